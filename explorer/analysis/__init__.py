@@ -1,0 +1,1 @@
+"""Measurements and descriptions of texts, encodings and vocabularies."""

@@ -1,0 +1,1 @@
+"""Text to tokens with spans: the one pipeline behind every format and trainer."""

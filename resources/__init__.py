@@ -1,0 +1,1 @@
+"""Samples, tours and icons."""
