@@ -1,0 +1,89 @@
+"""The user's own vocabularies.
+
+Each is an ordinary tokenizer.json called NAME.json, so there is no index to damage and any
+other tool can read it. The version of this layout is in the folder's name.
+"""
+
+import os
+import re
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
+
+from explorer.errors import ExplorerError, FileError
+from explorer.storage.atomic import write_atomically
+from explorer.storage.folders import data_folder
+
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
+
+FORMAT_VERSION = 1
+_MAX_NAME_BYTES = 240
+_UNSAFE_IN_A_FILE_NAME = re.compile(r'^\.|[\x00-\x1f%/\\:*?"<>|]')
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return unquote(self.path.stem)
+
+
+def folder() -> Path:
+    return data_folder() / f"library-v{FORMAT_VERSION}"
+
+
+def entries() -> list[Saved]:
+    return sorted(map(Saved, folder().glob("*.json")), key=lambda saved: saved.name.casefold())
+
+
+def save(name: str, tokenizer: "Tokenizer") -> Saved:
+    """Keeps the vocabulary. A name that is taken gets a number: nothing is overwritten."""
+    from explorer.formats.export import tokenizer_json
+
+    data = tokenizer_json(tokenizer).encode()
+    paths = (_path(name if n == 1 else f"{name.strip()} ({n})") for n in count(1))
+    path = next(path for path in paths if not os.path.lexists(path))
+    write_atomically(path, data)
+    return Saved(path)
+
+
+def rename(saved: Saved, name: str) -> Saved:
+    path = _path(name)
+    try:
+        if path.exists() and not path.samefile(saved.path):
+            raise ExplorerError(f"You already have a vocabulary called “{name}”. Use another name.")
+        saved.path.rename(path)
+    except OSError as error:
+        raise _unchangeable(saved, "renamed", error) from error
+    return Saved(path)
+
+
+def delete(saved: Saved) -> None:
+    try:
+        saved.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise _unchangeable(saved, "deleted", error) from error
+
+
+def _path(name: str) -> Path:
+    stem = _UNSAFE_IN_A_FILE_NAME.sub(
+        lambda match: quote(match[0], safe="").replace(".", "%2E"), name.strip()
+    )
+    if not stem:
+        raise ExplorerError("A vocabulary needs a name. Type one.")
+    if len(stem.encode()) > _MAX_NAME_BYTES:
+        raise ExplorerError("That name is too long for a vocabulary. Use a shorter one.")
+    return folder() / f"{stem}.json"
+
+
+def _unchangeable(saved: Saved, change: str, error: OSError) -> FileError:
+    return FileError(
+        saved.path,
+        f"it cannot be {change} ({error.strerror})",
+        "Check that it is still there and that you may write to its folder.",
+    )
