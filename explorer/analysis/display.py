@@ -1,0 +1,34 @@
+"""Bytes and text made visible and safe for one line of a label, a table or a terminal."""
+
+import regex
+
+MARKS = {" ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍"}
+
+# Controls, separators and whatever fonts draw as nothing. Surrogates stand for stray bytes.
+INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]")
+_LEADING_MARK = regex.compile(r"(?:^|(?<=[›␣↵⇥␍]))(?=\p{M})")
+
+
+def visible(token: bytes | str) -> str:
+    """
+    >>> visible(b" hi\\n"), visible(b"\\xe4\\xbd"), visible("a\\u200bb")
+    ('␣hi↵', '‹E4›‹BD›', 'a‹U+200B›b')
+    """
+    text = token.decode("utf-8", "surrogateescape") if isinstance(token, bytes) else token
+    # A combining mark with no letter before it gets the usual dotted circle to sit on.
+    return str(_LEADING_MARK.sub("◌", INVISIBLE.sub(lambda match: _mark(match[0]), text)))
+
+
+def _mark(character: str) -> str:
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:
+        return f"‹{code - 0xDC00:02X}›"
+    return MARKS.get(character, f"‹U+{code:04X}›")
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "token"), counted(1200, "byte")
+    ('1 token', '1,200 bytes')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The Explore tab: a text, its tokens, and how they came about."""

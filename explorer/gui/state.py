@@ -1,0 +1,101 @@
+"""The little that tabs share: the worker, the current vocabulary, and ways to reach the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.errors import ExplorerError, PatternNeeded
+from explorer.gui.worker import Worker
+from explorer.progress import Progress
+
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    error: bool = False
+
+
+class State(QObject):
+    # Signals carry `object`: Signal(str) would drop a leading U+FEFF.
+    vocabulary_changed = Signal()
+    pattern_needed = Signal(object, object)  # the source, and its PatternNeeded
+    text_opened = Signal(object)  # str
+    message_shown = Signal(object)  # Message
+    task_changed = Signal(object, object)  # the kind, and its Progress or None once it has ended
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.worker = Worker()
+        self.worker.failed.connect(self.show_error)
+        self.tokenizer: Tokenizer | None = None  # None until the first one has loaded
+        self.source: str | Path | None = None  # None for a vocabulary that is only in memory
+
+    def load_vocabulary(self, source: str | Path, pattern: str | None = None) -> None:
+        """Load in the background. On failure the previous vocabulary stays in use."""
+
+        def load() -> Tokenizer:
+            from explorer.storage import sources
+
+            return sources.load(source, pattern)
+
+        def failed(error: ExplorerError) -> None:
+            self.show_error(error)
+            if isinstance(error, PatternNeeded):
+                self.pattern_needed.emit(source, error)
+
+        title = f"Loading {Path(source).name}"
+        self.run_task("vocabulary", title, load, lambda loaded: self.use(loaded, source), failed)
+
+    def use(self, tokenizer: Tokenizer, source: str | Path | None = None) -> None:
+        self.worker.discard("vocabulary")
+        self.task_changed.emit("vocabulary", None)
+        self.tokenizer, self.source = tokenizer, source
+        self.vocabulary_changed.emit()
+
+    def open_text(self, text: str) -> None:
+        """Show `text` in Explore. Undo there brings the earlier text back."""
+        self.text_opened.emit(text)
+
+    def show_message(self, text: str) -> None:
+        self.message_shown.emit(Message(text))
+
+    def show_error(self, error: ExplorerError | str) -> None:
+        self.message_shown.emit(Message(str(error), error=True))
+
+    def run_task(
+        self,
+        kind: str,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Callable[[ExplorerError], object] | None = None,
+    ) -> None:
+        """Run a long job under the window's own progress bar and Cancel button."""
+
+        def ending(then: Callable[..., object] | None) -> Callable[..., None]:
+            def end(*outcome: object) -> None:
+                self.task_changed.emit(kind, None)
+                if then:
+                    then(*outcome)
+
+            return end
+
+        self.task_changed.emit(kind, Progress(title))
+        self.worker.submit(
+            kind,
+            work,
+            ending(done),
+            progress=lambda progress: self.task_changed.emit(kind, progress),
+            failed=ending(failed or self.show_error),
+            cancelled=ending(None),
+        )

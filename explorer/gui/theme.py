@@ -1,0 +1,139 @@
+"""Colours, fonts and the style sheet. Painting code reads `theme.colors` each time it paints."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+from string import Template
+from typing import Literal
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+Mode = Literal["system", "light", "dark"]
+
+
+@dataclass(frozen=True)
+class Colors:
+    window: QColor
+    card: QColor
+    tile: QColor  # a neutral tile on a card
+    border: QColor
+    text: QColor
+    muted: QColor
+    accent: QColor
+    on_accent: QColor
+    accent_soft: QColor  # a selected row
+    accent_faded: QColor  # the bars and lines that are not the subject
+    warning: QColor
+    warning_soft: QColor
+    tokens: tuple[QColor, ...]
+
+    def token(self, number: int) -> QColor:
+        return self.tokens[number % len(self.tokens)]
+
+
+def _colors(tokens: str, **named: str) -> Colors:
+    return Colors(
+        tokens=tuple(map(QColor, tokens.split())),
+        **{name: QColor(value) for name, value in named.items()},
+    )
+
+
+# Token colours alternate between blues and yellows, the axis that most colour-blind readers keep.
+LIGHT = _colors(
+    window="#f3f4f8", card="#ffffff", tile="#f1f2f7", border="#dfe2ea",
+    text="#1a2030", muted="#5f6980", accent="#2b5fd9", on_accent="#ffffff",
+    accent_soft="#e6edff", accent_faded="#b7c6ea", warning="#b23c0b", warning_soft="#fdebe1",
+    tokens="#cde1ff #ffdfb0 #d9d5ff #c6eed5 #f3d0ea #fff0a3",
+)  # fmt: skip
+DARK = _colors(
+    window="#14161c", card="#1e212a", tile="#2a2e3a", border="#363b4a",
+    text="#eceef4", muted="#9fa8bc", accent="#7ea6ff", on_accent="#10131a",
+    accent_soft="#28365a", accent_faded="#44557f", warning="#ffa070", warning_soft="#42291e",
+    tokens="#284a7c #6e4a1e #4a4088 #22593f #6b3560 #5f581a",
+)  # fmt: skip
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.colors = LIGHT
+        self.mode: Mode = "system"
+        self.reduced_motion = False
+        self._installed = False
+
+    def install(self) -> None:
+        """Style the application, and follow the system from now on."""
+        if not self._installed:
+            self._installed = True
+            QApplication.setStyle("Fusion")
+            QApplication.setFont(ui_font())
+            QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+            self._apply()
+
+    def set_mode(self, mode: Mode) -> None:
+        if mode != self.mode:
+            self.mode = mode
+            self._apply()
+
+    def _apply(self) -> None:
+        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_dark if self.mode == "system" else self.mode == "dark"
+        self.colors = DARK if dark else LIGHT
+        application = QApplication.instance()
+        if isinstance(application, QApplication):
+            application.setPalette(_palette(self.colors))
+            application.setStyleSheet(_style_sheet(self.colors))
+        self.changed.emit()
+
+
+def _palette(colors: Colors) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(colors.card, colors.window)
+    for color, roles in (
+        (colors.card, (role.Base, role.Button, role.ToolTipBase)),
+        (colors.tile, (role.AlternateBase,)),
+        (colors.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (colors.muted, (role.PlaceholderText,)),
+        (colors.accent, (role.Highlight, role.Link, role.Accent)),
+        (colors.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, color)
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, colors.muted)
+    return palette
+
+
+def _style_sheet(colors: Colors) -> str:
+    names = {f.name: getattr(colors, f.name).name() for f in fields(colors) if f.name != "tokens"}
+    folder = files("explorer.resources") / "style"
+    sheet = (folder / "window.qss").read_text(encoding="utf-8")
+    return Template(sheet).substitute(names, folder=str(folder).replace("\\", "/"))
+
+
+def ui_font(pixels: int = 13, bold: bool = False) -> QFont:
+    return _font(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont), pixels, bold)
+
+
+def mono_font(pixels: int = 13, bold: bool = False) -> QFont:
+    return _font(QFont(_mono_family()), pixels, bold)
+
+
+@cache
+def _mono_family() -> str:
+    liked = ("Noto Sans Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono")
+    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    return next(filter(QFontDatabase.hasFamily, liked), system)
+
+
+def _font(font: QFont, pixels: int, bold: bool) -> QFont:
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+theme = Theme()

@@ -1,0 +1,55 @@
+"""A token drawn as a rounded tile."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from explorer.gui.theme import theme
+
+RADIUS = 5.0
+PADDING = 8.0
+
+
+def tile_width(text: str, font: QFont) -> float:
+    metrics = QFontMetricsF(font)
+    return max(metrics.horizontalAdvance(text) + 2 * PADDING, metrics.height() * 1.2)
+
+
+def paint_tile(painter: QPainter, rect: QRectF, text: str = "", fill: QColor | None = None) -> None:
+    """Draw in the painter's font, neutral unless `fill` is given. Long text is elided."""
+    colors = theme.colors
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colors.border) if fill is None else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(colors.tile if fill is None else fill)
+    painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
+    if text:
+        paint_text(painter, rect, text, colors.text)
+
+
+def paint_text(
+    painter: QPainter,
+    rect: QRectF,
+    text: str,
+    color: QColor,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+) -> None:
+    """One line, centred vertically and elided to fit."""
+    metrics = QFontMetricsF(painter.font())
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    painter.setPen(color)
+    flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
+    painter.drawText(rect, flags | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, shown)
+
+
+def paint_outline(
+    painter: QPainter,
+    rect: QRectF,
+    color: QColor | None = None,
+    width: float = 2.0,
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+) -> None:
+    """The ring around a selected tile, in the accent colour unless another is given."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(theme.colors.accent if color is None else color, width, style))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    inset = width / 2
+    painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), RADIUS, RADIUS)

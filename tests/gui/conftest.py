@@ -1,0 +1,71 @@
+"""The real window and the real threads, in folders of their own. Any Qt warning fails a test."""
+
+import gc
+import os
+
+import pytest
+from PySide6.QtCore import QEvent, QtMsgType
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# The offscreen platform says so whenever a window asks for something that needs a desktop.
+HARMLESS = ("This plugin does not support",)
+
+
+@pytest.fixture(autouse=True)
+def _isolated(qapp, qtlog, tmp_path, monkeypatch, caplog):
+    from explorer.gui.theme import theme
+
+    for name in ("DATA", "CONFIG", "STATE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / name.lower()))
+    theme.install()
+    yield
+    theme.set_mode("system")
+    theme.reduced_motion = False
+    qapp.clipboard().clear()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    warnings = [
+        record.message
+        for record in qtlog.records
+        if record.type not in (QtMsgType.QtDebugMsg, QtMsgType.QtInfoMsg)
+        and not record.message.startswith(HARMLESS)
+    ]
+    assert not warnings
+    assert not [r.exc_text for r in caplog.get_records("call") if r.name == "explorer.gui.worker"]
+    assert gc.isenabled(), "a Worker was not shut down, so its threads are still running"
+
+
+@pytest.fixture
+def state():
+    """For testing one tab or widget without the window."""
+    from explorer.gui.state import State
+
+    state = State()
+    yield state
+    state.worker.shut_down()
+
+
+@pytest.fixture
+def window(qtbot):
+    """The main window, shown, with no vocabulary and no text yet."""
+    from explorer.gui.window import MainWindow
+
+    window = MainWindow()
+    qtbot.addWidget(window)
+    window.resize(1280, 720)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    yield window
+    window.state.worker.shut_down()
+
+
+@pytest.fixture
+def settle(qtbot):
+    """settle(state) waits until every job has ended and called back."""
+
+    def settle(state):
+        qtbot.wait(1)
+        qtbot.waitUntil(lambda: state.worker.idle, timeout=60_000)
+
+    return settle

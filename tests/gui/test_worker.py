@@ -1,0 +1,109 @@
+import threading
+import time
+
+from explorer.errors import ExplorerError
+from explorer.gui.worker import publish
+from explorer.progress import Cancelled, checkpoint, report
+
+
+def forever():
+    while True:
+        checkpoint()
+        time.sleep(0.001)
+
+
+def test_work_runs_off_the_gui_thread_and_calls_back_on_it(state, settle):
+    seen = []
+
+    def work():
+        report("Counting", 1, 2)
+        publish({1: "\ufeffa"})
+        return threading.get_ident()
+
+    def note(value):
+        seen.append((value, threading.get_ident()))
+
+    state.worker.submit("job", work, note, progress=note, partial=note)
+    settle(state)
+    (progress, partial, worked_on), threads = zip(*seen, strict=True)
+    assert (progress.stage, partial) == ("Counting", {1: "\ufeffa"})
+    assert set(threads) == {threading.get_ident()} != {worked_on}
+
+
+def test_a_stale_result_never_arrives(state, settle):
+    seen, finished = [], threading.Event()
+    state.worker.submit("job", finished.set, seen.append, urgent=True)
+    finished.wait()
+    state.worker.submit("job", lambda: "new", seen.append, urgent=True)
+    settle(state)
+    assert seen == ["new"]
+
+
+def test_no_job_waits_behind_a_long_one(state, qtbot):
+    seen = []
+    state.worker.submit("training", forever, seen.append)
+    state.worker.submit("edit", lambda: "edit", seen.append, urgent=True)
+    state.worker.submit("load", lambda: "load", seen.append)
+    qtbot.waitUntil(lambda: sorted(seen) == ["edit", "load"])
+    assert state.worker.is_running("training")
+
+
+def test_cancel(state, settle):
+    seen = []
+    state.worker.submit("job", forever, seen.append, cancelled=lambda: seen.append("cancelled"))
+    state.worker.cancel("job")
+    settle(state)
+    assert seen == ["cancelled"]
+
+
+def test_a_cancelled_job_may_keep_what_it_has(state, settle):
+    seen, started = [], threading.Event()
+
+    def work():
+        try:
+            started.set()
+            forever()
+        except Cancelled:
+            checkpoint()
+            return "so far"
+
+    state.worker.submit("job", work, seen.append)
+    started.wait()
+    state.worker.cancel("job")
+    settle(state)
+    assert seen == ["so far"]
+
+
+def test_an_error_without_a_callback_reaches_the_window(window, settle):
+    def work():
+        raise ExplorerError("<b>No</b>")
+
+    window.state.worker.submit("job", work, print)
+    settle(window.state)
+    assert window.messages.isVisible()
+    assert window.messages.label.text() == "<b>No</b>"
+
+
+def test_a_task_shows_progress_and_can_be_cancelled(window, qtbot):
+    window.state.run_task("job", "Waiting", forever, print)
+    qtbot.waitUntil(window.tasks.isVisible)
+    assert window.tasks.label.text() == "Waiting…"
+    window.tasks.cancel.click()
+    assert window.state.worker.idle
+    assert window.tasks.isHidden()
+
+
+def test_closing_ends_a_running_job(window):
+    started, ended = threading.Event(), threading.Event()
+
+    def work():
+        try:
+            started.set()
+            forever()
+        finally:
+            ended.set()
+
+    window.state.worker.submit("job", work, print)
+    started.wait()
+    window.close()
+    assert ended.is_set()
