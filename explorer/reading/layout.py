@@ -1,0 +1,119 @@
+"""How a CSV or TSV file is laid out, judged from its first lines."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+_SEPARATORS = ("\t", ",", ";", "|")
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_BLANK = re.compile(r"\s*|```\w*")
+_MAX_TITLE_ROWS = 10
+_SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    quoted: bool
+    title_lines: int = 0
+    spaced: bool = False  # A space follows each separator.
+
+    def reader(self, lines: Iterable[str]) -> Any:
+        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quoting=quoting,
+            skipinitialspace=self.spaced,
+            strict=True,
+        )
+
+
+@dataclass(frozen=True)
+class _Row:
+    lines_before: int
+    cells: list[str]
+    after_gap: bool
+
+
+def find_layout(lines: list[str], is_tsv: bool) -> Layout:
+    """Takes the separator that gives the most rows the same number of cells."""
+    hint = _EXCEL_HINT.fullmatch(lines[0])
+    separators = (hint[1],) if hint else _SEPARATORS
+    layouts = [Layout(s, _is_quoted(lines, s), spaced=_is_spaced(lines, s)) for s in separators]
+    samples = {layout: _sample(lines, layout)[bool(hint) :] for layout in layouts}
+    best = max(layouts, key=lambda layout: _regularity(samples[layout], layout))
+    rows = samples[best]
+    if not rows:
+        return best
+    if not hint and _regularity(rows, best) <= 0.5:
+        # One column, or ragged rows: the first row decides.
+        first_widths = {layout: len(rows[0].cells) for layout, rows in samples.items() if rows}
+        widest = max(first_widths, key=first_widths.__getitem__)
+        return widest if first_widths[widest] > 1 else layouts[0 if is_tsv else 1]
+    return replace(best, title_lines=_header(rows).lines_before)
+
+
+def _is_quoted(lines: list[str], separator: str) -> bool:
+    """TSV is often written with no quoting, so that a quotation mark is only text."""
+    if separator != "\t":
+        return True
+    cell = r'(?:"(?:[^"]++|"")*+(?:"|\Z)|[^"\t\r\n]*+)'
+    return re.fullmatch(rf"{cell}(?:[\t\r\n]{cell})*+", "".join(lines)) is not None
+
+
+def _is_spaced(lines: list[str], separator: str) -> bool:
+    text = "".join(lines)
+    return separator != "\t" and text.count(separator + " ") == text.count(separator)
+
+
+def is_blank(cells: list[str]) -> bool:
+    """True of an empty row, and of the fence around a table copied from Markdown."""
+    return _BLANK.fullmatch("".join(cells)) is not None
+
+
+def _sample(lines: list[str], layout: Layout) -> list[_Row]:
+    rows: list[_Row] = []
+    reader = layout.reader(lines)
+    before, gap = 0, False
+    with suppress(csv.Error):
+        for cells in reader:
+            is_empty = is_blank(cells)
+            if not is_empty:
+                rows.append(_Row(before, cells, gap))
+            before, gap = reader.line_num, is_empty
+            if len(rows) == _SAMPLE_ROWS:
+                break
+    return rows
+
+
+def _usual_width(rows: list[_Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _regularity(rows: list[_Row], layout: Layout) -> float:
+    """The share of rows, from the header on, that are as wide as the header."""
+    if not rows or (width := _usual_width(rows)) == 1:
+        return 0
+    titles = rows.index(_header(rows))
+    share = sum(len(row.cells) == width for row in rows[titles:]) / (len(rows) - titles)
+    # Sentences are full of commas, and almost never hold tabs.
+    return share - 0.01 * titles + (0.2 if layout.separator == "\t" else 0)
+
+
+def _header(rows: list[_Row]) -> _Row:
+    """The first row that is not a title. Spreadsheets pad a title to the table's width."""
+    width = _usual_width(rows)
+    top = rows[: _MAX_TITLE_ROWS + 1]
+    for row, below in zip(top, [*rows[1:], None], strict=False):
+        filled = [index for index, cell in enumerate(row.cells) if cell.strip()]
+        is_title = width > 1 and filled == [0]
+        is_narrow = len(row.cells) < width and (below is None or below.after_gap)
+        if not (is_title or is_narrow):
+            return row
+    return rows[0]
