@@ -65,9 +65,9 @@ def detect(data: bytes) -> str | None:
 
 
 def _decode(sample: bytes, encoding: str, errors: str = "strict") -> str:
-    """Decodes a sample. One of full length may end inside a character."""
+    """Decodes a sample. One that was cut from more data may end inside a character."""
     decoder = codecs.getincrementaldecoder(codec(encoding))(errors)
-    return decoder.decode(sample, final=len(sample) < _SAMPLE_BYTES)
+    return decoder.decode(sample, final=len(sample) % _SAMPLE_BYTES != 0)
 
 
 def _reads_cleanly(sample: bytes, encoding: str) -> bool:

@@ -13,6 +13,10 @@ def data_folder() -> Path:
     return _folder("XDG_DATA_HOME", appdirs.user_data_dir(_APPLICATION, False))
 
 
+def downloads_folder() -> Path:
+    return data_folder() / "downloads-v1"
+
+
 def state_folder() -> Path:
     """For what the application remembers between runs."""
     return _folder("XDG_STATE_HOME", appdirs.user_state_dir(_APPLICATION, False))

@@ -1,0 +1,72 @@
+"""The terminal: notes and progress on stderr, and text that cannot act as an escape sequence."""
+
+import io
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from explorer.progress import Progress, watching
+
+# Every control but tab and line ends, and the characters that reorder what follows them.
+_UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
+_QUIET_SECONDS = 0.3
+
+
+def use_utf8() -> None:
+    """Output is UTF-8 with its line ends untouched, whatever the locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def safe(text: str, mark: str = "‹U+{:04X}›") -> str:
+    return _UNSAFE.sub(lambda match: mark.format(ord(match[0])), text)
+
+
+def note(message: str) -> None:
+    print(safe(message), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows the progress of the work inside, if stderr is a terminal and the work is slow."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    bar = _Bar()
+    try:
+        with watching(bar.show):
+            yield
+    finally:
+        bar.close()
+
+
+class _Bar:
+    def __init__(self) -> None:
+        self._quiet_until = time.monotonic() + _QUIET_SECONDS
+        self._tqdm: Any = None
+        self._shown = ("", 0)
+
+    def show(self, progress: Progress | None) -> None:
+        if progress is None or time.monotonic() < self._quiet_until:
+            return
+        if (progress.stage, progress.total) != self._shown:
+            from tqdm import tqdm
+
+            self.close()
+            self._shown = (progress.stage, progress.total)
+            self._tqdm = tqdm(
+                desc=safe(progress.stage),
+                total=progress.total or None,
+                initial=progress.done,
+                leave=False,
+                bar_format="{l_bar}{bar}| {remaining} left" if progress.total else "{desc}…",
+            )
+        self._tqdm.update(progress.done - self._tqdm.n)
+
+    def close(self) -> None:
+        if self._tqdm is not None:
+            self._tqdm.close()

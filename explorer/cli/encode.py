@@ -1,0 +1,101 @@
+"""The `encode` command: text to tokens."""
+
+import argparse
+import json
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from explorer.cli import console, options
+
+if TYPE_CHECKING:
+    from explorer.engine.encoding import Encoding
+    from explorer.engine.tokenizer import Tokenizer
+
+_WIDEST_COLUMN = 28  # A longer cell pushes only its own row aside.
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "encode", help="cut text into tokens", description="Cut text into tokens."
+    )
+    options.add_text(parser)
+    options.add_vocabulary(parser)
+    parser.add_argument("--format", choices=("table", "ids", "json"), default="table")
+    parser.add_argument(
+        "--add-special", action="store_true", help="add the model's own start and end tokens"
+    )
+    parser.add_argument(
+        "--no-parse-special",
+        dest="parse_special",
+        action="store_false",
+        help="treat the likes of <|endoftext|> as ordinary text",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    text = options.text(args)
+    tokenizer = options.vocabulary(args.vocab, args.pattern)
+    with console.progress_bar():
+        encoding = tokenizer.encode(text, args.parse_special, args.add_special)
+    if args.format == "ids":
+        print(" ".join(map(str, encoding.ids)))
+    elif args.format == "json":
+        print(_json(tokenizer, encoding))
+    else:
+        for line in _table(tokenizer, encoding, text):
+            print(line)
+
+
+def _json(tokenizer: "Tokenizer", encoding: "Encoding") -> str:
+    from explorer.engine.bytemap import hex_form
+
+    vocabulary, ids = tokenizer.vocabulary, encoding.ids
+    result = {
+        "vocabulary": tokenizer.name,
+        "count": len(ids),
+        "ids": ids,
+        "tokens": [vocabulary.spelling(id) for id in ids],
+        "bytes": [hex_form(vocabulary.bytes_of(id)) for id in ids],
+        "spans": encoding.spans,
+    }
+    return console.safe(json.dumps(result, ensure_ascii=False), mark="\\u{:04x}")
+
+
+def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[str]:
+    from explorer.analysis.display import counted, visible
+    from explorer.engine.bytemap import hex_form
+
+    vocabulary = tokenizer.vocabulary
+
+    def cells(id: int) -> tuple[str, ...]:
+        data = vocabulary.bytes_of(id)
+        return str(id), visible(data), visible(vocabulary.spelling(id)), hex_form(data)
+
+    header = ("Id", "Text", "Ġ form" if vocabulary.byte_level else "Spelling", "Bytes")
+    rows = {id: cells(id) for id in set(encoding.ids)}
+    widths = [
+        min(_WIDEST_COLUMN, max(map(_width, column)))
+        for column in zip(header, *rows.values(), strict=True)
+    ]
+
+    @cache
+    def aligned(row: tuple[str, ...]) -> str:
+        padded = (cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True))
+        return "  ".join(padded).rstrip()
+
+    digits = len(str(len(encoding)))
+    yield f"{'#':>{digits}}  {aligned(header)}"
+    for number, id in enumerate(encoding.ids, 1):
+        yield f"{number:>{digits}}  {aligned(rows[id])}"
+    totals = {"token": len(encoding), "character": len(text), "byte": len(text.encode())}
+    summary = ", ".join(counted(number, noun) for noun, number in totals.items())
+    yield f"\n{summary} ({console.safe(tokenizer.name)})"
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells."""
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)

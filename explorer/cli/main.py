@@ -1,0 +1,62 @@
+"""The command line. Without a command it opens the window."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from explorer import __version__
+from explorer.cli import console, window
+from explorer.errors import ExplorerError
+
+PROGRAM = "tokenizer-explorer"
+COMMANDS = ("encode", "decode")
+"""Modules of this package. Each has add_parser(subparsers), which sets the default `run`."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    console.use_utf8()
+    try:
+        args = _parse(sys.argv[1:] if argv is None else list(argv))
+        status: int | None = args.run(args)
+        if sys.stdout:
+            sys.stdout.flush()
+    except ExplorerError as error:
+        console.note(f"{PROGRAM}: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes stdout again on the way out, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:  # Such as output to a full disk.
+        console.note(f"{PROGRAM}: {error}")
+        return 1
+    return status or 0
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    # argparse cannot take either a file or a command in first place, so there are two parsers.
+    if not {*argv[:1]} & {*COMMANDS} and not {*argv} & {"-h", "--help"}:
+        parser = _parser()
+        window.add_file_argument(parser, COMMANDS)
+        return parser.parse_args(argv)
+    parser = _parser()
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", prog=PROGRAM)
+    for command in COMMANDS:
+        import_module(f"explorer.cli.{command}").add_parser(subparsers)
+    return parser.parse_args(argv if argv[0] in COMMANDS else ["--help"])
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=PROGRAM,
+        usage="%(prog)s [FILE] [--vocab V] [--text T]\n       %(prog)s COMMAND ...",
+        description="See how language models cut text into tokens, and why. "
+        "Without a command, opens the window on FILE or T.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    window.add_options(parser)
+    return parser

@@ -1,0 +1,32 @@
+"""Opening the window, which is what happens without a command."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from explorer.cli import options, preflight
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--vocab", metavar="V", help=options.VOCABULARY_HELP)
+    parser.add_argument("--text", metavar="T", help="the text to show")
+    parser.set_defaults(run=run)
+
+
+def add_file_argument(parser: argparse.ArgumentParser, commands: Sequence[str]) -> None:
+    def file(name: str) -> Path:
+        if not os.path.lexists(name) and (close := get_close_matches(name, commands, 1, 0.8)):
+            parser.error(f"there is no file {name!r}; the command {close[0]} must come first")
+        return Path(name)
+
+    parser.add_argument("file", nargs="?", type=file, metavar="FILE")
+
+
+def run(args: argparse.Namespace) -> int:
+    text = None if args.text is None else options.typed(args.text)
+    preflight.check()
+    from explorer.gui import app
+
+    return app.run(args.file, args.vocab, text)
