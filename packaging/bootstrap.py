@@ -1,0 +1,129 @@
+"""Sets up whatever is missing, then opens the window or runs the checks.
+
+python3 packaging/bootstrap.py run [ARGUMENTS]    the application, with any of its arguments
+python3 packaging/bootstrap.py test [ARGUMENTS]   every check or, with arguments, only pytest
+
+Python packages go into .venv in the checkout. On Linux, system packages are installed if that
+needs no password; otherwise the command is printed.
+"""
+
+from __future__ import annotations
+
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+OLDEST_PYTHON = (3, 11)
+
+CHECKS = (
+    [str(BIN / "ruff"), "check"],
+    [str(BIN / "ruff"), "format", "--check"],
+    [str(BIN / "lint-imports")],
+    [str(BIN / "mypy")],
+    [PYTHON, "packaging/check_wheel.py"],
+    [PYTHON, "-m", "pytest", "--quiet", "--numprocesses=auto", "--maxprocesses=4"],
+)
+
+# Read by path, because the project is not installed yet.
+system = runpy.run_path(str(ROOT / "explorer" / "cli" / "system_packages.py"))
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in ("run", "test"):
+        print(__doc__, file=sys.stderr)
+        return 2
+    testing, rest = arguments[0] == "test", arguments[1:]
+    if sys.platform == "linux":
+        needs = system["missing_libraries"]() + system["missing_fonts"]()
+        if testing:
+            needs += system["missing_test_programs"]()
+        install_system_packages(system["install_command"](needs))
+    prepare_environment(testing)
+    if not testing:
+        command = [PYTHON, "-m", "explorer", *rest]
+        return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
+    return run_checks(([PYTHON, "-m", "pytest", *rest],) if rest else CHECKS)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def succeeds(command: list[str], quiet: bool = False) -> bool:
+    """Runs a step of the set-up, leaving stdin and stdout to the application."""
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    try:
+        return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) == 0
+    except OSError:
+        return False
+
+
+def install_system_packages(command: list[str] | None) -> None:
+    if command is None:
+        return
+    sudo = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
+    if succeeds([*sudo, "true"], quiet=True):
+        say(f"Installing system packages: {' '.join(command)}")
+        if command[0] == "apt-get":
+            succeeds([*sudo, "apt-get", "update", "-qq"])
+        if succeeds([*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *command]):
+            return
+    say(f"Some system packages are missing. To install them, run:\n  sudo {' '.join(command)}")
+
+
+def prepare_environment(testing: bool) -> None:
+    """Installs the project and its dependencies, and again whenever pyproject.toml changes."""
+    project = f"{ROOT}\n".encode() + (ROOT / "pyproject.toml").read_bytes()
+    stamp = VENV / ("installed-for-test" if testing else "installed-for-run")
+    if shutil.which(PYTHON) and stamp.exists() and stamp.read_bytes() == project:
+        return
+    if not succeeds([PYTHON, "-m", "pip", "--version"], quiet=True):
+        create_environment()
+    say("Installing Python packages into .venv. The first time, this takes a minute or two.")
+    target = f"{ROOT}[test]" if testing else str(ROOT)
+    if not succeeds([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target]):
+        sys.exit("The packages could not be installed. Check the connection and try again.")
+    stamp.write_bytes(project)
+
+
+def create_environment() -> None:
+    python = find_python()
+    has_pip = succeeds([python, "-c", "import ensurepip"], quiet=True)
+    if not has_pip and shutil.which("apt-get"):  # Debian and Ubuntu package it separately.
+        install_system_packages(["apt-get", "install", "-y", f"{Path(python).resolve().name}-venv"])
+    if not succeeds([python, "-m", "venv", "--clear", str(VENV)]):
+        sys.exit(f"A Python environment could not be made in {VENV}.")
+
+
+def find_python() -> str:
+    is_new_enough = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    for name in (sys.executable, *(f"python3.{minor}" for minor in range(OLDEST_PYTHON[1], 20))):
+        python = shutil.which(name)
+        if python and succeeds([python, "-c", is_new_enough], quiet=True):
+            return python
+    sys.exit("Tokenizer Explorer needs Python 3.11 or newer. Install it and try again.")
+
+
+def run_checks(checks: tuple[list[str], ...]) -> int:
+    failed = []
+    for check in checks:
+        name = " ".join([Path(check[0]).name, *check[1:]])
+        say(f"\n== {name}")
+        if subprocess.call(check, cwd=ROOT) != 0:
+            failed.append(name)
+    say("\nFailed: " + "; ".join(failed) if failed else "\nAll checks passed.")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
