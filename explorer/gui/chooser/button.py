@@ -1,0 +1,95 @@
+"""The header's button, which names the current vocabulary and changes it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from explorer.gui.state import State
+from explorer.gui.widgets.labels import button, literal, tooltip
+from explorer.storage import catalogue, library, recent
+from explorer.storage.sources import STARTER
+
+_GPT2 = catalogue.ENTRIES[0]
+_NAME_WIDTH = 170
+
+
+class VocabularyButton(QWidget):
+    """While the starter vocabulary is in use, a second button offers GPT-2."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._asked: tuple[str | Path, str | None] | None = None
+        self.current = button("", self.choose)
+        self.current.setObjectName("vocabularyButton")
+        self.current.setMinimumWidth(280)
+        self.gpt2 = button(f"Try {_GPT2.title}", lambda: self._load(_GPT2.source), "primary")
+        self.gpt2.setToolTip(tooltip("Downloads its vocabulary (1.4 MB) once, from Hugging Face"))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.gpt2)
+        row.addWidget(self.current)
+        self.setFocusProxy(self.current)
+        state.vocabulary_changed.connect(self._show_current)
+        state.vocabulary_changed.connect(self._remember)
+        state.pattern_needed.connect(self._ask_pattern)
+        self._show_current()
+
+    def choose(self) -> None:
+        from explorer.gui.chooser.picker import VocabularyPicker
+
+        source = self._state.source
+        entry = catalogue.find(source) if isinstance(source, str) else None
+        picker = VocabularyPicker(self, self._file() or (entry.source if entry else source))
+        picker.chosen.connect(self._load)
+        picker.saved_changed.connect(self._follow)
+        picker.open()
+
+    def _load(self, source: str | Path, pattern: str | None = None) -> None:
+        self._asked = (source, pattern)
+        self._state.load_vocabulary(source, pattern)
+
+    def _ask_pattern(self, source: str | Path) -> None:
+        from explorer.gui.chooser.pattern import PatternDialog
+
+        dialog = PatternDialog(self, source)
+        dialog.chosen.connect(self._load)
+        dialog.open()
+
+    def _show_current(self) -> None:
+        tokenizer = self._state.tokenizer
+        if self.gpt2.hasFocus():
+            self.current.setFocus()
+        self.gpt2.setVisible(self._state.source == STARTER)
+        if tokenizer is None:
+            self.current.setText("Choose a vocabulary  ▾")
+            return
+        name = self.fontMetrics().elidedText(
+            tokenizer.name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH
+        )
+        about = f"{tokenizer.description} · {len(tokenizer.vocabulary):,}"
+        self.current.setText(literal(f"{name} · {about}  ▾"))
+        self.current.setAccessibleName(f"Vocabulary: {tokenizer.name}")
+        lines = (f"{tokenizer.name} · {about} tokens", *tokenizer.notes, "Click to choose another.")
+        self.current.setToolTip(tooltip("\n".join(lines)))
+
+    def _file(self) -> Path | None:
+        """The file or folder that the current vocabulary was opened from."""
+        source = self._state.source
+        return Path(source).absolute() if source and Path(source).exists() else None
+
+    def _remember(self) -> None:
+        if (path := self._file()) and path.parent != library.folder():
+            source, pattern = self._asked or (None, None)
+            recent.remember(path, pattern if source == self._state.source else None)
+
+    def _follow(self, old: library.Saved, new: library.Saved | None) -> None:
+        """The vocabulary in use takes its new name, and stays in memory if it was deleted."""
+        tokenizer, source = self._state.tokenizer, self._state.source
+        if tokenizer and source and Path(source) == old.path:
+            if new:
+                self._state.use(replace(tokenizer, name=new.name), new.path)
+            else:
+                self._state.use(tokenizer)

@@ -1,0 +1,86 @@
+"""What the picker offers, and what a search leaves of it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.storage import catalogue, hub, library, recent, sources
+
+ON_THIS_COMPUTER = "On this computer"
+
+
+@dataclass(frozen=True)
+class Choice:
+    section: str
+    title: str
+    about: str
+    source: str | Path
+    pattern: str | None = None
+    status: str = ""
+    needs_download: bool = False
+    keywords: str = ""
+    saved: library.Saved | None = None
+
+
+def all_choices() -> list[Choice]:
+    return [
+        *(
+            Choice("Your vocabularies", saved.name, "", saved.path, saved=saved)
+            for saved in library.entries()
+        ),
+        *(
+            Choice("Recent files", file.path.name, str(file.path.parent), file.path, file.pattern)
+            for file in recent.entries()
+        ),
+        Choice("Built in", "Starter", "A small one, trained on the sample texts", sources.STARTER),
+        *map(_from_catalogue, catalogue.ENTRIES),
+        *(
+            Choice("Downloaded", repository, "", repository, status=ON_THIS_COMPUTER)
+            for repository in hub.downloaded()
+            if not catalogue.find(repository)
+        ),
+    ]
+
+
+def search(choices: list[Choice], query: str) -> list[Choice]:
+    """The choices that hold every word, led by the path or Hub id that the query spells."""
+    query = query.strip()
+    words = _folded(query).split()
+    found = [
+        choice
+        for choice in choices
+        if all(
+            word in _folded(f"{choice.title} {choice.about} {choice.keywords}") for word in words
+        )
+    ]
+    found.sort(key=lambda choice: not _is_named(choice, query))
+    path = os.path.expanduser(query)  # noqa: PTH111 (unlike Path's, it never raises)
+    if os.path.isabs(path) and os.path.lexists(path):  # noqa: PTH117
+        return [Choice("On this computer", Path(path).name, path, Path(path)), *found]
+    repository = sources.as_repository(query)
+    if repository and not any(_is_named(choice, repository) for choice in found):
+        typed = Choice("Hugging Face", repository, "", repository, None, "Download", True)
+        return [typed, *found]
+    return found
+
+
+def _from_catalogue(entry: catalogue.Entry) -> Choice:
+    is_here = sources.is_downloaded(entry)
+    return Choice(
+        "Well-known tokenizers",
+        entry.title,
+        entry.about,
+        entry.source,
+        status=ON_THIS_COMPUTER if is_here else "Needs sign-in" if entry.gated else "Download",
+        needs_download=not is_here,
+        keywords=f"{entry.name} {entry.repository}",
+    )
+
+
+def _is_named(choice: Choice, name: str) -> bool:
+    return _folded(name) in (_folded(choice.title), _folded(str(choice.source)))
+
+
+def _folded(text: str) -> str:
+    """So that "gpt4" finds "GPT-4"."""
+    return text.casefold().replace("-", "")
