@@ -35,3 +35,25 @@ def user_folders(tmp_path_factory, monkeypatch):
     for kind in ("DATA", "CONFIG", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
     return home
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """Every download goes to this loopback server, and other programs' caches are empty."""
+    from huggingface_hub import HfApi, constants, hf_hub_url
+
+    from explorer.storage import openai
+    from tests.server import Server
+
+    server = Server()
+    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(openai, "ADDRESS", server.url)
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "tiktoken"))
+    assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)
+    yield server
+    server.stop()

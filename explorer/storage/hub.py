@@ -120,12 +120,12 @@ def _download(repository: str) -> Path:
 
 
 def _file(repository: str, commit: str, name: str) -> bytes:
-    from huggingface_hub import HfApi, hf_hub_url
+    from huggingface_hub import hf_hub_url
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined, unused-ignore]
 
     shared = _shared_folder(repository) / "snapshots" / commit / name
     if shared.is_file():
         return shared.read_bytes()
     # hf_hub_download reports progress only every 10 MB, which is more than most vocabularies.
-    url = hf_hub_url(repository, name, revision=commit, endpoint=HfApi().endpoint)
+    url = hf_hub_url(repository, name, revision=commit)
     return network.download(url, repository, build_hf_headers())

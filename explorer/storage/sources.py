@@ -20,14 +20,13 @@ _FILE_ENDINGS = (".json", ".txt", ".model", ".tiktoken", ".gguf")
 
 def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokenizer":
     """Tries a file or folder, the catalogue, the user's library and then Hugging Face."""
-    text = os.fspath(source)
-    if os.path.exists(local := os.path.expanduser(text)):  # noqa: PTH110, PTH111 (these never raise)
-        path = Path(local)
-        is_saved = path.parent == library.folder()
-        return _read(path, library.Saved(path).name if is_saved else None, pattern)
-    if text == STARTER:
+    if source == STARTER:
         with as_file(files("explorer.resources") / "starter.json") as path:
             return _read(path, "Starter", pattern)
+    text = os.fspath(source)
+    if path := as_path(source):
+        is_saved = path.parent == library.folder()
+        return _read(path, library.Saved(path).name if is_saved else None, pattern)
     if entry := catalogue.find(text):
         if entry.repository:
             return _read(hub.fetch(entry.repository), entry.title, pattern)
@@ -39,6 +38,12 @@ def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokeniz
     if repository := as_repository(text):
         return _read(hub.fetch(repository), repository.split("/")[1], pattern)
     raise _unknown(text)
+
+
+def as_path(source: str | os.PathLike[str]) -> Path | None:
+    """The file or folder that the source names, if there is one."""
+    local = os.path.expanduser(source)  # noqa: PTH111 (unlike Path's methods, these never raise)
+    return Path(local).absolute() if source != STARTER and os.path.lexists(local) else None
 
 
 def as_repository(text: str) -> str | None:

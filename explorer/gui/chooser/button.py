@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from explorer.gui.state import State
 from explorer.gui.widgets.labels import button, literal, tooltip
 from explorer.storage import catalogue, library, recent
-from explorer.storage.sources import STARTER
+from explorer.storage.sources import STARTER, as_path
 
 _GPT2 = catalogue.ENTRIES[0]
 _NAME_WIDTH = 170
@@ -78,7 +78,7 @@ class VocabularyButton(QWidget):
     def _file(self) -> Path | None:
         """The file or folder that the current vocabulary was opened from."""
         source = self._state.source
-        return Path(source).absolute() if source and Path(source).exists() else None
+        return as_path(source) if source else None
 
     def _remember(self) -> None:
         if (path := self._file()) and path.parent != library.folder():

@@ -1,6 +1,5 @@
 """What the picker offers, and what a search leaves of it."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,9 +53,8 @@ def search(choices: list[Choice], query: str) -> list[Choice]:
         )
     ]
     found.sort(key=lambda choice: not _is_named(choice, query))
-    path = os.path.expanduser(query)  # noqa: PTH111 (unlike Path's, it never raises)
-    if os.path.isabs(path) and os.path.lexists(path):  # noqa: PTH117
-        return [Choice("On this computer", Path(path).name, path, Path(path)), *found]
+    if Path(query).name != query and (path := sources.as_path(query)):
+        return [Choice(ON_THIS_COMPUTER, path.name, str(path.parent), path), *found]
     repository = sources.as_repository(query)
     if repository and not any(_is_named(choice, repository) for choice in found):
         typed = Choice("Hugging Face", repository, "", repository, None, "Download", True)

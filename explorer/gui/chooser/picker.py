@@ -23,6 +23,7 @@ from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.storage import library, recent
 
+_Mode = QFileDialog.FileMode
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _ABOUT_DOWNLOADS = "Only tokenizer files are downloaded, never a model. They then work offline."
 _NOTHING_FOUND = "Nothing matches. For any model on Hugging Face, type its whole id: owner/model."
@@ -43,6 +44,8 @@ class VocabularyPicker(QDialog):
         self.query.setAccessibleName("Search")
         self.listing = ChoiceList(in_use)
         self.hint = Label(role="caption", wrap=True)
+        self.open_file = button("Open a &file…", lambda: self._browse(_Mode.ExistingFile))
+        self.open_folder = button("Open a f&older…", lambda: self._browse(_Mode.Directory))
         self.rename = button("Re&name…", self._ask_name)
         self.delete = button("&Delete…", self._confirm_deletion)
         self.use = button("Use", self._use_current, "primary")
@@ -57,12 +60,8 @@ class VocabularyPicker(QDialog):
         card.title.hide()
         card.body.setContentsMargins(6, 0, 4, 6)
         card.body.addWidget(self.listing)
-        open_file = button("Open a &file…", lambda: self._browse(QFileDialog.FileMode.ExistingFile))
-        open_folder = button(
-            "Open a f&older…", lambda: self._browse(QFileDialog.FileMode.Directory)
-        )
         row = QHBoxLayout()
-        for each in (open_file, open_folder, self.rename, self.delete):
+        for each in (self.open_file, self.open_folder, self.rename, self.delete):
             row.addWidget(each)
         row.addStretch()
         row.addWidget(button("Cancel", self.reject))
@@ -109,7 +108,7 @@ class VocabularyPicker(QDialog):
         self.accept()
         self.chosen.emit(source, pattern)
 
-    def _browse(self, mode: QFileDialog.FileMode) -> None:
+    def _browse(self, mode: _Mode) -> None:
         start = next((str(file.path.parent) for file in recent.entries()), "")
         dialog = QFileDialog(self, "Open a vocabulary", start)
         dialog.setFileMode(mode)

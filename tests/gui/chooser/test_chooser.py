@@ -1,0 +1,120 @@
+import base64
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+
+import explorer
+from explorer.gui.chooser.button import VocabularyButton
+from explorer.gui.chooser.choices import all_choices, search
+from explorer.gui.chooser.pattern import PatternDialog
+from explorer.gui.chooser.picker import VocabularyPicker
+from explorer.storage import library, recent
+
+
+@pytest.fixture
+def chooser(qtbot, state, settle, server):
+    chooser = VocabularyButton(state)
+    qtbot.addWidget(chooser)
+    chooser.show()
+    state.load_vocabulary("starter")
+    settle(state)
+    return chooser
+
+
+def shown(parent, kind):
+    return next(child for child in parent.findChildren(kind) if child.isVisible())
+
+
+def open_picker(chooser):
+    chooser.current.click()
+    return shown(chooser, VocabularyPicker)
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("gpt4o", "o200k_base"),
+        ("bert", "google-bert/bert-base-uncased"),
+        ("gpt2", "openai-community/gpt2"),
+        ("meta 3.1", "meta-llama/Llama-3.1-8B-Instruct"),
+        (" owner/model ", "owner/model"),
+        ("https://huggingface.co/owner/model/tree/main", "owner/model"),
+    ],
+)
+def test_search(server, query, first):
+    assert search(all_choices(), query)[0].source == first
+
+
+def test_gpt2_is_one_click_away(chooser, state, settle, server, real):
+    files = {"tokenizer.json": real("gpt2/tokenizer.json").read_bytes()}
+    server.serve_model("openai-community/gpt2", files)
+    chooser.gpt2.click()
+    settle(state)
+    assert chooser.current.text().startswith("GPT-2 · byte-level BPE · 50,257")
+    assert not chooser.gpt2.isVisible()
+    assert open_picker(chooser).listing.current.title == "GPT-2"
+
+
+def test_a_failed_download_keeps_the_vocabulary(qtbot, chooser, state):
+    picker = open_picker(chooser)
+    qtbot.keyClicks(picker.query, "owner/absent")
+    with qtbot.waitSignal(state.message_shown) as message:
+        qtbot.keyClick(picker.query, Qt.Key.Key_Return)
+    assert "owner/absent was not found" in message.args[0].text
+    assert state.tokenizer.name == "Starter"
+
+
+def test_arrow_keys_move_over_headings_from_the_search_field(qtbot, chooser):
+    picker = open_picker(chooser)
+    with qtbot.waitActive(picker):
+        picker.activateWindow()
+    qtbot.keyClick(picker.query, Qt.Key.Key_Down)
+    assert (picker.listing.current.title, picker.use.text()) == ("GPT-2", "Download")
+    qtbot.keyClicks(picker.query, "no such thing")
+    assert not picker.use.isEnabled() and "Nothing matches" in picker.hint.text()
+
+
+def test_an_unknown_rank_file_asks_once_for_its_pattern(qtbot, chooser, state, settle, tmp_path):
+    ranks = tmp_path / "mine.tiktoken"
+    ranks.write_bytes(b"".join(b"%s %d\n" % (base64.b64encode(bytes([n])), n) for n in range(256)))
+    picker = open_picker(chooser)
+    picker.open_file.click()
+    shown(picker, QFileDialog).fileSelected.emit(str(ranks))
+    settle(state)
+    question = shown(chooser, PatternDialog)
+    assert not question.use.isEnabled()
+    question.names.setCurrentText("o200k")
+    question.use.click()
+    settle(state)
+    assert recent.entries() == [recent.Recent(ranks, "o200k")]
+
+    state.load_vocabulary("starter")
+    settle(state)
+    picker = open_picker(chooser)
+    qtbot.keyClicks(picker.query, "mine.tik")
+    picker.use.click()
+    settle(state)
+    assert state.source == ranks
+
+
+def test_renaming_and_deleting_the_vocabulary_in_use(chooser, state, settle):
+    library.save("taken", explorer.load("starter"))
+    state.load_vocabulary(library.save("mine", state.tokenizer).path)
+    settle(state)
+    picker = open_picker(chooser)
+
+    def rename(name):
+        picker.rename.click()
+        dialog = shown(picker, QInputDialog)
+        dialog.setTextValue(name)
+        dialog.accept()
+
+    rename("taken")
+    assert "already have" in picker.hint.text()
+    rename("<b>R&D")
+    assert chooser.current.text().startswith("<b>R&&D")
+    picker.delete.click()
+    next(b for b in shown(picker, QMessageBox).buttons() if b.text() == "Delete").click()
+    assert [saved.name for saved in library.entries()] == ["taken"]
+    assert (state.tokenizer.name, state.source, recent.entries()) == ("<b>R&D", None, [])

@@ -1,0 +1,53 @@
+"""A loopback server that stands in for Hugging Face and for OpenAI."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+COMMIT = "a" * 40
+
+
+class Server(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.answers = {}
+        self.requests = []
+        self.released = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def serve(self, path, body=b"", status=200, code=None, fault=None):
+        """`fault` is "cut" or "stall": what happens halfway through the body."""
+        self.answers[path] = (body, status, code, fault)
+
+    def serve_model(self, repository, files, **how):
+        listing = {"id": repository, "sha": COMMIT, "siblings": [{"rfilename": n} for n in files]}
+        self.serve(f"/api/models/{repository}", json.dumps(listing).encode())
+        for name, body in files.items():
+            self.serve(f"/{repository}/resolve/{COMMIT}/{name}", body, **how)
+
+    def stop(self):
+        self.released.set()
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request, client_address):
+        """A client that cancels hangs up, as it should."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        path = self.path.split("?")[0]
+        self.server.requests.append(path)
+        body, status, code, fault = self.server.answers.get(path, (b"", 404, None, None))
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        if code:
+            self.send_header("X-Error-Code", code)
+        self.end_headers()
+        self.wfile.write(body[: len(body) // 2] if fault else body)
+        if fault == "stall":
+            self.server.released.wait(20)
+
+    def log_message(self, *_):
+        pass
