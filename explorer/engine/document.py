@@ -1,0 +1,180 @@
+"""A text with its encoding, kept up to date through edits without encoding it all again."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, changes
+from explorer.engine.encoding import Encoding
+from explorer.engine.tokenizer import Tokenizer, well_formed
+
+_MARGIN = 4  # pre-tokens; the known patterns look at most two ahead
+_QUICK_BYTES = 12_000  # how much text around an edit is encoded before the answer is put off
+
+
+class Edit(NamedTuple):
+    """In bytes, at the boundaries of characters."""
+
+    at: int
+    removed: int
+    inserted: bytes
+
+    @classmethod
+    def between(cls, old: bytes, new: bytes) -> "Edit":
+        """The one edit that turns a UTF-8 text into another."""
+        a, b = np.frombuffer(old, np.uint8), np.frombuffer(new, np.uint8)
+        head = _shared(a, b)
+        head = min(char_start(old, head), char_start(new, head))
+        tail = _shared(a[head:][::-1], b[head:][::-1])
+        while tail and old[-tail] & 0xC0 == 0x80:
+            tail -= 1
+        return cls(head, len(old) - head - tail, new[head : len(new) - tail])
+
+
+class Splice(NamedTuple):
+    """In tokens. Those after it are unchanged, apart from the shift of their spans."""
+
+    at: int
+    removed: int
+    inserted: int
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    tokenizer: Tokenizer
+    data: bytes
+    encoding: Encoding
+    parse_special: bool = True
+    add_special: bool = False
+    exact: bool = True  # if not, the encoding is provisional until `settled`
+
+    @classmethod
+    def of(
+        cls,
+        tokenizer: Tokenizer,
+        text: str | bytes,
+        parse_special: bool = True,
+        add_special: bool = False,
+    ) -> "Document":
+        text = text.decode() if isinstance(text, bytes) else well_formed(text)
+        encoding = tokenizer.encode(text, parse_special, add_special)
+        return cls(tokenizer, text.encode(), encoding, parse_special, add_special)
+
+    def settled(self) -> "Document":
+        if self.exact:
+            return self
+        return Document.of(self.tokenizer, self.data, self.parse_special, self.add_special)
+
+    @property
+    def body(self) -> range:
+        """The tokens without the added BOS and EOS."""
+        before, after = self.tokenizer.prefix_ids, self.tokenizer.suffix_ids
+        if not self.add_special:
+            before = after = ()
+        return range(len(before), len(self.encoding) - len(after))
+
+    @cached_property
+    def anchors(self) -> Ints:
+        """The tokens at which encoding can start afresh: each opens a pre-token at a new byte."""
+        body = self.encoding[self.body.start : self.body.stop]
+        return np.flatnonzero(body.opens & changes(body.starts)) + self.body.start
+
+    def edited(self, edit: Edit) -> tuple["Document", Splice]:
+        data = self.data[: edit.at] + edit.inserted + self.data[edit.at + edit.removed :]
+        body, exact = _Patch(self, edit, data).result()
+        encoding = self.tokenizer.wrapped(body, len(data)) if self.add_special else body
+        head = self.encoding.shared_start(encoding)
+        before = self.encoding[head:].shifted(len(data) - len(self.data))
+        tail = before[::-1].shared_start(encoding[head:][::-1])
+        splice = Splice(head, len(before) - tail, len(encoding) - head - tail)
+        return replace(self, data=data, encoding=encoding, exact=exact), splice
+
+
+class _Patch:
+    """Encodes a window around an edit and sews it into the old tokens.
+
+    On each side the window has three margins of whole pre-tokens. The outer one absorbs what the
+    pipeline does at the ends of a text. The middle one must come out exactly as it was, which
+    shows that the edit reaches no further; if it does not, the margins grow.
+    """
+
+    def __init__(self, document: Document, edit: Edit, data: bytes) -> None:
+        self.document, self.edit, self.data = document, edit, data
+        self.old, self.anchors = document.encoding, document.anchors
+        self.growth = len(data) - len(document.data)
+
+    def result(self) -> tuple[Encoding, bool]:
+        """The new tokens, without BOS and EOS, and whether they are exact."""
+        tokenizer, budget = self.document.tokenizer, _QUICK_BYTES + len(self.edit.inserted)
+        sure = self.document.exact and tokenizer.local
+        if len(self.data) <= budget and (not sure or len(self.data) < 200):
+            return self._encode(0, len(self.data)), True
+        # An added token may form across many pre-tokens, so the window must hold a whole one.
+        reach, margin = tokenizer.longest_added, _MARGIN
+        if tokenizer.normalizers and any(token.normalized for token in tokenizer.added_tokens):
+            margin += reach
+        places = self.old.starts[self.anchors]
+        left = int(np.searchsorted(places, np.int32(self.edit.at - reach))) - 1
+        right = int(np.searchsorted(places, np.int32(self.edit.at + self.edit.removed + reach), "right"))
+        while True:
+            outer = left - 3 * margin, right + 3 * margin
+            start = char_start(self.data, places[outer[0]]) if outer[0] > 0 else 0
+            end = places[outer[1]] + self.growth if outer[1] < len(places) else len(self.data)
+            if end - start > budget:
+                return self._provisional(), False
+            new: Encoding | None = self._encode(start, char_start(self.data, end))
+            if new is not None and outer[0] > 0:
+                new = self._sew_left(new, left - 2 * margin, left - margin)
+            if new is not None and outer[1] < len(places):
+                new = self._sew_right(new, right + margin, right + 2 * margin)
+            if new is not None:
+                return new, sure
+            margin *= 3
+
+    def _encode(self, start: int, end: int) -> Encoding:
+        text = self.data[start:end].decode()
+        return self.document.tokenizer.encode(text, self.document.parse_special).shifted(start)
+
+    def _sew_left(self, new: Encoding, first: int, last: int) -> Encoding | None:
+        at = _find(new, self.old[self.anchors[first] : self.anchors[last] + 1])
+        kept = self.old[self.document.body.start : self.anchors[first]]
+        return None if at is None else Encoding.joined(kept, new[at:])
+
+    def _sew_right(self, new: Encoding, first: int, last: int) -> Encoding | None:
+        kept = self.old[self.anchors[first] : self.document.body.stop].shifted(self.growth)
+        at = _find(new, kept[: self.anchors[last] - self.anchors[first] + 1])
+        return None if at is None else Encoding.joined(new[:at], kept)
+
+    def _provisional(self) -> Encoding:
+        """Encode just the tokens that the edit touches, as if their neighbours were not there."""
+        old = self.old[self.document.body.start : self.document.body.stop]
+        start = char_start(self.document.data, max(self.edit.at - 64, 0))
+        end = char_start(self.document.data, self.edit.at + self.edit.removed + 64)
+        head = old[: int(np.searchsorted(old.ends, np.int32(start), "right"))]
+        tail = old[max(int(np.searchsorted(old.starts, np.int32(end))), len(head)) :].shifted(self.growth)
+        start = max(head.ends[-1] if len(head) else 0, start - 256)
+        end = min(tail.starts[0] if len(tail) else len(self.data), end + self.growth + 256)
+        new = self._encode(char_start(self.data, start), char_start(self.data, end))
+        ids, starts, ends, opens = Encoding.joined(head, new, tail).arrays
+        return Encoding(ids, np.maximum.accumulate(starts), np.maximum.accumulate(ends), opens)
+
+
+def char_start(data: bytes, at: int) -> int:
+    """The start of the character that holds this byte, or the end of the text."""
+    at = min(int(at), len(data))
+    while 0 < at < len(data) and data[at] & 0xC0 == 0x80:
+        at -= 1
+    return at
+
+
+def _find(encoding: Encoding, tokens: Encoding) -> int | None:
+    """Where the encoding has these very tokens, spans and all."""
+    at = int(np.searchsorted(encoding.starts, tokens.starts[0]))
+    return at if tokens.shared_start(encoding[at:]) == len(tokens) else None
+
+
+def _shared(a: Ints, b: Ints) -> int:
+    count = min(len(a), len(b))
+    return int(np.append(a[:count] != b[:count], True).argmax())

@@ -1,0 +1,69 @@
+"""The tokens of one text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """Arrays with one entry per token. Spans are offsets into the text's UTF-8 bytes.
+
+    Neither starts nor ends ever run backwards. A gap is text that the tokenizer dropped, an empty
+    span is a token that it inserted, and tokens overlap where one typed character became several.
+    """
+
+    id_array: Ints
+    starts: Ints
+    ends: Ints
+    opens: Mask  # the first token of its pre-token; added and inserted tokens stand alone
+
+    @classmethod
+    def inserted(cls, ids: Sequence[int], at: int) -> "Encoding":
+        place = np.full(len(ids), at, np.int32)
+        return cls(np.array(ids, np.int32), place, place, np.ones(len(ids), np.bool_))
+
+    @classmethod
+    def joined(cls, *parts: "Encoding") -> "Encoding":
+        return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.id_array)
+
+    def __getitem__(self, part: slice) -> "Encoding":
+        return Encoding(self.id_array[part], self.starts[part], self.ends[part], self.opens[part])
+
+    @cached_property
+    def ids(self) -> list[int]:
+        ids: list[int] = self.id_array.tolist()
+        return ids
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
+
+    @property
+    def arrays(self) -> tuple[Ints, Ints, Ints, Mask]:
+        return self.id_array, self.starts, self.ends, self.opens
+
+    def shifted(self, by: int) -> "Encoding":
+        return Encoding(self.id_array, self.starts + int(by), self.ends + int(by), self.opens)
+
+    def shared_start(self, other: "Encoding") -> int:
+        """How many tokens at the start are the same in both, spans included."""
+        count = min(len(self), len(other))
+        differs = np.zeros(count + 1, np.bool_)
+        differs[count] = True
+        for ours, theirs in zip(self.arrays, other.arrays, strict=True):
+            differs[:count] |= ours[:count] != theirs[:count]
+        return int(differs.argmax())
+
+    def pre_token_of(self, index: int) -> range:
+        """The tokens that come from the same pre-token as this one."""
+        first = index - int(self.opens[index::-1].argmax())
+        later = self.opens[index + 1 :]
+        return range(first, index + 1 + int(later.argmax()) if later.any() else len(self))

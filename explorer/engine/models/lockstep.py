@@ -1,0 +1,89 @@
+"""The fast way to apply merges: thousands of words each take their next merge at once.
+
+The result equals `Merges.apply` on each word, which a property test holds.
+"""
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, runs
+from explorer.engine.models.merges import Merge, Merges, pair_keys
+from explorer.engine.models.model import Tokens, listed
+from explorer.progress import blocks, checkpoint
+
+_NEVER = np.iinfo(np.int32).max
+_ENOUGH_WORDS = 24  # a round costs about as much as this many plain merges
+_CELLS = 1 << 19  # symbols per batch, so that no single step is long
+
+
+def merge_words(merges: Merges, symbols: Tokens, bounds: Ints) -> tuple[Tokens, Ints]:
+    """Merge the words symbols[bounds[n]:bounds[n + 1]].
+
+    Also returns, for each word, the left id of the last pair joined in it, or -1.
+    """
+    state = _State(merges, symbols, bounds)
+    sizes = np.diff(bounds)
+    # Words of like length share a matrix, so that little of it is padding.
+    widths = 1 << np.frexp(np.maximum(sizes, 1) - 1)[1]
+    for width in np.unique(widths[widths > 1]).tolist():
+        words = np.flatnonzero(widths == width)
+        for block in blocks(len(words), max(_CELLS // width, 1)):
+            if block.stop - block.start >= _ENOUGH_WORDS:
+                state.merge_together(words[block], width)
+            else:
+                for word in words[block].tolist():
+                    state.merge_alone(word)
+    alive = state.ids >= 0
+    return Tokens(state.ids[alive], symbols.starts[alive], state.ends[alive]), state.last_left
+
+
+class _State:
+    """All symbols in a row. A merge grows its left symbol and gives the right one the id -1."""
+
+    def __init__(self, merges: Merges, symbols: Tokens, bounds: Ints) -> None:
+        self.merges, self.bounds, self.starts = merges, bounds, symbols.starts
+        self.ids, self.ends = symbols.ids.astype(np.int64), symbols.ends.copy()
+        self.last_left = np.full(len(bounds) - 1, -1)
+
+    def merge_alone(self, word: int) -> None:
+        span = slice(self.bounds[word], self.bounds[word + 1])
+        places = np.arange(span.start, span.stop)
+        steps: list[Merge] = []
+        ids, first, last = np.array(
+            self.merges.apply(listed(Tokens(self.ids[span], places, places)), steps)
+        ).T
+        self.ids[span] = -1
+        self.ids[first], self.ends[first] = ids, self.ends[last]
+        self.last_left[word] = steps[-1].left if steps else -1
+
+    def merge_together(self, words: Ints, width: int) -> None:
+        """Row n of a matrix holds word n. Each cell knows the rank of the pair that starts there."""
+        sizes = self.bounds[words + 1] - self.bounds[words]
+        places, cells = runs(self.bounds[words], sizes), runs(np.arange(len(words)) * width, sizes)
+        count = len(words) * width  # one more cell, always empty, stands for "no neighbour"
+        ids, ends = np.full(count + 1, -1), np.zeros(count + 1, np.int64)
+        ids[cells], ends[cells] = self.ids[places], self.ends[places]
+        after, before = np.arange(1, count + 2), np.arange(-1, count)
+        after[width - 1 :: width] = after[count] = before[::width] = count
+        ranks, rows = np.full(count + 1, _NEVER, np.int32), np.zeros(count + 1, np.int32)
+
+        def look_up(at: Ints) -> None:
+            rows[at] = found = self.merges.rows.find(pair_keys(ids[at], ids[after[at]]))
+            known = found >= 0
+            ranks[at] = _NEVER
+            ranks[at[known]] = self.merges.ranks[found[known]]
+
+        look_up(cells)
+        matrix, active = ranks[:-1].reshape(-1, width), np.arange(len(words))
+        while len(active):
+            checkpoint()
+            left = active * width + matrix.take(active, axis=0).argmin(axis=1)
+            going = ranks[left] < _NEVER
+            active, left = active[going], left[going]
+            right = after[left]
+            self.last_left[words[active]] = ids[left]
+            ids[left], ends[left] = self.merges.results[rows[left]], ends[right]
+            ids[right], ranks[right] = -1, _NEVER
+            after[left] = beyond = after[right]
+            before[beyond] = left
+            look_up(np.concatenate((left, before[left])))
+        self.ids[places], self.ends[places] = ids[cells], ends[cells]

@@ -1,0 +1,57 @@
+"""Unigram as SentencePiece computes it: one float32 sum that runs over the whole text."""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, changes
+from explorer.engine.models.model import Tokens
+from explorer.engine.models.unigram import UNKNOWN_PENALTY, Edges, Unigram
+from explorer.engine.pieces import Pieces
+
+_REBASE_BEYOND = 100_000.0  # SentencePiece 0.2.3 restarts the sum here to keep its precision
+
+
+class RunningUnigram(Unigram):
+    """Rounding depends on the sum so far, so distant text can flip a near-tie."""
+
+    local = False
+
+    def __init__(
+        self,
+        pieces: Sequence[str],
+        scores: Sequence[float],
+        unk_id: int | None,
+        byte_fallback: bool,
+        *,
+        normal: Sequence[int],
+        user_defined: Sequence[int] = (),
+        unused: frozenset[int] = frozenset(),
+    ) -> None:
+        super().__init__(pieces, scores, unk_id, byte_fallback)
+        self.unused = unused
+        lowest = self.scores[list(normal)].min(initial=np.finfo(np.float32).max)
+        self._unknown_score = float(np.float32(lowest - UNKNOWN_PENALTY))
+        for id_ in user_defined:
+            self.scores[id_] = np.float32(0.1 * (len(pieces[id_].encode()) - 1))
+        matchable = {*normal, *user_defined}
+        self._matchable = [piece if id_ in matchable else "" for id_, piece in enumerate(pieces)]
+        self._longest = max(map(len, pieces))
+
+    def tokenize(self, pieces: Pieces) -> Tokens:
+        restarts = np.append(np.flatnonzero(changes(pieces.stretch)), len(pieces))
+        return self._best_paths(pieces.text, pieces.bounds, restarts)
+
+    def _viterbi(self, edges: Edges, origins: Ints) -> list[int]:
+        best, arrival = array("f", bytes(4 * int(origins[-1]))), [-1] * int(origins[-1])
+        rounded = array("f", [0.0])
+        for edge, source, target, score in edges:
+            if abs(base := best[source]) > _REBASE_BEYOND:
+                for node in range(source, min(source + self._longest + 1, len(best))):
+                    if arrival[node] >= 0:
+                        best[node] -= base
+            rounded[0] = best[source] + score
+            if arrival[target] < 0 or rounded[0] > best[target]:
+                best[target], arrival[target] = rounded[0], edge
+        return arrival

@@ -1,0 +1,194 @@
+"""The one pipeline: added tokens, normalize, pre-tokenize, model, add BOS and EOS."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from explorer.engine.added_tokens import AddedToken, AddedTokenFinder, Cut, Placed
+from explorer.engine.arrays import changes, lengths, offsets
+from explorer.engine.decoders import Decoder
+from explorer.engine.encoding import Encoding
+from explorer.engine.models.model import Model
+from explorer.engine.normalizers import ByteMap
+from explorer.engine.pieces import Pieces
+from explorer.engine.pre_tokenizers import ByteLevel
+from explorer.engine.stage import Stage, apply_all
+from explorer.engine.vocabulary import Kind, Vocabulary
+from explorer.errors import ExplorerError
+
+
+@dataclass(frozen=True)
+class ChatFormat:
+    """A model's chat templates by name, and the variables they use, such as bos_token."""
+
+    templates: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """What each step of the pipeline made of the text."""
+
+    typed: Cut
+    normalized: Cut
+    pre_tokens: Pieces
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tokenizer:
+    """Every file format and every trainer produces one of these. Threads may share it."""
+
+    model: Model
+    normalizers: tuple[Stage, ...] = ()
+    pre_tokenizers: tuple[Stage, ...] = ()
+    added_tokens: tuple[AddedToken, ...] = ()
+    prefix_ids: tuple[int, ...] = ()  # with `suffix_ids`: what `add_special` puts around the text
+    suffix_ids: tuple[int, ...] = ()
+    decoders: tuple[Decoder, ...] = ()  # with none, tokens are joined by spaces
+    name: str = ""
+    notes: tuple[str, ...] = ()  # sentences that the user should see
+    chat: ChatFormat = ChatFormat()
+    longest_added_first: bool = False  # llama.cpp's order; the others go from left to right
+    normalizes_added: bool = True  # a `normalized` added token's own text is normalized too
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}: {self.description}, {len(self.vocabulary):,} tokens>"
+
+    def encode(self, text: str, parse_special: bool = True, add_special: bool = False) -> Encoding:
+        return self.encode_batch([text], parse_special, add_special)[0]
+
+    def encode_batch(
+        self, texts: Sequence[str], parse_special: bool = True, add_special: bool = False
+    ) -> list[Encoding]:
+        """Encode each text on its own, in one pass."""
+        texts = [well_formed(text) for text in texts]
+        tokens = self.place(self.stages(texts, parse_special))
+        whole = Encoding(
+            tokens.ids.astype(np.int32),
+            np.maximum.accumulate(tokens.starts, dtype=np.int32),
+            np.maximum.accumulate(tokens.ends, dtype=np.int32),
+            changes(tokens.pre_token) | (tokens.pre_token < 0),
+        )
+        first = np.searchsorted(tokens.stretch, np.arange(len(texts) + 1)).tolist()
+        edges = offsets(lengths([text.encode() for text in texts])).tolist()
+        encodings = [whole[first[n] : first[n + 1]].shifted(-edges[n]) for n in range(len(texts))]
+        if add_special:
+            return [self.wrapped(e, edges[n + 1] - edges[n]) for n, e in enumerate(encodings)]
+        return encodings
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """The text, special tokens included. Invalid UTF-8 shows as U+FFFD."""
+        ids = [int(id_) for id_ in ids]
+        if unknown := [id_ for id_ in ids if id_ not in self.vocabulary]:
+            raise ExplorerError(
+                f"{unknown[0]} is not an id of {self.name or 'this vocabulary'}, whose ids lie "
+                f"between 0 and {len(self.vocabulary) - 1}."
+            )
+        respelled = {token.id: token.content for token in self._normalized_added}
+        tokens = [respelled.get(id_) or self.vocabulary.spelling(id_) for id_ in ids]
+        for decoder in self.decoders:
+            tokens = decoder.apply(tokens)
+        return ("" if self.decoders else " ").join(tokens)
+
+    def pre_tokenize(self, texts: Sequence[str]) -> list[str]:
+        """The pre-tokens as the model sees them. Added tokens are left out."""
+        return self.stages([well_formed(text) for text in texts]).pre_tokens.words()
+
+    def stages(self, texts: Sequence[str], parse_special: bool = True) -> Stages:
+        """Everything before the model, for texts that are `well_formed`."""
+        raw_finder, normalized_finder = self._finders
+        typed = raw_finder.cut(Pieces.of(texts), parse_special=parse_special)
+        changed = apply_all(self.normalizers, typed.rest)
+        normalized = normalized_finder.cut(changed, parse_special=parse_special)
+        return Stages(typed, normalized, apply_all(self.pre_tokenizers, normalized.rest))
+
+    def place(self, stages: Stages) -> Placed:
+        """Run the model, and find each token's place in the typed text."""
+        pieces = stages.pre_tokens
+        ids, first, stop = self.model.tokenize(pieces)
+        starts, ends = pieces.starts[first], pieces.ends[stop - 1]
+        if self.model.byte_fallback:
+            # The byte tokens of a character that kept its width take one byte of its span each.
+            at = np.flatnonzero(self.vocabulary.kinds[ids] == Kind.BYTE)
+            heads = np.append(np.flatnonzero(changes(first[at])), len(at))
+            sizes = np.diff(heads)
+            own = np.repeat(sizes, sizes) == ends[at] - starts[at]
+            starts[at[own]] += (np.arange(len(at)) - np.repeat(heads[:-1], sizes))[own]
+            ends[at[own]] = starts[at[own]] + 1
+        pre_token = np.cumsum(pieces.first, dtype=np.int32)[first] - 1
+        tokens = Placed(ids, starts, ends, pre_token, pieces.stretch[first])
+        return stages.typed.restore(stages.normalized.restore(tokens))
+
+    def wrapped(self, encoding: Encoding, size: int) -> Encoding:
+        """With the model's BOS and EOS around a text of `size` bytes."""
+        before, after = Encoding.inserted(self.prefix_ids, 0), Encoding.inserted(self.suffix_ids, size)
+        return Encoding.joined(before, encoding, after)
+
+    def prepared(self) -> Self:
+        """Build the lookup tables now, so that the first keystroke does not wait for them."""
+        _ = self.vocabulary
+        with suppress(ExplorerError):  # a vocabulary that cannot spell this is no less prepared
+            self.encode("Aa 1. " + "é" * 600)
+        return self
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        stages = self.normalizers + self.pre_tokenizers
+        return Vocabulary(
+            self.model,
+            self.added_tokens,
+            byte_level=any(isinstance(stage, ByteLevel | ByteMap) for stage in stages),
+            space_mark=next((stage.space_mark for stage in stages if stage.space_mark), ""),
+        )
+
+    @property
+    def description(self) -> str:
+        return f"{'byte-level ' * self.vocabulary.byte_level}{self.model.name}"
+
+    @property
+    def local(self) -> bool:
+        """Whether an edit is known to change only the tokens near it."""
+        return self.model.local and all(s.local for s in self.normalizers + self.pre_tokenizers)
+
+    @cached_property
+    def longest_added(self) -> int:
+        """The bytes in the longest added token."""
+        return max((len(token.content.encode()) for token in self.added_tokens), default=0)
+
+    @cached_property
+    def _normalized_added(self) -> list[AddedToken]:
+        tokens = [token for token in self.added_tokens if token.normalized]
+        if not self.normalizes_added:
+            return tokens
+        pieces = apply_all(self.normalizers, Pieces.of([token.content for token in tokens]))
+        contents = pieces.by_stretch(len(tokens))
+        return [replace(token, content=text) for token, text in zip(tokens, contents, strict=True)]
+
+    @cached_property
+    def _finders(self) -> tuple[AddedTokenFinder, AddedTokenFinder]:
+        raw = [token for token in self.added_tokens if not token.normalized]
+        return (
+            AddedTokenFinder(raw, longest_first=self.longest_added_first),
+            AddedTokenFinder(self._normalized_added),
+        )
+
+
+def pre_tokenize(
+    texts: Sequence[str], normalizers: Sequence[Stage], pre_tokenizers: Sequence[Stage]
+) -> list[str]:
+    """The pre-tokens of the texts, for a trainer that has no model yet."""
+    pieces = Pieces.of([well_formed(text) for text in texts])
+    return apply_all([*normalizers, *pre_tokenizers], pieces).words()
+
+
+def well_formed(text: str) -> str:
+    """The text with U+FFFD for each lone surrogate, which UTF-8 cannot hold."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text
