@@ -15,7 +15,7 @@ _BYTE_OF_CHAR = codecs.charmap_build(BYTE_CHARS)
 
 def to_g_form(data: bytes) -> str:
     """b" the" is "Ġthe"."""
-    return codecs.charmap_decode(data, "strict", BYTE_CHARS)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", BYTE_CHARS)[0]
 
 
 def from_g_form(spelling: str) -> bytes | None:

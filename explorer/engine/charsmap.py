@@ -7,9 +7,9 @@ import numpy as np
 import regex
 
 from explorer.engine.arrays import Ints, changes, runs, utf8_widths
-from explorer.engine.trie import Trie
 from explorer.engine.pieces import Pieces
 from explorer.engine.stage import SPACE_MARK, Stage
+from explorer.engine.trie import Trie
 from explorer.engine.unicode import char_set
 from explorer.errors import ExplorerError
 
@@ -30,7 +30,7 @@ class Charsmap:
 
     def walk(self, text: str) -> tuple[list[tuple[int, str]], bool]:
         """The keys that start the text, as (length, replacement); and whether one may go on."""
-        units, found = self._units, []
+        units, found = self._units, list[tuple[int, str]]()
         at = _offset(units[0])
         try:
             for length, char in enumerate(text, 1):
@@ -42,7 +42,9 @@ class Charsmap:
                     at ^= _offset(unit)
                 if unit >> 8 & 1:
                     start = units[at] & 0x7FFFFFFF
-                    found.append((length, self._values[start : self._values.index(0, start)].decode()))
+                    found.append(
+                        (length, self._values[start : self._values.index(0, start)].decode())
+                    )
         except (IndexError, ValueError):
             raise ExplorerError(
                 "The vocabulary's character map is damaged. Download the file again."
@@ -161,7 +163,9 @@ class SentencePieceNormalizer(Stage):
         ]
         chunks = {}
         for start in np.flatnonzero(np.isin(pairs, hopeful)).tolist():
-            found, _ = self.charsmap.walk(pieces.text[start : min(start + _LONGEST_KEY, limits[start])])
+            found, _ = self.charsmap.walk(
+                pieces.text[start : min(start + _LONGEST_KEY, limits[start])]
+            )
             if found:
                 chunks[start] = start + found[-1][0], found[-1][1]
         return chunks

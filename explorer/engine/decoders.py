@@ -24,7 +24,7 @@ _TIDY = (
     *((f" {ending}", ending) for ending in ("'s", "'ve", "'re")),
 )
 
-codecs.register_error("replace_each_byte", lambda error: ("\ufffd", error.start + 1))  # type: ignore[attr-defined]
+codecs.register_error("replace_each_byte", lambda error: ("\ufffd", error.start + 1))
 
 
 class Decoder(ABC):
@@ -38,7 +38,8 @@ class ByteLevel(Decoder):
 
     def apply(self, tokens: list[str]) -> list[str]:
         data = b"".join(
-            (token not in self.verbatim and from_g_form(token)) or token.encode() for token in tokens
+            (token not in self.verbatim and from_g_form(token)) or token.encode()
+            for token in tokens
         )
         return [data.decode(errors="replace")]
 
@@ -66,7 +67,9 @@ class Metaspace(Decoder):
 
     def apply(self, tokens: list[str]) -> list[str]:
         first = " " if self.prepend_scheme == "never" else ""
-        return [token.replace(self.replacement, " " if n else first) for n, token in enumerate(tokens)]
+        return [
+            token.replace(self.replacement, " " if n else first) for n, token in enumerate(tokens)
+        ]
 
 
 @dataclass(frozen=True)
@@ -150,14 +153,17 @@ class SentencePiece(Decoder):
     def apply(self, tokens: list[str]) -> list[str]:
         result: list[str] = []
         for is_control, run in groupby(tokens, self.control.__contains__):
-            result += run if is_control else [self._denormalized("".join(self._stretch(list(run))))]
+            stretch = list(run)
+            result += stretch if is_control else [self._denormalized("".join(self._text(stretch)))]
         return result
 
-    def _stretch(self, tokens: list[str]) -> Iterator[str]:
+    def _text(self, tokens: list[str]) -> Iterator[str]:
         at_start = self.drops_one_space or self.drops_all_spaces
         for is_byte, run in groupby(tokens, lambda t: self.byte_fallback and t in BYTE_OF_SPELLING):
             if is_byte:
-                yield bytes(BYTE_OF_SPELLING[byte] for byte in run).decode(errors="replace_each_byte")
+                yield bytes(BYTE_OF_SPELLING[byte] for byte in run).decode(
+                    errors="replace_each_byte"
+                )
                 at_start = False
                 continue
             for token in run:

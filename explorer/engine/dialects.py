@@ -184,7 +184,9 @@ class _Translator:
     def _property(self, name: str) -> str:
         short = _LONG_NAMES.get(name.lower(), name.capitalize())
         if short and any(known.startswith(short) for known in unicode.category_names()):
-            return _category_class(short, self.dialect.unicode) if self.pinned else rf"\p{{{short}}}"
+            return (
+                _category_class(short, self.dialect.unicode) if self.pinned else rf"\p{{{short}}}"
+            )
         # The three engines agree on scripts, but each has its own idea of Alpha, Punct and so on.
         try:
             regex.compile(rf"\p{{Script={name}}}")

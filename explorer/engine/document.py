@@ -117,7 +117,9 @@ class _Patch:
             margin += reach
         places = self.old.starts[self.anchors]
         left = int(np.searchsorted(places, np.int32(self.edit.at - reach))) - 1
-        right = int(np.searchsorted(places, np.int32(self.edit.at + self.edit.removed + reach), "right"))
+        right = int(
+            np.searchsorted(places, np.int32(self.edit.at + self.edit.removed + reach), "right")
+        )
         while True:
             outer = left - 3 * margin, right + 3 * margin
             start = char_start(self.data, places[outer[0]]) if outer[0] > 0 else 0
@@ -153,7 +155,9 @@ class _Patch:
         start = char_start(self.document.data, max(self.edit.at - 64, 0))
         end = char_start(self.document.data, self.edit.at + self.edit.removed + 64)
         head = old[: int(np.searchsorted(old.ends, np.int32(start), "right"))]
-        tail = old[max(int(np.searchsorted(old.starts, np.int32(end))), len(head)) :].shifted(self.growth)
+        tail = old[max(int(np.searchsorted(old.starts, np.int32(end))), len(head)) :].shifted(
+            self.growth
+        )
         start = max(head.ends[-1] if len(head) else 0, start - 256)
         end = min(tail.starts[0] if len(tail) else len(self.data), end + self.growth + 256)
         new = self._encode(char_start(self.data, start), char_start(self.data, end))

@@ -28,6 +28,7 @@ class Matches(NamedTuple):
 class Pattern:
     source: str
     dialect: Dialect = ONIGURUMA
+    trusted: bool = False  # one of our own, checked to be `local`
 
     @classmethod
     def literal(cls, text: str) -> "Pattern":
@@ -41,7 +42,7 @@ class Pattern:
     @cached_property
     def local(self) -> bool:
         """Whether an edit is known to change only the matches near it."""
-        return self.source in _LOCAL or bool(_SIMPLE.fullmatch(self.source))
+        return self.trusted or self.source in _LOCAL or bool(_SIMPLE.fullmatch(self.source))
 
     def find(self, pieces: Pieces) -> Matches:
         """Search each piece on its own."""
@@ -82,7 +83,9 @@ class Pattern:
 
     def _compile(self, *, pinned: bool) -> regex.Pattern:
         try:
-            return regex.compile(f"({translate(self.source, self.dialect, pinned=pinned)})", regex.V1)
+            return regex.compile(
+                f"({translate(self.source, self.dialect, pinned=pinned)})", regex.V1
+            )
         except (regex.error, RecursionError, OverflowError) as error:
             cause = getattr(error, "msg", "it is too large")
             raise ExplorerError(f"The pattern {self.source} is not valid: {cause}.") from None
@@ -158,7 +161,6 @@ NAMED = {
 
 _LOCAL = {
     *NAMED.values(),
-    GPT2.removesuffix(r"|\s+"),
     DEEPSEEK_V3,
     DEEPSEEK_V3.replace("!-/:-@\\[-`{-~", "!\"#$%&'()*+,\\-./:;<=>?@\\[\\\\\\]^_`{|}~")
     .replace(r"\r", "\r")

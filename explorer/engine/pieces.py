@@ -76,8 +76,9 @@ class Pieces:
 
     def take(self, which: Ints | Mask | slice) -> "Pieces":
         """The chosen characters: a mask drops some, indices can also repeat them."""
-        arrays = self.codes, self.starts, self.ends, self.piece, self.stretch, self.leading
-        return Pieces(*(array[which] for array in arrays))
+        arrays = self.codes, self.starts, self.ends, self.piece, self.stretch
+        codes, starts, ends, piece, stretch = (array[which] for array in arrays)
+        return Pieces(codes, starts, ends, piece, stretch, self.leading[which])
 
     def without(self, unwanted: Mask) -> "Pieces":
         return self.take(~unwanted) if unwanted.any() else self

@@ -27,7 +27,9 @@ class Behavior(StrEnum):
     CONTIGUOUS = "Contiguous"  # a -- b
 
 
-def _split(pieces: Pieces, delimiter: Mask, edge: Mask, empty: Ints | None, how: Behavior) -> Pieces:
+def _split(
+    pieces: Pieces, delimiter: Mask, edge: Mask, empty: Ints | None, how: Behavior
+) -> Pieces:
     """Cut at the edges between segments, except where the behaviour joins two of them.
 
     `delimiter` marks the characters of the delimiter segments. No join crosses an empty match.
@@ -217,7 +219,9 @@ class WordBoundaries(Stage):
     cuts_lines: bool
 
     @classmethod
-    def of(cls, tokens: list[str], mark: str, *, mark_ends_words: bool, cuts_lines: bool) -> "WordBoundaries":
+    def of(
+        cls, tokens: list[str], mark: str, *, mark_ends_words: bool, cuts_lines: bool
+    ) -> "WordBoundaries":
         bare = cls(mark, mark_ends_words, frozenset(), cuts_lines)
         inside = Pieces.of(tokens)
         places = np.flatnonzero(bare._places(inside)).tolist()
@@ -226,7 +230,7 @@ class WordBoundaries(Stage):
 
     def _places(self, pieces: Pieces) -> Mask:
         marked = pieces.codes == ord(self.mark)
-        places = changes(marked) & (marked != self.mark_ends_words)
+        places: Mask = changes(marked) & (marked != self.mark_ends_words)
         if self.cuts_lines:
             places |= np.roll(pieces.codes == 10, 1)
         return places & ~pieces.first

@@ -125,7 +125,10 @@ class Tokenizer:
 
     def wrapped(self, encoding: Encoding, size: int) -> Encoding:
         """With the model's BOS and EOS around a text of `size` bytes."""
-        before, after = Encoding.inserted(self.prefix_ids, 0), Encoding.inserted(self.suffix_ids, size)
+        before, after = (
+            Encoding.inserted(self.prefix_ids, 0),
+            Encoding.inserted(self.suffix_ids, size),
+        )
         return Encoding.joined(before, encoding, after)
 
     def prepared(self) -> Self:

@@ -34,7 +34,9 @@ class Vocabulary:
         self.kinds = np.where(spellings.astype(np.bool_), Kind.NORMAL, Kind.UNUSED).astype(np.uint8)
         self.kinds[list(model.unused)] = Kind.UNUSED
         if model.byte_fallback:
-            self.kinds[[model.ids[byte] for byte in BYTE_OF_SPELLING if byte in model.ids]] = Kind.BYTE
+            self.kinds[[model.ids[byte] for byte in BYTE_OF_SPELLING if byte in model.ids]] = (
+                Kind.BYTE
+            )
         for token in reversed(added):  # an id with two names shows the first
             spellings[token.id] = token.content
             self.kinds[token.id] = Kind.SPECIAL if token.special else Kind.ADDED

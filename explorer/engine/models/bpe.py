@@ -33,7 +33,9 @@ class BPE(Model):
     name = "BPE"
 
     @classmethod
-    def from_merges(cls, ids: dict[str, int], merges: Sequence[Sequence[str]], **options: Any) -> Self:
+    def from_merges(
+        cls, ids: dict[str, int], merges: Sequence[Sequence[str]], **options: Any
+    ) -> Self:
         """From (left, right) spellings in the order of their rank."""
         skip = len(options.get("continuing_subword_prefix", ""))
         table = np.empty((len(merges), 3), np.int64)

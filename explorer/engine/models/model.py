@@ -44,7 +44,9 @@ class Model(ABC):
         words, choice = distinct(pieces.words())
         ids, starts, ends = self.tokenize_words(words)
         bounds = offsets(lengths(words))
-        first = offsets(np.bincount(np.searchsorted(bounds, starts, "right") - 1, minlength=len(words)))
+        first = offsets(
+            np.bincount(np.searchsorted(bounds, starts, "right") - 1, minlength=len(words))
+        )
         counts = np.diff(first)[choice]
         source = runs(first[choice], counts)
         shift = np.repeat(pieces.bounds[:-1] - bounds[choice], counts)

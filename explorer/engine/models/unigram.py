@@ -122,7 +122,9 @@ class Unigram(Model):
             return [(self.ids[run], 0, len(run))]
         if not self.fallback(run):
             return [(unk_id, 0, len(run))]
-        return [(id_, at, at + 1) for at, char in enumerate(run) for id_ in self.fallback(char) or ()]
+        return [
+            (id_, at, at + 1) for at, char in enumerate(run) for id_ in self.fallback(char) or ()
+        ]
 
 
 def _edges(sources: Ints, targets: Ints, scores: NDArray[np.float64]) -> Edges:

@@ -1,0 +1,38 @@
+"""The pipeline around a byte-level BPE model whose file stores no more than a split pattern."""
+
+from explorer.engine.dialects import TIKTOKEN
+from explorer.engine.patterns import GPT2, NAMED, Pattern
+from explorer.engine.pre_tokenizers import Behavior, ByteLevel, Split
+from explorer.engine.stage import Stage
+from explorer.errors import ExplorerError
+
+_ALIASES = {"r50k": "gpt2", "p50k": "gpt2", "llama4": "o200k"}
+
+
+def split_by(source: str) -> tuple[Stage, ...]:
+    """Take the pattern's matches, as tiktoken does: text between them is dropped."""
+    if source == GPT2:
+        return (ByteLevel(),)
+    if source in NAMED.values():  # these leave no gaps, and read alike in every dialect
+        return Split(Pattern(source)), ByteLevel(use_regex=False)
+    pattern = Pattern(source, TIKTOKEN).check()
+    return Split(pattern, Behavior.REMOVED, invert=True), ByteLevel(use_regex=False)
+
+
+def chosen_pattern(choice: str) -> str:
+    """The source of a pattern that the user named or wrote out."""
+    name = (
+        choice.lower()
+        .removesuffix("_base")
+        .removesuffix("_harmony")
+        .removesuffix("_edit")
+        .replace("-", "")
+    )
+    if source := NAMED.get(_ALIASES.get(name, name)):
+        return source
+    if not choice or name.replace("_", "").isalnum():
+        raise ExplorerError(
+            f"“{choice}” is not a split pattern. Give one of {', '.join(NAMED)}, or a regular "
+            "expression."
+        )
+    return Pattern(choice, TIKTOKEN).check().source

@@ -1,0 +1,193 @@
+"""The normalizers, pre-tokenizers and decoders of tokenizer.json, read and written."""
+
+import base64
+import binascii
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from typing import Any, Literal, TypeVar
+
+from explorer.engine import decoders, normalizers, pre_tokenizers
+from explorer.engine.charsmap import Charsmap, Precompiled
+from explorer.engine.decoders import Decoder
+from explorer.engine.dialects import ONIGURUMA, translate
+from explorer.engine.patterns import Pattern
+from explorer.engine.pre_tokenizers import Behavior
+from explorer.engine.stage import Stage
+from explorer.errors import ExplorerError, UnsupportedError
+from explorer.formats.files import Fields, unsupported
+
+T = TypeVar("T")
+Readers = Mapping[str, Callable[[Fields], Sequence[T]]]
+_MAX_COMPONENTS = 100
+
+
+def _pattern(spec: Fields) -> Pattern:
+    pattern = spec.child("pattern")
+    if "String" in pattern.values:
+        return Pattern.literal(pattern.get("String", str))
+    return Pattern(pattern.get("Regex", str)).check()
+
+
+def _behavior(spec: Fields) -> Behavior:
+    name = spec.get("behavior", str, "Isolated")
+    if name not in set(Behavior):
+        raise unsupported(f"The split behaviour “{name}”")
+    return Behavior(name)
+
+
+def _prepend_scheme(spec: Fields) -> Literal["always", "first", "never"]:
+    scheme = spec.get("prepend_scheme", str, "always")
+    if not spec.get("add_prefix_space", bool, True) and scheme != "never":
+        raise ExplorerError(
+            "Metaspace has add_prefix_space off but its prepend_scheme is not “never”, which "
+            "tokenizers refuses too"
+        )
+    match scheme:
+        case "always" | "first" | "never":
+            return scheme
+    raise unsupported(f"The prepend scheme “{scheme}”")
+
+
+def _precompiled(spec: Fields) -> list[Stage]:
+    try:
+        blob = base64.b64decode(spec.get("precompiled_charsmap", str, ""))
+    except (binascii.Error, ValueError):
+        raise ExplorerError("Its character map is not valid base64") from None
+    return [Precompiled(Charsmap(blob))] if blob else []
+
+
+def _bert(spec: Fields) -> list[Stage]:
+    lowercase = spec.get("lowercase", bool, True)
+    clean, han = spec.get("clean_text", bool, True), spec.get("handle_chinese_chars", bool, True)
+    return [normalizers.Bert(clean, han, spec.get("strip_accents", bool, lowercase), lowercase)]
+
+
+def _fixed_length(spec: Fields) -> list[Stage]:
+    if not 0 < (length := spec.get("length", int, 5)) < 2**31:
+        raise ExplorerError(f"FixedLength has the length {length}")
+    return [pre_tokenizers.FixedLength(length)]
+
+
+NORMALIZERS: Readers[Stage] = {
+    "NFC": lambda _: [normalizers.Unicode("NFC")],
+    "NFD": lambda _: [normalizers.Unicode("NFD")],
+    "NFKC": lambda _: [normalizers.Unicode("NFKC")],
+    "NFKD": lambda _: [normalizers.Unicode("NFKD")],
+    "Lowercase": lambda _: [normalizers.Lowercase()],
+    "Strip": lambda s: [normalizers.Strip(s.get("strip_left", bool), s.get("strip_right", bool))],
+    "StripAccents": lambda _: [normalizers.StripAccents()],
+    "Replace": lambda s: [normalizers.Replace(_pattern(s), s.get("content", str))],
+    "Prepend": lambda s: [normalizers.Prepend(s.get("prepend", str))],
+    "ByteLevel": lambda _: [normalizers.ByteMap()],
+    "Nmt": lambda _: [normalizers.Nmt()],
+    "BertNormalizer": _bert,
+    "Precompiled": _precompiled,
+}
+PRE_TOKENIZERS: Readers[Stage] = {
+    "ByteLevel": lambda s: [
+        pre_tokenizers.ByteLevel(s.get("add_prefix_space", bool), s.get("use_regex", bool, True))
+    ],
+    "Split": lambda s: [
+        pre_tokenizers.Split(_pattern(s), _behavior(s), s.get("invert", bool, False))
+    ],
+    "Metaspace": lambda s: [
+        pre_tokenizers.Metaspace(
+            s.char("replacement"), _prepend_scheme(s), s.get("split", bool, True)
+        )
+    ],
+    "Whitespace": lambda _: [pre_tokenizers.Whitespace()],
+    "WhitespaceSplit": lambda _: [pre_tokenizers.WhitespaceSplit()],
+    "CharDelimiterSplit": lambda s: [pre_tokenizers.CharDelimiterSplit(s.char("delimiter"))],
+    "Punctuation": lambda s: [pre_tokenizers.Punctuation(_behavior(s))],
+    "BertPreTokenizer": lambda _: [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Punctuation()],
+    "Digits": lambda s: [pre_tokenizers.Digits(s.get("individual_digits", bool, False))],
+    "FixedLength": _fixed_length,
+    "UnicodeScripts": lambda _: [pre_tokenizers.UnicodeScripts()],
+}
+DECODERS: Readers[Decoder] = {
+    "ByteLevel": lambda _: [decoders.ByteLevel()],
+    "ByteFallback": lambda _: [decoders.ByteFallback()],
+    "Metaspace": lambda s: [decoders.Metaspace(s.char("replacement"), _prepend_scheme(s))],
+    "WordPiece": lambda s: [decoders.WordPiece(s.get("prefix", str), s.get("cleanup", bool))],
+    "BPEDecoder": lambda s: [decoders.BPEDecoder(s.get("suffix", str))],
+    "CTC": lambda s: [
+        decoders.CTC(
+            s.get("pad_token", str), s.get("word_delimiter_token", str), s.get("cleanup", bool)
+        )
+    ],
+    "Strip": lambda s: [decoders.Strip(s.char("content"), s.get("start", int), s.get("stop", int))],
+    "Replace": lambda s: [decoders.Replace(_pattern(s), s.get("content", str))],
+    "Fuse": lambda _: [decoders.Fuse()],
+}
+
+# For each part of the file, the key under which its Sequence lists the members.
+_MEMBERS = {
+    "normalizer": "normalizers",
+    "pre_tokenizer": "pretokenizers",
+    "post_processor": "processors",
+    "decoder": "decoders",
+}
+
+
+def read_components(file: Fields, part: str, readers: Readers[T]) -> tuple[T, ...]:
+    """One part of the file ("normalizer"), with its sequences flattened."""
+    todo = [] if file.values.get(part) is None else [file.child(part)]
+    result: list[T] = []
+    while todo:
+        spec = todo.pop(0)
+        kind = spec.get("type", str)
+        if kind == "Sequence":
+            todo[:0] = spec.children(_MEMBERS[part])
+        elif kind in readers:
+            result += readers[kind](Fields(spec.values, kind))
+        else:
+            raise unsupported(f"The {part.replace('_', '-')} “{kind}”")
+        if len(result) > _MAX_COMPONENTS:
+            raise unsupported(f"A {part.replace('_', '-')} of over {_MAX_COMPONENTS} steps")
+    return tuple(result)
+
+
+def write_components(components: Sequence[Stage | Decoder], part: str) -> dict[str, Any] | None:
+    known = {"normalizer": NORMALIZERS, "pre_tokenizer": PRE_TOKENIZERS, "decoder": DECODERS}[part]
+    # WordBoundaries changes no id, and reading the file brings it back.
+    specs = [_written(c) for c in components if not isinstance(c, pre_tokenizers.WordBoundaries)]
+    for spec in specs:
+        if spec["type"] not in known:
+            raise UnsupportedError(f"tokenizer.json cannot hold the {part} “{spec['type']}”.")
+    if len(specs) > 1:
+        return {"type": "Sequence", _MEMBERS[part]: specs}
+    return specs[0] if specs else None
+
+
+def _written(component: Any) -> dict[str, Any]:
+    """Most components are dataclasses that are named, field by field, as in the file."""
+    values = {field.name: getattr(component, field.name) for field in fields(component)}
+    match component:
+        case normalizers.Unicode(form):
+            return {"type": form}
+        case normalizers.Strip(left, right):
+            values = {"strip_left": left, "strip_right": right}
+        case normalizers.Prepend(text):
+            values = {"prepend": text}
+        case normalizers.ByteMap():
+            return {"type": "ByteLevel"}
+        case normalizers.Bert():
+            return {"type": "BertNormalizer", **values}
+        case Precompiled(charsmap):
+            values = {"precompiled_charsmap": base64.b64encode(charsmap.blob).decode()}
+        case pre_tokenizers.ByteLevel():
+            values["trim_offsets"] = False
+        case decoders.ByteLevel():
+            values = {"add_prefix_space": False, "trim_offsets": False, "use_regex": True}
+    if pattern := values.get("pattern"):
+        values["pattern"] = _written_pattern(pattern)
+    return {"type": type(component).__name__, **values}
+
+
+def _written_pattern(pattern: Pattern) -> dict[str, str]:
+    meaning = translate(pattern.source, pattern.dialect).removeprefix("(?-f)")
+    if meaning != translate(pattern.source, ONIGURUMA):
+        raise UnsupportedError(
+            f"The pattern {pattern.source} would change meaning in tokenizer.json."
+        )
+    return {"Regex": pattern.source}

@@ -1,0 +1,162 @@
+"""Write a tokenizer as files that other libraries load with the same ids, or say why not."""
+
+import base64
+import json
+from typing import Any
+
+from explorer.engine.bytemap import BYTE_CHARS, from_g_form
+from explorer.engine.models.bpe import BPE
+from explorer.engine.models.model import Model
+from explorer.engine.models.running_unigram import RunningUnigram
+from explorer.engine.models.scored_bpe import ScoredBPE
+from explorer.engine.models.unigram import Unigram
+from explorer.engine.models.wordpiece import WordPiece
+from explorer.engine.patterns import GPT2, Pattern
+from explorer.engine.pre_tokenizers import ByteLevel, Split
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import UnsupportedError
+from explorer.formats.components import write_components
+
+_GPT2_SPLITS = ((ByteLevel(),), (Split(Pattern(GPT2)), ByteLevel(use_regex=False)))
+
+
+def tokenizer_json(tokenizer: Tokenizer) -> str:
+    flags = ("content", "single_word", "lstrip", "rstrip", "normalized", "special")
+    added = sorted(tokenizer.added_tokens, key=lambda token: token.id)
+    file = {
+        "version": "1.0",
+        "truncation": None,
+        "padding": None,
+        "added_tokens": [{"id": t.id} | {flag: getattr(t, flag) for flag in flags} for t in added],
+        "normalizer": write_components(tokenizer.normalizers, "normalizer"),
+        "pre_tokenizer": write_components(tokenizer.pre_tokenizers, "pre_tokenizer"),
+        "post_processor": _post_processor(tokenizer),
+        "decoder": write_components(tokenizer.decoders, "decoder"),
+        "model": _model(tokenizer.model, _all_ids(tokenizer)),
+    }
+    return json.dumps(file, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def vocab_and_merges(tokenizer: Tokenizer) -> tuple[str, str]:
+    """The texts of vocab.json and merges.txt."""
+    files = "vocab.json and merges.txt"
+    model = _plain_byte_level(tokenizer, files)
+    if tokenizer.pre_tokenizers not in _GPT2_SPLITS:
+        raise UnsupportedError(
+            f"{files} imply GPT-2's split pattern, and this vocabulary has another."
+        )
+    if model.ignore_merges and (loose := _unreachable(tokenizer, model)):
+        raise UnsupportedError(f"{files} cannot hold a token that no merge makes: {loose[0]}")
+    merges = "".join(f"{left} {right}\n" for left, right in model.merge_list())
+    return json.dumps(_all_ids(tokenizer), ensure_ascii=False), f"#version: 0.2\n{merges}"
+
+
+def rank_file(tokenizer: Tokenizer) -> str:
+    """The text of a .tiktoken file. It holds neither the split pattern nor the special tokens."""
+    model = _plain_byte_level(tokenizer, "A rank file")
+    added = {token.id for token in tokenizer.added_tokens}
+    ids = {token: id_ for token, id_ in model.ids.items() if id_ not in added}
+    if not set(BYTE_CHARS) <= ids.keys() or any(from_g_form(token) is None for token in ids):
+        raise UnsupportedError("A rank file needs a token for each byte, and only bytes in tokens.")
+    if not model.ignore_merges and (loose := _unreachable(tokenizer, model)):
+        raise UnsupportedError(
+            f"In a rank file, {loose[0]} would appear, which no merge makes here."
+        )
+    ours, ranked = model.reachable, BPE.from_ranks(ids).reachable
+    if (ours.lefts.tolist(), ours.rights.tolist()) != (
+        ranked.lefts.tolist(),
+        ranked.rights.tolist(),
+    ):
+        raise UnsupportedError(
+            "A rank file merges in the order of the ids, and this vocabulary does not."
+        )
+    return "".join(
+        f"{base64.b64encode(from_g_form(token) or b'').decode()} {ids[token]}\n"
+        for token in sorted(ids, key=ids.__getitem__)
+    )
+
+
+def _plain_byte_level(tokenizer: Tokenizer, target: str) -> BPE:
+    model = tokenizer.model
+    if (
+        not isinstance(model, BPE)
+        or not tokenizer.vocabulary.byte_level
+        or tokenizer.normalizers
+        or model.continuing_subword_prefix
+        or model.end_of_word_suffix
+    ):
+        raise UnsupportedError(
+            f"{target} can only hold byte-level BPE with no normalizer. Save tokenizer.json."
+        )
+    return model
+
+
+def _unreachable(tokenizer: Tokenizer, model: BPE) -> list[str]:
+    made = {*model.reachable.results.tolist(), *(token.id for token in tokenizer.added_tokens)}
+    return [token for token, id_ in model.ids.items() if len(token) > 1 and id_ not in made]
+
+
+def _all_ids(tokenizer: Tokenizer) -> dict[str, int]:
+    """tokenizers keeps an added token's id only if the model's own vocabulary lists it too."""
+    ids = tokenizer.model.ids | {token.content: token.id for token in tokenizer.added_tokens}
+    return dict(sorted(ids.items(), key=lambda item: item[1]))
+
+
+def _model(model: Model, ids: dict[str, int]) -> dict[str, Any]:
+    if isinstance(model, ScoredBPE | RunningUnigram):
+        raise UnsupportedError("tokenizer.json cannot reproduce a SentencePiece model exactly.")
+    if isinstance(model, Unigram):
+        vocab = list(zip(model.pieces, model.scores.tolist(), strict=True))
+        return {
+            "type": "Unigram",
+            "unk_id": model.unk_id,
+            "byte_fallback": model.byte_fallback,
+            "vocab": vocab,
+        }
+    if isinstance(model, BPE):
+        return {
+            "type": "BPE",
+            "dropout": None,
+            "unk_token": model.unk_token,
+            "continuing_subword_prefix": model.continuing_subword_prefix or None,
+            "end_of_word_suffix": model.end_of_word_suffix or None,
+            "fuse_unk": model.fuse_unk,
+            "byte_fallback": model.byte_fallback,
+            "ignore_merges": model.ignore_merges,
+            "vocab": ids,
+            "merges": model.merge_list(),
+        }
+    if isinstance(model, WordPiece):
+        return {
+            "type": "WordPiece",
+            "unk_token": model.unk_token,
+            "continuing_subword_prefix": model.continuing_subword_prefix,
+            "max_input_chars_per_word": model.max_input_chars_per_word,
+            "vocab": model.ids,
+        }
+    return {"type": "WordLevel", "unk_token": model.unk_token, "vocab": model.ids}
+
+
+def _post_processor(tokenizer: Tokenizer) -> dict[str, Any] | None:
+    names = {
+        id_: tokenizer.vocabulary.spelling(id_)
+        for id_ in tokenizer.prefix_ids + tokenizer.suffix_ids
+    }
+
+    def template(sequence: str, type_id: int) -> list[dict[str, Any]]:
+        before, after = (
+            [{"SpecialToken": {"id": names[id_], "type_id": type_id}} for id_ in side]
+            for side in (tokenizer.prefix_ids, tokenizer.suffix_ids)
+        )
+        return [*before, {"Sequence": {"id": sequence, "type_id": type_id}}, *after]
+
+    if not names:
+        return None
+    return {
+        "type": "TemplateProcessing",
+        "single": template("A", 0),
+        "pair": template("A", 0) + template("B", 1),
+        "special_tokens": {
+            name: {"id": name, "ids": [id_], "tokens": [name]} for id_, name in names.items()
+        },
+    }

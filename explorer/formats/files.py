@@ -1,0 +1,169 @@
+"""Reading a vocabulary file's bytes, lines or JSON, with a message for each way it can be bad."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from explorer.errors import ExplorerError, FileError, UnsupportedError
+from explorer.progress import checkpoint
+
+MAX_BYTES = 256 * 2**20  # the largest real tokenizer.json is about 35 MB
+MAX_TOKENS = 4_000_000  # the largest real vocabularies have about 500,000
+DOWNLOAD_AGAIN = "Download or export the file again."
+
+T = TypeVar("T")
+_REQUIRED: Any = object()
+_KINDS = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Name the file in whatever goes wrong while it is read."""
+    try:
+        yield
+    except FileError:
+        raise
+    except UnsupportedError as error:
+        if str(error).startswith(str(path.parent)):
+            raise
+        raise UnsupportedError(f"{path}: {error}") from None
+    except ExplorerError as error:
+        raise FileError(path, str(error), DOWNLOAD_AGAIN) from None
+    except OSError as error:
+        raise FileError(
+            path, error.strerror or str(error), "Check the path and its permissions."
+        ) from None
+
+
+def unsupported(what: str) -> UnsupportedError:
+    return UnsupportedError(f"{what} is not supported, so no ids are shown rather than wrong ones.")
+
+
+def read_bytes(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise FileError(
+            path,
+            f"It is over {MAX_BYTES >> 20} MB, too large for a vocabulary",
+            "Choose the model's tokenizer file or its folder, not its weights.",
+        )
+    return path.read_bytes()
+
+
+def decoded(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, or UTF-16 where a byte order mark says so."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if utf16 else "utf-8-sig", errors)
+    except UnicodeDecodeError as error:
+        raise ExplorerError(
+            f"Byte {error.start:,} is not valid text; the file is cut off or damaged"
+        ) from None
+
+
+def read_lines(path: Path) -> list[str]:
+    """Lines end at LF or CRLF only: tokens may hold U+2028 and other separators."""
+    text = decoded(read_bytes(path))
+    newline = "\n" if "\n" in text else "\r"
+    return text.replace("\r\n", "\n").removesuffix(newline).split(newline)
+
+
+def read_json(path: Path) -> Any:
+    with blaming(path):
+        text, numbers = decoded(read_bytes(path)), 0
+
+        def parse_int(literal: str) -> int:
+            nonlocal numbers  # calling Python here also lets other threads run during the parse
+            numbers += 1
+            if not numbers & 0xFFF:
+                checkpoint()
+            return int(literal)
+
+        try:
+            return json.loads(text, parse_int=parse_int, parse_float=_serde_float)
+        except json.JSONDecodeError as error:
+            if error.pos >= len(text.rstrip()) or not text.rstrip().endswith(("}", "]")):
+                raise ExplorerError("The JSON is cut off before its end") from None
+            place = f"line {error.lineno:,}, column {error.colno:,}"
+            raise ExplorerError(f"It is not valid JSON at {place}: {error.msg}") from None
+        except (RecursionError, ValueError, OverflowError):
+            raise ExplorerError("The JSON is nested too deeply, or a number is too long") from None
+
+
+def _serde_float(literal: str) -> float:
+    """A number as tokenizers reads it: the digits as one integer, divided by a power of ten.
+
+    That rounds twice. It changes a quarter of T5's scores in the last bit, which flips ties.
+    """
+    digits, _, exponent = literal.lower().partition("e")
+    whole, _, fraction = digits.partition(".")
+    significand, power = int(whole + fraction), int(exponent or 0) - len(fraction)
+    while abs(significand) >= 2**64:
+        significand, power = int(str(significand)[:-1]), power + 1
+    if abs(power) > 308:
+        return float(literal)
+    return significand / float(10**-power) if power < 0 else significand * float(10**power)
+
+
+class Fields:
+    """A JSON object whose values are checked as they are read."""
+
+    def __init__(self, value: object, where: str) -> None:
+        if not isinstance(value, dict):
+            raise ExplorerError(f"{where} should be an object")
+        self.values: dict[str, Any] = value
+        self.where = where
+
+    def get(self, key: str, kind: type[T], default: T = _REQUIRED) -> T:
+        """The value, or the default if it is absent or null."""
+        value = self.values.get(key)
+        if value is None and default is not _REQUIRED:
+            return default
+        if type(value) is not kind:
+            problem = "is missing" if value is None else f"should be {_KINDS[kind]}"
+            raise ExplorerError(f"“{key}” in {self.where} {problem}")
+        if isinstance(value, str):
+            check_texts([value], f"“{key}” in {self.where}")
+        return value
+
+    def char(self, key: str) -> str:
+        if len(value := self.get(key, str)) != 1:
+            raise ExplorerError(f"“{key}” in {self.where} should be one character")
+        return value
+
+    def child(self, key: str) -> "Fields":
+        return Fields(self.values.get(key), f"“{key}”")
+
+    def children(self, key: str) -> "list[Fields]":
+        return [Fields(item, f"an item of “{key}”") for item in self.get(key, list, [])]
+
+
+def check_texts(texts: Iterable[Any], where: str) -> None:
+    try:
+        "".join(texts).encode()
+    except (TypeError, UnicodeEncodeError):
+        raise ExplorerError(f"{where} holds something that is not valid text") from None
+
+
+def check_ids(ids: Iterable[Any], where: str) -> None:
+    values = list(ids)
+    if set(map(type, values)) - {int} or min(values, default=0) < 0:
+        raise ExplorerError(f"{where} holds an id that is not a whole number from 0 up")
+    if max(values, default=0) >= MAX_TOKENS:
+        raise ExplorerError(f"{where} holds the id {max(values):,}; the limit is {MAX_TOKENS:,}")
+
+
+def checked_vocabulary(vocab: dict[str, Any], where: str) -> dict[str, int]:
+    check_texts(vocab, where)
+    check_ids(vocab.values(), where)
+    if not vocab:
+        raise ExplorerError(f"{where} has no tokens")
+    return vocab

@@ -1,0 +1,82 @@
+"""tiktoken's rank files: each line is a token's bytes in base64 and its rank, which is its id."""
+
+import binascii
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from explorer.engine import decoders
+from explorer.engine.added_tokens import AddedToken
+from explorer.engine.bytemap import BYTE_CHARS, to_g_form
+from explorer.engine.models.bpe import BPE
+from explorer.engine.patterns import NAMED
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError, PatternNeeded
+from explorer.formats.byte_level import chosen_pattern, split_by
+from explorer.formats.files import check_ids, read_lines
+from explorer.formats.known_ranks import BY_SHA256, KnownRanks
+from explorer.progress import blocks
+
+
+def read(path: Path, pattern: str | None) -> Tokenizer:
+    lines = [line for line in map(str.strip, read_lines(path)) if line]
+    model = model_of(*_columns(lines))
+    variants = BY_SHA256.get(hashlib.sha256("\n".join([*lines, ""]).encode()).hexdigest(), [])
+    known = next((v for v in variants if v.name == pattern), variants[0] if variants else None)
+    notes = []
+    if known is None:
+        if not pattern:
+            raise PatternNeeded(
+                path,
+                f"This rank file of {len(lines):,} tokens is not one that we know (or it is cut "
+                "off), and rank files do not store their split pattern",
+                f"Choose the pattern with --pattern: {', '.join(NAMED)} or a regular expression.",
+            )
+        known = KnownRanks("", "", {})
+        notes.append("Rank files store no special tokens, so this vocabulary has none.")
+    source = known.pattern if pattern in (None, "", known.name) else chosen_pattern(str(pattern))
+    if source != known.pattern:
+        notes.insert(0, f"The split pattern is the one you chose: {pattern}.")
+    return Tokenizer(
+        model,
+        pre_tokenizers=split_by(source),
+        added_tokens=tuple(AddedToken(f"<|{name}|>", id_) for name, id_ in known.specials.items()),
+        prefix_ids=(known.specials[known.bos],) if known.bos else (),
+        decoders=(decoders.ByteLevel(),),
+        name=known.name,
+        notes=tuple(notes),
+    )
+
+
+def _columns(lines: list[str]) -> tuple[list[str], list[int]]:
+    tokens, ranks = list[str](), list[int]()
+    for block in blocks(len(lines), 10_000):
+        for line in lines[block]:
+            try:
+                token, rank = line.split()
+                ranks.append(int(rank))
+            except ValueError:
+                raise ExplorerError(
+                    f"Line {len(tokens) + 1:,} is not base64 and a rank ({line[:40]!r}); the file "
+                    "is cut off or damaged"
+                ) from None
+            tokens.append(token)
+    return tokens, ranks
+
+
+def model_of(base64_tokens: Sequence[str], ranks: Sequence[int]) -> BPE:
+    check_ids(ranks, "The file")
+    ids: dict[str, int] = {}
+    try:
+        for block in blocks(len(ranks), 10_000):
+            spellings = map(to_g_form, map(binascii.a2b_base64, base64_tokens[block]))
+            ids.update(zip(spellings, ranks[block], strict=True))
+    except (ValueError, TypeError):
+        raise ExplorerError("A token is not valid base64") from None
+    if len(set(ids.values())) < len(ranks):
+        raise ExplorerError("A token or a rank occurs twice; the file is cut off or damaged")
+    if missing := [byte for byte, char in enumerate(BYTE_CHARS) if char not in ids]:
+        raise ExplorerError(
+            f"It has no token for the byte {missing[0]:02X}, and a rank file needs all 256"
+        )
+    return BPE.from_ranks(ids)

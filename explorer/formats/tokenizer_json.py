@@ -1,0 +1,179 @@
+"""tokenizer.json, read as the `tokenizers` library reads it."""
+
+import math
+from typing import Any
+
+from explorer.engine.added_tokens import AddedToken
+from explorer.engine.models.bpe import BPE
+from explorer.engine.models.model import Model
+from explorer.engine.models.unigram import Unigram
+from explorer.engine.models.wordlevel import WordLevel
+from explorer.engine.models.wordpiece import WordPiece
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.formats.components import (
+    DECODERS,
+    NORMALIZERS,
+    PRE_TOKENIZERS,
+    Readers,
+    read_components,
+)
+from explorer.formats.files import Fields, check_ids, check_texts, checked_vocabulary, unsupported
+from explorer.formats.words import with_word_boundaries
+from explorer.progress import blocks
+
+Wrapping = tuple[list[int], list[int]]  # the ids before and after the text
+
+
+def read(file: Fields) -> Tokenizer:
+    normalizers = read_components(file, "normalizer", NORMALIZERS)
+    pre_tokenizers = read_components(file, "pre_tokenizer", PRE_TOKENIZERS)
+    decoders = read_components(file, "decoder", DECODERS)
+    wrappings = read_components(file, "post_processor", _POST_PROCESSORS)
+    if len(wrappings) > 1:
+        raise unsupported("A sequence of several post-processors that add tokens")
+    before, after = wrappings[0] if wrappings else ([], [])
+    check_ids(before + after, "The post-processor")
+    model = _model(file.child("model"))
+    added, moved = _added_tokens(file, model)
+    tokenizer = Tokenizer(
+        model,
+        normalizers,
+        pre_tokenizers,
+        added,
+        tuple(before),
+        tuple(after),
+        decoders,
+        notes=(*_not_applied(file), *moved),
+    )
+    return with_word_boundaries(tokenizer)
+
+
+def _model(spec: Fields) -> Model:
+    values = spec.values
+    if "merges" in values:  # older files have no type
+        inferred = "BPE"
+    elif isinstance(values.get("vocab"), list):
+        inferred = "Unigram"
+    else:
+        inferred = "WordPiece" if "max_input_chars_per_word" in values else "WordLevel"
+    kind = spec.get("type", str, inferred)
+    if kind == "Unigram":
+        return _unigram(spec)
+    if kind not in ("BPE", "WordPiece", "WordLevel"):
+        raise unsupported(f"The model “{kind}”")
+    ids = checked_vocabulary(spec.get("vocab", dict), "“vocab”")
+    if kind == "WordLevel":
+        return WordLevel(ids, spec.get("unk_token", str))
+    prefix = spec.get("continuing_subword_prefix", str, "")
+    if kind == "WordPiece":
+        longest = spec.get("max_input_chars_per_word", int)
+        return WordPiece(ids, spec.get("unk_token", str), prefix, longest)
+    return BPE.from_merges(
+        ids,
+        merge_pairs(spec.get("merges", list)),
+        unk_token=None if values.get("unk_token") is None else spec.get("unk_token", str),
+        continuing_subword_prefix=prefix,
+        end_of_word_suffix=spec.get("end_of_word_suffix", str, ""),
+        **{
+            flag: spec.get(flag, bool, False)
+            for flag in ("byte_fallback", "fuse_unk", "ignore_merges")
+        },
+    )
+
+
+def merge_pairs(merges: list[Any]) -> list[list[str]]:
+    """From "a b" lines or [a, b] lists."""
+    pairs: list[list[str]] = []
+    for block in blocks(len(merges), 10_000):
+        for merge in merges[block]:
+            if isinstance(merge, str) and merge.startswith("#version"):
+                continue
+            match merge.split(" ") if isinstance(merge, str) else merge:
+                case [str(), str()] as pair:
+                    pairs.append(pair)
+                case _:
+                    raise ExplorerError(
+                        f"Merge {len(pairs) + 1:,} is not two tokens: {merge!r:.80}"
+                    )
+    return pairs
+
+
+def _unigram(spec: Fields) -> Unigram:
+    try:
+        entries = spec.get("vocab", list)
+        pieces, scores = [piece for piece, _ in entries], [score for _, score in entries]
+        if not pieces or not all(map(math.isfinite, scores)) or max(map(abs, scores)) > 1e100:
+            raise ValueError
+    except (TypeError, ValueError, OverflowError):
+        raise ExplorerError("“vocab” should be a list of [piece, score]") from None
+    check_texts(pieces, "“vocab”")
+    unk_id = None if spec.values.get("unk_id") is None else spec.get("unk_id", int)
+    if unk_id is not None and not 0 <= unk_id < len(pieces):
+        raise ExplorerError(f"The unknown token's id, {unk_id}, is not in the vocabulary")
+    return Unigram(pieces, scores, unk_id, spec.get("byte_fallback", bool, False))
+
+
+def _added_tokens(file: Fields, model: Model) -> tuple[tuple[AddedToken, ...], list[str]]:
+    """tokenizers ignores the written ids: a new token takes the next id after the vocabulary."""
+    tokens: dict[str, AddedToken] = {}
+    next_id = len(model.pieces if isinstance(model, Unigram) else model.ids)
+    notes: list[str] = []
+    for spec in file.children("added_tokens"):
+        if not (content := spec.get("content", str)):
+            continue
+        id_ = tokens[content].id if content in tokens else model.ids.get(content, next_id)
+        next_id = max(next_id, id_ + 1)
+        tokens[content] = added_token(spec, id_)
+        if not notes and (written := spec.get("id", int, id_)) != id_:
+            notes.append(
+                f"The file lists {content} as {written}, but tokenizers numbers added tokens by "
+                f"their order and gives it {id_}. That is what you see."
+            )
+    return tuple(tokens.values()), notes
+
+
+def added_token(spec: Fields, id_: int) -> AddedToken:
+    special = spec.get("special", bool, False)
+    flags = {flag: spec.get(flag, bool, False) for flag in ("single_word", "lstrip", "rstrip")}
+    normalized = spec.get("normalized", bool, not special)
+    return AddedToken(spec.get("content", str), id_, special, normalized, **flags)
+
+
+def _template(spec: Fields) -> list[Wrapping]:
+    sides: list[list[int]] = [[]]
+    for item in spec.children("single"):
+        if "Sequence" in item.values:
+            sides.append([])
+        else:
+            name = item.child("SpecialToken").get("id", str)
+            sides[-1] += spec.child("special_tokens").child(name).get("ids", list)
+    if len(sides) != 2:
+        raise unsupported("A template that does not hold the text exactly once")
+    return [(sides[0], sides[1])]
+
+
+def _cls_and_sep(spec: Fields) -> list[Wrapping]:
+    return [(spec.get("cls", list)[1:], spec.get("sep", list)[1:])]
+
+
+_POST_PROCESSORS: Readers[Wrapping] = {
+    "ByteLevel": lambda _: [],  # only trims offsets
+    "BertProcessing": _cls_and_sep,
+    "RobertaProcessing": _cls_and_sep,
+    "TemplateProcessing": _template,
+}
+
+
+def _not_applied(file: Fields) -> list[str]:
+    notes = []
+    if file.values.get("truncation"):
+        limit = file.child("truncation").get("max_length", int, 0)
+        notes.append(f"The file asks for truncation at {limit:,} tokens. The whole text is shown.")
+    if file.values.get("padding"):
+        notes.append("The file asks for padding. No padding tokens are shown.")
+    if dropout := file.child("model").values.get("dropout"):
+        notes.append(
+            f"The file asks for BPE dropout ({dropout!s:.20}), which is random. It is not applied."
+        )
+    return notes

@@ -1,0 +1,103 @@
+"""GPT-2's pair of files: vocab.json and merges.txt."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import regex
+
+from explorer.engine import decoders, normalizers
+from explorer.engine.bytemap import BYTE_CHARS
+from explorer.engine.models.bpe import BPE
+from explorer.engine.patterns import GPT2, QWEN2
+from explorer.engine.pre_tokenizers import ByteLevel
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import FileError
+from explorer.formats.byte_level import chosen_pattern, split_by
+from explorer.formats.companions import Companions
+from explorer.formats.files import (
+    Fields,
+    blaming,
+    checked_vocabulary,
+    read_json,
+    read_lines,
+    unsupported,
+)
+from explorer.formats.tokenizer_json import merge_pairs
+
+_ROBERTA_LIKE = ("roberta", "bart", "longformer", "led")
+_GPT2_LIKE = ("gpt2", "gptj", "gptneo", "opt", "codegen", "whisper", *_ROBERTA_LIKE)
+_LOOKS_SPECIAL = regex.compile(r"<.+>|\[[A-Z]+\]")
+
+
+def read_from_vocab(path: Path, pattern: str | None) -> Tokenizer:
+    return _read(path, _partner(path, ("merges.txt", "vocab.bpe")), pattern)
+
+
+def read_from_merges(path: Path, pattern: str | None) -> Tokenizer:
+    return _read(_partner(path, ("vocab.json", "encoder.json")), path, pattern)
+
+
+def _partner(path: Path, names: tuple[str, str]) -> Path:
+    """The other file of the pair: x-merges.txt for x-vocab.json, or the only likely one."""
+    stem, suffix = names[0].split(".")
+    twin = f"{regex.sub('vocab|merges', stem, path.stem)}.{suffix}"
+    others = list(path.parent.glob(f"*.{suffix}"))
+    for name in (twin, *names, *(other.name for other in others if len(others) == 1)):
+        if (partner := path.with_name(name)).is_file() and partner != path:
+            return partner
+    raise FileError(
+        path,
+        f"It is half of a vocabulary, and its {names[0]} is missing",
+        f"Put {names[0]} in the same folder, or open the model's tokenizer.json.",
+    )
+
+
+def _read(vocab_path: Path, merges_path: Path, pattern: str | None) -> Tokenizer:
+    with blaming(vocab_path):
+        ids = checked_vocabulary(Fields(read_json(vocab_path), "The file").values, "The file")
+    if sum(char in ids for char in BYTE_CHARS) < 200 or sum(t.endswith("</w>") for t in ids) > 100:
+        raise unsupported(
+            "A vocab.json that is not GPT-2's kind of byte-level BPE (open tokenizer.json instead)"
+        )
+    with blaming(merges_path):
+        lines = read_lines(merges_path)
+        model = BPE.from_merges(ids, merge_pairs([line.strip() for line in lines if line.strip()]))
+    made = set(model.merges.results.tolist())
+    loose = [token for token, id_ in ids.items() if id_ not in made and len(token) > 1]
+    _check_complete(merges_path, loose, ids)
+    companions = Companions(vocab_path.parent)
+    family = companions.family()
+    source = chosen_pattern(pattern) if pattern else QWEN2 if family == "qwen2" else GPT2
+    prefix_space = companions.config.get("add_prefix_space", bool, False)
+    added = companions.added_tokens(ids, [t for t in loose if _LOOKS_SPECIAL.fullmatch(t)])
+    tokenizer = Tokenizer(
+        model,
+        normalizers=(normalizers.Unicode("NFC"),) if family == "qwen2" else (),
+        pre_tokenizers=(ByteLevel(prefix_space),) if source == GPT2 else split_by(source),
+        added_tokens=added,
+        decoders=(decoders.ByteLevel(),),
+    )
+    if not pattern and family not in (*_GPT2_LIKE, "qwen2"):
+        note = "vocab.json and merges.txt store no split pattern. GPT-2's is assumed."
+        tokenizer = replace(tokenizer, notes=(note,))
+    if family in _ROBERTA_LIKE and {"<s>", "</s>"} <= ids.keys():
+        added = tuple(replace(t, lstrip=True) if t.content == "<mask>" else t for t in added)
+        return replace(
+            tokenizer, added_tokens=added, prefix_ids=(ids["<s>"],), suffix_ids=(ids["</s>"],)
+        )
+    bos = tokenizer.vocabulary.id_of(companions.special_tokens().get("bos_token", ""))
+    if bos is not None and companions.config.get("add_bos_token", bool, False):
+        return replace(tokenizer, prefix_ids=(bos,))
+    return tokenizer
+
+
+def _check_complete(merges_path: Path, loose: list[str], ids: dict[str, int]) -> None:
+    """A merges.txt cut off at a line's end is well formed, but leaves ordinary tokens unmade."""
+    ordinary = [token for token in loose if not _LOOKS_SPECIAL.fullmatch(token)]
+    if len(ordinary) > max(len(ids) // 500, 8):
+        raise FileError(
+            merges_path,
+            f"No merge makes {len(ordinary):,} of the tokens, such as {ordinary[0]!r}, so the "
+            "file is cut off or belongs to another vocabulary",
+            "Download the two files again, or open the model's tokenizer.json.",
+        )
