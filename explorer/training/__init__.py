@@ -1,0 +1,1 @@
+"""Building vocabularies. `trainer` is the way in, and `textbook` the place to start reading."""

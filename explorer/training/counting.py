@@ -1,0 +1,132 @@
+"""Counting a corpus's pre-tokens without holding the corpus in memory."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from explorer.errors import ExplorerError
+from explorer.progress import checkpoint
+
+PreTokenize = Callable[[list[str]], list[str]]
+
+CHUNK = 100_000  # characters pre-tokenized in one call
+OVERLAP = 2_000
+MOST_SYMBOLS = 100_000_000  # in the distinct words together
+MOST_UNSPLIT = 20_000_000
+_MOST_TOKENS = 2**62
+
+
+@dataclass
+class Counts:
+    """Pre-tokens in order of first sight, and the size of the text that they came from."""
+
+    words: Counter[str] = field(default_factory=Counter)
+    size: int = 0  # in UTF-8 bytes
+
+
+class Tally:
+    """Feed it documents and counted words, and then ask for the `result`."""
+
+    def __init__(self, pre_tokenize: PreTokenize, unsplit: bool = False) -> None:
+        self._pre_tokenize, self._unsplit = pre_tokenize, unsplit
+        self._counts = Counts()
+        self._waiting: list[str] = []
+        self._waiting_length = 0
+        self._next_check = MOST_SYMBOLS
+
+    def add_document(self, parts: Iterable[str]) -> None:
+        """One document, in parts that may be cut anywhere.
+
+        A long one is pre-tokenized in chunks that overlap. Each chunk hands over to the next in
+        the middle of the overlap, at a boundary on which both agree, so no cut changes a count.
+        """
+        text, counted, enough = "", 0, CHUNK
+        for part in _no_longer_than(CHUNK, parts):
+            self._grow(len(part.encode("utf-8", "replace")))
+            text += part
+            if len(text) < enough or self._unsplit:
+                continue
+            words = self._pre_tokenize([text])[counted:]
+            overlap = self._pre_tokenize([text[-OVERLAP:]])
+            half = len(overlap) // 2
+            later = overlap[half:]
+            if half >= 2 and words[-len(later) :] == later:
+                self._flush()
+                self._counts.words.update(words[: -len(later)])
+                text, counted, enough = text[-OVERLAP:], half, CHUNK
+            elif len(text) > MOST_UNSPLIT:
+                raise _too_long_unsplit()
+            else:
+                enough = len(text) * 3 // 2
+        if counted:
+            self._counts.words.update(self._pre_tokenize([text])[counted:])
+        else:
+            self._waiting.append(text)
+            self._waiting_length += len(text) + 1
+            if self._waiting_length >= CHUNK:
+                self._flush()
+
+    def add_counted(self, rows: Iterable[tuple[str, int]]) -> None:
+        """Texts, each with the number of times that it occurs."""
+        self._flush()
+        words = self._counts.words
+        by_count = defaultdict(list)
+        texts = []
+        for text, count in rows:
+            if count:
+                by_count[count].append(text)
+                texts.append(text)
+                self._counts.size += len(text.encode("utf-8", "replace")) * count
+        for batch in _batches(texts):  # settles the order of first sight
+            words.update(dict.fromkeys(self._pre_tokenize(batch), 0))
+        for count, texts in by_count.items():
+            for batch in _batches(texts):
+                for word in self._pre_tokenize(batch):
+                    words[word] += count
+
+    def result(self) -> Counts:
+        self._flush()
+        self._check_distinct()
+        if 4 * self._counts.size >= _MOST_TOKENS:
+            raise ExplorerError("The counts add up to over 10¹⁸ bytes. Divide them all by 1,000.")
+        return self._counts
+
+    def _flush(self) -> None:
+        if self._waiting:
+            self._counts.words.update(self._pre_tokenize(self._waiting))
+        self._waiting, self._waiting_length = [], 0
+
+    def _grow(self, size: int) -> None:
+        checkpoint()
+        self._counts.size += size
+        if self._unsplit and self._counts.size > MOST_UNSPLIT:
+            raise _too_long_unsplit()
+        if self._counts.size > self._next_check:
+            self._next_check += MOST_SYMBOLS
+            self._check_distinct()
+
+    def _check_distinct(self) -> None:
+        if sum(map(len, self._counts.words)) > MOST_SYMBOLS:
+            raise ExplorerError(
+                f"The corpus's distinct words are over {MOST_SYMBOLS:,} symbols long together, "
+                "which is more than can be trained on. Use a part of the corpus."
+            )
+
+
+def _too_long_unsplit() -> ExplorerError:
+    return ExplorerError(
+        f"Text that is not split is held in memory whole, up to {MOST_UNSPLIT // 10**6} MB. "
+        "Choose a split that cuts this corpus, or use a part of it."
+    )
+
+
+def _no_longer_than(length: int, parts: Iterable[str]) -> Iterator[str]:
+    for part in parts:
+        for start in range(0, len(part), length):
+            yield part[start : start + length]
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    for start in range(0, len(texts), 10_000):
+        checkpoint()
+        yield texts[start : start + 10_000]

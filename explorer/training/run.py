@@ -1,0 +1,118 @@
+"""A training run and its history."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+import numpy as np
+
+from explorer.engine.arrays import Ints
+from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
+from explorer.engine.models.model import Model
+from explorer.engine.tokenizer import Tokenizer
+from explorer.progress import Cancelled
+from explorer.training.counting import Counts
+from explorer.training.scene import Scene, Show, Token, several
+from explorer.training.settings import Settings
+
+
+class Run(ABC):
+    """Step 0 is the start. The history only grows, so other threads may read it meanwhile."""
+
+    unit: ClassVar[str] = "step"
+
+    def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
+        self.name, self.settings, self.corpus_size = name, settings, counts.size
+        self._blank = blank
+        self.lengths: list[int] = []
+        """The corpus's length in tokens at each step. A step exists once it is in here."""
+        self.notes: list[str] = []
+        """What the user should be told about how the corpus was read."""
+        self.outcome = ""
+        """Why the run ended, in a sentence. Empty until it has."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.lengths) - 1
+
+    def learn(self) -> None:
+        """Train to the end. If that is cancelled, the steps so far remain usable."""
+        try:
+            self.outcome = self._learn()
+        except (Cancelled, KeyboardInterrupt):
+            self.outcome = f"Stopped after {several(self.steps, self.unit)}, which are kept."
+            raise
+
+    def tokenizer(self, step: int | None = None) -> Tokenizer:
+        """The vocabulary at a step, or at the newest."""
+        step = self.steps if step is None else step
+        return replace(self._blank, model=self._model(step), name=self.name_at(step), notes=())
+
+    def name_at(self, step: int) -> str:
+        base = self.settings.base
+        start = f"{base.name} + {self.name}" if base else f"{self.name} {self.settings.model}"
+        return f"{start} {self.size_at(step)}"
+
+    def compression(self, step: int) -> str:
+        length = self.lengths[step]
+        if not length:
+            return "The corpus is empty."
+        bits = max(1, (self.size_at(step) - 1).bit_length())
+        packed = (
+            f"; at {bits} bits a token, {length * bits / 8 / self.corpus_size:.0%} of the size"
+            if self.settings.split == "none"
+            else ""
+        )
+        return (
+            f"{several(self.corpus_size, 'byte')} in {several(length, 'token')}: "
+            f"{self.corpus_size / length:.2f} bytes a token{packed}."
+        )
+
+    @abstractmethod
+    def size_at(self, step: int) -> int:
+        """The size of the vocabulary."""
+
+    @abstractmethod
+    def scene(self, step: int, show: Show) -> Scene:
+        """`show` writes the tokens that the scene's sentences mention."""
+
+    @abstractmethod
+    def cut(self, text: str, step: int) -> list[list[Token]]:
+        """The text's pre-tokens as `tokenizer(step)` cuts them, without building it."""
+
+    @abstractmethod
+    def _learn(self) -> str: ...
+
+    @abstractmethod
+    def _model(self, step: int) -> Model: ...
+
+    def _token(self, spelling: str, color: int | None = None) -> Token:
+        data = None
+        if self.settings.model == "byte-bpe":
+            data = from_g_form(spelling)
+        elif spelling in BYTE_OF_SPELLING:
+            data = bytes([BYTE_OF_SPELLING[spelling]])
+        return Token(spelling, data or spelling.encode("utf-8", "replace"), color)
+
+    def _reached(self) -> str:
+        return f"Reached {several(self.size_at(self.steps), 'token')}."
+
+    def _fell_short(self, reason: str) -> str:
+        size = self.size_at(self.steps)
+        return f"Stopped at {size:,} of {several(self.settings.vocab_size, 'token')}: {reason}."
+
+
+def pre_token_ids(tokenizer: Tokenizer, text: str) -> list[list[int]]:
+    encoding = tokenizer.encode(text)
+    parts = np.split(encoding.id_array, np.flatnonzero(encoding.opens))
+    return [part.tolist() for part in parts if len(part)]
+
+
+def most_frequent(counts: Ints, how_many: int) -> list[int]:
+    """The places of the highest counts, highest first, and the earliest among equals."""
+    places = np.arange(len(counts))
+    if len(counts) > how_many:
+        bar = np.partition(counts, -how_many)[-how_many]
+        places = np.append(places[counts > bar], places[counts == bar][:how_many])
+    best: list[int] = places[np.argsort(-counts[places], kind="stable")[:how_many]].tolist()
+    return best

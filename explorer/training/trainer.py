@@ -1,0 +1,46 @@
+"""From a corpus and settings to a run."""
+
+from collections.abc import Iterable
+
+from explorer.engine.tokenizer import Tokenizer
+from explorer.training.baselines import BaselineRun
+from explorer.training.bpe import BpeRun
+from explorer.training.corpus import Corpus
+from explorer.training.counting import Tally
+from explorer.training.pipeline import untrained
+from explorer.training.run import Run
+from explorer.training.settings import Settings
+from explorer.training.unigram import UnigramRun
+
+_RUNS: dict[str, type[Run]] = {"word": BaselineRun, "char": BaselineRun, "unigram": UnigramRun}
+
+
+def prepare(corpus: Corpus, settings: Settings) -> Run:
+    """Read the corpus and return the run at step 0. Its `learn` does the rest."""
+    blank = untrained(settings)
+    if settings.model == "char":
+        tally = Tally(lambda texts: list("".join(blank.pre_tokenize(texts))))
+    else:
+        tally = Tally(blank.pre_tokenize, unsplit=settings.split == "none")
+    notes = corpus.feed(tally)
+    run = _RUNS.get(settings.model, BpeRun)(corpus.name, tally.result(), blank, settings)
+    run.notes = notes
+    return run
+
+
+def train(corpus: Corpus, settings: Settings) -> Run:
+    run = prepare(corpus, settings)
+    run.learn()
+    return run
+
+
+def extend(
+    base: Tokenizer,
+    texts: Iterable[str],
+    merges: int,
+    split: str | None = None,
+    name: str = "new text",
+) -> Run:
+    """Add up to `merges` tokens to a byte-level BPE vocabulary. The result is `.tokenizer()`."""
+    settings = Settings(len(base.vocabulary) + merges, split=split, base=base)
+    return train(Corpus(name, texts=tuple(texts)), settings)

@@ -1,0 +1,42 @@
+"""The distinct pre-tokens of a corpus as one array of token ids."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, runs
+
+GAP = -1
+
+
+@dataclass(frozen=True)
+class Words:
+    """Words in order of first sight, with a GAP before and after each."""
+
+    symbols: Ints
+    starts: Ints
+    lengths: Ints
+    counts: Ints
+
+    @classmethod
+    def of(cls, ids: Ints, lengths: Ints, counts: Ints) -> Self:
+        """From the words' ids laid end to end."""
+        starts = np.cumsum(lengths + 1) - lengths
+        symbols = np.full(len(ids) + len(lengths) + 1, GAP, np.int32)
+        symbols[runs(starts, lengths)] = ids
+        return cls(symbols, starts, lengths, counts)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def corpus_length(self) -> int:
+        return int(self.lengths @ self.counts)
+
+    def weights(self) -> Ints:
+        """For each position, how often its word occurs."""
+        return np.repeat(np.append(0, self.counts), np.append(1, self.lengths + 1))
+
+    def word_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.starts, positions, "right") - 1
