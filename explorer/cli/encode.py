@@ -88,7 +88,7 @@ def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[
 
     digits = len(str(len(encoding)))
     yield f"{'#':>{digits}}  {aligned(header)}"
-    for number, id in enumerate(encoding.ids, 1):
+    for number, id in enumerate(encoding.ids):
         yield f"{number:>{digits}}  {aligned(rows[id])}"
     totals = {"token": len(encoding), "character": len(text), "byte": len(text.encode())}
     summary = ", ".join(counted(number, noun) for noun, number in totals.items())

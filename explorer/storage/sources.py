@@ -27,7 +27,8 @@ def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokeniz
     if path := as_path(source):
         is_saved = path.parent == library.folder()
         return _read(path, library.Saved(path).name if is_saved else None, pattern)
-    if entry := catalogue.find(text):
+    repository = as_repository(text)
+    if entry := catalogue.find(repository or text):
         if entry.repository:
             return _read(hub.fetch(entry.repository), entry.title, pattern)
         variant = entry.name if entry.name in openai.VARIANTS else None
@@ -35,7 +36,7 @@ def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokeniz
     for saved in library.entries():
         if saved.name == text:
             return _read(saved.path, saved.name, pattern)
-    if repository := as_repository(text):
+    if repository:
         return _read(hub.fetch(repository), repository.split("/")[1], pattern)
     raise _unknown(text)
 

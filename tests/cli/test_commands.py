@@ -58,7 +58,7 @@ def test_json(run, gpt2):
 
 def test_the_table_shows_partial_characters_and_controls_as_text(run, gpt2):
     lines = run("encode", "--text", "你\x1b", "--vocab", gpt2)[1].splitlines()
-    assert lines[1].split() == ["1", "19526", "‹E4›‹BD›", "ä½", "E4", "BD"]
+    assert lines[1].split() == ["0", "19526", "‹E4›‹BD›", "ä½", "E4", "BD"]
     assert "‹U+001B›" in lines[3]
     assert lines[-1].startswith("3 tokens, 2 characters, 4 bytes")
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import tokenizers
@@ -52,3 +53,12 @@ def test_importing_the_package_is_light():
     heavy = "{'numpy', 'PySide6', 'huggingface_hub'} & set(sys.modules)"
     code = f"import sys, explorer.cli.main, explorer.storage.sources; print({heavy})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_manuals_example(server, real):
+    files = {"tokenizer.json": real("gpt2/tokenizer.json").read_bytes()}
+    server.serve_model("openai-community/gpt2", files)
+    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    assert names["tokenizer"].name == "GPT-2"

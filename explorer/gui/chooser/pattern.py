@@ -13,8 +13,10 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.engine.patterns import NAMED
+from explorer.errors import ExplorerError
+from explorer.formats.byte_level import chosen_pattern
 from explorer.gui.theme import mono_font
-from explorer.gui.widgets.card import GAP
+from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button
 
 
@@ -38,24 +40,37 @@ class PatternDialog(QDialog):
         self.use = button("Use this pattern", self._finish, "primary")
         self.use.setDefault(True)
         self.use.setEnabled(False)
+        self.problem = Label(role="warning", wrap=True)
+        self._lay_out()
+        self.names.currentTextChanged.connect(self._show_named)
+        self.expression.textChanged.connect(self._edited)
+
+    def _lay_out(self) -> None:
+        self.expression.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self.problem.hide()
+        card = Card()
+        card.title.hide()
+        card.body.setContentsMargins(6, 4, 6, 4)
+        card.body.addWidget(self.expression)
         row = QHBoxLayout()
         row.addStretch()
         row.addWidget(button("Cancel", self.reject))
         row.addWidget(self.use)
         why = (
             "A rank file does not say how text is split before merging, and the ids depend on it. "
-            "The model's code has the pattern, usually as pat_str."
+            "The model's code has the pattern, usually as pat_str. "
+            "OpenAI's and Meta's files need none: if this is one of them, it is damaged."
         )
         column = QVBoxLayout(self)
         column.setSpacing(GAP)
-        column.addWidget(Label(f"{Path(source).name} needs a split pattern", "strong", wrap=True))
+        title = f"{Path(self._source).name} needs a split pattern"
+        column.addWidget(Label(title, "strong", wrap=True))
         column.addWidget(Label(why, "muted", wrap=True))
         column.addWidget(self.names)
-        column.addWidget(self.expression, 1)
+        column.addWidget(card, 1)
+        column.addWidget(self.problem)
         column.addLayout(row)
-        self.resize(560, 300)
-        self.names.currentTextChanged.connect(self._show_named)
-        self.expression.textChanged.connect(self._edited)
+        self.resize(560, 340)
 
     @property
     def _typed(self) -> str:
@@ -68,8 +83,15 @@ class PatternDialog(QDialog):
     def _edited(self) -> None:
         if self._typed != NAMED.get(self.names.currentText()):
             self.names.setCurrentIndex(-1)
+        self.problem.hide()
         self.use.setEnabled(bool(self._typed))
 
     def _finish(self) -> None:
+        try:
+            chosen_pattern(self._typed)
+        except ExplorerError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+            return
         self.accept()
         self.chosen.emit(self._source, self.names.currentText() or self._typed)

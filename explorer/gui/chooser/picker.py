@@ -78,7 +78,7 @@ class VocabularyPicker(QDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrow keys move through the list while the search field keeps the focus."""
-        if event.key() in _LIST_KEYS and self.query.hasFocus():
+        if event.key() in _LIST_KEYS:
             self.listing.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
