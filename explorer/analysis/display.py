@@ -32,3 +32,12 @@ def counted(number: int, noun: str) -> str:
     ('1 token', '1,200 bytes')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def glyph(character: str) -> str:
+    """One character in the room of one, for where its code point stands beside it."""
+    return "⬚" if INVISIBLE.match(character) and character not in MARKS else visible(character)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.errors import ExplorerError, PatternNeeded
 from explorer.gui.worker import Worker
 from explorer.progress import Progress
+from explorer.storage import sources
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
@@ -21,7 +22,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Message:
-    text: str
+    text: str  # empty to withdraw the last one
     error: bool = False
 
 
@@ -41,18 +42,19 @@ class State(QObject):
         self.source: str | Path | None = None  # None for a vocabulary that is only in memory
 
     def load_vocabulary(self, source: str | Path, pattern: str | None = None) -> None:
-        """Load in the background. On failure the previous vocabulary stays in use."""
+        """Load in the background. On failure the previous vocabulary stays, or else the starter."""
 
         def load() -> Tokenizer:
-            from explorer.storage import sources
-
             return sources.load(source, pattern)
 
         def failed(error: ExplorerError) -> None:
+            if self.tokenizer is None and source != sources.STARTER:
+                self.load_vocabulary(sources.STARTER)
             self.show_error(error)
             if isinstance(error, PatternNeeded):
                 self.pattern_needed.emit(source, error)
 
+        self.message_shown.emit(Message(""))
         title = f"Loading {Path(source).name}"
         self.run_task("vocabulary", title, load, lambda loaded: self.use(loaded, source), failed)
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from string import Template
 from typing import Literal
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QLoggingCategory, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -69,6 +69,8 @@ class Theme(QObject):
         """Style the application, and follow the system from now on."""
         if not self._installed:
             self._installed = True
+            # Qt logs each font that it passes over while it looks for one that has a script.
+            QLoggingCategory.setFilterRules("qt.text.font.db=false")
             QApplication.setStyle("Fusion")
             QApplication.setFont(ui_font())
             QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)

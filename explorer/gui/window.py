@@ -1,8 +1,10 @@
 """The main window. It only wires its parts together."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -13,12 +15,28 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.gui.chooser.button import VocabularyButton
+from explorer.gui.explore.tab import ExploreTab
+from explorer.gui.menus import add_menus
+from explorer.gui.opener import Opener
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.bars import MessageBar, TaskBar
 from explorer.gui.widgets.card import GAP
+from explorer.gui.widgets.labels import button
 
-TABS: dict[str, Callable[[State], QWidget]] = {}
+EXPLORE = "Explore"
+
+
+def _train_tab(state: State) -> QWidget:
+    from explorer.gui.train.tab import TrainTab
+
+    return TrainTab(state)
+
+
+# Each of these is imported and built when it is first shown.
+OTHER_TABS: dict[str, Callable[[State], QWidget]] = {"Train": _train_tab}
+TITLES = [EXPLORE, *OTHER_TABS]
 
 
 class MainWindow(QMainWindow):
@@ -26,29 +44,85 @@ class MainWindow(QMainWindow):
         super().__init__()
         theme.install()
         self.setWindowTitle("Tokenizer Explorer")
+        self.setAcceptDrops(True)
         self.state = State()
-        self._tabs: dict[str, QWidget] = {}
-        self._pages = QStackedWidget()
-        self._tab_bar = QTabBar(drawBase=False, expanding=False)
+        self.explore = ExploreTab(self.state)
+        self.opener = Opener(self, self.state, self.open_text_file)
         self.messages, self.tasks = MessageBar(self.state), TaskBar(self.state)
-        header = QFrame(objectName="header")
-        QHBoxLayout(header).addWidget(self._tab_bar)
-        self.setMenuWidget(header)
-        self.setCentralWidget(QWidget())
-        body = QVBoxLayout(self.centralWidget())
-        body.setContentsMargins(GAP, GAP, GAP, GAP)
-        body.addWidget(self.messages)
-        body.addWidget(self.tasks)
-        body.addWidget(self._pages, 1)
-        self.resize(1280, 720)
+        self._tabs: dict[str, QWidget] = {EXPLORE: self.explore}
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.explore)
+        self._tab_bar = QTabBar(drawBase=False, expanding=False, accessibleName="Tabs")
+        for title in TITLES:
+            self._tab_bar.addTab(title)
+        self._tab_bar.currentChanged.connect(self._turn_to)
+        self.state.text_opened.connect(self._open_text)
+        self._lay_out()
+        add_menus(self, TITLES)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 900)))
+        self.explore.setFocus()
 
     def show_tab(self, title: str) -> QWidget:
+        self._tab_bar.setCurrentIndex(TITLES.index(title))
+        self._tabs[title].setFocus()
+        return self._tabs[title]
+
+    def open_text_file(self, path: Path) -> None:
+        self.show_tab(EXPLORE)
+        self.explore.text.file.open(path)
+
+    def _open_text(self, text: str) -> None:
+        self.show_tab(EXPLORE)
+        self.explore.open_text(text)
+
+    def _turn_to(self, index: int) -> None:
+        title = TITLES[index]
         if title not in self._tabs:
-            self._tabs[title] = TABS[title](self.state)
+            self._tabs[title] = OTHER_TABS[title](self.state)
             self._pages.addWidget(self._tabs[title])
         self._pages.setCurrentWidget(self._tabs[title])
-        return self._tabs[title]
+
+    def _lay_out(self) -> None:
+        header = QFrame()
+        header.setObjectName("header")
+        row = QHBoxLayout(header)
+        row.setContentsMargins(GAP, 0, GAP, 0)
+        row.addWidget(self._tab_bar, 1, Qt.AlignmentFlag.AlignBottom)
+        row.addWidget(VocabularyButton(self.state))
+        row.addWidget(button("Open…", self.opener.choose))
+        body = QVBoxLayout()
+        body.setContentsMargins(GAP, GAP, GAP, GAP)
+        body.setSpacing(GAP)
+        body.addWidget(self._pages, 1)
+        body.addWidget(self.tasks)
+        body.addWidget(self.messages)
+        self.setCentralWidget(QWidget())
+        column = QVBoxLayout(self.centralWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(header)
+        column.addLayout(body, 1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.messages.hide()
+        super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files(event):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in _files(event)[:1]:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opener.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.state.worker.shut_down()
+
+
+def _files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

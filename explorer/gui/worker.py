@@ -5,6 +5,7 @@ and pauses at its checkpoints while the GUI thread or the urgent lane is busy: w
 thread that merely runs beside the window makes each keystroke ten times slower.
 """
 
+import atexit
 import gc
 import logging
 import sys
@@ -85,6 +86,7 @@ class Worker(QObject):
         self._housekeeping.start()
         self._threads: list[_Thread] = []
         self._start(self._serve_urgent)
+        atexit.register(self.shut_down)
 
     def submit(
         self,
@@ -142,6 +144,7 @@ class Worker(QObject):
         if self._closed:
             return
         self._closed = True
+        atexit.unregister(self.shut_down)
         for kind in list(self._jobs):
             self.discard(kind)
         self._dispatcher.awake.disconnect(self._gui_woke)

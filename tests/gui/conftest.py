@@ -1,23 +1,18 @@
-"""The real window and the real threads, in folders of their own. Any Qt warning fails a test."""
+"""The real window and the real threads. Any Qt warning fails a test."""
 
 import gc
-import os
 
 import pytest
 from PySide6.QtCore import QEvent, QtMsgType
-
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 # The offscreen platform says so whenever a window asks for something that needs a desktop.
 HARMLESS = ("This plugin does not support",)
 
 
 @pytest.fixture(autouse=True)
-def _isolated(qapp, qtlog, tmp_path, monkeypatch, caplog):
+def _checked(qapp, qtlog, caplog):
     from explorer.gui.theme import theme
 
-    for name in ("DATA", "CONFIG", "STATE"):
-        monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / name.lower()))
     theme.install()
     yield
     theme.set_mode("system")

@@ -1,4 +1,4 @@
-"""The strips under the window's header: a message, and the progress of a long task."""
+"""The strips at the foot of the window: a message, and the progress of a long task."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
@@ -9,6 +9,8 @@ from explorer.progress import Progress
 
 
 class MessageBar(QFrame):
+    """A notice goes by itself. An error stays until it is dismissed."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setObjectName("messageBar")
@@ -18,13 +20,19 @@ class MessageBar(QFrame):
         row.setContentsMargins(14, 7, 7, 7)
         row.addWidget(self.label, 1)
         row.addWidget(button("Dismiss", self.hide, "quiet"))
+        self._expiry = QTimer(self, singleShot=True, interval=10_000)
+        self._expiry.timeout.connect(self.hide)
         self.hide()
         state.message_shown.connect(self._show)
 
     def _show(self, message: Message) -> None:
         self.label.setText(message.text)
         set_role(self, "error" if message.error else "notice")
-        self.show()
+        self.setVisible(bool(message.text))
+        if message.error:
+            self._expiry.stop()
+        else:
+            self._expiry.start()
 
 
 class TaskBar(QFrame):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from explorer.gui.theme import mono_font
@@ -107,3 +108,8 @@ class Table(QTableView):
                 header.resizeSection(number, column.width)
             else:
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+
+    def copy(self) -> None:
+        """The current cell, as Edit > Copy asks."""
+        if self.currentIndex().isValid():
+            QGuiApplication.clipboard().setText(self.currentIndex().data())

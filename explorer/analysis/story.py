@@ -1,0 +1,49 @@
+"""The facts about one token of a text, and the steps by which the model arrived at it."""
+
+from dataclasses import dataclass
+
+from explorer.analysis import characters
+from explorer.analysis.display import shortened, visible
+from explorer.analysis.steps import Working, working_of
+from explorer.analysis.tokens import Look, Token, partial_characters, remark
+from explorer.engine.document import Document
+from explorer.engine.trace import trace_pre_token
+
+LONGEST_FACT = 96  # characters
+LONGEST_LISTED = 64  # bytes whose characters are listed
+
+
+@dataclass(frozen=True)
+class Story:
+    token: Token
+    remark: str
+    warns: bool
+    facts: dict[str, str]
+    characters: str
+    working: Working | None
+
+
+def story_of(document: Document, index: int) -> Story:
+    token, data = Token.at(document, index), document.data
+    trace = trace_pre_token(document, index)
+    listed = characters.characters_in(
+        data, token.start, min(token.end, token.start + LONGEST_LISTED)
+    )
+    text = "".join(character for _, _, character in listed)
+    scripts = list(dict.fromkeys(map(characters.script, text)))
+    facts = {
+        "Id": str(token.id),
+        "Spelling": visible(token.spelling) if token.spelling != token.g_form else "",
+        "Ġ form": token.g_form,
+        "Bytes": token.hex,
+        "Script": ", ".join([s for s in scripts if s not in ("Common", "Inherited")] or scripts),
+        "Pre-token": visible(trace.data[: 4 * LONGEST_FACT]) if trace.steps else "",
+    }
+    return Story(
+        token,
+        remark(token, data),
+        warns=token.look is Look.UNKNOWN or bool(partial_characters(token, data)),
+        facts={name: shortened(fact, LONGEST_FACT) for name, fact in facts.items()},
+        characters=text,
+        working=working_of(document.tokenizer, trace, index),
+    )

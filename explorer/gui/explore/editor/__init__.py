@@ -1,0 +1,1 @@
+"""A text editor that keeps its text exact and paints token bands under it."""

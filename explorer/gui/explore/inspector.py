@@ -1,0 +1,140 @@
+"""Everything about the selected token."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
+
+from explorer.analysis.steps import Working
+from explorer.analysis.story import Story, story_of
+from explorer.analysis.tokens import Look, Token
+from explorer.gui.explore.character_list import CharacterList
+from explorer.gui.explore.marks import Tokens
+from explorer.gui.explore.session import Focus, Session
+from explorer.gui.explore.steps import Steps
+from explorer.gui.explore.swatch import paint_swatch
+from explorer.gui.state import State
+from explorer.gui.theme import mono_font, theme
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.gui.widgets.tiles import paint_text
+
+JOB = "explore/inspect"
+FACTS = ("Id", "Spelling", "Ġ form", "Bytes", "Script", "Pre-token")
+
+
+class _Portrait(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(60)
+        self.text, self._look, self._hue = "", Look.PLAIN, 0
+
+    def show_token(self, token: Token, hue: int) -> None:
+        self.text, self._look, self._hue = token.text, token.look, hue
+        self.setAccessibleName(token.text)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = QRectF(self.rect()).adjusted(8, 0, -8, 0)
+        fonts = [mono_font(pixels) for pixels in (26, 20, 15)]
+        fitting = (f for f in fonts if QFontMetrics(f).horizontalAdvance(self.text) < room.width())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_swatch(painter, QRectF(self.rect()), self._look, self._hue, 7)
+            painter.setFont(next(fitting, fonts[-1]))
+            paint_text(painter, room, self.text, theme.colors.text)
+
+
+class Inspector(Card):
+    def __init__(self, state: State, session: Session) -> None:
+        super().__init__("Selected token")
+        self.setMinimumWidth(290)
+        self._worker = state.worker
+        self._previous = button(
+            "◀", partial(session.step, -1), "quiet", "Previous token (Alt+Left)"
+        )
+        self._next = button("▶", partial(session.step, 1), "quiet", "Next token (Alt+Right)")
+        self.header.addWidget(self._previous)
+        self.header.addWidget(self._next)
+        self.portrait = _Portrait()
+        self.remark = Label(role="warning", wrap=True)
+        self.facts = {name: _fact_label() for name in FACTS}
+        self.steps = Steps(session)
+        self.characters = CharacterList()
+        self._form = QFormLayout()
+        self._form.setHorizontalSpacing(18)
+        self._form.setVerticalSpacing(4)
+        for name, label in self.facts.items():
+            self._form.addRow(Label(name, "muted"), label)
+        self._character_part = _section(Label("CHARACTERS", "title"), self.characters)
+        self._step_part = _section(self.steps)
+        self._content = QWidget()
+        column = QVBoxLayout(self._content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(8)
+        column.addWidget(self.portrait)
+        column.addWidget(self.remark)
+        column.addLayout(self._form)
+        column.addWidget(self._step_part)
+        column.addWidget(self._character_part)
+        column.addStretch()
+        scroll = QScrollArea(widgetResizable=True, accessibleName="Selected token")
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(self._content)
+        self._hint = Label(
+            "Type some text, then click a token to see how it came about.", "muted", True
+        )
+        self.body.addWidget(self._hint)
+        self.body.addWidget(scroll, 1)
+        self._follow(Focus())
+        session.focused.connect(self._follow)
+
+    def _follow(self, focus: Focus) -> None:
+        tokens, index = focus.tokens, focus.selected
+        self._previous.setEnabled(bool(index))
+        self._next.setEnabled(index is not None and index + 1 < len(tokens or ()))
+        if tokens is None or index is None:
+            self._worker.discard(JOB)
+            self._content.hide()
+            self._hint.show()
+        else:
+            work = partial(story_of, tokens.document, index)
+            self._worker.submit(JOB, work, partial(self._show, tokens, index))
+
+    def _show(self, tokens: Tokens, index: int, story: Story) -> None:
+        token = story.token
+        self._hint.hide()
+        self._content.show()
+        self.portrait.show_token(token, int(tokens.hues[index]))
+        self.remark.setText(story.remark)
+        self.remark.setVisible(bool(story.remark))
+        set_role(self.remark, "warning" if story.warns else "strong")
+        for name, label in self.facts.items():
+            label.setText(story.facts.get(name, ""))
+            self._form.setRowVisible(label, bool(label.text()))
+        self.steps.show_working(story.working or Working("", (), ""), tokens, index)
+        self._step_part.setVisible(bool(story.working))
+        self.characters.show_characters(story.characters)
+        self._character_part.setVisible(bool(story.characters))
+
+
+def _fact_label() -> Label:
+    label = Label(wrap=True)
+    label.setFont(mono_font())
+    label.setAlignment(
+        Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
+    )
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setMinimumWidth(1)
+    return label
+
+
+def _section(*parts: QWidget) -> QWidget:
+    section = QWidget()
+    column = QVBoxLayout(section)
+    column.setContentsMargins(0, 2, 0, 0)
+    column.setSpacing(8)
+    for part in (rule(), *parts):
+        column.addWidget(part)
+    return section

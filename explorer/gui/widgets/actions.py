@@ -1,0 +1,37 @@
+"""Menu commands."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+Keys = QKeySequence.StandardKey
+
+
+def action(parent: QObject, text: str, run: Callable[[], object], *keys: str | Keys) -> QAction:
+    made = QAction(text, parent)
+    made.setShortcuts([QKeySequence(each) for each in keys])
+    made.triggered.connect(lambda: run())
+    return made
+
+
+def editing_actions(
+    parent: QObject, target: Callable[[str], object], with_keys: bool = True
+) -> list[QAction]:
+    """Undo, cut, paste and so on, for the widget that `target` gives for that method."""
+
+    def call(method: str) -> None:
+        getattr(target(method), method, lambda: None)()
+
+    return [
+        action(parent, text, partial(call, method), *[keys] * with_keys)
+        for text, method, keys in (
+            ("&Undo", "undo", Keys.Undo),
+            ("&Redo", "redo", Keys.Redo),
+            ("Cu&t", "cut", Keys.Cut),
+            ("&Copy", "copy", Keys.Copy),
+            ("&Paste", "paste", Keys.Paste),
+            ("Select &all", "selectAll", Keys.SelectAll),
+        )
+    ]

@@ -1,0 +1,177 @@
+import gc
+import weakref
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPlainTextEdit
+
+from explorer.gui import app
+from explorer.gui.opener import looks_like_vocabulary
+from explorer.gui.theme import DARK, LIGHT, theme
+from explorer.gui.window import TITLES
+from explorer.storage.samples import EXAMPLE
+
+
+@pytest.fixture
+def started(window, settle):
+    app.start(window, None, None, "my own words")
+    settle(window.state)
+    return window
+
+
+def drop(window, path):
+    """On the editor, as a hand would: the first widget that accepts the drag gets the drop."""
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    how = (
+        Qt.DropAction.CopyAction,
+        mime,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.NoModifier,
+    )
+    point = window.explore.editor.mapTo(window, QPointF(20, 20))
+    QApplication.sendEvent(window.windowHandle(), QDragEnterEvent(point, *how))
+    QApplication.sendEvent(window.windowHandle(), QDropEvent(point, *how))
+
+
+def test_the_first_start_shows_the_example_under_the_starter(window, settle):
+    app.start(window, None, None, None)
+    settle(window.state)
+    assert window.findChild(QPlainTextEdit, "editor").toPlainText() == EXAMPLE.text
+    expected = len(window.state.tokenizer.encode(EXAMPLE.text))
+    assert window.findChild(QLabel, "tokenCount").text() == str(expected)
+
+
+def test_a_bad_vocabulary_at_the_start_is_reported_and_the_starter_used(window, settle, tmp_path):
+    app.start(window, None, str(tmp_path / "missing.json"), "text")
+    settle(window.state)
+    assert "missing.json" in window.messages.label.text()
+    assert window.messages.isVisible()
+    assert window.state.source == "starter"
+
+
+def test_a_bad_vocabulary_leaves_the_previous_one_in_use(started, settle, tmp_path, qtbot):
+    before = started.state.tokenizer
+    (tmp_path / "tokenizer.json").write_text('{"model": {"vocab"')
+    drop(started, tmp_path / "tokenizer.json")
+    settle(started.state)
+    assert started.state.tokenizer is before
+    assert started.explore.editor.toPlainText() == "my own words"
+    assert "tokenizer.json" in started.messages.label.text()
+    qtbot.keyClick(started.explore.editor, Qt.Key.Key_Escape)
+    assert started.messages.isHidden()
+
+
+def test_a_dropped_vocabulary_is_used(started, settle, real):
+    drop(started, real("gpt2/tokenizer.json"))
+    settle(started.state)
+    assert len(started.state.tokenizer.vocabulary) == 50_257
+    assert started.findChild(QLabel, "tokenCount").text() == "3"
+
+
+def test_a_dropped_text_is_opened_and_can_be_undone(started, settle, tmp_path):
+    (tmp_path / "a.txt").write_bytes("one\r\ntwo".encode("utf-16"))
+    drop(started, tmp_path / "a.txt")
+    settle(started.state)
+    text = started.explore.text
+    assert text.editor.toPlainText() == "one\r\ntwo"
+    assert text.file.text() == "a.txt · UTF-16LE with BOM"
+    text.editor.undo()
+    assert text.editor.toPlainText() == "my own words"
+    assert text.file.isHidden()
+
+
+def test_a_guessed_encoding_is_announced_and_can_be_changed(started, settle, tmp_path):
+    data = "Le café est très chaud.".encode("cp1252")
+    (tmp_path / "a.txt").write_bytes(data)
+    started.opener.open(tmp_path / "a.txt")
+    settle(started.state)
+    assert "guess" in started.messages.label.text()
+    (again,) = (a for a in started.explore.text.file.choices.actions() if "1252" in a.text())
+    again.trigger()
+    settle(started.state)
+    assert started.explore.text.file.text() == "a.txt · Windows-1252"
+    assert started.explore.editor.toPlainText() == data.decode("cp1252")
+
+
+def test_saved_text_opens_unchanged(started, settle, tmp_path, monkeypatch):
+    text, path = "\ufeffa\r\n\u00a0\u2029\0", tmp_path / "out.txt"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    started.state.open_text(text)
+    started.explore.text.file.save()
+    settle(started.state)
+    started.explore.editor.clear()
+    started.open_text_file(path)
+    settle(started.state)
+    assert started.explore.editor.toPlainText() == text
+
+
+def test_a_vocabularys_notes_are_shown(started):
+    started.state.use(replace(started.state.tokenizer, notes=("Truncation is not applied.",)))
+    assert started.explore.text.notes.isVisible()
+    assert started.explore.text.notes.text() == "Truncation is not applied."
+
+
+def test_every_tab_opens_and_fits_a_small_screen(started, qtbot):
+    for number, title in enumerate(TITLES, 1):
+        qtbot.keySequence(started, QKeySequence(f"Ctrl+{number}"))
+        assert started.show_tab(title).isVisible()
+    needed = started.minimumSizeHint()
+    assert needed.width() <= 1280
+    assert needed.height() <= 680
+
+
+def test_f6_leaves_the_editor_and_comes_back(started, qtbot):
+    visited = []
+    for _ in range(4):
+        qtbot.keyClick(started.focusWidget(), Qt.Key.Key_F6)
+        visited.append(started.focusWidget())
+    explore = started.explore
+    assert [visited[0], visited[1], visited[3]] == [explore.ribbon, explore.table, explore.editor]
+
+
+def test_light_and_dark(started):
+    for mode, colors in (("dark", DARK), ("light", LIGHT)):
+        theme.set_mode(mode)
+        image = started.explore.editor.viewport().grab().toImage()
+        assert image.pixelColor(image.width() - 2, 12) == colors.card
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "gpt2/tokenizer.json",
+        "gpt2/vocab.json",
+        "gpt2/merges.txt",
+        "bert-base-uncased/vocab.txt",
+        "t5-small/spiece.model",
+        "mistral/tokenizer.model.v3",
+        "mistral/tekken.json",
+        "llama3/tokenizer.model",
+    ],
+)
+def test_a_vocabulary_is_recognised_under_any_name(name, real, tmp_path):
+    with real(name).open("rb") as file:
+        (tmp_path / "download").write_bytes(file.read(20_000))
+    assert looks_like_vocabulary(tmp_path / "download")
+
+
+@pytest.mark.parametrize("text", ['{"messages": []}', "a b\nc d\ne f\n", "<html>", ""])
+def test_other_files_are_texts(text, tmp_path):
+    (tmp_path / "prompt.json").write_text(text)
+    assert not looks_like_vocabulary(tmp_path / "prompt.json")
+
+
+def test_a_closed_vocabulary_is_freed(started, settle, qtbot):
+    qtbot.waitUntil(lambda: started.explore.session.settled)
+    old = weakref.ref(started.state.tokenizer)
+    started.state.load_vocabulary("starter")
+    settle(started.state)
+
+    def freed():
+        gc.collect()
+        return old() is None
+
+    qtbot.waitUntil(freed)
