@@ -53,7 +53,7 @@ def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -
 
     id_of = np.zeros(0x110000, np.int32)  # 0 is <unk>
     id_of[alphabet] = reserved + np.arange(len(alphabet))
-    ids = id_of[codes]
+    ids: Ints = id_of[codes]
     if settings.end_of_word:
         last = np.cumsum(sizes) - 1
         ids[last[ids[last] > 0]] += len(alphabet)

@@ -44,7 +44,7 @@ def scene(run: BpeRun, step: int, show: Show) -> Scene:
     bars = [Entry((run.token(a), run.token(b)), count, f"{count:,}") for a, b, count in top]
     if step:
         merge = run.merges[step - 1]
-        places = np.flatnonzero(run.joined_at == step)
+        places: Ints = np.flatnonzero(run.joined_at == step)
         headline = formula(merge_entry(step - 1).tokens, show)
         explanation = _why(run, merge, show) + _partial_character(run, merge, places, show)
     else:

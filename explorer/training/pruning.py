@@ -39,7 +39,7 @@ def rounds(words: Words, candidates: Candidates, size: int) -> Iterator[Round]:
     longer = np.flatnonzero(candidates.lengths > 1)
     parts = Lattice(candidates, candidates.places[longer], candidates.lengths[longer], True)
     alive = np.ones(len(candidates.counts), bool)
-    scores = _log_probabilities(candidates.counts * candidates.lengths.astype(np.float64))
+    scores = _log_probabilities(np.multiply(candidates.counts, candidates.lengths, dtype=float))
     pruned = longer[:0]
     while True:
         pruned_scores = scores[pruned]

@@ -19,6 +19,8 @@ class Ranking:
     def __init__(self, pairs: Pairs, first_seen: bool) -> None:
         self._pairs, self._first_seen = pairs, first_seen
         self._bar_count, self._bar_tie = int(pairs.count.max()), _ANY_TIE
+        self._shortlist: Ints = np.zeros(0, np.int64)
+        self._seen = 0  # pairs from this number on are yet to be held against the bar
         self._refill()
 
     def best(self, how_many: int) -> Ints:

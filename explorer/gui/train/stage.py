@@ -1,0 +1,200 @@
+"""Rows of tiles, in which the step's pair lights up, slides together and fuses."""
+
+from PySide6.QtCore import QEasingCurve, QRectF, QSize, Qt, QVariantAnimation
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.train.session import View
+from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile, tile_width
+from explorer.training.scene import Row, Tile, Token
+
+_EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
+_LONGEST_SECONDS, _UNDO_SECONDS = 2.4, 0.4
+_ROW_HEIGHT, _GAP, _FONT = 42.0, 4.0, 17  # at scale 1
+_LARGEST_SCALE = 1.7
+
+
+def fill_of(token: Token) -> QColor | None:
+    return None if token.color is None else theme.colors.token(token.color)
+
+
+def _phase(time: float, begin: float, end: float) -> float:
+    return _EASING.valueForProgress(min(1.0, max(0.0, (time - begin) / (end - begin))))
+
+
+class Stage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("stage")
+        self.setAccessibleName("The words at this step")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.view: View | None = None
+        self.time = 1.0
+        """From 0, before the step, to 1, after it."""
+        self._next: View | None = None
+        self._animation = QVariantAnimation(self)
+        self._animation.valueChanged.connect(self._advance)
+        self._animation.finished.connect(self._settle)
+        self._font = mono_font(_FONT)
+        self._scale = 1.0
+        self._widths: dict[Token, tuple[str, float]] = {}
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(280, int(2 * _ROW_HEIGHT))
+
+    def show_view(self, view: View) -> None:
+        """A step forward is played, and a step back undoes the one on show."""
+        old = self._next or self.view
+        moved = view.scene.step - old.scene.step if old and old.run is view.run else None
+        if moved == 0 and self._next:
+            self._next = view
+            return
+        if moved == 0:
+            self._put(view)
+            return
+        self._animation.stop()
+        self._settle()
+        if moved is None or not view.seconds or theme.reduced_motion:
+            self._put(view)
+        elif moved < 0:
+            self._next = view
+            self._play(0.9, 0.2, min(view.seconds, _UNDO_SECONDS))
+        else:
+            self._put(view)
+            self._play(0.0, 1.0, min(view.seconds, _LONGEST_SECONDS))
+
+    def _put(self, view: View) -> None:
+        self.view = view
+        self._widths = {}
+        self.setAccessibleDescription(
+            "; ".join(" ".join(view.show(t.token) for t in row.tiles) for row in view.scene.rows)
+        )
+        self.update()
+
+    def _play(self, start: float, end: float, seconds: float) -> None:
+        self._animation.setStartValue(start)
+        self._animation.setEndValue(end)
+        self._animation.setDuration(int(seconds * 1000))
+        self._animation.start()
+        self.time = start
+
+    def _advance(self, time: float) -> None:
+        self.time = time
+        self.update()
+
+    def _settle(self) -> None:
+        self.time = 1.0
+        if self._next:
+            self._put(self._next)
+            self._next = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.view or not (rows := self.view.scene.rows):
+            return
+        label_width = max(QFontMetricsF(ui_font()).horizontalAdvance(r.label) for r in rows) + 16
+        self._set_scale(1.0)
+        # Room is measured with every pair apart, so that nothing jumps while they move.
+        widest = max(map(self._row_width, rows))
+        per_column = max(1, int(self.height() // _ROW_HEIGHT))
+        columns = 2 if len(rows) > per_column and 2 * (label_width + widest) < self.width() else 1
+        rows = rows[: columns * per_column]
+        per_column = -(-len(rows) // columns)
+        column_width = self.width() / columns
+        by_height = self.height() / per_column / _ROW_HEIGHT
+        by_width = (column_width - label_width - 24) / widest
+        self._set_scale(max(1.0, min(by_height, by_width, _LARGEST_SCALE)))
+
+        painter = QPainter(self)
+        for number, row in enumerate(rows):
+            column, line = divmod(number, per_column)
+            left, height = column * column_width, _ROW_HEIGHT * self._scale
+            strip = QRectF(left, line * height + 5, label_width - 14, height - 10)
+            painter.setFont(ui_font())
+            paint_text(painter, strip, row.label, theme.colors.muted, Qt.AlignmentFlag.AlignRight)
+            strip.setLeft(left + label_width)
+            strip.setRight(left + column_width)
+            painter.setFont(self._font)
+            self._paint_row(painter, row, strip)
+
+    def _set_scale(self, scale: float) -> None:
+        if round(_FONT * scale) != self._font.pixelSize():
+            self._font = mono_font(round(_FONT * scale))
+        self._scale = scale
+
+    def _measure(self, token: Token) -> tuple[str, float]:
+        if token not in self._widths and self.view:
+            text = self.view.show(token)
+            self._widths[token] = text, tile_width(text, mono_font(_FONT))
+        text, width = self._widths[token]
+        return text, width * self._scale
+
+    def _apart_width(self, tile: Tile) -> float:
+        return sum(self._measure(part)[1] + 3 * _GAP for part in tile.parts or (tile.token,))
+
+    def _row_width(self, row: Row) -> float:
+        return sum(self._apart_width(t) - 2 * _GAP * (not t.parts) for t in row.tiles) or 1.0
+
+    def _paint_row(self, painter: QPainter, row: Row, strip: QRectF) -> None:
+        dots = strip.height() * 0.7
+        room = strip.width() - 2 * dots
+        tiles, cut_before, cut_after = row.tiles, row.cut_before, row.cut_after
+        first = next((i for i, tile in enumerate(tiles) if tile.parts), 0)
+        while first and sum(map(self._apart_width, tiles[: first + 1])) > room:
+            tiles, first, cut_before = tiles[1:], first - 1, True
+
+        def ellipsis(x: float) -> None:
+            place = QRectF(x, strip.top(), dots, strip.height())
+            paint_text(painter, place, "…", theme.colors.muted)
+
+        x = strip.left()
+        if cut_before:
+            ellipsis(x)
+            x += dots
+        for number, tile in enumerate(tiles):
+            if number > first and x + self._apart_width(tile) > strip.right() - dots:
+                cut_after = True
+                break
+            place = QRectF(x, strip.top(), self._measure(tile.token)[1], strip.height())
+            if tile.parts:
+                x += self._paint_change(painter, tile, place)
+            else:
+                paint_tile(painter, place, self._measure(tile.token)[0], fill_of(tile.token))
+                x += place.width()
+            x += _GAP
+        if cut_after:
+            ellipsis(x)
+
+    def _paint_change(self, painter: QPainter, tile: Tile, place: QRectF) -> float:
+        """Paint a tile on its way between parts and whole, and return the width that it takes."""
+        breaking = bool(self.view and self.view.scene.breaking)
+        lit = _phase(self.time, 0.0, 0.2)
+        time = 1.2 - self.time if breaking else self.time
+        slid, fused = _phase(time, 0.3, 0.6), _phase(time, 0.58, 0.9)
+        margin = _GAP * lit
+        gap = (_GAP + 2 * _GAP * lit * (not breaking)) * (1 - slid)
+
+        text, whole = self._measure(tile.token)
+        parts = [self._measure(part) for part in tile.parts]
+        apart = sum(width for _, width in parts)
+        squeeze = 1 + (whole / apart - 1) * fused
+        outer = place.translated(margin, 0)
+        outer.setWidth(apart * squeeze + gap * (len(parts) - 1))
+        rects, x = [], outer.left()
+        for part, (_, width) in zip(tile.parts, parts, strict=True):
+            rects.append(QRectF(x, outer.top(), width * squeeze, outer.height()))
+            x += width * squeeze + gap
+            if fused < 1:
+                paint_tile(painter, rects[-1], fill=fill_of(part))
+        painter.setOpacity(fused)
+        paint_tile(painter, outer, fill=fill_of(tile.token))
+        painter.setOpacity(max(0.0, 2 * fused - 1))
+        paint_text(painter, outer, text, theme.colors.text)
+        painter.setOpacity(min(1.0, 2 - 2 * fused))
+        for rect, (label, _) in zip(rects, parts, strict=True):
+            paint_text(painter, rect.adjusted(-20, 0, 20, 0), label, theme.colors.text)
+        painter.setOpacity(lit)
+        ring = theme.colors.warning if breaking else theme.colors.accent
+        paint_outline(painter, outer.adjusted(-4, -4, 4, 4), ring)
+        painter.setOpacity(1)
+        return outer.width() + 2 * margin

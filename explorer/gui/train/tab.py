@@ -1,0 +1,174 @@
+"""The Train tab. Its public methods are how tours and tests drive it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QShortcut
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
+
+from explorer.gui.state import State
+from explorer.gui.theme import mono_font, ui_font
+from explorer.gui.train.bars import Bars
+from explorer.gui.train.controls import Controls
+from explorer.gui.train.curve import Curve
+from explorer.gui.train.ledger import Ledger
+from explorer.gui.train.player import Player
+from explorer.gui.train.sentence import Sentence
+from explorer.gui.train.session import Session, View
+from explorer.gui.train.spelling import FORMS
+from explorer.gui.train.stage import Stage
+from explorer.gui.widgets.card import Card, rule, splitter
+from explorer.gui.widgets.labels import Label, button
+from explorer.training.settings import Settings
+
+
+class TrainTab(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.session = Session(state)
+        self._play_when_started = False
+        self.controls = Controls(state, self.session)
+        story, timeline = self._build_story(), self._build_timeline()
+        self.bars, self.ledger = Bars(self.session), Ledger(self.session)
+        self.controls.setMinimumWidth(236)
+        self.ledger.setMinimumWidth(240)
+        vertical, layout = Qt.Orientation.Vertical, QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(
+            splitter(
+                Qt.Orientation.Horizontal,
+                (self.controls, 19),
+                (splitter(vertical, (story, 70), (timeline, 30)), 54),
+                (splitter(vertical, (self.bars, 39), (self.ledger, 61)), 27),
+            )
+        )
+        player = self.player
+        for key, action in (
+            (Qt.Key.Key_Left, player.step_back),
+            (Qt.Key.Key_Right, player.step_forward),
+            (Qt.Key.Key_Home, player.to_start),
+            (Qt.Key.Key_End, player.to_end),
+            ("Ctrl+Return", self._train_and_play),
+        ):
+            shortcut = QShortcut(key, self, action)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.controls.train_asked.connect(self._train_and_play)
+        self.session.started.connect(self._started)
+        self.session.viewed.connect(self._show)
+        self.setFocusProxy(self.curve)
+        self.set_sentence("the reader is learning")
+        self.train()
+
+    def set_corpus_text(self, text: str) -> None:
+        self.controls.form.corpus.set_text(text)
+
+    def set_sample(self, name: str) -> None:
+        self.controls.form.corpus.set_sample(name)
+
+    def set_settings(self, settings: Settings) -> None:
+        self.controls.form.set_settings(settings)
+
+    def set_sentence(self, text: str) -> None:
+        self.sentence.edit.setText(text)
+
+    def set_tiles(self, form: str) -> None:
+        """Text, Ġ form or Hex."""
+        self.tiles.setCurrentText(form)
+
+    def train(self, keep: bool = False, play: bool = False) -> None:
+        """Start a run at step 0. `keep` puts its result in the library; `session.ended` follows."""
+        self._play_when_started = play
+        self.controls.train(keep)
+
+    def go_to(self, step: int, animate: bool = False) -> None:
+        self.session.seek(step, 1.5 if animate else 0.0)
+
+    def play(self, steps_a_second: float | None = None) -> None:
+        if steps_a_second:
+            self.player.set_speed(steps_a_second)
+        self.player.play()
+
+    def pause(self) -> None:
+        self.player.pause()
+
+    def _build_story(self) -> Card:
+        self.story = Card("Start")
+        self.tiles = QComboBox()
+        self.tiles.setAccessibleName("Tiles show")
+        self.tiles.addItems(list(FORMS))
+        self.tiles.currentTextChanged.connect(self._choose_tiles)
+        self.story.header.addWidget(self.tiles)
+        self.headline, self.explanation = Label(), Label(role="muted", wrap=True)
+        self.headline.setFont(mono_font(26, bold=True))
+        self.explanation.setFont(ui_font(14))
+        self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Sentences of one line and of two must not make the tiles below them jump.
+        self.explanation.setMinimumHeight(2 * self.explanation.fontMetrics().lineSpacing() + 2)
+        self.headline.setFixedHeight(38)
+        self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.stage, self.sentence = Stage(), Sentence(self.session)
+        for widget in (self.headline, self.explanation, self.stage, rule(), self.sentence):
+            self.story.body.addWidget(widget, widget is self.stage)
+        self.story.body.setSpacing(4)
+        return self.story
+
+    def _build_timeline(self) -> Card:
+        card = Card("Corpus length")
+        self.curve, self.player = Curve(self.session), Player(self.session)
+        self.compression = Label(role="caption")
+        self.compression.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.forget = button("Clear earlier runs", self._forget, "quiet")
+        card.header.insertWidget(1, self.compression, 100)
+        card.header.addWidget(self.forget)
+        card.body.addWidget(self.curve, 1)
+        card.body.addWidget(self.player)
+        self.forget.hide()
+        return card
+
+    def _train_and_play(self) -> None:
+        self.train(keep=True, play=True)
+
+    def _choose_tiles(self, form: str) -> None:
+        self.session.set_show(FORMS[form])
+
+    def _forget(self) -> None:
+        self.curve.forget_earlier()
+        self.forget.hide()
+
+    def _started(self) -> None:
+        self.forget.setVisible(bool(self.curve.earlier))
+        if self._play_when_started and self.isVisible():
+            self.player.play()
+        else:
+            self.player.pause()
+
+    def _show(self, view: View) -> None:
+        run, step = view.run, view.scene.step
+        title = f"{run.unit} {step:,} of {run.steps:,}" if step else "Start"
+        if not step and run.steps:
+            title = f"Before the first {run.unit}"
+        self.story.title.setText(title.upper())
+        self.headline.setText(view.scene.headline)
+        self.explanation.setText(view.scene.explanation)
+        self.compression.setText(run.compression(step))
+        self.stage.show_view(view)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.player.play_or_pause()
+        else:
+            super().keyPressEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.pause()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.controls.form.corpus.set_paths(
+            [Path(u.toLocalFile()) for u in urls if u.isLocalFile()]
+        )

@@ -1,0 +1,178 @@
+import pytest
+import tokenizers
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMessageBox
+
+from explorer.gui.theme import theme
+from explorer.gui.train.library_dialog import LibraryDialog
+from explorer.progress import checkpoint
+from explorer.storage import library, samples
+from explorer.training import bpe
+from explorer.training.settings import MODELS, Settings
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tab(window, settle):
+    tab = window.show_tab("Train")
+    settle(window.state)
+    return tab
+
+
+@pytest.fixture
+def done(window, settle):
+    return lambda: settle(window.state)
+
+
+@pytest.fixture
+def classroom(tab, done):
+    tab.set_corpus_text(samples.corpus("hello").text)
+    tab.set_settings(Settings(30, "char-bpe", tie_break="first-seen"))
+    tab.set_sentence("hello hill")
+    tab.train()
+    done()
+    return tab
+
+
+def sentence(tab):
+    return [text for _, text, _ in tab.sentence.strip.tiles]
+
+
+def test_it_opens_on_a_run_without_filling_the_library(tab):
+    assert tab.session.steps == 200
+    assert tab.headline.text() == "256 bytes"
+    assert library.entries() == []
+
+
+def test_stepping_with_the_keyboard_goes_both_ways(classroom, qtbot, done):
+    qtbot.keyClick(classroom.curve, Qt.Key.Key_Right)
+    done()
+    assert classroom.headline.text() == "l + l → ll"
+    assert "5-way tie" in classroom.explanation.text()
+    assert classroom.bars.chart.lines[0] == ("l + l", 10, "10")
+    assert classroom.ledger.table.currentIndex().row() == 0
+    assert sentence(classroom) == ["h", "e", "ll", "o", "h", "i", "ll"]
+    qtbot.keyClick(classroom.curve, Qt.Key.Key_End)
+    done()
+    assert sentence(classroom) == ["hello", "hill"]
+    qtbot.keyClick(classroom.curve, Qt.Key.Key_Home)
+    done()
+    assert sentence(classroom) == list("hellohill")
+
+
+def test_the_pair_moves_through_frames_unless_motion_is_reduced(classroom, qtbot, done):
+    classroom.player.forward.click()
+    done()
+    frames = set()
+
+    def finished():
+        frames.add(bytes(classroom.stage.grab().toImage().constBits()))
+        return classroom.stage.time == 1
+
+    qtbot.waitUntil(finished)
+    assert len(frames) > 4
+    theme.reduced_motion = True
+    classroom.player.forward.click()
+    done()
+    assert (classroom.stage.view.scene.step, classroom.stage.time) == (2, 1)
+
+
+def test_playing_reaches_the_end_and_dragging_pauses(tab, qtbot, done):
+    tab.play(800)
+    qtbot.waitUntil(lambda: not tab.player.playing)
+    done()
+    assert tab.story.title.text() == "MERGE 200 OF 200"
+    tab.play(0.2)
+    middle = tab.curve.getViewBox().sceneBoundingRect().center()
+    qtbot.mouseClick(tab.curve.viewport(), LEFT, pos=QPoint(int(middle.x()), int(middle.y())))
+    assert tab.session.step == pytest.approx(100, abs=2)
+    assert not tab.player.playing
+
+
+def test_tiles_show_text_g_form_or_hex(tab, done):
+    tab.set_sentence(" é")
+    for form, expected in (("Hex", "20 C3 A9"), ("Ġ form", "Ġ Ã ©"), ("Text", "␣ ‹C3› ‹A9›")):
+        tab.set_tiles(form)
+        done()
+        assert sentence(tab) == expected.split()
+
+
+def test_scrubbing_works_during_training_and_cancel_keeps_the_merges(tab, qtbot, done, monkeypatch):
+    def hold(stage, merged=0, total=0):
+        report(stage, merged, total)
+        while merged > 90:
+            checkpoint()
+
+    report = bpe.report
+    monkeypatch.setattr(bpe, "report", hold)
+    tab.set_settings(Settings(900))
+    tab.controls.go.click()
+    qtbot.waitUntil(lambda: tab.session.steps == 97)
+    tab.go_to(40)
+    qtbot.waitUntil(lambda: tab.story.title.text() == "MERGE 40 OF 97")
+    assert tab.controls.go.text() == "Cancel"
+    tab.controls.go.click()
+    done()
+    assert "Stopped after 97 merges" in tab.controls.status.text()
+    assert [saved.name for saved in library.entries()] == ["english byte-bpe 353"]
+    assert [trace.name for trace in tab.curve.earlier] == ["english byte-bpe 456"]
+
+
+def test_explore_at_this_merge_and_extend_it(tab, window, done):
+    tab.go_to(42)
+    tab.controls.use_step.click()
+    done()
+    assert len(window.state.tokenizer.vocabulary) == 256 + 42
+    assert window.explore.isVisible()
+    tab.controls.form.start.setCurrentIndex(1)
+    tab.train()
+    done()
+    assert (tab.session.run.size_at(0), tab.session.steps) == (298, 200)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_is_shown_and_saved(tab, done, tmp_path, model):
+    tab.set_settings(Settings(400, model))
+    tab.train()
+    done()
+    tab.go_to(2)
+    tab.controls.save_to(tmp_path / "a.json")
+    done()
+    tab.grab()
+    assert tab.ledger.model.rowCount() > 10
+    saved = tokenizers.Tokenizer.from_file(str(tmp_path / "a.json"))
+    assert saved.get_vocab_size() == tab.session.run.size_at(tab.session.steps)
+
+
+def test_a_table_offers_its_columns(tab, done, tmp_path):
+    (tmp_path / "a.csv").write_text("id,body\n1,xyxy\n")
+    picker = tab.controls.form.corpus
+    picker.set_paths([tmp_path / "a.csv"])
+    done()
+    picker.column.setCurrentText("Column: body")
+    tab.train()
+    done()
+    assert tab.session.run.spellings[256:] == ["xy"]
+
+
+def test_an_error_leaves_the_earlier_run(tab, window, done):
+    run = tab.session.run
+    tab.set_settings(Settings(300, split="(unclosed"))
+    tab.controls.go.click()
+    done()
+    assert "unclosed" in window.messages.label.text()
+    assert tab.session.run is run
+    assert tab.controls.go.text() == "Train"
+
+
+def test_the_library_renames_and_deletes(tab, window, done, monkeypatch):
+    tab.train(keep=True)
+    done()
+    dialog = LibraryDialog(window.state, tab)
+    dialog.names.item(0).setText("<b>mine")
+    assert [saved.name for saved in library.entries()] == ["<b>mine"]
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Yes)
+    dialog.delete.click()
+    assert library.entries() == []
+    assert not dialog.delete.isEnabled()
