@@ -66,8 +66,7 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
 
 
 def _is_spaced(lines: list[str], separator: str) -> bool:
-    text = "".join(lines)
-    return separator != "\t" and text.count(separator + " ") == text.count(separator)
+    return separator != "\t" and not re.search(re.escape(separator) + '[^ "]', "".join(lines))
 
 
 def is_blank(cells: list[str]) -> bool:

@@ -47,6 +47,7 @@ def test_separators_titles_and_empty_rows_change_nothing(table, separator, above
         "sep=;\nen;fr\nyes;oui\n",
         "en,fr,,\nyes,oui,,\n",
         'en, fr\nyes, "oui"\n',
+        '"en","fr"\nyes, oui\n',
         "```csv\nen,fr\nyes,oui\n```\n",
         '\n{"en": "yes", "fr": "oui"}\r\n\r\n',
     ],
