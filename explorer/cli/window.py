@@ -27,6 +27,6 @@ def add_file_argument(parser: argparse.ArgumentParser, commands: Sequence[str]) 
 def run(args: argparse.Namespace) -> int:
     text = None if args.text is None else options.typed(args.text)
     preflight.check()
-    from explorer.gui import app
+    import explorer.gui.app
 
-    return app.run(args.file, args.vocab, text)
+    return explorer.gui.app.run(args.file, args.vocab, text)

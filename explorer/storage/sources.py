@@ -21,8 +21,8 @@ _FILE_ENDINGS = (".json", ".txt", ".model", ".tiktoken", ".gguf")
 def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokenizer":
     """Tries a file or folder, the catalogue, the user's library and then Hugging Face."""
     if source == STARTER:
-        with as_file(files("explorer.resources") / "starter.json") as path:
-            return _read(path, "Starter", pattern)
+        with as_file(files("explorer.resources") / "starter.json") as starter:
+            return _read(starter, "Starter", pattern)
     text = os.fspath(source)
     if path := as_path(source):
         is_saved = path.parent == library.folder()
