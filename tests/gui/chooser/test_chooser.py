@@ -59,7 +59,7 @@ def test_gpt2_is_one_click_away(chooser, state, settle, server, real):
 def test_a_failed_download_keeps_the_vocabulary(qtbot, chooser, state):
     picker = open_picker(chooser)
     qtbot.keyClicks(picker.query, "owner/absent")
-    with qtbot.waitSignal(state.message_shown) as message:
+    with qtbot.waitSignal(state.message_shown, check_params_cb=lambda m: m.error) as message:
         qtbot.keyClick(picker.query, Qt.Key.Key_Return)
     assert "owner/absent was not found" in message.args[0].text
     assert state.tokenizer.name == "Starter"
