@@ -123,9 +123,9 @@ class SentencePieceNormalizer(Stage):
             suffix = self.whitespace_as_suffix
             edge = pieces.bounds[1:] - 1 if suffix else pieces.bounds[:-1]
             pieces = pieces.insert(edge, " ", after=suffix)
-        pieces = self._mapped(pieces)
+        typed, pieces = pieces, self._mapped(pieces)
         if self.remove_extra_whitespaces and len(pieces):
-            pieces = self._without_extra_spaces(pieces)
+            pieces = self._without_extra_spaces(pieces, typed)
         return pieces.swap(pieces.codes == 32, self.space_mark or " ")
 
     @cached_property
@@ -170,15 +170,16 @@ class SentencePieceNormalizer(Stage):
                 chunks[start] = start + found[-1][0], found[-1][1]
         return chunks
 
-    def _without_extra_spaces(self, pieces: Pieces) -> Pieces:
+    def _without_extra_spaces(self, pieces: Pieces, typed: Pieces) -> Pieces:
         space, dummy = pieces.codes == 32, pieces.starts == pieces.ends
         head = pieces.run_starts(space)  # a run keeps what came from the same text as its head
         repeated = space & ((pieces.starts != pieces.starts[head]) | (dummy != dummy[head]))
         at_start, _ = pieces.edge_runs(space)
         _, at_end = pieces.edge_runs(space | (pieces.codes == ord(self.space_mark or " ")))
         unwanted = (repeated | at_start) & ~dummy | at_end
-        if self.whitespace_as_suffix:
-            unwanted &= ~dummy | at_start
+        if self.whitespace_as_suffix:  # it stays, unless the text was nothing but spaces
+            before, after = (np.bincount(p.piece, p.ends - p.starts) for p in (typed, pieces))
+            unwanted &= ~dummy | at_start & (before[pieces.piece] == after[pieces.piece])
         return pieces.without(unwanted)
 
     def describe(self) -> str:

@@ -42,6 +42,10 @@ class Companions:
             .replace("_", "")
         )
 
+    def vocab_size(self) -> int:
+        """The rows of the model's embedding, or 0. It is often a little above the token count."""
+        return self._json("config.json").get("vocab_size", int, 0)
+
     def special_tokens(self) -> dict[str, str]:
         """By role: {"bos_token": "<s>"}."""
         values = self._json("special_tokens_map.json").values | {

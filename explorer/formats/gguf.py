@@ -156,7 +156,7 @@ def _unigram(file: _File) -> Tokenizer:
     prefixed = file.keys.get("add_space_prefix", bool, False)
     tidy = file.keys.get("remove_extra_whitespaces", bool, False)
     tokenizer = Tokenizer(
-        file.listed.unigram(file.id_of("unknown", 2), byte_fallback=False),
+        file.listed.unigram(file.id_of("unknown", 2), float64=True),
         normalizers=(SentencePieceNormalizer(Charsmap(blob), (), prefixed, tidy),),
         prefix_ids=file.wrapping("bos", -1, False),
         suffix_ids=file.wrapping("eos", 1, True),

@@ -26,24 +26,36 @@ def _ascii_contractions(pattern: str) -> str:
 
 _GPT2 = GPT2.removesuffix(r"|\s+")
 _LLAMA3 = _ascii_contractions(LLAMA3)
-_CJK = r"[\u0800-\u9fa5\uac00-\ud7ff]+"
+# Its ranges never match white space, and its \p{S} leaves out the tilde.
+_CJK = r"[\u0800-\u9fa5\uac00-\ud7ff&&\S]+"
+_DEEPSEEK_V3 = DEEPSEEK_V3.replace(r"\p{S}", r"[\p{S}&&[^~]]")
 _CASED = (
     r"[\p{Lu}\p{Ll}\p{Lt}\u0295&&[^\u0560-\u0588\u10c7-\u10ff\u1c80-\u1c8a\u2d00-\u2d2d"
     r"\ua790-\uab6d\x{10570}-\x{105bc}\x{10d50}-\x{10d85}\x{16e40}-\x{1df96}]]"
 )
-_WIDE_SIGNS = r"\s?[!-/:-~\uff01-\uff0f\uff1a-\uff5e\u2018-\u201f\u3000-\u3002]+"
+_WIDE_SIGNS = r"\s?[!-/:-~\uff01-\uff0f\uff1a-\uff5e\u2018-\u201f\u3001\u3002]+"
+
+_QWEN2 = _ascii_contractions(QWEN2)
+_QWEN35 = _QWEN2.replace(r"?\p{L}+", r"?[\p{L}\p{M}]+").replace(r"[^\s", r"[^\s\p{M}")
 
 _GROUPS = {
-    "gpt-2 phi-2 mpt olmo roberta-bpe": Splits((_GPT2,)),
-    "smollm starcoder refact command-r": Splits((r"\p{N}", _GPT2)),
-    "llama-bpe llama3 llama-v3 falcon3": Splits((_LLAMA3,), ignore_merges=True, adds_bos=True),
-    "dbrx smaug-bpe chatglm-bpe": Splits((_LLAMA3,)),
-    "qwen2 deepseek-r1-qwen stablelm2": Splits((_ascii_contractions(QWEN2),)),
+    "gpt-2 phi-2 mpt olmo roberta-bpe jais exaone4 mellum gigachat granite-docling": Splits(
+        (_GPT2,)
+    ),
+    "smollm starcoder refact command-r codeshell exaone minerva-7b": Splits((r"\p{N}", _GPT2)),
+    "llama-bpe llama3 llama-v3 falcon3 falcon-h1 pixtral lfm2": Splits(
+        (_LLAMA3,), ignore_merges=True, adds_bos=True
+    ),
+    "dbrx smaug-bpe chatglm-bpe glm4": Splits((_LLAMA3,)),
+    "qwen2 deepseek-r1-qwen stablelm2 megrez hunyuan grok-2 solar-open": Splits((_QWEN2,)),
+    "qwen35": Splits((_QWEN35,)),
     "tekken": Splits((_either_case(TEKKEN),), ignore_merges=True, adds_bos=True),
-    "gpt-4o llama4": Splits((_ascii_contractions(_either_case(O200K)),)),
+    "gpt-4o llama4 minimax-m2": Splits((_ascii_contractions(_either_case(O200K)),)),
     "falcon": Splits((r"[\p{P}$+<=>^~|`]+", _GPT2, "[0-9]{3}")),
     "default": Splits((r"[\p{P}$+<=>^~|]+", _GPT2, r"\p{N}+", "[0-9]{3}")),
-    "deepseek-v3": Splits((r"\p{N}{1,3}", r"[\u4e00-\u9fa5\u3040-\u30ff]+", DEEPSEEK_V3)),
+    "deepseek-v3 hunyuan-dense": Splits(
+        (r"\p{N}{1,3}", r"[\u4e00-\u9fa5\u3040-\u30ff]+", _DEEPSEEK_V3)
+    ),
     "deepseek-coder": Splits((r"[\r\n]", r"\s?\p{L}+", r"\s?\p{P}+", _CJK, r"\p{N}")),
     "deepseek-llm": Splits((r"[\r\n]", rf"\s?{_CASED}+", _WIDE_SIGNS, r"\s+$", _CJK, r"\p{N}+")),
 }

@@ -39,7 +39,9 @@ class PieceList:
     def texts_of(self, *types: Type) -> list[str]:
         return [self.pieces[id_] for id_ in self.ids_of(*types)]
 
-    def unigram(self, unk_id: int | None, *, byte_fallback: bool) -> RunningUnigram:
+    def unigram(
+        self, unk_id: int | None, *, byte_fallback: bool = False, float64: bool = False
+    ) -> RunningUnigram:
         return RunningUnigram(
             self.pieces,
             self.scores,
@@ -48,4 +50,5 @@ class PieceList:
             normal=self.ids_of(Type.NORMAL),
             user_defined=self.ids_of(Type.USER_DEFINED),
             unused=frozenset(self.ids_of(Type.UNUSED)),
+            float64=float64,
         )

@@ -30,7 +30,7 @@ def read(path: Path, pattern: str | None) -> Tokenizer:
                 path,
                 f"This rank file of {len(lines):,} tokens is not one that we know (or it is cut "
                 "off), and rank files do not store their split pattern",
-                f"Choose the pattern with --pattern: {', '.join(NAMED)} or a regular expression.",
+                f"Choose the pattern: {', '.join(NAMED)} or a regular expression.",
             )
         known = KnownRanks("", "", {})
         notes.append("Rank files store no special tokens, so this vocabulary has none.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import regex
 
-from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.tokenizer import ChatFormat, Tokenizer
 from explorer.errors import ExplorerError, FileError
 from explorer.formats import (
     gguf,
@@ -53,7 +53,7 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> Tokenizer:
     with blaming(path):
         tokenizer = _read_file(path, pattern)
         chat = tokenizer.chat
-        if not chat.variables:
+        if chat == ChatFormat():
             try:
                 chat = Companions(path.parent).chat_format()
             except ExplorerError as error:  # the ids do not depend on it

@@ -25,6 +25,7 @@ from explorer.formats.files import (
 from explorer.formats.tokenizer_json import merge_pairs
 
 _ROBERTA_LIKE = ("roberta", "bart", "longformer", "led")
+_ROBERTA_SPECIALS = ["<s>", "</s>", "<pad>", "<unk>", "<mask>"]
 _GPT2_LIKE = ("gpt2", "gptj", "gptneo", "opt", "codegen", "whisper", *_ROBERTA_LIKE)
 _LOOKS_SPECIAL = regex.compile(r"<.+>|\[[A-Z]+\]")
 
@@ -69,7 +70,8 @@ def _read(vocab_path: Path, merges_path: Path, pattern: str | None) -> Tokenizer
     family = companions.family()
     source = chosen_pattern(pattern) if pattern else QWEN2 if family == "qwen2" else GPT2
     prefix_space = companions.config.get("add_prefix_space", bool, False)
-    added = companions.added_tokens(ids, [t for t in loose if _LOOKS_SPECIAL.fullmatch(t)])
+    specials = [token for token in loose if _LOOKS_SPECIAL.fullmatch(token)]
+    added = companions.added_tokens(ids, _ROBERTA_SPECIALS if family in _ROBERTA_LIKE else specials)
     tokenizer = Tokenizer(
         model,
         normalizers=(normalizers.Unicode("NFC"),) if family == "qwen2" else (),

@@ -6,6 +6,7 @@ from explorer.engine import decoders, normalizers
 from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.pre_tokenizers import Punctuation, WhitespaceSplit
 from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
 from explorer.formats.files import checked_vocabulary, read_lines, unsupported
 
@@ -33,6 +34,10 @@ def read(path: Path) -> Tokenizer:
         raise unsupported(f"The word splitter of the “{family}” tokenizer")
     if not config.get("do_basic_tokenize", bool, True) or config.values.get("never_split"):
         raise unsupported("A vocab.txt with do_basic_tokenize off or with never_split")
+    if len(lines) < 0.8 * (expected := companions.vocab_size()):
+        raise ExplorerError(
+            f"It has {len(lines):,} tokens, but config.json says {expected:,}: it is cut off"
+        )
     capitals = sum(token != token.lower() for token in ids if not token.startswith(("[", "<")))
     lowercase = config.get("do_lower_case", bool, capitals < 20)
     notes = []

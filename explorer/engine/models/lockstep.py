@@ -5,13 +5,14 @@ The result equals `Merges.apply` on each word, which a property test holds.
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, runs
+from explorer.engine.arrays import Ints, changes, runs
 from explorer.engine.models.merges import Merge, Merges, pair_keys
 from explorer.engine.models.model import Tokens, listed
 from explorer.progress import blocks, checkpoint
 
 _NEVER = np.iinfo(np.int32).max
 _ENOUGH_WORDS = 24  # a round costs about as much as this many plain merges
+_LONG_WORD = 2_000
 _CELLS = 1 << 19  # symbols per batch, so that no single step is long
 
 
@@ -36,6 +37,39 @@ def merge_words(merges: Merges, symbols: Tokens, bounds: Ints) -> tuple[Tokens, 
     return Tokens(state.ids[alive], symbols.starts[alive], state.ends[alive]), state.last_left
 
 
+def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
+    """Shorten a very long word, such as a million spaces, by all merges of one rank at a time.
+
+    It stops where a new pair could go ahead of the remaining ones, or where too few are left.
+    """
+
+    def rows_of(lefts: Ints, rights: Ints) -> tuple[Ints, Ints]:
+        rows = merges.rows.find(pair_keys(lefts, rights))
+        return rows, np.where(rows < 0, _NEVER, merges.ranks[rows])
+
+    while len(symbols.ids) > _LONG_WORD and len(merges):
+        checkpoint()
+        old, starts, ends = symbols
+        rows, ranks = rows_of(old[:-1], old[1:])
+        rank = ranks.min()
+        at = np.flatnonzero(ranks == rank)
+        run_start = np.maximum.accumulate(at * changes(at - np.arange(len(at))))
+        at = at[(at - run_start) % 2 == 0]  # overlapping pairs go from the left: aaa is aa a
+        if rank == _NEVER or len(at) < len(old) / 100:
+            break
+        ids, ends, keep = np.append(old, -1), ends.copy(), np.ones(len(old), np.bool_)
+        following = ids[at + 2]
+        ids[at] = ids[at + 1] = merges.results[rows[at]]
+        if (
+            min(rows_of(ids[at - 1], ids[at])[1].min(), rows_of(ids[at], following)[1].min())
+            <= rank
+        ):
+            break
+        ends[at], keep[at + 1] = ends[at + 1], False
+        symbols = Tokens(ids[:-1][keep], starts[keep], ends[keep])
+    return symbols
+
+
 class _State:
     """All symbols in a row. A merge grows its left symbol and gives the right one the id -1."""
 
@@ -47,10 +81,9 @@ class _State:
     def merge_alone(self, word: int) -> None:
         span = slice(self.bounds[word], self.bounds[word + 1])
         places = np.arange(span.start, span.stop)
+        symbols = _merged_in_bulk(self.merges, Tokens(self.ids[span], places, places))
         steps: list[Merge] = []
-        ids, first, last = np.array(
-            self.merges.apply(listed(Tokens(self.ids[span], places, places)), steps)
-        ).T
+        ids, first, last = np.array(self.merges.apply(listed(symbols), steps)).T
         self.ids[span] = -1
         self.ids[first], self.ends[first] = ids, self.ends[last]
         self.last_left[word] = steps[-1].left if steps else -1

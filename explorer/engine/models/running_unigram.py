@@ -28,9 +28,10 @@ class RunningUnigram(Unigram):
         normal: Sequence[int],
         user_defined: Sequence[int] = (),
         unused: frozenset[int] = frozenset(),
+        float64: bool = False,  # llama.cpp's sums
     ) -> None:
         super().__init__(pieces, scores, unk_id, byte_fallback)
-        self.unused = unused
+        self.unused, self._float64 = unused, float64
         lowest = self.scores[list(normal)].min(initial=np.finfo(np.float32).max)
         self._unknown_score = float(np.float32(lowest - UNKNOWN_PENALTY))
         for id_ in user_defined:
@@ -44,6 +45,8 @@ class RunningUnigram(Unigram):
         return self._best_paths(pieces.text, pieces.bounds, restarts)
 
     def _viterbi(self, edges: Edges, origins: Ints) -> list[int]:
+        if self._float64:
+            return super()._viterbi(edges, origins)
         best, arrival = array("f", bytes(4 * int(origins[-1]))), [-1] * int(origins[-1])
         rounded = array("f", [0.0])
         for edge, source, target, score in edges:

@@ -1,0 +1,72 @@
+"""Components and options that no real test vocabulary uses, on tokenizers that the oracle builds."""
+
+import os
+import random
+
+import pytest
+import tokenizers
+
+from explorer.engine.vocabulary import Kind
+from explorer.formats import read_vocabulary, sentencepiece_model
+from explorer.formats.export import tokenizer_json
+from tests.references import of_sentencepiece
+from tests.small import some_sentencepiece, some_tokenizer_json
+from tests.texts import seeded_texts
+
+ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))  # raise it for a longer search
+
+
+def ids_or_none(tokenizer, text):
+    try:
+        return tokenizer.encode(text).ids
+    except BaseException as error:  # tokenizers panics on some empty matches
+        assert type(error).__name__ == "PanicException"
+        return None
+
+
+@pytest.mark.parametrize("seed", range(120 * ROUNDS))
+def test_any_tokenizer_json(seed, tmp_path):
+    theirs, ours = some_tokenizer_json(seed, tmp_path / "tokenizer.json")
+    theirs.encode_special_tokens = seed % 4 == 0
+    texts = seeded_texts(seed, 40)
+    for text, encoding in zip(texts, ours.encode_batch(texts, seed % 4 != 0, True), strict=True):
+        if (ids := ids_or_none(theirs, text)) is not None:
+            assert encoding.ids == ids, ascii(text)
+            assert ours.decode(ids) == theirs.decode(ids, skip_special_tokens=False)
+
+
+@pytest.mark.parametrize("seed", range(25 * ROUNDS))
+def test_a_written_tokenizer_json_gives_the_same_ids(seed, tmp_path):
+    theirs, ours = some_tokenizer_json(seed, tmp_path / "tokenizer.json")
+    rewritten = tokenizers.Tokenizer.from_str(tokenizer_json(ours))
+    for text in seeded_texts(seed, 20):
+        assert ids_or_none(rewritten, text) == ids_or_none(theirs, text)
+
+
+def assert_as_sentencepiece(ours, path, seed):
+    theirs, texts = of_sentencepiece(path), seeded_texts(seed + 1, 150, longest=12)
+    for text, encoding in zip(texts, ours.encode_batch(texts, parse_special=False), strict=True):
+        assert encoding.ids == theirs.encode(text), ascii(text)
+        assert ours.decode(encoding.ids) == theirs.decode(encoding.ids), ascii(text)
+
+
+@pytest.mark.parametrize("seed", range(12 * ROUNDS))
+def test_any_sentencepiece_model(seed, tmp_path):
+    path = tmp_path / "any.model"
+    assert_as_sentencepiece(some_sentencepiece(seed, path), path, seed)
+
+
+@pytest.mark.parametrize("seed", range(4 * ROUNDS))
+def test_sentencepiece_with_unused_and_missing_pieces(seed, tmp_path):
+    path, rng = tmp_path / "edited.model", random.Random(seed)
+    vocabulary = some_sentencepiece(seed, path).vocabulary
+    proto = sentencepiece_model._parse(path.read_bytes())
+    for id_ in rng.sample(
+        [i for i in range(len(vocabulary)) if vocabulary.kind(i) == Kind.NORMAL], 60
+    ):
+        if len(proto.pieces[id_].text) > 1:
+            proto.pieces[id_].type = 5
+        else:
+            proto.pieces[id_].text = f"gone{id_}"
+    path.write_bytes(proto.SerializeToString())
+    assert_as_sentencepiece(read_vocabulary(path), path, seed)
