@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> None:
     saved = [path for output in args.output for path in save_as(tokenizer, output)]
     if args.keep:
         saved.append(library.save(tokenizer.name, tokenizer).path)
-    console.note(f"{training.outcome} {training.compression(training.steps)}")
+    console.note(f"{training.outcome} The corpus: {training.compression(training.steps)}")
     console.note(f"Saved {', '.join(map(str, saved))}")
 
 

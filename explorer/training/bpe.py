@@ -29,7 +29,6 @@ class BpeRun(Run):
         self.merges: list[Merge] = []
         self.joined_at = np.full(len(self.start.words.symbols), NEVER, np.int32)
         """For each symbol of the words, the merge that joined it to the one before."""
-        self.ids = {spelling: id for id, spelling in enumerate(self.spellings) if spelling}
         self._step_of: dict[textbook.Pair, int] = {}
         self.lengths.append(self.start.words.corpus_length)
 
@@ -81,7 +80,6 @@ class BpeRun(Run):
             if (spelled := spelled + len(spelling)) > _MOST_SPELLED:
                 return self._fell_short("the tokens have grown too long to store")
             self.spellings.append(spelling)
-            self.ids[spelling] = merge.token
             self.merges.append(merge)
             self._step_of[left, right] = step
             self.lengths.append(merge.corpus_length)

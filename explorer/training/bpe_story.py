@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -29,6 +30,7 @@ from explorer.training.scene import (
 if TYPE_CHECKING:
     from explorer.training.bpe import BpeRun
 
+_CLASSROOM = 8  # words; in a corpus this small, every word keeps its row
 _WHOLE = 64  # symbols; a longer word is shown in excerpts
 _BEFORE, _AFTER = 5, 40  # tokens of an excerpt on each side of the merge
 
@@ -46,15 +48,18 @@ def scene(run: BpeRun, step: int, show: Show) -> Scene:
         merge = run.merges[step - 1]
         places: Ints = np.flatnonzero(run.joined_at == step)
         headline = formula(merge_entry(step - 1).tokens, show)
-        explanation = _why(run, merge, show) + _partial_character(run, merge, places, show)
+        explanation = _why(run, step, show) + _partial_character(run, merge, places, show)
     else:
-        places = words.starts
+        places = words.starts[words.telling(ROWS)]
         headline, explanation = _opening(run)
-    if len(words) <= ROWS // 2 and words.lengths.max(initial=0) <= _WHOLE:
-        places = words.starts  # a classroom corpus: every word keeps its row
+    whole = len(words) <= _CLASSROOM and bool(words.lengths.max(initial=0) <= _WHOLE)
+    if whole:
+        places = words.starts
     rows = [_row(run, place, step) for place in _examples(run, places)]
     merges = Listing("Merges", steps, merge_entry, step - 1)
-    return Scene(step, headline, explanation, rows, "Most frequent pairs", bars, [merges])
+    return Scene(
+        step, headline, explanation, rows, "Most frequent pairs", bars, [merges], whole_corpus=whole
+    )
 
 
 def _opening(run: BpeRun) -> tuple[str, str]:
@@ -79,9 +84,10 @@ def _plain(alphabet: list[str]) -> bool:
     return 0 < len(text) <= 30 and text.isprintable() and " " not in text
 
 
-def _why(run: BpeRun, merge: Merge, show: Show) -> str:
-    winner = merge.top[0]
-    overlaps = " (overlaps count)" if winner.left == winner.right else ""
+def _why(run: BpeRun, step: int, show: Show) -> str:
+    merge = run.merges[step - 1]
+    winner, merged = merge.top[0], run.lengths[step - 1] - run.lengths[step]
+    overlaps = f" (overlaps count; {merged:,} can merge)" if merged < winner.times else ""
     found = f"Side by side {times(winner.times)}{overlaps}"
     made = f"It becomes token {merge.token:,}."
     tied = [pair for pair in merge.top if pair.times == winner.times]
@@ -104,11 +110,15 @@ def _why(run: BpeRun, merge: Merge, show: Show) -> str:
 def _partial_character(run: BpeRun, merge: Merge, places: Ints, show: Show) -> str:
     """If the new token is not whole characters, those that it is most often growing into."""
     data = run.token(merge.token).data
-    if data.decode("utf-8", "ignore").encode() == data:
+    left = run.token(merge.top[0].left).data
+    text = data.decode("utf-8", "ignore")
+    if text.encode() == data:
+        if len(text) == 1:
+            name = unicodedata.name(text, "which has no name")
+            return f" The bytes now make a whole character: U+{ord(text):04X}, {name}."
         return ""
     words, seen = run.start.words, Counter[str]()
     counts = words.counts[words.word_at(places)]
-    left = run.token(merge.top[0].left).data
     for index in most_frequent(counts, 100):
         place = int(places[index])
         before = _bytes(run, max(0, place - len(left) - 3), place)

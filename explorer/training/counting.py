@@ -27,8 +27,13 @@ class Counts:
 class Tally:
     """Feed it documents and counted words, and then ask for the `result`."""
 
-    def __init__(self, pre_tokenize: PreTokenize, unsplit: bool = False) -> None:
-        self._pre_tokenize, self._unsplit = pre_tokenize, unsplit
+    def __init__(
+        self,
+        pre_tokenize: PreTokenize,
+        unsplit: bool = False,
+        respell: Callable[[str], str] | None = None,
+    ) -> None:
+        self._pre_tokenize, self._unsplit, self._respell = pre_tokenize, unsplit, respell
         self._counts = Counts()
         self._waiting: list[str] = []
         self._waiting_length = 0
@@ -86,6 +91,10 @@ class Tally:
 
     def result(self) -> Counts:
         self._flush()
+        if self._respell:
+            plain, self._counts.words = self._counts.words, Counter()
+            for batch in _batches(list(plain)):
+                self._counts.words.update({self._respell(word): plain[word] for word in batch})
         self._check_distinct()
         if 4 * self._counts.size >= _MOST_TOKENS:
             raise ExplorerError("The counts add up to over 10¹⁸ bytes. Divide them all by 1,000.")

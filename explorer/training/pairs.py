@@ -47,7 +47,8 @@ class Pairs:
         Returns the positions of the absorbed right symbols, which of the pairs absorbed each,
         and by how many tokens each pair shortened the corpus.
         """
-        lefts, which = self._live_places(pairs)
+        slots, which = self._live_slots(pairs)
+        lefts = self._places[slots].astype(np.intp)
         rights = self._next[lefts]
         overlaps = rights[:-1] == lefts[1:]
         if overlaps.any():  # in a run such as aaaaa, every other place
@@ -72,23 +73,23 @@ class Pairs:
 
     def first_places(self, pairs: Ints) -> Ints:
         """Where each pair first stands. Every one must still occur."""
-        stale = pairs[self._pair_at[self._places[self._begin[pairs]]] != pairs]
-        if len(stale):
-            slots, which = self._live_slots(stale)
-            self._begin[stale] = slots[run_starts(which)]
+        stale, look = pairs, 8
+        while len(stale := stale[self._pair_at[self._places[self._begin[stale]]] != stale]):
+            slots, which = self._live_slots(stale, look)
+            firsts = run_starts(which)
+            self._begin[stale] += look
+            self._begin[stale[which[firsts]]] = slots[firsts]
+            look *= 8
         return self._places[self._begin[pairs]]
 
-    def _live_slots(self, pairs: Ints) -> tuple[Ints, Ints]:
+    def _live_slots(self, pairs: Ints, look: int = 2**31) -> tuple[Ints, Ints]:
+        """Where in `_places` the pairs still stand, and whose each slot is."""
         begins = self._begin[pairs]
-        lengths = self._end[pairs] - begins
+        lengths = np.minimum(self._end[pairs] - begins, look)
         slots = runs(begins, lengths)
         which = np.repeat(np.arange(len(pairs)), lengths)
         live = np.flatnonzero(self._pair_at[self._places[slots]] == pairs[which])
         return slots[live], which[live]
-
-    def _live_places(self, pairs: Ints) -> tuple[Ints, Ints]:
-        slots, which = self._live_slots(pairs)
-        return self._places[slots].astype(np.intp), which
 
     def _add(self, places: Ints) -> None:
         """Enter the pairs at these places, none of which is in the table yet."""

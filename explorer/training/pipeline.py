@@ -12,6 +12,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.training.settings import UNKNOWN, Settings
 
+_BY_KIND = r" ?[\p{L}\p{M}\x{200C}\x{200D}]+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _WORDS_AND_SPACES = r"\S+|\s+"
 _WORDS_WITH_THEIR_SPACE = r" ?\S+|\s+(?!\S)|\s+"
 
@@ -57,7 +58,7 @@ def untrained(settings: Settings) -> Tokenizer:
         blank,
         normalizers=(normalizers.Prepend(" "),),
         pre_tokenizers=(
-            *_isolating(split or "whitespace", _WORDS_WITH_THEIR_SPACE),
+            *_isolating(split or _BY_KIND, _WORDS_WITH_THEIR_SPACE),
             *guard,
             pre_tokenizers.Metaspace(SPACE_MARK, "never", split=False),
         ),

@@ -56,17 +56,13 @@ class Run(ABC):
     def compression(self, step: int) -> str:
         length = self.lengths[step]
         if not length:
-            return "The corpus is empty."
+            return "no tokens."
         bits = max(1, (self.size_at(step) - 1).bit_length())
-        packed = (
-            f"; at {bits} bits a token, {length * bits / 8 / self.corpus_size:.0%} of the size"
-            if self.settings.split == "none"
-            else ""
-        )
-        return (
-            f"{several(self.corpus_size, 'byte')} in {several(length, 'token')}: "
-            f"{self.corpus_size / length:.2f} bytes a token{packed}."
-        )
+        sentence = f"{several(length, 'token')}, {self.corpus_size / length:.2f} bytes each"
+        if self.settings.split != "none":
+            return f"{sentence}."
+        share = length * bits / 8 / self.corpus_size
+        return f"{sentence}: {share:.0%} of the size at {bits} bits a token."
 
     @abstractmethod
     def size_at(self, step: int) -> int:

@@ -62,6 +62,8 @@ class Scene:
     listings: list[Listing] = field(default_factory=list)
     breaking: bool = False
     """Whether tiles with parts break apart. Otherwise they fuse."""
+    whole_corpus: bool = False
+    """Whether the rows are all the words, and so the same at every step."""
 
 
 def formula(tokens: tuple[Token, ...], show: Show) -> str:

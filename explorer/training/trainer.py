@@ -1,7 +1,11 @@
 """From a corpus and settings to a run."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+from explorer.engine.bytemap import to_g_form
+from explorer.engine.patterns import GPT2, Pattern
+from explorer.engine.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer
 from explorer.training.baselines import BaselineRun
 from explorer.training.bpe import BpeRun
@@ -18,14 +22,23 @@ _RUNS: dict[str, type[Run]] = {"word": BaselineRun, "char": BaselineRun, "unigra
 def prepare(corpus: Corpus, settings: Settings) -> Run:
     """Read the corpus and return the run at step 0. Its `learn` does the rest."""
     blank = untrained(settings)
-    if settings.model == "char":
-        tally = Tally(lambda texts: list("".join(blank.pre_tokenize(texts))))
-    else:
-        tally = Tally(blank.pre_tokenize, unsplit=settings.split == "none")
+    tally = _tally(blank, settings)
     notes = corpus.feed(tally)
     run = _RUNS.get(settings.model, BpeRun)(corpus.name, tally.result(), blank, settings)
     run.notes = notes
     return run
+
+
+def _tally(blank: Tokenizer, settings: Settings) -> Tally:
+    unsplit, stages = settings.split == "none", blank.pre_tokenizers
+    if settings.model == "char":
+        return Tally(lambda texts: list("".join(blank.pre_tokenize(texts))))
+    if stages and isinstance(last := stages[-1], ByteLevel) and not last.add_prefix_space:
+        # Putting only the distinct words into Ġ form saves a quarter of the counting time.
+        split = (Split(Pattern(GPT2)),) if last.use_regex else ()
+        plain = replace(blank, pre_tokenizers=(*stages[:-1], *split))
+        return Tally(plain.pre_tokenize, unsplit, lambda word: to_g_form(word.encode()))
+    return Tally(blank.pre_tokenize, unsplit)
 
 
 def train(corpus: Corpus, settings: Settings) -> Run:

@@ -72,18 +72,18 @@ class UnigramRun(Run):
         ]
 
     def scene(self, step: int, show: Show) -> Scene:
-        now, reserved = self.rounds[step], self._start.first_mergeable
+        now = self.rounds[step]
         kept = self._listing("Kept" if step else "Candidates", *self._by_score(now))
         bars = [kept.entry(row) for row in range(min(kept.size, TOP_PAIRS))]
         if not step:
-            headline = several(len(now.pieces) - reserved, "candidate")
+            headline = several(kept.size, "candidate")
             explanation = (
                 "Unigram starts large, with the characters and the substrings that occur at least "
                 f"{times(max(1, self.settings.min_frequency))}, and gives each a probability. "
                 "A word is cut so that the product of its pieces' probabilities is highest."
             )
             return Scene(0, headline, explanation, self._words(), "Likeliest pieces", bars, [kept])
-        headline = f"{self.size_at(step - 1):,} → {several(self.size_at(step), 'piece')}"
+        headline = f"{kept.size + len(now.pruned):,} → {several(kept.size, 'piece')}"
         explanation = (
             f"Pruned the {several(len(now.pruned), 'piece')} that the corpus's likelihood needed "
             "least, then estimated the probabilities again. Here are the likeliest of the pruned, "
@@ -155,7 +155,8 @@ class UnigramRun(Run):
 
     def _words(self) -> list[Row]:
         words = self._start.words
-        best = most_frequent(words.counts, ROWS)
+        telling = words.telling(ROWS)
+        best = telling[most_frequent(words.counts[telling], ROWS)].tolist()
         texts = [self._word(word) for word in best]
         return [
             Row(

@@ -38,5 +38,10 @@ class Words:
         """For each position, how often its word occurs."""
         return np.repeat(np.append(0, self.counts), np.append(1, self.lengths + 1))
 
+    def telling(self, enough: int) -> Ints:
+        """The words long enough to be worth showing, or all if there are not enough of those."""
+        long = np.flatnonzero(self.lengths >= 6)
+        return long if len(long) >= enough else np.arange(len(self))
+
     def word_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.starts, positions, "right") - 1

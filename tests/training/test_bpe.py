@@ -89,10 +89,7 @@ def test_the_classroom_tie():
     assert "The alphabet is d e h i l o r w." in run.scene(0, spelled).explanation
     first = run.scene(1, spelled)
     assert first.headline == "l + l → ll"
-    assert (
-        "10 times (overlaps count), a 5-way tie. It wins because it comes first"
-        in first.explanation
-    )
+    assert "10 times, a 5-way tie. It wins because it comes first" in first.explanation
     assert [bar.value for bar in first.bars] == [10] * 5 + [7] * 3
     assert [row.label for row in first.rows] == ["× 10", "× 7", "× 3"]
     assert "are the lowest" in trained(text, 30, "char-bpe").scene(1, spelled).explanation
@@ -125,14 +122,19 @@ def test_the_words_shown_are_the_true_cut_and_hold_the_pair(split):
 def test_partial_bytes_name_the_character_they_grow_into():
     run = trained("你 你 你", 260)
     assert "growing into 你 (E4 BD A0)" in run.scene(1, spelled).explanation
-    assert "growing" not in run.scene(2, spelled).explanation
+    assert "a whole character: U+4F60" in run.scene(2, spelled).explanation
+
+
+def test_overlaps_are_explained():
+    explanation = trained("zzzzz", 257).scene(1, spelled).explanation
+    assert "4 times (overlaps count; 2 can merge)" in explanation
 
 
 def test_without_a_split_new_york_is_one_token():
     text = "".join(f"{a}New York{b}" for a, b in zip("abcdef", "123456", strict=True))
     run = trained(text, 300, split="none")
     assert len(run.tokenizer().encode("New York")) == 1
-    assert run.compression(run.steps).startswith("60 bytes in 18 tokens")
+    assert run.compression(run.steps).startswith("18 tokens, 3.33 bytes each: 34% of the size")
     assert len(trained(text, 300).tokenizer().encode("New York")) > 1
 
 

@@ -46,6 +46,7 @@ class CorpusPicker(QWidget):
         self.typed = QPlainTextEdit(tabChangesFocus=True, placeholderText="Type or paste a corpus")
         self.typed.setAccessibleName("Corpus text")
         self.typed.setFixedHeight(84)
+        self.typed.setProperty("role", "card")
         self.column = narrow_combo("Column")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

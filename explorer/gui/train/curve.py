@@ -15,6 +15,7 @@ from explorer.training.run import Run
 
 _POINTS = 250
 _MOST_EARLIER = 4
+_MARGIN, _LEGEND = 14, 165  # pixels
 _DASHES = (
     Qt.PenStyle.DashLine,
     Qt.PenStyle.DotLine,
@@ -59,7 +60,6 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
-        plot.layout.setContentsMargins(0, 7, 14, 0)
         self._earlier_lines = [pg.PlotCurveItem(antialias=True) for _ in range(_MOST_EARLIER)]
         self._future, self._past = (
             pg.PlotCurveItem(antialias=True),
@@ -71,8 +71,9 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             plot.getAxis(side).setStyle(
                 tickLength=0, tickFont=ui_font(11), hideOverlappingLabels=False
             )
+        plot.getAxis("bottom").setHeight(20)
         session.started.connect(self._begin)
-        for signal in (session.progressed, session.ended, theme.changed):
+        for signal in (session.grew, theme.changed):
             signal.connect(self.redraw)
         session.moved.connect(self._move)
 
@@ -92,12 +93,13 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         trace = self._trace = Trace.of(run)
         planned = run.settings.vocab_size - run.size_at(0) if self._session.training else 0
         last = max(1, run.steps, planned if run.unit == "merge" else 0)
-        top = max(float(each.heights.max()) for each in (trace, *self.earlier)) or 1.0
+        others = [self._comparable(each, last) for each in self.earlier]
+        top = max([trace.heights.max(), *(heights.max() for _, heights in others)]) or 1.0
         colors, plot = theme.colors, self.getPlotItem()
         for number, line in enumerate(self._earlier_lines):
             line.setVisible(number < len(self.earlier))
             if number < len(self.earlier):
-                line.setData(*self._comparable(self.earlier[number], last), pen=self._pen(number))
+                line.setData(*others[number], pen=self._pen(number))
         if run.steps:
             self._future.setData(trace.steps, trace.heights)
         else:
@@ -105,8 +107,9 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._future.setPen(colors.accent_faded, width=2)
         self._past.setPen(colors.accent, width=2.5)
 
+        plot.layout.setContentsMargins(0, 7, _MARGIN + _LEGEND * bool(self.earlier) + 6, 0)
         alike = all(each.corpus_size == trace.corpus_size for each in self.earlier)
-        highest = f"{round(top * trace.corpus_size):,}" if alike else f"{top:.2f} a byte"
+        highest = f"{round(top * trace.corpus_size):,}" if alike else f"{top:.2f} per byte"
         left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
         left.setTicks([[(0, "0"), (top, highest)]])
         left.setWidth(QFontMetricsF(ui_font(11)).horizontalAdvance(highest) + 12)
@@ -115,7 +118,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         for axis in (left, bottom):
             axis.setPen(colors.border)
             axis.setTextPen(colors.muted)
-        plot.setRange(xRange=(0, last), yRange=(0, top * 1.04), padding=0)
+        plot.setRange(xRange=(0, last * 1.002), yRange=(0, top * 1.04), padding=0)
         self._move()
 
     def _comparable(self, other: Trace, last: int) -> tuple[Floats, Floats]:
@@ -148,13 +151,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         metrics = QFontMetricsF(painter.font())
         left = Qt.AlignmentFlag.AlignLeft
         for number, trace in enumerate(self.earlier):
-            column, line = divmod(number, 2)
-            width = min(210.0, area.width() / 2.4)
-            place = QRectF(area.right() - width * (column + 1), area.top() + 14 * line, width, 14)
+            place = QRectF(area.right() + _MARGIN, area.top() + 16 * number, _LEGEND, 16)
             painter.setPen(self._pen(number))
             middle = place.center().y()
             painter.drawLine(QPointF(place.left(), middle), QPointF(place.left() + 22, middle))
-            paint_text(painter, place.adjusted(27, 0, -6, 0), trace.name, colors.muted, left)
+            name = metrics.elidedText(trace.name, Qt.TextElideMode.ElideLeft, _LEGEND - 28)
+            paint_text(painter, place.adjusted(27, 0, 0, 0), name, colors.muted, left)
         if not self._run.steps:
             return
         length = self._run.lengths[step]

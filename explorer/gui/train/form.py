@@ -26,7 +26,12 @@ from explorer.training.settings import (
 )
 
 _CUSTOM = "custom"
-_USUAL_SPLITS = {"byte-bpe": "GPT-2 pattern", "word": "Spaces and punctuation"}
+_USUAL_SPLITS = {
+    "byte-bpe": "GPT-2 pattern",
+    "word": "Words and signs",
+    "sp-bpe": "Words and signs",
+    "unigram": "Words and signs",
+}
 
 
 def _combo(name: str, choices: dict[str, str]) -> QComboBox:

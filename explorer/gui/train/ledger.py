@@ -25,7 +25,7 @@ class _Model(TableModel):
         if not self.listing or row >= self.listing.size:
             return ""
         if column == 0:
-            return f"{row + 1:,}"
+            return f"{row + 1:,}\u2002"
         entry = self.listing.entry(row)
         return formula(entry.tokens, self.show) if column == 1 else entry.label
 
@@ -78,7 +78,7 @@ class Ledger(Card):
         self.model.listing, self.model.show = listing, view.show
         self.model.set_row_count(listing.size)
         metrics = self.table.fontMetrics()
-        self.table.setColumnWidth(0, metrics.horizontalAdvance(f"{listing.size:,}") + 14)
+        self.table.setColumnWidth(0, metrics.horizontalAdvance(f"{listing.size:,}") + 22)
         widest = (listing.entry(row).label for row in {0, listing.size - 1} if listing.size)
         self.table.setColumnWidth(2, max(map(metrics.horizontalAdvance, widest), default=0) + 16)
         if (place := (id(view.run), view.scene.step)) != self._shown_at:

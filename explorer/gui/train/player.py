@@ -59,7 +59,7 @@ class Player(QWidget):
         row.addWidget(self.speed)
         self.position.valueChanged.connect(session.seek)
         session.sought.connect(self.pause)
-        for signal in (session.started, session.progressed, session.ended, session.moved):
+        for signal in (session.started, session.grew, session.moved):
             signal.connect(self._update)
         self._update()
 

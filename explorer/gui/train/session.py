@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
@@ -31,7 +31,8 @@ class View:
 
 class Session(QObject):
     started = Signal()  # `run` is a new one
-    progressed = Signal(object)  # Progress; the run may have grown
+    progressed = Signal(object)  # Progress
+    grew = Signal()  # the run has more steps, or has ended
     ended = Signal(object)  # the Run, or None if it failed or was cancelled before step 0
     moved = Signal()  # `step` changed; its View follows
     sought = Signal()  # the user chose a step, so playback should pause
@@ -48,6 +49,9 @@ class Session(QObject):
         self._show: Show = as_text
         self._seconds = 0.0
         self._outdated = False
+        # Redrawing at every report would leave the training little time.
+        self._growth = QTimer(self, singleShot=True, interval=300)
+        self._growth.timeout.connect(self._grow)
 
     @property
     def training(self) -> bool:
@@ -110,11 +114,16 @@ class Session(QObject):
 
     def _progress(self, progress: Progress) -> None:
         self.progressed.emit(progress)
-        if self._begun:
-            self._refresh()
+        if self._begun and not self._growth.isActive():
+            self._growth.start()
+
+    def _grow(self) -> None:
+        self.grew.emit()
+        self._refresh()
 
     def _end(self, run: Run | None) -> None:
-        self._refresh()
+        self._growth.stop()
+        self._grow()
         self.ended.emit(run)
 
     def _fail(self, error: ExplorerError) -> None:

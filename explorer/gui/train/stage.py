@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.train.session import View
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile, tile_width
-from explorer.training.scene import Row, Tile, Token
+from explorer.training.scene import ROWS, Row, Tile, Token
 
 _EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
 _LONGEST_SECONDS, _UNDO_SECONDS = 2.4, 0.4
-_ROW_HEIGHT, _GAP, _FONT = 42.0, 4.0, 17  # at scale 1
-_LARGEST_SCALE = 1.7
+_ROW_HEIGHT, _GAP, _FONT = 40.0, 4.0, 17  # at scale 1
+_LARGEST_USUAL_SCALE, _LARGEST_SCALE = 1.3, 2.0
 
 
 def fill_of(token: Token) -> QColor | None:
@@ -93,29 +93,37 @@ class Stage(QWidget):
         if not self.view or not (rows := self.view.scene.rows):
             return
         label_width = max(QFontMetricsF(ui_font()).horizontalAdvance(r.label) for r in rows) + 16
-        self._set_scale(1.0)
-        # Room is measured with every pair apart, so that nothing jumps while they move.
-        widest = max(map(self._row_width, rows))
-        per_column = max(1, int(self.height() // _ROW_HEIGHT))
-        columns = 2 if len(rows) > per_column and 2 * (label_width + widest) < self.width() else 1
-        rows = rows[: columns * per_column]
-        per_column = -(-len(rows) // columns)
-        column_width = self.width() / columns
-        by_height = self.height() / per_column / _ROW_HEIGHT
-        by_width = (column_width - label_width - 24) / widest
-        self._set_scale(max(1.0, min(by_height, by_width, _LARGEST_SCALE)))
+        columns, per_column = self._arrange(rows, label_width, self.view.scene.whole_corpus)
+        rows, column_width = rows[: columns * per_column], self.width() / columns
 
         painter = QPainter(self)
         for number, row in enumerate(rows):
             column, line = divmod(number, per_column)
             left, height = column * column_width, _ROW_HEIGHT * self._scale
-            strip = QRectF(left, line * height + 5, label_width - 14, height - 10)
+            strip = QRectF(left, (line + 0.125) * height, label_width - 14, 0.75 * height)
             painter.setFont(ui_font())
             paint_text(painter, strip, row.label, theme.colors.muted, Qt.AlignmentFlag.AlignRight)
             strip.setLeft(left + label_width)
             strip.setRight(left + column_width)
             painter.setFont(self._font)
             self._paint_row(painter, row, strip)
+
+    def _arrange(self, rows: list[Row], label_width: float, fill: bool) -> tuple[int, int]:
+        """Choose the scale, and return the number of columns and of rows in each.
+
+        Only a whole corpus fills the stage: other rows change, and their size should hold still.
+        """
+        lines = self.height() / _ROW_HEIGHT
+        self._set_scale(1.0 if fill else max(1.0, min(lines / (ROWS / 2), _LARGEST_USUAL_SCALE)))
+        # Room is measured with every pair apart, so that nothing jumps while they move.
+        widest = max(map(self._row_width, rows)) + _ROW_HEIGHT * self._scale
+        fitting = max(1, int(lines / self._scale + 0.01))
+        columns = 2 if len(rows) > fitting and 2 * (label_width + widest) < self.width() else 1
+        per_column = min(fitting, -(-len(rows) // columns))
+        if fill:
+            by_width = (self.width() / columns - label_width) / widest
+            self._set_scale(max(1.0, min(lines / per_column, by_width, _LARGEST_SCALE)))
+        return columns, per_column
 
     def _set_scale(self, scale: float) -> None:
         if round(_FONT * scale) != self._font.pixelSize():
@@ -195,6 +203,6 @@ class Stage(QWidget):
             paint_text(painter, rect.adjusted(-20, 0, 20, 0), label, theme.colors.text)
         painter.setOpacity(lit)
         ring = theme.colors.warning if breaking else theme.colors.accent
-        paint_outline(painter, outer.adjusted(-4, -4, 4, 4), ring)
+        paint_outline(painter, outer.adjusted(-3.5, -3.5, 3.5, 3.5), ring)
         painter.setOpacity(1)
         return outer.width() + 2 * margin
