@@ -81,7 +81,7 @@ def _why_merging_stopped(tokenizer: Tokenizer, trace: PreTokenTrace, index: int)
     at = min(index - trace.tokens.start, len(trace.ids) - 2)
     left, right = (_label(tokenizer, each) for each in trace.ids[at : at + 2])
     return (
-        f"No merge joins {_isolated(left)} with {_isolated(right)}. "
+        f"No merge joins {_quoted(left)} with {_quoted(right)}. "
         f"The pre-token costs {counted(len(trace.ids), 'token')}."
     )
 
@@ -105,7 +105,7 @@ def _matching(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MatchTrace, ind
     if steps.too_long:
         ending = "The word is longer than this model accepts, so all of it is unknown."
     elif reached < len(trace.text):
-        stuck = _isolated(visible(trace.text[reached]))
+        stuck = _quoted(visible(trace.text[reached]))
         ending = f"No piece matches at {stuck}, so the whole word is unknown."
         if steps.matches:
             rows.insert(0, Step("longest matches", _pieces(tokenizer, steps.matches)))
@@ -142,6 +142,6 @@ def _label(tokenizer: Tokenizer, token_id: int) -> str:
         return shortened(hex_form(data), 40)
 
 
-def _isolated(text: str) -> str:
-    """Keeps right-to-left text from reordering the sentence around it."""
-    return text if text.isascii() else f"\u2068{text}\u2069"
+def _quoted(text: str) -> str:
+    """The isolates keep right-to-left text from reordering the sentence around it."""
+    return f"“{text}”" if text.isascii() else f"“\u2068{text}\u2069”"

@@ -11,6 +11,7 @@ import logging
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -49,6 +50,7 @@ class _Job:
     next_report: float = 0.0
     next_pause: float = 0.0
     stage: str = ""
+    outbox: deque[tuple[str, tuple[object, ...]]] = field(default_factory=deque)
     ended: threading.Event = field(default_factory=threading.Event)
 
 
@@ -70,11 +72,10 @@ class Worker(QObject):
         super().__init__()
         self._jobs: dict[str, _Job] = {}
         self._urgent: SimpleQueue[_Job | None] = SimpleQueue()
-        self._outbox: SimpleQueue[tuple[_Job, str, tuple[object, ...]]] = SimpleQueue()
         self._gui_idle, self._lane_idle = threading.Event(), threading.Event()
         self._lane_idle.set()
         self._closed = False
-        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._posted.connect(self._deliver_all, Qt.ConnectionType.QueuedConnection)
         self._dispatcher = QAbstractEventDispatcher.instance()
         self._dispatcher.awake.connect(self._gui_woke)
         self._dispatcher.aboutToBlock.connect(self._gui_slept)
@@ -130,7 +131,7 @@ class Worker(QObject):
     def hurry(self, kind: str, seconds: float) -> None:
         """Wait briefly for an urgent job, so that its result makes the frame about to be drawn."""
         if (job := self._jobs.get(kind)) and job.ended.wait(seconds):
-            self._deliver()
+            self._deliver(job)
 
     def is_running(self, kind: str) -> bool:
         return kind in self._jobs
@@ -168,11 +169,13 @@ class Worker(QObject):
     def _gui_slept(self) -> None:
         self._gui_idle.set()
 
-    def _deliver(self) -> None:
-        while not self._outbox.empty():
-            job, event, arguments = self._outbox.get()
-            if job.stale:
-                continue
+    def _deliver_all(self) -> None:
+        for job in list(self._jobs.values()):
+            self._deliver(job)
+
+    def _deliver(self, job: _Job) -> None:
+        while job.outbox and not job.stale:
+            event, arguments = job.outbox.popleft()
             if event not in ("progress", "partial"):
                 del self._jobs[job.kind]
                 if job.cancel_asked and not job.cancel_raised:
@@ -215,7 +218,7 @@ class Worker(QObject):
             job.ended.set()
 
     def _post(self, job: _Job, event: str, *arguments: object) -> None:
-        self._outbox.put((job, event, arguments))
+        job.outbox.append((event, arguments))
         self._posted.emit()
 
     def _observe(self, job: _Job, progress: Progress | None) -> None:

@@ -30,7 +30,7 @@ def test_the_merges_of_a_cut_character(real):
     story = story_of(Document.of(load(real("gpt2/tokenizer.json")), "你"), 0)
     rows = [(step.caption, [p.text for p in step.pieces]) for step in story.working.steps]
     assert rows == [("start", ["E4", "BD", "A0"]), ("merge 19,271", ["E4 BD", "A0"])]
-    assert story.working.ending.startswith("No merge joins E4 BD with A0.")
+    assert story.working.ending.startswith("No merge joins “E4 BD” with “A0”.")
     assert (story.characters, story.facts["Script"]) == ("你", "Han")
 
 

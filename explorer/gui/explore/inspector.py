@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
 
+from explorer.analysis.display import shortened
 from explorer.analysis.steps import Working
 from explorer.analysis.story import Story, story_of
 from explorer.analysis.tokens import Look, Token
@@ -17,7 +18,7 @@ from explorer.gui.explore.swatch import paint_swatch
 from explorer.gui.state import State
 from explorer.gui.theme import mono_font, theme
 from explorer.gui.widgets.card import Card, rule
-from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.widgets.tiles import paint_text
 
 JOB = "explore/inspect"
@@ -71,7 +72,7 @@ class Inspector(Card):
         self._step_part = _section(self.steps)
         self._content = QWidget()
         column = QVBoxLayout(self._content)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(0, 0, 3, 0)
         column.setSpacing(8)
         column.addWidget(self.portrait)
         column.addWidget(self.remark)
@@ -111,7 +112,10 @@ class Inspector(Card):
         self.remark.setVisible(bool(story.remark))
         set_role(self.remark, "warning" if story.warns else "strong")
         for name, label in self.facts.items():
-            label.setText(story.facts.get(name, ""))
+            fact = story.facts[name]
+            # A label wraps only at spaces, and only the hex has any.
+            label.setText(fact if " " in fact else shortened(fact, 22))
+            label.setToolTip(tooltip(fact) if label.text() != fact else "")
             self._form.setRowVisible(label, bool(label.text()))
         self.steps.show_working(story.working or Working("", (), ""), tokens, index)
         self._step_part.setVisible(bool(story.working))

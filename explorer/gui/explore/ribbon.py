@@ -94,9 +94,9 @@ class Ribbon(QWidget):
             token = Token.at(focus.tokens.document, focus.selected)
             room = (self.width() - LEFT) // COLUMN
             centred = token.start - max(0, room - (token.end - token.start)) // 2
-            fits_all = len(focus.tokens.document.data) < room
+            fullest = len(focus.tokens.document.data) - room + 1
             # Stay still while the token is in view, else give it less and less before it.
-            for first in (0 if fits_all else self._first, centred, token.start - 3, token.start):
+            for first in (min(self._first, fullest), min(centred, fullest), centred, token.start):
                 self._scroll_to(first)
                 if self._first <= token.start and self._shows(focus.selected):
                     return

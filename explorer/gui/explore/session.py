@@ -13,7 +13,7 @@ from explorer.gui.state import State
 JOB = "explore/encode"
 SMALL_EDIT = 20_000  # bytes; larger ones would hold up the urgent lane
 FRAME_WAIT = 0.025  # seconds that a key waits for its tokens, to be painted together with them
-VIEW_DELAY = 70  # milliseconds by which the other views follow typing
+VIEW_DELAY = 25  # milliseconds; the other views follow after that frame and before the next key
 
 
 @dataclass(frozen=True)

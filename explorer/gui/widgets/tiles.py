@@ -7,6 +7,10 @@ from explorer.gui.theme import theme
 
 RADIUS = 5.0
 PADDING = 8.0
+# As an int, because combining enums costs as much as drawing the text.
+_ONE_LINE = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute) | int(
+    Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+)
 
 
 def tile_width(text: str, font: QFont) -> float:
@@ -36,8 +40,7 @@ def paint_text(
     metrics = QFontMetricsF(painter.font())
     shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
     painter.setPen(color)
-    flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
-    painter.drawText(rect, flags | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip, shown)
+    painter.drawText(rect, int(align) | _ONE_LINE, shown)
 
 
 def paint_outline(

@@ -112,7 +112,7 @@ def test_markup_stays_text(explore):
     rendered.setHtml(tab.table.model().index(0, 2).data(Qt.ItemDataRole.ToolTipRole))
     assert rendered.toPlainText() == "<s>"
     rendered.setHtml(tab.editor.describe(0))
-    assert rendered.toPlainText().startswith("<s>")
+    assert rendered.toPlainText().startswith("Token 0: <s>")
     assert {label.textFormat() for label in tab.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
 

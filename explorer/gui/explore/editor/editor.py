@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPixmap,
+    QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip
@@ -109,10 +110,10 @@ class Editor(ExactTextEdit):
                 _on_line(dropped, line),
                 _on_line(cuts, line),
             )
-            pictures[underlay] = self._pictures.get(underlay) or bands.render(
+            picture = pictures[underlay] = self._pictures.get(underlay) or bands.render(
                 line, underlay, width, ratio, self.font().pixelSize()
             )
-            painter.drawPixmap(0, round(line.rect.top()), pictures[underlay])
+            painter.drawPixmap(0, round(line.rect.top()), picture)
             self._painted.append((line, own))
         self._pictures = pictures
 
@@ -157,6 +158,12 @@ class Editor(ExactTextEdit):
             self._session.hover(None)
             super().wheelEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        was_in_view = 0 <= self.cursorRect().center().y() <= event.oldSize().height()
+        super().resizeEvent(event)
+        if was_in_view:
+            self.ensureCursorVisible()
+
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._session.hover(None)
@@ -175,7 +182,7 @@ class Editor(ExactTextEdit):
             return ""
         document = self._session.tokens.document
         token = Token.at(document, index)
-        return tooltip(f"{token.text}   id {token.id}\n{remark(token, document.data)}".strip())
+        return tooltip(f"Token {token.id}: {token.text}\n{remark(token, document.data)}".strip())
 
     def _send_edit(self, change: Change) -> None:
         self._session.edit(change, self.map.data, self.selection()[1])

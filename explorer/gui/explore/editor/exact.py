@@ -134,7 +134,8 @@ class ExactTextEdit(QPlainTextEdit):
         start, end = map(self.map.position, (change.at, change.at + len(change.removed)))
         self._writing = True
         end = self._write(start, end, change.inserted.decode())
-        self._tidy(start, end)
+        for seam in (end, start):
+            self._tidy(seam, seam)
         self.place_cursor(change.at + len(change.inserted) if cursor is None else cursor)
         self._writing = False
         self.edited.emit(change)

@@ -121,12 +121,13 @@ def _measure(
 ) -> list[Run]:
     body = text.removesuffix("\n")
     clusters = list(body) if body.isascii() else _CLUSTER.findall(body)
-    positions = accumulate(map(units, clusters), initial=first)
+    lengths = list(map(len if units(body) == len(body) else units, clusters))
     runs: list[Run] = []
     offset, previous = 0, None
-    for cluster, position in zip(clusters, positions, strict=False):
+    positions = accumulate(lengths, initial=first)
+    for cluster, length, position in zip(clusters, lengths, positions, strict=False):
         position += preedit[1] if position >= preedit[0] else 0
-        edges = _edges(line, position, units(cluster), mixed)
+        edges = _edges(line, position, length, mixed)
         end = offset + len(cluster.encode())
         if edges == previous:  # one ligature
             runs[-1].offsets[-1] = end
