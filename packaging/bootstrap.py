@@ -28,7 +28,15 @@ CHECKS = (
     [str(BIN / "lint-imports")],
     [str(BIN / "mypy")],
     [PYTHON, "packaging/check_wheel.py"],
-    [PYTHON, "-m", "pytest", "--quiet", "--numprocesses=auto", "--maxprocesses=4"],
+    [
+        PYTHON,
+        "-m",
+        "pytest",
+        "--quiet",
+        "--numprocesses=auto",
+        "--maxprocesses=4",
+        "--dist=loadgroup",
+    ],
 )
 
 # Read by path, because the project is not installed yet.

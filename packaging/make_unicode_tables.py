@@ -86,7 +86,9 @@ def clusters() -> dict[str, set[str]]:
     return {
         "extender": where(lambda c: charsmap.normalize_str("a" + c) == "x"),
         # Beyond U+FFFF a character and a mark are never under six bytes, so it cannot matter.
-        "cluster-control": where(lambda c: c <= "\uffff" and len(charsmap.normalize_str(c + "\u0301")) > 1),
+        "cluster-control": where(
+            lambda c: c <= "\uffff" and len(charsmap.normalize_str(c + "\u0301")) > 1
+        ),
     }
 
 

@@ -14,15 +14,17 @@ from explorer.formats import read_vocabulary
 from tests.texts import FRAGMENTS, seeded_texts
 
 BEHAVIORS = ["removed", "isolated", "merged_with_previous", "merged_with_next", "contiguous"]
-PATTERNS = [
+NEVER_EMPTY = [
     *(r"\s+", r"\p{N}{1,3}+", r"\w+", r"[^\w\s]", r"^\p{Lu}", r"\s$", r"(?i)ss|'s|i", r"\h{2}"),
-    *(r"[\p{L}&&[^a-z]]+", r"\x{41}|\u00e9", r"\b", r"a*", r"(?m).\z", r"(a|e)(?=l)", r"\p{Han}+"),
-    *(r"(?<!\d)\d", r"[-.]{2}?", r"\P{L}\B", r"[\]\-^]|\.", r"\d++|[^\r\n]?+\p{M}", r"^", r"|e"),
+    *(r"[\p{L}&&[^a-z]]+", r"\x{41}|\u00e9", r"(?m).\z", r"(a|e)(?=l)", r"\p{Han}+", r"(?<!\d)\d"),
+    *(r"\P{L}\B", r"[\]\-^]|\.", r"\d++|[^\r\n]?+\p{M}"),
 ]
+# After a Replace with one of these, tokenizers loses its alignment and later stages may panic.
+PATTERNS = [*NEVER_EMPTY, r"\b", r"a*", r"[-.]{2}?", r"^", r"|e"]
 
 
-def some_pattern(rng):
-    return rng.choice([Regex(rng.choice(PATTERNS)), rng.choice([" ", "-", ".", "--", "e"])])
+def some_pattern(rng, patterns=PATTERNS):
+    return rng.choice([Regex(rng.choice(patterns)), rng.choice([" ", "-", ".", "--", "e"])])
 
 
 def some_normalizer(rng):
@@ -34,7 +36,7 @@ def some_normalizer(rng):
             *(normalizers.NFC(), normalizers.NFD(), normalizers.NFKC(), normalizers.NFKD()),
             *(normalizers.Lowercase(), normalizers.StripAccents(), normalizers.Nmt()),
             *(normalizers.Strip(flag(), flag()), normalizers.Prepend("▁"), normalizers.ByteLevel()),
-            normalizers.Replace(some_pattern(rng), rng.choice(["", "▁", "xy"])),
+            normalizers.Replace(some_pattern(rng, NEVER_EMPTY), rng.choice(["", "▁", "xy"])),
             normalizers.BertNormalizer(flag(), flag(), rng.choice([None, True, False]), flag()),
         ]
     )

@@ -6,22 +6,25 @@ import random
 import pytest
 import tokenizers
 
+from explorer.engine.normalizers import Replace
+from explorer.engine.patterns import Pattern
+from explorer.engine.pieces import Pieces
 from explorer.engine.vocabulary import Kind
 from explorer.formats import read_vocabulary, sentencepiece_model
 from explorer.formats.export import tokenizer_json
 from tests.references import of_sentencepiece
-from tests.small import some_sentencepiece, some_tokenizer_json
+from tests.small import PATTERNS, some_sentencepiece, some_tokenizer_json
 from tests.texts import seeded_texts
 
 ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))  # raise it for a longer search
 
 
-def ids_or_none(tokenizer, text):
-    try:
-        return tokenizer.encode(text).ids
-    except BaseException as error:  # tokenizers panics on some empty matches
-        assert type(error).__name__ == "PanicException"
-        return None
+@pytest.mark.parametrize("source", [*PATTERNS, r"(?<!\n)^"])
+def test_a_pattern_matches_as_in_oniguruma(source):
+    texts = [text for text in seeded_texts(0, 60) if text]
+    pieces = Replace(Pattern(source), "<>").apply(Pieces.of(texts))
+    theirs = tokenizers.normalizers.Replace(tokenizers.Regex(source), "<>")
+    assert pieces.by_stretch(len(texts)) == list(map(theirs.normalize_str, texts))
 
 
 @pytest.mark.parametrize("seed", range(120 * ROUNDS))
@@ -30,9 +33,9 @@ def test_any_tokenizer_json(seed, tmp_path):
     theirs.encode_special_tokens = seed % 4 == 0
     texts = seeded_texts(seed, 40)
     for text, encoding in zip(texts, ours.encode_batch(texts, seed % 4 != 0, True), strict=True):
-        if (ids := ids_or_none(theirs, text)) is not None:
-            assert encoding.ids == ids, ascii(text)
-            assert ours.decode(ids) == theirs.decode(ids, skip_special_tokens=False)
+        ids = theirs.encode(text).ids
+        assert encoding.ids == ids, ascii(text)
+        assert ours.decode(ids) == theirs.decode(ids, skip_special_tokens=False)
 
 
 @pytest.mark.parametrize("seed", range(25 * ROUNDS))
@@ -40,7 +43,7 @@ def test_a_written_tokenizer_json_gives_the_same_ids(seed, tmp_path):
     theirs, ours = some_tokenizer_json(seed, tmp_path / "tokenizer.json")
     rewritten = tokenizers.Tokenizer.from_str(tokenizer_json(ours))
     for text in seeded_texts(seed, 20):
-        assert ids_or_none(rewritten, text) == ids_or_none(theirs, text)
+        assert rewritten.encode(text).ids == theirs.encode(text).ids
 
 
 def assert_as_sentencepiece(ours, path, seed):

@@ -15,15 +15,18 @@ class WordPiece(Model):
     name = "WordPiece"
 
     @cached_property
-    def longest(self) -> int:
-        return max(map(len, self.ids), default=0)
+    def _longest(self) -> dict[str, int]:
+        """The length of the longest token for each beginning: "a", "##a"."""
+        sizes = 1, len(self.continuing_subword_prefix) + 1
+        return {token[:size]: len(token) for token in sorted(self.ids, key=len) for size in sizes}
 
     def longest_matches(self, word: str) -> list[Token]:
         """The matches from left to right. They stop short of the word's end at a dead end."""
         tokens: list[Token] = []
         start, prefix = 0, ""
         while start < len(word):
-            for end in range(min(len(word), start + self.longest), start, -1):
+            longest = self._longest.get(prefix + word[start], 0) - len(prefix)
+            for end in range(min(len(word), start + longest), start, -1):
                 if (token_id := self.ids.get(prefix + word[start:end])) is not None:
                     break
             else:
