@@ -59,10 +59,10 @@ class Corpus:
         return notes
 
     def _feed_file(self, path: Path, tally: Tally, in_folder: bool = False) -> list[str]:
+        notes: list[str] = []
         if self.frequencies:
-            tally.add_counted(read_frequencies(path, self.column, self.encoding))
-            return []
-        if is_table(path) or (self.column and not in_folder):
+            tally.add_counted(read_frequencies(path, self.column, self.encoding, notes))
+        elif is_table(path) or (self.column and not in_folder):
             table = Table(path, self.encoding)
             for cell in table.column(self.column or _text_column(table)):
                 tally.add_document([cell])

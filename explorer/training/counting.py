@@ -11,7 +11,7 @@ PreTokenize = Callable[[list[str]], list[str]]
 
 CHUNK = 100_000  # characters pre-tokenized in one call
 OVERLAP = 2_000
-MOST_SYMBOLS = 100_000_000  # in the distinct words together
+MOST_SYMBOLS = 50_000_000  # in the distinct words together
 MOST_UNSPLIT = 20_000_000
 _MOST_TOKENS = 2**62
 

@@ -15,16 +15,21 @@ _THOUSANDS = re.compile(r"\d{1,3}([,_ \u00a0\u202f]\d{3})+|\d{1,3}(\.\d{3}){2,}"
 _COUNT_LAST = re.compile(r"([^\t]*[^\t ]) +(\d+) *")
 _COUNT_FIRST = re.compile(r" *(\d+) ([^\t]*)")
 _COUNT_NAMES = ("count", "counts", "frequency", "freq", "n", "occurrences")
+_SUM_NAMES = ("Total", "TOTAL", "Grand Total", "Sum")
 _SAMPLE = 100
 _REMEDY = "Each row needs a word and a whole number, such as “hello,7”."
 
 
 def read_frequencies(
-    path: Path, column: str | None = None, encoding: str | None = None
+    path: Path, column: str | None, encoding: str | None, notes: list[str]
 ) -> Iterator[tuple[str, int]]:
-    """The words and their counts. `column` names the words' column if there is a choice."""
+    """The words and their counts. `column` names the words' column if there is a choice.
+
+    What the user should be told about the file is added to `notes` at the end.
+    """
+    stream, table = TextStream(path, encoding), None
     names: Sequence[str] = ()
-    rows = None if is_table(path) else _spaced_rows(path, encoding)
+    rows = None if is_table(path) else _spaced_rows(stream)
     if rows is None:
         table = Table(path, encoding, header=False)
         rows, names = table.rows(), table.columns
@@ -32,6 +37,7 @@ def read_frequencies(
     if len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
         names = [cell.strip() for cell in sample.pop(0).cells]
     word_at, count_at = _columns(path, sample, [name.casefold() for name in names], column)
+    total = 0
     for row in chain(sample, rows):
         count = _count(row.cells[count_at])
         if count is None:
@@ -39,12 +45,16 @@ def read_frequencies(
                 f"the count “{row.cells[count_at][:40]}” at line {row.line} is not a whole number"
             )
             raise FileError(path, cause, _REMEDY)
+        if count == total and row.cells[word_at].strip(" :") in _SUM_NAMES:
+            continue  # a spreadsheet's last row
+        total += count
         yield row.cells[word_at], count
+    notes += table.notes if table else filter(None, [stream.note])
 
 
-def _spaced_rows(path: Path, encoding: str | None) -> Iterator[Row] | None:
+def _spaced_rows(stream: TextStream) -> Iterator[Row] | None:
     """The rows, if only spaces stand between the words and the counts."""
-    numbered = enumerate(TextStream(path, encoding).lines(), 1)
+    numbered = enumerate(stream.lines(), 1)
     lines = ((number, line.rstrip("\r\n")) for number, line in numbered if line.strip())
     head = list(islice(lines, _SAMPLE))
     body = [line for _, line in head[len(head) > 1 :]]
@@ -56,7 +66,7 @@ def _spaced_rows(path: Path, encoding: str | None) -> Iterator[Row] | None:
             if match := pattern.fullmatch(line):
                 yield Row(number, match.groups())
             elif number != head[0][0]:  # the first may be a heading
-                raise FileError(path, f"line {number} is not a word and a count", _REMEDY)
+                raise FileError(stream.path, f"line {number} is not a word and a count", _REMEDY)
 
     for pattern in (_COUNT_LAST, _COUNT_FIRST):
         if all(map(pattern.fullmatch, body)):

@@ -106,8 +106,8 @@ def _to_extend(base: Tokenizer, settings: Settings) -> Tokenizer:
     known = base.vocabulary
     new = [token for token in dict.fromkeys(settings.special) if known.id_of(token) is None]
     added = tuple(AddedToken(token, id) for id, token in enumerate(new, len(known)))
-    return replace(
-        base,
-        added_tokens=(*base.added_tokens, *added),
-        pre_tokenizers=_byte_level(settings.split) if settings.split else base.pre_tokenizers,
-    )
+    extended = replace(base, added_tokens=(*base.added_tokens, *added))
+    if not settings.split:
+        return extended
+    kept = tuple(stage for stage in base.normalizers if not isinstance(stage, normalizers.ByteMap))
+    return replace(extended, normalizers=kept, pre_tokenizers=_byte_level(settings.split))

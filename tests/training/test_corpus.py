@@ -88,7 +88,7 @@ def test_a_column_or_a_field(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.csv", "word,count\nhill,3\n1984,3\nworld,12000000000\n"),
+        ("a.csv", "word,count\nhill,3\n1984,3\nworld,12000000000\nTotal,12000000006\n"),
         ("a.csv", 'rank;Word;Frequency;year\n1;hill;3;9\n2;1984;3;9\n3;world;"12,000,000,000";9\n'),
         ("a.tsv", "hill\t3\r\n1984\t3\r\nworld\t1.2e10\r\n"),
         ("a.txt", "hill 3\n1984 3\n\nworld 12000000000\n"),
@@ -115,6 +115,13 @@ def test_bad_frequency_tables_are_refused(tmp_path, content, message):
     (tmp_path / "a.csv").write_text(content)
     with pytest.raises(ExplorerError, match=message):
         counted(tmp_path / "a.csv", frequencies=True)
+
+
+def test_a_guessed_encoding_is_announced(tmp_path):
+    (tmp_path / "a.txt").write_text("café 3\nnaïve 2\n", "cp1252")
+    words, notes = counted(tmp_path / "a.txt", frequencies=True)
+    assert words == [("café", 3), ("naïve", 2)]
+    assert notes == ["a.txt: Read as Windows-1252, which is a guess."]
 
 
 def test_counts_beyond_32_bits_are_trained_on(tmp_path):

@@ -3,13 +3,12 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QProgressBar
+from PySide6.QtWidgets import QFileDialog, QProgressBar
 
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.train.form import Form
-from explorer.gui.train.library_dialog import LibraryDialog
 from explorer.gui.train.session import Session
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button, set_role
@@ -40,15 +39,10 @@ class Controls(Card):
         self.status = Label(role="caption", wrap=True)
         self.use = button("Explore the result", lambda: self.explore(session.steps))
         self.use_step = button("Explore at this merge", lambda: self.explore(session.step))
-        self.save = button("Save…", self._ask_where)
-        self.library = button("Library…", lambda: LibraryDialog(state, self).open())
-        files = QHBoxLayout()
-        files.addWidget(self.save)
-        files.addWidget(self.library)
+        self.save = button("Save vocabulary…", self._ask_where)
         self.body.addWidget(self.form, 1)
-        for widget in (self.status, self.progress, self.go, self.use, self.use_step):
+        for widget in (self.status, self.progress, self.go, self.use, self.use_step, self.save):
             self.body.addWidget(widget)
-        self.body.addLayout(files)
         session.started.connect(self._update)
         session.progressed.connect(self._show_progress)
         session.ended.connect(self._end)
@@ -94,7 +88,12 @@ class Controls(Card):
         dialog = QFileDialog(self, "Save the vocabulary", "", ";;".join(types))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile("tokenizer.json")
-        dialog.filterSelected.connect(lambda chosen: dialog.selectFile(_FILE_TYPES[chosen]))
+
+        def suggest(chosen: str) -> None:
+            dialog.setFocus()  # Qt leaves the name alone while its box has the focus
+            dialog.selectFile(_FILE_TYPES[chosen])
+
+        dialog.filterSelected.connect(suggest)
         if dialog.exec():
             self.save_to(Path(dialog.selectedFiles()[0]))
         dialog.deleteLater()

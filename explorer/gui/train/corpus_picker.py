@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from explorer.gui.state import State
+from explorer.reading import encodings
 from explorer.reading.tables import Table, is_table
 from explorer.storage import samples
 from explorer.training.corpus import Corpus, name_of
@@ -48,9 +49,13 @@ class CorpusPicker(QWidget):
         self.typed.setFixedHeight(84)
         self.typed.setProperty("role", "card")
         self.column = narrow_combo("Column")
+        self.encoding = narrow_combo("Encoding")
+        self.encoding.addItem("Detect the encoding")
+        for name in encodings.CHOICES:
+            self.encoding.addItem(name, name)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.source, self.typed, self.column):
+        for widget in (self.source, self.typed, self.column, self.encoding):
             layout.addWidget(widget)
         self.setFocusProxy(self.source)
         self.source.activated.connect(self._activated)
@@ -62,6 +67,7 @@ class CorpusPicker(QWidget):
             document = self.typed.document()
             typed = document.toRawText().replace("\u2029", "\n")  # toPlainText would change NBSP
             return Corpus("typed", texts=(typed if document.isModified() else self._given,))
+        corpus = replace(corpus, encoding=self.encoding.currentData())
         if self.column.isHidden():
             return corpus
         column = self.column.currentData()
@@ -107,6 +113,8 @@ class CorpusPicker(QWidget):
         self.source.setCurrentIndex(index)
         corpus: Corpus | None = self.source.itemData(index)
         self.typed.setVisible(corpus is None)
+        self.encoding.setVisible(bool(corpus and corpus.paths))
+        self.encoding.setCurrentIndex(0)
         self.column.hide()
         self._state.worker.discard("corpus-columns")
         if corpus and corpus.paths and not corpus.frequencies:

@@ -116,9 +116,12 @@ class Stage(QWidget):
         lines = self.height() / _ROW_HEIGHT
         self._set_scale(1.0 if fill else max(1.0, min(lines / (ROWS / 2), _LARGEST_USUAL_SCALE)))
         # Room is measured with every pair apart, so that nothing jumps while they move.
-        widest = max(map(self._row_width, rows)) + _ROW_HEIGHT * self._scale
+        widths = sorted(self._row_width(row) + _ROW_HEIGHT * self._scale for row in rows)
+        widest = widths[-1 if fill else len(widths) * 2 // 3]  # a few long words may be cut short
         fitting = max(1, int(lines / self._scale + 0.01))
-        columns = 2 if len(rows) > fitting and 2 * (label_width + widest) < self.width() else 1
+        columns = (
+            2 if len(rows) > fitting and 2 * (label_width + widest * 0.9) < self.width() else 1
+        )
         per_column = min(fitting, -(-len(rows) // columns))
         if fill:
             by_width = (self.width() / columns - label_width) / widest
@@ -160,7 +163,9 @@ class Stage(QWidget):
             ellipsis(x)
             x += dots
         for number, tile in enumerate(tiles):
-            if number > first and x + self._apart_width(tile) > strip.right() - dots:
+            last = number == len(tiles) - 1 and not cut_after
+            needed = self._apart_width(tile) - 2 * _GAP + dots * (not last)
+            if number > first and x + needed > strip.right():
                 cut_after = True
                 break
             place = QRectF(x, strip.top(), self._measure(tile.token)[1], strip.height())
@@ -188,19 +193,30 @@ class Stage(QWidget):
         squeeze = 1 + (whole / apart - 1) * fused
         outer = place.translated(margin, 0)
         outer.setWidth(apart * squeeze + gap * (len(parts) - 1))
-        rects, x = [], outer.left()
-        for part, (_, width) in zip(tile.parts, parts, strict=True):
-            rects.append(QRectF(x, outer.top(), width * squeeze, outer.height()))
-            x += width * squeeze + gap
-            if fused < 1:
-                paint_tile(painter, rects[-1], fill=fill_of(part))
+        metrics = QFontMetricsF(self._font)
+        x = outer.left()
+        inked = outer.center().x() - sum(metrics.horizontalAdvance(t) for t, _ in parts) / 2
+        labels = []  # each glides from the middle of its tile to its place in the joined text
+        for part, (label, width) in zip(tile.parts, parts, strict=True):
+            rect = QRectF(x, outer.top(), width * squeeze, outer.height())
+            advance = metrics.horizontalAdvance(label)
+            shift = (inked + advance / 2 - rect.center().x()) * fused
+            labels.append((rect.adjusted(shift - width, 0, shift + width, 0), label))
+            x, inked = x + rect.width() + gap, inked + advance
+            painter.setOpacity(fused < 1)
+            paint_tile(painter, rect, fill=fill_of(part))
+            painter.setOpacity(lit * (fused < 1) * (not breaking))
+            paint_tile(painter, rect, fill=fill_of(tile.token))
         painter.setOpacity(fused)
         paint_tile(painter, outer, fill=fill_of(tile.token))
-        painter.setOpacity(max(0.0, 2 * fused - 1))
+        # Bytes that become a character change their look, so that is a cross-fade.
+        alike = "".join(label for label, _ in parts) == text
+        joined = float(fused == 1) if alike else fused
+        painter.setOpacity(joined)
         paint_text(painter, outer, text, theme.colors.text)
-        painter.setOpacity(min(1.0, 2 - 2 * fused))
-        for rect, (label, _) in zip(rects, parts, strict=True):
-            paint_text(painter, rect.adjusted(-20, 0, 20, 0), label, theme.colors.text)
+        painter.setOpacity(1 - joined)
+        for rect, label in labels:
+            paint_text(painter, rect, label, theme.colors.text)
         painter.setOpacity(lit)
         ring = theme.colors.warning if breaking else theme.colors.accent
         paint_outline(painter, outer.adjusted(-3.5, -3.5, 3.5, 3.5), ring)

@@ -1,10 +1,9 @@
 import pytest
 import tokenizers
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QFileDialog
 
 from explorer.gui.theme import theme
-from explorer.gui.train.library_dialog import LibraryDialog
 from explorer.progress import checkpoint
 from explorer.storage import library, samples
 from explorer.training import bpe
@@ -166,13 +165,21 @@ def test_an_error_leaves_the_earlier_run(tab, window, done):
     assert tab.controls.go.text() == "Train"
 
 
-def test_the_library_renames_and_deletes(tab, window, done, monkeypatch):
-    tab.train(keep=True)
+def test_the_save_dialog_names_the_file_after_the_format(tab, done, tmp_path):
+    def choose():
+        dialog = tab.findChild(QFileDialog)
+        dialog.setDirectory(str(tmp_path))
+        dialog.filterSelected.emit(dialog.nameFilters()[1])
+        dialog.accept()
+
+    QTimer.singleShot(0, choose)
+    tab.controls.save.click()
     done()
-    dialog = LibraryDialog(window.state, tab)
-    dialog.names.item(0).setText("<b>mine")
-    assert [saved.name for saved in library.entries()] == ["<b>mine"]
-    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Yes)
-    dialog.delete.click()
-    assert library.entries() == []
-    assert not dialog.delete.isEnabled()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["merges.txt", "vocab.json"]
+
+
+def test_closing_during_training_ends_cleanly(tab, window):
+    tab.set_corpus_text("a few words, " * 2000)
+    tab.train(keep=True)
+    window.close()
+    assert window.state.worker.idle
