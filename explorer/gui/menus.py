@@ -42,6 +42,9 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
     view = window.menuBar().addMenu("&View")
     for number, title in enumerate(tabs, 1):
         view.addAction(action(view, title, partial(window.show_tab, title), f"Ctrl+{number}"))
+    view.addSeparator()
+    for number, title in enumerate(explore.panels.titles, 1):
+        view.addAction(action(view, title, partial(window.show_panel, title), f"Alt+{number}"))
     view.addAction(action(view, "Next panel", partial(_focus_next_card, window), "F6"))
     for group in (explore.commands.stepping, explore.commands.zooming):
         view.addSeparator()

@@ -67,6 +67,13 @@ class MainWindow(QMainWindow):
         self._tabs[title].setFocus()
         return self._tabs[title]
 
+    def show_panel(self, title: str) -> QWidget:
+        """One of the views under Explore's editor."""
+        self.show_tab(EXPLORE)
+        panel = self.explore.panels.show_panel(title)
+        panel.setFocus()
+        return panel
+
     def open_text_file(self, path: Path) -> None:
         self.show_tab(EXPLORE)
         self.explore.text.file.open(path)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from explorer.gui.explore.commands import Commands
 from explorer.gui.explore.inspector import Inspector
+from explorer.gui.explore.panels import Panels
 from explorer.gui.explore.ribbon import Ribbon
 from explorer.gui.explore.session import Session
 from explorer.gui.explore.text_card import TextCard
@@ -13,6 +14,8 @@ from explorer.gui.explore.token_table import TokenTable
 from explorer.gui.state import State
 from explorer.gui.widgets.card import Card, splitter
 from explorer.gui.widgets.labels import tooltip
+
+TOKENS = "Tokens"
 
 
 class ExploreTab(QWidget):
@@ -26,14 +29,18 @@ class ExploreTab(QWidget):
         self.inspector = Inspector(state, self.session)
         self.commands = Commands(self, state, self.session, self.editor)
 
-        left = splitter(
-            Qt.Orientation.Vertical,
-            (self.text, 12),
-            (self._bytes_card(), 1),
-            (self._table_card(), 6),
+        self.panels = Panels(
+            {
+                TOKENS: self._table_panel,
+            }
+        )
+        self._bytes = self._bytes_card()
+        self._left = left = splitter(
+            Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
         )
         left.setCollapsible(1, True)
-        left.setCollapsible(2, True)
+        self._sizes = {False: [6000, 0, 10000]}  # by whether the token table is shown
+        self.panels.turned.connect(self._make_room)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27)))
@@ -55,7 +62,7 @@ class ExploreTab(QWidget):
         card.setFixedHeight(card.sizeHint().height())
         return card
 
-    def _table_card(self) -> Card:
+    def _table_panel(self) -> QWidget:
         copy = QPushButton("Copy")
         copy.setObjectName("copyTokens")
         copy.setProperty("role", "quiet")
@@ -65,9 +72,13 @@ class ExploreTab(QWidget):
         copy.setMenu(menu)
         self.table.addActions(self.commands.copying)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        card = Card("Tokens")
-        card.header.addWidget(copy)
-        card.body.setSpacing(0)
-        card.setFocusProxy(self.table)
-        card.body.addWidget(self.table)
-        return card
+        self.table.tools = copy
+        return self.table
+
+    def _make_room(self, title: str) -> None:
+        """The other panels need more height than the table, so they take the ribbon's place."""
+        table = title == TOKENS
+        if table == self._bytes.isHidden():
+            self._sizes[not table] = self._left.sizes()
+            self._bytes.setVisible(table)
+            self._left.setSizes(self._sizes[table])

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from explorer.analysis.display import visible
 from explorer.analysis.tokens import Look, Token
@@ -74,6 +74,8 @@ class _Cells(QStyledItemDelegate):
 
 
 class TokenTable(Table):
+    tools: QWidget  # for the header of its card
+
     def __init__(self, session: Session) -> None:
         model = TokenModel()
         super().__init__(model, "Tokens")
