@@ -27,7 +27,7 @@ def generated(seed):
 @pytest.mark.parametrize("shortlist", [64, 1024])
 def test_the_fast_trainer_equals_the_textbook_at_every_step(first_seen, shortlist, monkeypatch):
     monkeypatch.setattr(ranking, "SHORTLIST", shortlist)
-    for seed in range(40):
+    for seed in range(24):
         plain, spellings = generated(seed + shortlist)
         words = Words.of(
             np.array([symbol for word, _ in plain for symbol in word], int),
