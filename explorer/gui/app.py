@@ -6,28 +6,34 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from explorer.gui.crash import CrashReporter
 from explorer.gui.window import MainWindow
-from explorer.storage.samples import EXAMPLE
-from explorer.storage.sources import STARTER
+
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run(file: Path | None = None, vocabulary: str | None = None, text: str | None = None) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Tokenizer Explorer")
     window = MainWindow()
+    crashes = CrashReporter(window)
     start(window, file, vocabulary, text)
     window.show()
-    interrupted = signal.signal(signal.SIGINT, lambda *_: window.close())
+    handlers = {each: signal.signal(each, lambda *_: window.close()) for each in _ENDING_SIGNALS}
     try:
         return application.exec()
     finally:
+        window.keeper.finish()
+        window.keeper.release()
         window.state.worker.shut_down()
-        signal.signal(signal.SIGINT, interrupted)
+        crashes.remove()
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
 
 
 def start(window: MainWindow, file: Path | None, vocabulary: str | None, text: str | None) -> None:
-    window.state.load_vocabulary(vocabulary or STARTER)
-    if file is None:
-        window.state.open_text(EXAMPLE.text if text is None else text)
-    else:
+    window.keeper.start(vocabulary)
+    if file is not None:
         window.open_text_file(file)
+    elif text is not None:
+        window.state.open_text(text)

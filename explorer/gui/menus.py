@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from explorer.gui.memory import Memory
+from explorer.gui.stored_texts import add_stored_texts
 from explorer.gui.theme import Mode, theme
 from explorer.gui.widgets.actions import action, editing_actions
 from explorer.gui.widgets.card import Card
@@ -32,6 +34,8 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
     file.addAction(action(file, "Open as &vocabulary…", opener.choose_vocabulary, "Ctrl+Shift+O"))
     file.addAction(action(file, "&Save text as…", explore.text.file.save, Keys.Save))
     file.addSeparator()
+    add_stored_texts(file, window.state, window.keeper)
+    file.addSeparator()
     file.addAction(action(file, "&Quit", window.close, "Ctrl+Q"))
 
     edit = window.menuBar().addMenu("&Edit")
@@ -50,16 +54,23 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
         view.addSeparator()
         view.addActions(group)
     view.addSeparator()
-    _add_modes(view.addMenu("&Appearance"))
+    _add_modes(view.addMenu("&Appearance"), window.state.memory)
 
 
-def _add_modes(menu: QMenu) -> None:
+def _add_modes(menu: QMenu, memory: Memory) -> None:
     group = QActionGroup(menu)
     for title, mode in _MODES.items():
         choice = group.addAction(action(menu, title, partial(theme.set_mode, mode)))
         choice.setCheckable(True)
         choice.setChecked(mode == theme.mode)
         menu.addAction(choice)
+    choices = dict(zip(_MODES.values(), group.actions(), strict=True))
+    memory.keep("appearance", lambda: theme.mode, lambda mode: choices[mode].trigger())
+    menu.addSeparator()
+    still = menu.addAction("&Reduce motion")
+    still.setCheckable(True)
+    still.toggled.connect(partial(setattr, theme, "reduced_motion"))
+    memory.keep("reduced_motion", still.isChecked, still.setChecked)
 
 
 def _focus_next_card(window: QWidget) -> None:

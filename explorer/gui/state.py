@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import ExplorerError, PatternNeeded
+from explorer.gui.memory import Memory
 from explorer.gui.worker import Worker
 from explorer.progress import Progress
 from explorer.storage import sources
@@ -36,16 +37,29 @@ class State(QObject):
 
     def __init__(self) -> None:
         super().__init__()
+        self.memory = Memory()
         self.worker = Worker()
         self.worker.failed.connect(self.show_error)
         self.tokenizer: Tokenizer | None = None  # None until the first one has loaded
         self.source: str | Path | None = None  # None for a vocabulary that is only in memory
+        self.pattern: str | None = None  # what the user chose for a rank file
 
-    def load_vocabulary(self, source: str | Path, pattern: str | None = None) -> None:
-        """Load in the background. On failure the previous vocabulary stays, or else the starter."""
+    def load_vocabulary(
+        self, source: str | Path, pattern: str | None = None, unsaved_as: str | None = None
+    ) -> None:
+        """Load in the background. On failure the previous vocabulary stays, or else the starter.
+
+        `unsaved_as` names a vocabulary whose file is only the workspace's copy of it.
+        """
 
         def load() -> Tokenizer:
-            return sources.load(source, pattern)
+            tokenizer = sources.load(source, pattern)
+            return (
+                tokenizer if unsaved_as is None else replace(tokenizer, name=unsaved_as).prepared()
+            )
+
+        def done(tokenizer: Tokenizer) -> None:
+            self.use(tokenizer, source if unsaved_as is None else None, pattern)
 
         def failed(error: ExplorerError) -> None:
             if self.tokenizer is None and source != sources.STARTER:
@@ -56,12 +70,14 @@ class State(QObject):
 
         self.message_shown.emit(Message(""))
         title = f"Loading {Path(source).name}"
-        self.run_task("vocabulary", title, load, lambda loaded: self.use(loaded, source), failed)
+        self.run_task("vocabulary", title, load, done, failed)
 
-    def use(self, tokenizer: Tokenizer, source: str | Path | None = None) -> None:
+    def use(
+        self, tokenizer: Tokenizer, source: str | Path | None = None, pattern: str | None = None
+    ) -> None:
         self.worker.discard("vocabulary")
         self.task_changed.emit("vocabulary", None)
-        self.tokenizer, self.source = tokenizer, source
+        self.tokenizer, self.source, self.pattern = tokenizer, source, pattern
         self.vocabulary_changed.emit()
 
     def open_text(self, text: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -17,15 +17,18 @@ from PySide6.QtWidgets import (
 
 from explorer.gui.chooser.button import VocabularyButton
 from explorer.gui.explore.tab import ExploreTab
+from explorer.gui.keeper import Keeper
 from explorer.gui.menus import add_menus
 from explorer.gui.opener import Opener
 from explorer.gui.state import State
+from explorer.gui.stored_texts import may_quit_unstored
 from explorer.gui.theme import theme
 from explorer.gui.widgets.bars import MessageBar, TaskBar
 from explorer.gui.widgets.card import GAP
 from explorer.gui.widgets.labels import button
 
 EXPLORE = "Explore"
+_FRAME = QMargins(2, 30, 2, 6)  # the window manager adds about this much
 
 
 def _train_tab(state: State) -> QWidget:
@@ -47,6 +50,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.state = State()
         self.explore = ExploreTab(self.state)
+        self.keeper = Keeper(self.state, self.explore.editor)
         self.opener = Opener(self, self.state, self.open_text_file)
         self.messages, self.tasks = MessageBar(self.state), TaskBar(self.state)
         self._tabs: dict[str, QWidget] = {EXPLORE: self.explore}
@@ -59,7 +63,13 @@ class MainWindow(QMainWindow):
         self.state.text_opened.connect(self._open_text)
         self._lay_out()
         add_menus(self, TITLES)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1400, 900)))
+        self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(QSize(1400, 900)))
+        self.state.memory.keep_widgets("window", tab=self._tab_bar)
+        self.state.memory.keep(
+            "window/geometry",
+            lambda: bytes(self.saveGeometry().data()).hex(),
+            lambda geometry: self.restoreGeometry(bytes.fromhex(geometry)),
+        )
         self.explore.setFocus()
 
     def show_tab(self, title: str) -> QWidget:
@@ -87,6 +97,7 @@ class MainWindow(QMainWindow):
         if title not in self._tabs:
             self._tabs[title] = OTHER_TABS[title](self.state)
             self._pages.addWidget(self._tabs[title])
+            self.state.memory.keep_splitters(title.lower(), self._tabs[title])
         self._pages.setCurrentWidget(self._tabs[title])
 
     def _lay_out(self) -> None:
@@ -127,7 +138,11 @@ class MainWindow(QMainWindow):
             self.opener.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if (error := self.keeper.finish()) and not may_quit_unstored(self, error):
+            event.ignore()
+            return
         self.hide()
+        self.keeper.release()
         self.state.worker.shut_down()
 
 

@@ -128,6 +128,12 @@ class Worker(QObject):
         if job := self._jobs.pop(kind, None):
             job.stale = True
 
+    def stop(self, kind: str) -> None:
+        """Discard the job, and wait until it has ended."""
+        if job := self._jobs.get(kind):
+            self.discard(kind)
+            job.ended.wait()
+
     def hurry(self, kind: str, seconds: float) -> None:
         """Wait briefly for an urgent job, so that its result makes the frame about to be drawn."""
         if (job := self._jobs.get(kind)) and job.ended.wait(seconds):

@@ -66,7 +66,7 @@ def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
 
     report(f"Loading {name or path.name}")
     tokenizer = read_vocabulary(path, pattern)
-    return replace(tokenizer, name=name) if name else tokenizer
+    return replace(tokenizer, name=name).prepared() if name else tokenizer
 
 
 def _unknown(text: str) -> FileError:

@@ -21,7 +21,6 @@ class VocabularyButton(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._asked: tuple[str | Path, str | None] | None = None
         self.current = button("", self.choose)
         self.current.setObjectName("vocabularyButton")
         self.current.setMinimumWidth(280)
@@ -48,7 +47,6 @@ class VocabularyButton(QWidget):
         picker.open()
 
     def _load(self, source: str | Path, pattern: str | None = None) -> None:
-        self._asked = (source, pattern)
         self._state.load_vocabulary(source, pattern)
 
     def _ask_pattern(self, source: str | Path) -> None:
@@ -82,8 +80,7 @@ class VocabularyButton(QWidget):
 
     def _remember(self) -> None:
         if (path := self._file()) and path.parent != library.folder():
-            source, pattern = self._asked or (None, None)
-            recent.remember(path, pattern if source == self._state.source else None)
+            recent.remember(path, self._state.pattern)
 
     def _follow(self, old: library.Saved, new: library.Saved | None) -> None:
         """The vocabulary in use takes its new name, and stays in memory if it was deleted."""

@@ -45,6 +45,17 @@ class ExploreTab(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27)))
         self.setFocusProxy(self.editor)
+        memory, text = state.memory, self.text
+        memory.keep(
+            "explore/text_size", lambda: self.editor.font().pixelSize(), self.editor.set_size
+        )
+        memory.keep_widgets(
+            "explore",
+            parse_special=text.parse_special,
+            add_special=text.add_special,
+            panel=self.panels.bar,
+        )
+        memory.keep_splitters("explore", self)
 
     def open_text(self, text: str) -> None:
         self.text.file.hide()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
+from explorer.gui.memory import PRIVATE
 from explorer.gui.state import State
 from explorer.reading import encodings
 from explorer.reading.tables import Table, is_table
@@ -60,13 +61,13 @@ class CorpusPicker(QWidget):
         self.setFocusProxy(self.source)
         self.source.activated.connect(self._activated)
         self._select(0)
+        state.memory.keep(f"{PRIVATE}train/corpus", self._typed_text, self.set_text)
+        state.memory.keep("train/corpus", self.source.currentText, self._select_titled)
 
     def corpus(self) -> Corpus:
         corpus: Corpus | None = self.source.itemData(self._chosen)
         if corpus is None:
-            document = self.typed.document()
-            typed = document.toRawText().replace("\u2029", "\n")  # toPlainText would change NBSP
-            return Corpus("typed", texts=(typed if document.isModified() else self._given,))
+            return Corpus("typed", texts=(self._typed_text(),))
         corpus = replace(corpus, encoding=self.encoding.currentData())
         if self.column.isHidden():
             return corpus
@@ -94,6 +95,17 @@ class CorpusPicker(QWidget):
             self.source.removeItem(place)
         self.source.insertItem(place, title, corpus)
         self._select(place)
+
+    def _typed_text(self) -> str:
+        document = self.typed.document()
+        if not document.isModified():
+            return self._given
+        return document.toRawText().replace("\u2029", "\n")  # toPlainText would change NBSP
+
+    def _select_titled(self, title: str) -> None:
+        """A sample or the typed text. Files are not read again unasked."""
+        usable = title not in (FILES, FOLDER, COUNTS, "") and (title != TYPED or self._typed_text())
+        self._select(max(self.source.findText(title), 0) if usable else 0)
 
     def _activated(self, index: int) -> None:
         action = self.source.itemText(index) if self.source.itemData(index) is None else ""

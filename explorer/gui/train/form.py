@@ -106,6 +106,22 @@ class Form(QScrollArea):
             combo.currentIndexChanged.connect(self._update)
         state.vocabulary_changed.connect(self._update)
         self._update()
+        kept = (
+            "model",
+            "split",
+            "pattern",
+            "min_frequency",
+            "more",
+            "tie_break",
+            "special",
+            "end_of_word",
+        )
+        state.memory.keep_widgets("train", **{name: getattr(self, name) for name in kept})
+        state.memory.keep(
+            "train/vocab_size",
+            lambda: self.vocab_size.value() - self._base_size,
+            self.vocab_size.setValue,
+        )
 
     def settings(self) -> Settings:
         """Raises an ExplorerError if they make no sense."""

@@ -58,6 +58,7 @@ class TrainTab(QWidget):
         self.session.viewed.connect(self._show)
         self.setFocusProxy(self.curve)
         self.set_sentence("the reader is learning")
+        state.memory.keep_widgets("train", sentence=self.sentence.edit, tiles=self.tiles)
         self.train()
 
     def set_corpus_text(self, text: str) -> None:

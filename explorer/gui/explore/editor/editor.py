@@ -57,6 +57,7 @@ class Editor(ExactTextEdit):
             signal.connect(self._redraw)
 
     def set_size(self, pixels: int) -> None:
+        pixels = max(SIZES[0], min(pixels, SIZES[-1]))
         self.setFont(ui_font(pixels))
         self.setTabStopDistance(2.5 * pixels)
 

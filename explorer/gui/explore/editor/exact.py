@@ -24,6 +24,7 @@ Move = QTextCursor.MoveOperation
 class ExactTextEdit(QPlainTextEdit):
     edited = Signal(object)  # Change
     moved = Signal()  # the cursor or the selection, other than by an edit
+    replacing = Signal(object)  # the bytes that are about to take the whole text's place
     refused = Signal(object)  # a sentence
 
     def __init__(self) -> None:
@@ -49,6 +50,7 @@ class ExactTextEdit(QPlainTextEdit):
 
     def setPlainText(self, text: str) -> None:
         """Unlike Qt's, this can be undone."""
+        self.replacing.emit(encodable(text).encode())
         self.replace(0, len(self.map.data), text, cursor=0)
 
     def insertPlainText(self, text: str) -> None:

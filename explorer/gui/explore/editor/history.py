@@ -23,6 +23,9 @@ class History:
     def depth(self) -> int:
         return len(self._done)
 
+    def clear(self) -> None:
+        self._done, self._undone, self._typing = [], [], False
+
     def record(self, change: Change, typed: bool) -> None:
         joined = _join(self._done[-1], change) if typed and self._typing else None
         if joined:

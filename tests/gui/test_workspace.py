@@ -1,0 +1,226 @@
+"""Nothing is lost: not by a restart, a kill, a second copy, a full disk or a fault."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMenu, QSplitter
+
+from explorer.gui.app import start
+from explorer.gui.crash import CrashDialog, CrashReporter
+from explorer.gui.theme import theme
+from explorer.gui.window import TITLES, MainWindow
+from explorer.storage.folders import state_folder
+from explorer.storage.samples import EXAMPLE
+from explorer.storage.workspace import Workspace
+
+TEXT = "\ufeffmine\r\n5\u00a0kg\u2028\0 你好"
+
+
+@pytest.fixture
+def launch(qtbot, settle):
+    windows = []
+
+    def launch(file=None, vocabulary=None, text=None):
+        windows.append(window := MainWindow())
+        start(window, file, vocabulary, text)
+        window.show()
+        settle(window.state)
+        return window
+
+    yield launch
+    for window in windows:
+        window.keeper.release()
+        window.close()
+        window.deleteLater()
+
+
+def write(window, text):
+    window.explore.editor.selectAll()
+    window.explore.editor.insertPlainText(text)
+
+
+def earlier():
+    return [text.path.read_bytes().decode() for text in Workspace().earlier()]
+
+
+def menu_action(window, title):
+    actions = [action for menu in window.findChildren(QMenu) for action in menu.actions()]
+    return next(action for action in actions if title in action.text().replace("&", ""))
+
+
+def answer(label):
+    """Press this button of the next modal question."""
+
+    def press():
+        box = QApplication.activeModalWidget()
+        next(each for each in box.buttons() if label in each.text()).click()
+
+    QTimer.singleShot(0, press)
+
+
+def test_text_vocabulary_settings_and_layout_come_back(launch, real):
+    first = launch(vocabulary=str(real("gpt2")))
+    write(first, TEXT)
+    first.explore.text.parse_special.setChecked(False)
+    first.explore.editor.set_size(40)
+    menu_action(first, "Dark").trigger()
+    first.explore.findChild(QSplitter).setSizes([1, 1])
+    sizes = first.explore.findChild(QSplitter).saveState()
+    first.close()
+    theme.set_mode("system")
+    second = launch()
+    assert second.explore.editor.toPlainText() == TEXT
+    assert len(second.state.tokenizer.vocabulary) == 50_257
+    assert not second.explore.session.parse_special
+    assert (second.explore.editor.font().pixelSize(), theme.mode) == (40, "dark")
+    assert second.explore.findChild(QSplitter).saveState() == sizes
+
+
+def test_a_vocabulary_without_a_file_comes_back(launch):
+    first = launch()
+    first.state.use(replace(first.state.tokenizer, name="Mine at merge 9"))
+    first.close()
+    state = launch().state
+    assert (state.tokenizer.name, state.source) == ("Mine at merge 9", None)
+
+
+def test_the_text_comes_back_after_a_kill(launch, qtbot):
+    process = subprocess.Popen([sys.executable, "-m", "explorer", "--text", "before the kill"])
+    stored = Workspace().text_file
+    try:
+        qtbot.waitUntil(stored.exists, timeout=60_000)
+    finally:
+        process.kill()
+        process.wait()
+    window = launch()
+    assert window.explore.editor.toPlainText() == "before the kill"
+    assert window.messages.isHidden()  # the dead copy's lock is not mistaken for a running one
+
+
+def test_opening_never_destroys_a_text(launch, tmp_path, settle):
+    first = launch()
+    write(first, TEXT)
+    first.close()
+    (tmp_path / "other.txt").write_text("a file")
+    second = launch(file=tmp_path / "other.txt")
+    second.state.open_text("a sample")
+    second.close()
+    assert earlier() == [TEXT]
+    third = launch()
+    menu_action(third, "Earlier texts").menu().aboutToShow.emit()
+    menu_action(third, "mine").trigger()
+    settle(third.state)
+    assert third.explore.editor.toPlainText() == TEXT
+
+
+def test_a_second_copy_loses_neither_text(launch):
+    first, second = launch(), launch()
+    write(first, "the first's")
+    write(second, "the second's")
+    first.close()
+    second.close()
+    assert launch().explore.editor.toPlainText() == "the first's"
+    assert earlier() == ["the second's"]
+
+
+@pytest.mark.parametrize("content", [b'{"version": 1, "sett', b"[]", b'{"version": 2}', b"\xff"])
+def test_damaged_settings_are_set_aside_and_the_text_stays(launch, content):
+    workspace = Workspace()
+    workspace.write(workspace.text_file, b"still here")
+    workspace.write(workspace.folder / "workspace.json", content)
+    window = launch()
+    (aside,) = workspace.folder.glob("*set-aside*")
+    assert aside.read_bytes() == content and str(aside) in window.messages.label.text()
+    assert window.explore.editor.toPlainText() == "still here"
+
+
+def test_senseless_values_leave_the_defaults(launch):
+    first = launch()
+    for tab in TITLES:
+        first.show_tab(tab)
+    first.close()
+    for value in ("?", 10**30, {"source": 1}, [None]):
+        Workspace().write_settings(dict.fromkeys(first.state.memory.snapshot(), value))
+        window = launch()
+        assert window.state.tokenizer.name == "Starter"
+        window.close()
+
+
+def test_a_workspace_of_format_1_opens(launch):
+    shutil.copytree(Path(__file__).parent / "workspace-v1", Workspace().folder)
+    window = launch()
+    assert window.explore.editor.toPlainText() == "stored with format 1\n"
+    assert (theme.mode, window.explore.editor.font().pixelSize()) == ("dark", 32)
+    assert earlier() == ["an earlier text\n"]
+
+
+def test_a_full_disk_keeps_the_old_text_and_asks_before_quitting(launch, qtbot, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    window, stored = launch(), Workspace().text_file
+    qtbot.waitUntil(stored.exists)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        write(window, TEXT)
+        qtbot.waitUntil(lambda: "not being stored" in window.messages.label.text())
+        answer("Cancel")
+        assert not window.close()
+        assert stored.read_bytes().decode() == EXAMPLE.text
+    assert window.close() and stored.read_bytes().decode() == TEXT
+
+
+def test_a_folder_that_cannot_be_made_is_reported(launch, qtbot):
+    state_folder().parent.mkdir(parents=True)
+    state_folder().write_text("in the way")
+    window = launch()
+    qtbot.waitUntil(lambda: "not being stored" in window.messages.label.text())
+    assert window.explore.session.exact
+
+
+def test_storing_text_can_be_turned_off(launch, qtbot):
+    window = launch()
+    write(window, "secret one")
+    window.state.open_text("secret two")
+    window.show_tab("Train").set_sentence("secret three")
+    qtbot.waitUntil(lambda: earlier() == ["secret one"])
+    answer("Delete")
+    menu_action(window, "Keep my text").trigger()
+    window.close()
+    files = [path for path in state_folder().rglob("*") if path.is_file()]
+    assert not [path for path in files if b"secret" in path.read_bytes()]
+    assert json.loads((Workspace().folder / "workspace.json").read_bytes())["version"] == 1
+    again = launch()
+    assert not again.keeper.stores_text and again.explore.editor.toPlainText() == EXAMPLE.text
+
+
+@pytest.mark.qt_no_exception_capture
+@pytest.mark.parametrize("place", ["window", "worker"])
+def test_a_fault_is_shown_and_logged_and_the_window_goes_on(launch, qtbot, caplog, place):
+    def fault():
+        raise ZeroDivisionError("<b>oops</b>")
+
+    window = launch()
+    reporter = CrashReporter(window)
+    try:
+        if place == "window":
+            QTimer.singleShot(0, fault)
+        else:
+            window.state.worker.submit("faulty", fault, print)
+        qtbot.waitUntil(lambda: window.findChild(CrashDialog) is not None)
+    finally:
+        reporter.remove()
+        caplog.clear()
+    window.findChild(CrashDialog).copy()
+    assert "ZeroDivisionError: <b>oops</b>" in QApplication.clipboard().text()
+    assert "<b>oops</b>" in (state_folder() / "errors.log").read_text()
+    write(window, "still alive")
+    qtbot.waitUntil(lambda: window.explore.session.exact)
