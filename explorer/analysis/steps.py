@@ -63,25 +63,25 @@ def _merging(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MergeTrace, inde
             symbols=tuple(symbol for symbol in steps.symbols if start <= symbol[1] < end),
             merges=tuple(merge for merge in steps.merges if start <= merge.token[1] < end),
         )
-    rows = [Step("start", _pieces(tokenizer, steps.symbols))]
+    rows = [Step("start", _pieces(tokenizer, trace, steps.symbols))]
     skipped = max(0, len(steps.merges) - MOST_ROWS)
     for count, merge in enumerate(steps.merges[skipped:], skipped + 1):
         caption = f"merge {merge.rank + 1:,}"
         if skipped and len(rows) == 1:
             caption = f"{counted(skipped, 'merge')} later, {caption}"
-        rows.append(Step(caption, _pieces(tokenizer, steps.after(count), merge.token)))
+        rows.append(Step(caption, _pieces(tokenizer, trace, steps.after(count), merge.token)))
     numbered = (replace(piece, token=n) for n, piece in enumerate(rows[-1].pieces, first))
     rows[-1] = Step(rows[-1].caption, tuple(numbered))
-    return Working(title, tuple(rows), _why_merging_stopped(tokenizer, trace, index))
+    return Working(title, tuple(rows), why_merging_stopped(tokenizer, trace, index))
 
 
-def _why_merging_stopped(tokenizer: Tokenizer, trace: PreTokenTrace, index: int) -> str:
+def why_merging_stopped(tokenizer: Tokenizer, trace: PreTokenTrace, index: int) -> str:
     if len(trace.ids) == 1:
         return "The whole pre-token is one token. Merges never reach beyond a pre-token."
     at = min(index - trace.tokens.start, len(trace.ids) - 2)
-    left, right = (_label(tokenizer, each) for each in trace.ids[at : at + 2])
+    left, right = (label_of(tokenizer, each) for each in trace.ids[at : at + 2])
     return (
-        f"No merge joins {_quoted(left)} with {_quoted(right)}. "
+        f"No merge joins {quoted(left)} with {quoted(right)}. "
         f"The pre-token costs {counted(len(trace.ids), 'token')}."
     )
 
@@ -100,37 +100,47 @@ def _paths(tokenizer: Tokenizer, trace: PreTokenTrace, steps: LatticeTrace, inde
 
 def _matching(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MatchTrace, index: int) -> Working:
     rows = [Step("result", _result(tokenizer, trace, index))]
+    if steps.matches and steps.matches[-1][2] < len(trace.text):
+        rows.insert(0, Step("longest matches", _pieces(tokenizer, trace, steps.matches)))
+    return Working("How its pre-token was cut", tuple(rows), how_matching_ended(trace, steps))
+
+
+def how_matching_ended(trace: PreTokenTrace, steps: MatchTrace) -> str:
     reached = steps.matches[-1][2] if steps.matches else 0
-    ending = "From the left, the longest piece that the vocabulary has is taken each time."
     if steps.too_long:
-        ending = "The word is longer than this model accepts, so all of it is unknown."
-    elif reached < len(trace.text):
-        stuck = _quoted(visible(trace.text[reached]))
-        ending = f"No piece matches at {stuck}, so the whole word is unknown."
-        if steps.matches:
-            rows.insert(0, Step("longest matches", _pieces(tokenizer, steps.matches)))
-    return Working("How its pre-token was cut", tuple(rows), ending)
+        return "The word is longer than this model accepts, so all of it is unknown."
+    if reached < len(trace.text):
+        stuck = quoted(visible(trace.text[reached]))
+        return f"No piece matches at {stuck}, so the whole word is unknown."
+    return "From the left, the longest piece that the vocabulary has is taken each time."
 
 
 def _result(tokenizer: Tokenizer, trace: PreTokenTrace, index: int) -> tuple[Piece, ...]:
     """The pre-token's tokens, or those near the selected one."""
     return tuple(
-        Piece(label := _label(tokenizer, each), len(label), token=number)
+        Piece(label := label_of(tokenizer, each), len(label), token=number)
         for number, each in zip(trace.tokens, trace.ids, strict=True)
         if abs(number - index) <= MOST_PIECES // 2
     )
 
 
 def _pieces(
-    tokenizer: Tokenizer, tokens: Sequence[Token], new: Token | None = None
+    tokenizer: Tokenizer, trace: PreTokenTrace, tokens: Sequence[Token], new: Token | None = None
 ) -> tuple[Piece, ...]:
     return tuple(
-        Piece(_label(tokenizer, token[0]), max(1, token[2] - token[1]), token == new)
+        Piece(symbol_label(tokenizer, trace, token), max(1, token[2] - token[1]), token == new)
         for token in tokens
     )
 
 
-def _label(tokenizer: Tokenizer, token_id: int) -> str:
+def symbol_label(tokenizer: Tokenizer, trace: PreTokenTrace, symbol: Token) -> str:
+    """SentencePiece also merges characters that are not tokens on their own."""
+    token_id, start, end = symbol
+    known = token_id in tokenizer.vocabulary
+    return label_of(tokenizer, token_id) if known else visible(trace.text[start:end])
+
+
+def label_of(tokenizer: Tokenizer, token_id: int) -> str:
     """Text where the token is whole characters, else hex."""
     vocabulary = tokenizer.vocabulary
     if not vocabulary.byte_level:
@@ -142,6 +152,6 @@ def _label(tokenizer: Tokenizer, token_id: int) -> str:
         return shortened(hex_form(data), 40)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """The isolates keep right-to-left text from reordering the sentence around it."""
     return f"“{text}”" if text.isascii() else f"“\u2068{text}\u2069”"

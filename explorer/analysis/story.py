@@ -7,7 +7,7 @@ from explorer.analysis.display import shortened, visible
 from explorer.analysis.steps import Working, working_of
 from explorer.analysis.tokens import Look, Token, partial_characters, remark
 from explorer.engine.document import Document
-from explorer.engine.trace import trace_pre_token
+from explorer.engine.trace import MergeTrace, trace_pre_token
 
 LONGEST_FACT = 96  # characters
 LONGEST_LISTED = 64  # bytes whose characters are listed
@@ -21,6 +21,7 @@ class Story:
     facts: dict[str, str]
     characters: str
     working: Working | None
+    merged: bool  # its pre-token has merges to replay
 
 
 def story_of(document: Document, index: int) -> Story:
@@ -46,4 +47,5 @@ def story_of(document: Document, index: int) -> Story:
         facts={name: shortened(fact, LONGEST_FACT) for name, fact in facts.items()},
         characters=text,
         working=working_of(document.tokenizer, trace, index),
+        merged=isinstance(trace.steps, MergeTrace) and bool(trace.steps.merges),
     )

@@ -56,11 +56,13 @@ class MainWindow(QMainWindow):
         self._tabs: dict[str, QWidget] = {EXPLORE: self.explore}
         self._pages = QStackedWidget()
         self._pages.addWidget(self.explore)
-        self._tab_bar = QTabBar(drawBase=False, expanding=False, accessibleName="Tabs")
+        self._tab_bar = QTabBar(drawBase=False, expanding=False)
+        self._tab_bar.setAccessibleName("Tabs")
         for title in TITLES:
             self._tab_bar.addTab(title)
         self._tab_bar.currentChanged.connect(self._turn_to)
         self.state.text_opened.connect(self._open_text)
+        self.state.explore_asked.connect(lambda: self.show_tab(EXPLORE))
         self._lay_out()
         add_menus(self, TITLES)
         self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(QSize(1400, 900)))
@@ -88,6 +90,10 @@ class MainWindow(QMainWindow):
         self.show_tab(EXPLORE)
         self.explore.text.file.open(path)
 
+    def _compare(self) -> None:
+        self.show_tab(EXPLORE)
+        self.explore.show_compare().choose()
+
     def _open_text(self, text: str) -> None:
         self.show_tab(EXPLORE)
         self.explore.open_text(text)
@@ -107,6 +113,7 @@ class MainWindow(QMainWindow):
         row.setContentsMargins(GAP, 0, GAP, 0)
         row.addWidget(self._tab_bar, 1, Qt.AlignmentFlag.AlignBottom)
         row.addWidget(VocabularyButton(self.state))
+        row.addWidget(button("Compare +", self._compare))
         row.addWidget(button("Open…", self.opener.choose))
         body = QVBoxLayout()
         body.setContentsMargins(GAP, GAP, GAP, GAP)
@@ -114,8 +121,8 @@ class MainWindow(QMainWindow):
         body.addWidget(self._pages, 1)
         body.addWidget(self.tasks)
         body.addWidget(self.messages)
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(centre := QWidget())
+        column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(header)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
 
@@ -48,6 +48,8 @@ class _Portrait(QWidget):
 
 
 class Inspector(Card):
+    replay_asked = Signal()
+
     def __init__(self, state: State, session: Session) -> None:
         super().__init__("Selected token")
         self.setMinimumWidth(290)
@@ -63,6 +65,8 @@ class Inspector(Card):
         self.facts = {name: _fact_label() for name in FACTS}
         self.steps = Steps(session)
         self.characters = CharacterList()
+        self.replay = button("Replay", self.replay_asked.emit, "primary")
+        self._has_steps, self._explained = False, False
         self._form = QFormLayout()
         self._form.setHorizontalSpacing(18)
         self._form.setVerticalSpacing(4)
@@ -80,7 +84,8 @@ class Inspector(Card):
         column.addWidget(self._step_part)
         column.addWidget(self._character_part)
         column.addStretch()
-        scroll = QScrollArea(widgetResizable=True, accessibleName="Selected token")
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setAccessibleName("Selected token")
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(self._content)
         self._hint = Label(
@@ -88,8 +93,18 @@ class Inspector(Card):
         )
         self.body.addWidget(self._hint)
         self.body.addWidget(scroll, 1)
+        self.body.addWidget(self.replay)
         self._follow(Focus())
         session.focused.connect(self._follow)
+
+    def set_explained(self, explained: bool) -> None:
+        """While the Explain panel shows the steps, they are not listed here as well."""
+        self._explained = explained
+        self._offer_steps()
+
+    def _offer_steps(self) -> None:
+        for part in (self._step_part, self.replay):
+            part.setVisible(self._has_steps and not self._explained)
 
     def _follow(self, focus: Focus) -> None:
         tokens, index = focus.tokens, focus.selected
@@ -99,6 +114,8 @@ class Inspector(Card):
             self._worker.discard(JOB)
             self._content.hide()
             self._hint.show()
+            self._has_steps = False
+            self._offer_steps()
         else:
             work = partial(story_of, tokens.document, index)
             self._worker.submit(JOB, work, partial(self._show, tokens, index))
@@ -118,7 +135,9 @@ class Inspector(Card):
             label.setToolTip(tooltip(fact) if label.text() != fact else "")
             self._form.setRowVisible(label, bool(label.text()))
         self.steps.show_working(story.working or Working("", (), ""), tokens, index)
-        self._step_part.setVisible(bool(story.working))
+        self.replay.setText("Replay the merges" if story.merged else "Explain")
+        self._has_steps = bool(story.working)
+        self._offer_steps()
         self.characters.show_characters(story.characters)
         self._character_part.setVisible(bool(story.characters))
 

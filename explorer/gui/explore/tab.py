@@ -1,5 +1,7 @@
 """Lays out the Explore tab."""
 
+from typing import TYPE_CHECKING, cast
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
@@ -15,7 +17,11 @@ from explorer.gui.state import State
 from explorer.gui.widgets.card import Card, splitter
 from explorer.gui.widgets.labels import tooltip
 
-TOKENS = "Tokens"
+if TYPE_CHECKING:
+    from explorer.gui.explore.compare.panel import ComparePanel
+    from explorer.gui.explore.explain.panel import ExplainPanel
+
+TOKENS, EXPLAIN, COMPARE = "Tokens", "Explain", "Compare"
 
 
 class ExploreTab(QWidget):
@@ -32,6 +38,8 @@ class ExploreTab(QWidget):
         self.panels = Panels(
             {
                 TOKENS: self._table_panel,
+                EXPLAIN: lambda: self._explain_panel(state),
+                COMPARE: lambda: self._compare_panel(state),
             }
         )
         self._bytes = self._bytes_card()
@@ -41,6 +49,8 @@ class ExploreTab(QWidget):
         left.setCollapsible(1, True)
         self._sizes = {False: [6000, 0, 10000]}  # by whether the token table is shown
         self.panels.turned.connect(self._make_room)
+        self.panels.turned.connect(lambda title: self.inspector.set_explained(title == EXPLAIN))
+        self.inspector.replay_asked.connect(lambda: self.show_explain().replay())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27)))
@@ -60,6 +70,12 @@ class ExploreTab(QWidget):
     def open_text(self, text: str) -> None:
         self.text.file.hide()
         self.editor.setPlainText(text)
+
+    def show_explain(self) -> "ExplainPanel":
+        return cast("ExplainPanel", self.panels.show_panel(EXPLAIN))
+
+    def show_compare(self) -> "ComparePanel":
+        return cast("ComparePanel", self.panels.show_panel(COMPARE))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.commands.set_enabled(True)
@@ -85,6 +101,16 @@ class ExploreTab(QWidget):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.tools = copy
         return self.table
+
+    def _explain_panel(self, state: State) -> QWidget:
+        from explorer.gui.explore.explain.panel import ExplainPanel
+
+        return ExplainPanel(state, self.session)
+
+    def _compare_panel(self, state: State) -> QWidget:
+        from explorer.gui.explore.compare.panel import ComparePanel
+
+        return ComparePanel(state, self.session, self.editor)
 
     def _make_room(self, title: str) -> None:
         """The other panels need more height than the table, so they take the ribbon's place."""

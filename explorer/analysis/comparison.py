@@ -1,0 +1,74 @@
+"""Where several vocabularies cut one text differently."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, changes
+from explorer.engine.document import Document, Edit
+from explorer.engine.encoding import Encoding
+from explorer.engine.tokenizer import Tokenizer
+from explorer.progress import checkpoint
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """In bytes. A difference runs from one boundary that all share to the next."""
+
+    unshared: tuple[Ints, ...]  # for each encoding, its boundaries inside another's token
+    starts: Ints
+    ends: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def span(self, number: int) -> tuple[int, int]:
+        return int(self.starts[number]), int(self.ends[number])
+
+    def at(self, offset: int) -> int | None:
+        """The number of the difference that holds this byte."""
+        number = int(self.starts.searchsorted(np.int32(offset), "right")) - 1
+        return number if number >= 0 and offset < self.ends[number] else None
+
+    def beside(self, offset: int, forwards: bool) -> int:
+        """The next difference, or the one before, round and round."""
+        side = self.starts.searchsorted(np.int32(offset), "right" if forwards else "left")
+        return (int(side) - (not forwards)) % len(self)
+
+
+def differences(encodings: Sequence[Encoding], size: int) -> Differences:
+    """A boundary is as wide as the text dropped at it, so "a| b" and "a| |b" without the space agree."""
+    spans = [
+        (e.starts[filled], e.ends[filled]) for e in encodings for filled in [e.starts < e.ends]
+    ]
+    unshared, shared = [], []
+    for own, (starts, ends) in enumerate(spans):
+        left, right = np.append(np.int32(0), ends), np.append(starts, np.int32(size))
+        left, right = left[left <= right], right[left <= right]
+        inside = np.zeros(len(left), np.bool_)
+        for other, (other_starts, other_ends) in enumerate(spans):
+            checkpoint()
+            if other != own:
+                reach = np.append(np.int32(0), other_ends)  # of the tokens that start earlier
+                inside |= reach[other_starts.searchsorted(left)] > right
+        unshared.append(left[inside])
+        shared.append(left[~inside])
+    # The edges come from one encoding, with the text's end in case it drops the last of the text.
+    edges = np.append(shared[0], np.int32(size))
+    holders = np.sort(np.concatenate([edges.searchsorted(each, "right") for each in unshared]))
+    holders = holders[changes(holders)]
+    return Differences(tuple(unshared), edges[holders - 1], edges[holders])
+
+
+def following(tokenizer: Tokenizer, before: Document | None, leader: Document) -> Document:
+    """The leader's text and switches in another vocabulary, by way of an edit where possible."""
+    switches = leader.parse_special, leader.add_special
+    if before is None or (before.parse_special, before.add_special) != switches:
+        return Document.of(tokenizer, leader.data, *switches)
+    if before.data == leader.data:
+        return before
+    edit = Edit.between(before.data, leader.data)
+    if 2 * len(edit.inserted) >= len(leader.data):
+        return Document.of(tokenizer, leader.data, *switches)
+    return before.edited(edit)[0]

@@ -1,0 +1,96 @@
+"""The `explain` command: every stage from a text to its ids."""
+
+import argparse
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from explorer.cli import console, options
+
+if TYPE_CHECKING:
+    from explorer.analysis.board import Board
+    from explorer.analysis.merge_tree import MergeTree
+    from explorer.analysis.stages import Row
+    from explorer.engine.document import Document
+
+_TITLE = 16  # columns
+_MOST_SYMBOLS = 32  # of a longer pre-token, each merge shows only the pair that it joins
+_WITHOUT_ISOLATES = {0x2068: None, 0x2069: None}
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "explain",
+        help="show why a text gives its tokens",
+        description="Show every stage from a text to its ids, and the model's steps.",
+    )
+    options.add_text(parser)
+    options.add_vocabulary(parser)
+    parser.add_argument(
+        "--add-special", action="store_true", help="add the model's own start and end tokens"
+    )
+    parser.add_argument(
+        "--no-parse-special",
+        dest="parse_special",
+        action="store_false",
+        help="treat the likes of <|endoftext|> as ordinary text",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.engine.document import Document
+
+    text = options.text(args)
+    tokenizer = options.vocabulary(args.vocab, args.pattern)
+    with console.progress_bar():
+        document = Document.of(tokenizer, text, args.parse_special, args.add_special)
+    for line in lines(document):
+        print(console.safe(line.translate(_WITHOUT_ISOLATES)).rstrip())
+
+
+def lines(document: "Document") -> Iterator[str]:
+    from explorer.analysis.display import shortened, visible
+    from explorer.analysis.explanation import explain
+    from explorer.analysis.stages import rows_of, traces_of
+
+    tokens = range(len(document.encoding))
+    traces = list(traces_of(document, tokens))
+    for row in rows_of(document, tokens, traces, most_bytes=4 * len(document.data)):
+        yield from _stage(row)
+    for trace in {(trace.text, trace.ids): trace for trace in traces}.values():
+        explanation = explain(document, trace, trace.tokens.start)
+        steps = _merges(explanation.tree) if explanation.tree else _ranks(explanation.board)
+        yield ""
+        yield f"{shortened(visible(trace.data), 80)} → {' '.join(map(str, trace.ids))}"
+        yield from (f"  {line}" for line in (*steps, explanation.sentence))
+    yield ""
+    yield f"{'Ids':{_TITLE}}{' '.join(map(str, document.encoding.ids))}"
+
+
+def _stage(row: "Row") -> Iterator[str]:
+    text = "".join(part.text for part in row.text)
+    tiles = " ".join(f"[{part.text}]" for part in row.tiles)
+    title = row.title
+    for line in [line for line in (text, tiles, row.summary, row.rule) if line] or [""]:
+        yield f"{title:{_TITLE}}{line}"
+        title = ""
+
+
+def _merges(tree: "MergeTree") -> Iterator[str]:
+    for step in range(len(tree.merges) + 1):
+        node = tree.merges[step - 1] if step else None
+        if node and tree.leaf_count > _MOST_SYMBOLS:
+            shown = " + ".join(f"[{tree.nodes[part].text}]" for part in node.parts)
+        else:
+            shown = " ".join(f"[{each.text}]" for each in tree.standing(step))
+        caption = f"merge {node.merge:,}" if node else "start"
+        yield f"{caption:{_TITLE - 2}}{shown}"
+
+
+def _ranks(board: "Board") -> Iterator[str]:
+    for rank in board:
+        if rank.heading:
+            yield rank.heading
+        cells = " ".join(f"[{cell.text}] {cell.note}".rstrip() for cell in rank.cells)
+        joint = " = " if rank.cells[0].note else ": "
+        yield f"  {cells}{joint if rank.caption else ''}{rank.caption}"

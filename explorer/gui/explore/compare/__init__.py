@@ -1,0 +1,1 @@
+"""The Compare panel: several vocabularies on one text."""

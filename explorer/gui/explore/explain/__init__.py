@@ -1,0 +1,1 @@
+"""The Explain panel: the stages of the pipeline, and the steps of the model."""
