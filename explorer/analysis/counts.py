@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Ints
+from explorer.engine.arrays import Ints, changes, runs
 from explorer.engine.document import Document
 from explorer.engine.vocabulary import Kind
 from explorer.progress import checkpoint
@@ -48,11 +48,10 @@ def cut_characters(data: bytes, starts: Ints, ends: Ints) -> Ints:
     cuts = starts[inside]
     for _ in range(3):
         cuts = cuts - (array[cuts] & 0xC0 == 0x80)
-    return cuts[np.diff(cuts, prepend=-1) > 0]
+    return cuts.compress(changes(cuts))
 
 
 def _uncovered(length: int, starts: Ints, ends: Ints) -> Ints:
     firsts = np.concatenate([[0], ends])
     sizes = np.concatenate([starts, [length]]) - firsts
-    firsts, sizes = firsts[sizes > 0], sizes[sizes > 0]
-    return np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return runs(firsts[sizes > 0], sizes[sizes > 0])

@@ -1,6 +1,7 @@
 """Opening the window, which is what happens without a command."""
 
 import argparse
+import gc
 import os
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -27,6 +28,9 @@ def add_file_argument(parser: argparse.ArgumentParser, commands: Sequence[str]) 
 def run(args: argparse.Namespace) -> int:
     text = None if args.text is None else options.typed(args.text)
     preflight.check()
+    # Each of these shortens the start. The window's worker takes over collecting garbage.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import explorer.gui.app
 
     return explorer.gui.app.run(args.file, args.vocab, text)

@@ -48,6 +48,11 @@ def changes(values: NDArray[Any]) -> Mask:
     return result
 
 
+def present(values: Ints) -> Ints:
+    """The distinct values among small, non-negative ones. Far quicker than `np.unique`."""
+    return np.flatnonzero(np.bincount(values))
+
+
 def slices(text: str, starts: Ints, ends: Ints) -> list[str]:
     result: list[str] = []
     for block in blocks(len(starts), 16_000):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from explorer.engine.arrays import Ints, changes, runs, utf8_widths
+from explorer.engine.arrays import Ints, changes, present, runs, utf8_widths
 from explorer.engine.pieces import Pieces
 from explorer.engine.stage import SPACE_MARK, Stage
 from explorer.engine.trie import Trie
@@ -77,8 +77,7 @@ class Precompiled(Stage):
         ends_at[starts] = ends
         single = np.ones(len(pieces), np.bool_)
         single[runs(starts, ends - starts)] = False
-        present = np.flatnonzero(np.bincount(pieces.codes)).tolist()
-        keys = [code for code in present if self.charsmap.walk(chr(code))[0]]
+        keys = [code for code in present(pieces.codes).tolist() if self.charsmap.walk(chr(code))[0]]
         at = np.union1d(np.flatnonzero(single & np.isin(pieces.codes, keys)), starts)
         result = pieces.rewrite(at, ends_at[at], self.charsmap.shortest)
         # The reference loses track of deleted leading characters: their successor leads instead.

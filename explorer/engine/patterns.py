@@ -9,13 +9,15 @@ import numpy as np
 import regex
 
 from explorer.engine import unicode
-from explorer.engine.arrays import Ints, lengths, offsets
+from explorer.engine.arrays import Ints, lengths, offsets, present
 from explorer.engine.dialects import ONIGURUMA, Dialect, translate
 from explorer.engine.pieces import Pieces
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
 
 _SECONDS, _SECONDS_PER_CHAR = 2.0, 5e-6  # some fifty times what an ordinary pattern needs
+# Matching is a third faster while it keeps the GIL, which it may for about 60 ms of characters.
+_UNINTERRUPTED = 800_000
 
 
 class Matches(NamedTuple):
@@ -60,7 +62,8 @@ class Pattern:
             for block in blocks(len(words), 500):
                 for word in words[block]:
                     seconds = None if self.local else _SECONDS + _SECONDS_PER_CHAR * len(word)
-                    found = split(word, timeout=seconds)
+                    quick = self.local and len(word) < _UNINTERRUPTED
+                    found = split(word, timeout=seconds, concurrent=not quick)
                     counts.append(len(found) // 2)
                     parts += found
         except (TimeoutError, MemoryError):
@@ -91,11 +94,11 @@ class Pattern:
             raise ExplorerError(f"The pattern {self.source} is not valid: {cause}.") from None
 
 
-def _split_one_by_one(compiled: regex.Pattern, text: str, timeout: float | None) -> list[str]:
+def _split_one_by_one(compiled: regex.Pattern, text: str, **options: object) -> list[str]:
     """Split as Oniguruma does: step over an empty match, and skip one that adjoins the last."""
     parts: list[str] = []
     at = last = 0
-    while at <= len(text) and (match := compiled.search(text, at, timeout=timeout)):
+    while at <= len(text) and (match := compiled.search(text, at, **options)):
         start, end = match.span()
         if parts and end == last:
             at += 1
@@ -114,7 +117,7 @@ class _Agreement:
         self._category = regex.compile("|".join(rf"(\p{{{n}}})" for n in unicode.category_names()))
 
     def holds_for(self, codes: Ints) -> bool:
-        for code in np.unique(codes[~self._agrees[codes]]).tolist():
+        for code in present(codes[~self._agrees[codes]]).tolist():
             match = self._category.match(chr(code))
             if not match or match.lastindex - 1 != self._pinned[code]:
                 return False

@@ -15,6 +15,7 @@ from explorer.engine.arrays import (
     distinct,
     lengths,
     offsets,
+    present,
     runs,
     slices,
     text_of,
@@ -126,10 +127,10 @@ class Pieces:
         """Pass each (marked) character through a function."""
         at = np.arange(len(self)) if where is None else np.flatnonzero(where)
         codes = self.codes[at]
-        present = np.flatnonzero(np.bincount(codes))
+        chars = present(codes)
         place = np.zeros(codes.max(initial=0) + 1, np.int32)
-        place[present] = np.arange(len(present))
-        return self._changed(at, at + 1, text_of(present), place[codes], change)
+        place[chars] = np.arange(len(chars))
+        return self._changed(at, at + 1, text_of(chars), place[codes], change)
 
     def _changed(
         self,

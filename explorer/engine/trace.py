@@ -82,8 +82,9 @@ def trace_pre_token(document: Document, index: int) -> PreTokenTrace:
     vocabulary = tokenizer.vocabulary
     text = _pre_token_text(document, tokens) if index in document.body else None
     if text is None:
-        spelled = "".join(map(vocabulary.spelling, ids))
-        return PreTokenTrace(tokens, ids, spelled, b"".join(map(vocabulary.bytes_of, ids)), None)
+        shown = ids[:LONGEST_TRACED]
+        spelled = "".join(map(vocabulary.spelling, shown))
+        return PreTokenTrace(tokens, ids, spelled, b"".join(map(vocabulary.bytes_of, shown)), None)
     data = from_g_form(text) if vocabulary.byte_level else None
     if data is None:
         data = (text.replace(mark, " ") if (mark := vocabulary.space_mark) else text).encode()

@@ -2,6 +2,8 @@
 
 import base64
 import json
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from explorer.engine.bytemap import BYTE_CHARS, from_g_form
@@ -16,6 +18,7 @@ from explorer.engine.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.formats.components import write_components
+from explorer.progress import blocks
 
 _GPT2_SPLITS = ((ByteLevel(),), (Split(Pattern(GPT2)), ByteLevel(use_regex=False)))
 
@@ -34,7 +37,7 @@ def tokenizer_json(tokenizer: Tokenizer) -> str:
         "decoder": write_components(tokenizer.decoders, "decoder"),
         "model": _model(tokenizer.model, _all_ids(tokenizer)),
     }
-    return json.dumps(file, ensure_ascii=False, separators=(",", ":")) + "\n"
+    return _json(file) + "\n"
 
 
 def vocab_and_merges(tokenizer: Tokenizer) -> tuple[str, str]:
@@ -76,6 +79,18 @@ def rank_file(tokenizer: Tokenizer) -> str:
     )
 
 
+def _json(value: Any) -> str:
+    """In parts, because one call on a large vocabulary holds the GIL for a third of a second."""
+    dump = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+    if isinstance(value, dict | list) and len(value) > 10_000:
+        items = iter(value.items() if isinstance(value, dict) else value)
+        parts = [dump(type(value)(islice(items, 10_000))) for _ in blocks(len(value), 10_000)]
+        return parts[0][0] + ",".join(part[1:-1] for part in parts) + parts[0][-1]
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{dump(key)}:{_json(item)}" for key, item in value.items()) + "}"
+    return dump(value)
+
+
 def _plain_byte_level(tokenizer: Tokenizer, target: str) -> BPE:
     model = tokenizer.model
     if (
@@ -99,7 +114,7 @@ def _unreachable(tokenizer: Tokenizer, model: BPE) -> list[str]:
 def _all_ids(tokenizer: Tokenizer) -> dict[str, int]:
     """tokenizers keeps an added token's id only if the model's own vocabulary lists it too."""
     ids = tokenizer.model.ids | {token.content: token.id for token in tokenizer.added_tokens}
-    return dict(sorted(ids.items(), key=lambda item: item[1]))
+    return {token: ids[token] for token in sorted(ids, key=ids.__getitem__)}
 
 
 def _model(model: Model, ids: dict[str, int]) -> dict[str, Any]:

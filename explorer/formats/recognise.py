@@ -1,4 +1,7 @@
-"""Tell a vocabulary file's format from its content."""
+"""Tell a vocabulary file's format from its content.
+
+A format's module is imported when it is needed, because the window's start waits for this one.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,15 +10,7 @@ import regex
 
 from explorer.engine.tokenizer import ChatFormat, Tokenizer
 from explorer.errors import ExplorerError, FileError
-from explorer.formats import (
-    gguf,
-    ranks,
-    sentencepiece_model,
-    tekken,
-    tokenizer_json,
-    vocab_merges,
-    vocab_txt,
-)
+from explorer.formats import tokenizer_json
 from explorer.formats.byte_level import chosen_pattern
 from explorer.formats.companions import Companions
 from explorer.formats.files import DOWNLOAD_AGAIN, Fields, blaming, decoded, read_json
@@ -71,8 +66,12 @@ def _read_file(path: Path, pattern: str | None) -> Tokenizer:
         head = file.read(_HEAD)
     text = decoded(head, errors="replace")
     if head.startswith(b"GGUF"):
+        from explorer.formats import gguf
+
         return gguf.read(path)
     if _SENTENCEPIECE.match(head):
+        from explorer.formats import sentencepiece_model
+
         return sentencepiece_model.read(path)
     if not text.strip():
         raise FileError(path, "The file is empty", DOWNLOAD_AGAIN)
@@ -87,10 +86,16 @@ def _read_file(path: Path, pattern: str | None) -> Tokenizer:
     if regex.match(r'\s*\{\s*(?:["}]|$)', text):
         return _read_json(path, Fields(read_json(path), "The file"), pattern)
     if _RANK_LINE.match(text):
+        from explorer.formats import ranks
+
         return ranks.read(path, pattern)
     if regex.search(r"(?m)(?:^|\r)\[UNK\]\s*?(?:$|\r)", text):
+        from explorer.formats import vocab_txt
+
         return vocab_txt.read(path)
     if _MERGE_LINES.match(text):
+        from explorer.formats import vocab_merges
+
         return vocab_merges.read_from_merges(path, pattern)
     raise FileError(path, "It is not a vocabulary in any format that we know", _FORMATS)
 
@@ -100,8 +105,12 @@ def _read_json(path: Path, file: Fields, pattern: str | None) -> Tokenizer:
     if isinstance(values.get("model"), dict):
         return tokenizer_json.read(file)
     if isinstance(values.get("config"), dict) and "vocab" in values:
+        from explorer.formats import tekken
+
         return tekken.read(file)
     if len(values) > 100 and isinstance(next(iter(values.values())), int):
+        from explorer.formats import vocab_merges
+
         return vocab_merges.read_from_vocab(path, pattern)
     if {"tokenizer_class", "model_max_length", "model_type", "do_lower_case"} & values.keys():
         raise FileError(path, "It holds a model's settings, not its vocabulary", "Open its folder.")

@@ -32,6 +32,7 @@ class State(QObject):
     vocabulary_changed = Signal()
     pattern_needed = Signal(object, object)  # the source, and its PatternNeeded
     text_opened = Signal(object)  # str
+    explore_asked = Signal()  # turn to the Explore tab
     message_shown = Signal(object)  # Message
     task_changed = Signal(object, object)  # the kind, and its Progress or None once it has ended
 

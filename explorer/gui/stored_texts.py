@@ -52,9 +52,11 @@ def add_stored_texts(file: QMenu, state: State, keeper: Keeper) -> None:
         earlier.addAction(
             action(earlier, "Show their folder", partial(QDesktopServices.openUrl, folder))
         )
-        earlier.addAction(
-            action(earlier, "Delete them…", lambda: may_delete() and keeper.forget_earlier())
-        )
+        earlier.addAction(action(earlier, "Delete them…", forget))
+
+    def forget() -> None:
+        if may_delete():
+            keeper.forget_earlier()
 
     def choose(stores: bool) -> None:
         if stores or may_delete():

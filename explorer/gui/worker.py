@@ -79,7 +79,8 @@ class Worker(QObject):
         self._dispatcher = QAbstractEventDispatcher.instance()
         self._dispatcher.awake.connect(self._gui_woke)
         self._dispatcher.aboutToBlock.connect(self._gui_slept)
-        sys.setswitchinterval(0.001)
+        # Each Qt call hands the GIL over, and between checkpoints waits this long to get it back.
+        sys.setswitchinterval(0.0001)
         # A collection that started on a worker could destroy widgets there.
         gc.disable()
         self._housekeeping = QTimer(self, interval=500)
@@ -180,7 +181,10 @@ class Worker(QObject):
             self._deliver(job)
 
     def _deliver(self, job: _Job) -> None:
-        while job.outbox and not job.stale:
+        """What has arrived so far. Waiting for more could keep the window from everything else."""
+        for _ in range(len(job.outbox)):
+            if job.stale or not job.outbox:
+                break
             event, arguments = job.outbox.popleft()
             if event not in ("progress", "partial"):
                 del self._jobs[job.kind]

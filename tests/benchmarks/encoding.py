@@ -79,8 +79,9 @@ def growth(name, label, small, large):
         peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
         tracemalloc.stop()
     print(
-        f"{label + ' ' + name:46} {seconds[1]:6.2f} s, {peaks[1]:4.0f} MB: {seconds[1] / seconds[0]:.1f}× "
-        f"the time and {peaks[1] / peaks[0]:.1f}× the memory of a tenth of it",
+        f"{label + ' ' + name:46} {seconds[1]:6.2f} s, {peaks[1]:4.0f} MB: "
+        f"{seconds[1] / seconds[0]:.1f}× the time and "
+        f"{peaks[1] / peaks[0]:.1f}× the memory of a tenth of it",
         flush=True,
     )
 

@@ -1,4 +1,4 @@
-"""Components and options that no real test vocabulary uses, on tokenizers that the oracle builds."""
+"""Components and options that no real test vocabulary uses, on tokenizers built by the oracle."""
 
 import os
 import random

@@ -175,3 +175,25 @@ def test_a_closed_vocabulary_is_freed(started, settle, qtbot):
         return old() is None
 
     qtbot.waitUntil(freed)
+
+
+def test_a_closed_vocabulary_is_freed(window, real, settle, qtbot):
+    window.state.open_text("Hello 你好\u00a0")
+    window.state.load_vocabulary(real("gpt2"))
+    settle(window.state)
+    closed = weakref.ref(window.state.tokenizer.model)
+    for show, titles in (
+        (window.show_panel, window.explore.panels.titles),
+        (window.show_tab, TITLES),
+    ):
+        for title in titles:
+            show(title)
+            qtbot.wait(50)
+            settle(window.state)
+    window.show_panel("Tokens")
+    window.state.load_vocabulary("starter")
+    settle(window.state)
+    qtbot.wait(100)
+    settle(window.state)
+    gc.collect()
+    assert closed() is None

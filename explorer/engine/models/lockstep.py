@@ -5,7 +5,7 @@ The result equals `Merges.apply` on each word, which a property test holds.
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, changes, runs
+from explorer.engine.arrays import Ints, changes, present, runs
 from explorer.engine.models.merges import Merge, Merges, pair_keys
 from explorer.engine.models.model import Tokens, listed
 from explorer.progress import blocks, checkpoint
@@ -25,7 +25,7 @@ def merge_words(merges: Merges, symbols: Tokens, bounds: Ints) -> tuple[Tokens, 
     sizes = np.diff(bounds)
     # Words of like length share a matrix, so that little of it is padding.
     widths = 1 << np.frexp(np.maximum(sizes, 1) - 1)[1]
-    for width in np.unique(widths[widths > 1]).tolist():
+    for width in present(widths[widths > 1]).tolist():
         words = np.flatnonzero(widths == width)
         for block in blocks(len(words), max(_CELLS // width, 1)):
             if block.stop - block.start >= _ENOUGH_WORDS:
@@ -40,13 +40,14 @@ def merge_words(merges: Merges, symbols: Tokens, bounds: Ints) -> tuple[Tokens, 
 def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
     """Shorten a very long word, such as a million spaces, by all merges of one rank at a time.
 
-    It stops where a new pair could go ahead of the remaining ones, or where too few are left.
+    It stops where a new pair could go ahead of the remaining ones, or once the rounds stop paying.
     """
 
     def rows_of(lefts: Ints, rights: Ints) -> tuple[Ints, Ints]:
         rows = merges.rows.find(pair_keys(lefts, rights))
         return rows, np.where(rows < 0, _NEVER, merges.ranks[rows])
 
+    patience = 40  # rounds that merge next to nothing; a hundred cost as much as the plain way
     while len(symbols.ids) > _LONG_WORD and len(merges):
         checkpoint()
         old, starts, ends = symbols
@@ -55,7 +56,8 @@ def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
         at = np.flatnonzero(ranks == rank)
         run_start = np.maximum.accumulate(at * changes(at - np.arange(len(at))))
         at = at[(at - run_start) % 2 == 0]  # overlapping pairs go from the left: aaa is aa a
-        if rank == _NEVER or len(at) < len(old) / 100:
+        patience -= len(at) < len(old) / 100
+        if rank == _NEVER or patience < 0:
             break
         ids, ends, keep = np.append(old, -1), ends.copy(), np.ones(len(old), np.bool_)
         following = ids[at + 2]

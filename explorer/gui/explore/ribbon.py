@@ -65,9 +65,8 @@ class Strip:
             strip.rights[offset] = x
         for mark in marks:
             if mark.number in edges:
-                strip.tiles.append(
-                    (mark, _box(*edges[mark.number], BYTE[0] - 2, HEIGHT - BYTE[0] + 2))
-                )
+                left, right = edges[mark.number]
+                strip.tiles.append((mark, _box(left, right, BYTE[0] - 2, HEIGHT - BYTE[0] + 2)))
         return strip
 
 

@@ -12,7 +12,6 @@ from explorer.gui.train.form import Form
 from explorer.gui.train.session import Session
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.gui.window import EXPLORE, MainWindow
 from explorer.progress import Progress
 from explorer.storage import library
 from explorer.storage.saving import save_as
@@ -79,8 +78,7 @@ class Controls(Card):
 
     def _open(self, tokenizer: Tokenizer) -> None:
         self._state.use(tokenizer)
-        if isinstance(window := self.window(), MainWindow):
-            window.show_tab(EXPLORE)
+        self._state.explore_asked.emit()
 
     def _ask_where(self) -> None:
         run = self._session.run

@@ -133,7 +133,10 @@ class Editor(ExactTextEdit):
         end = min(end if end <= edit.at else max(edit.at, end - growth), start + 50_000)
         marks = tokens.marks(start, end)
         return (
-            [Mark(*_moved((mark.start, mark.end), edit), *mark[2:]) for mark in marks],
+            [
+                Mark(*_moved((mark.start, mark.end), edit), mark.look, mark.hue, mark.number)
+                for mark in marks
+            ],
             [_moved(span, edit) for span in gaps(marks, start, end)],
             [_moved(span, edit) for span in tokens.cuts(start, end)],
         )

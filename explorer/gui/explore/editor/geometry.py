@@ -95,6 +95,8 @@ class Geometry:
             start, offset = offset, offset + len(text.encode())
             if rect.bottom() < 0:
                 continue
+            # Qt never wraps spaces, so a run of them can reach far beyond the edge.
+            text = text[: len(text.rstrip(" \n")) + int(5 * rect.width() / em)]
             shape: tuple[object, ...] = (text, em, rect.left(), rect.width(), rect.height())
             if mixed or preedit[1]:
                 shape += (row, first, preedit, layout.preeditAreaText())
