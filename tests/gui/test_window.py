@@ -164,19 +164,6 @@ def test_other_files_are_texts(text, tmp_path):
     assert not looks_like_vocabulary(tmp_path / "prompt.json")
 
 
-def test_a_closed_vocabulary_is_freed(started, settle, qtbot):
-    qtbot.waitUntil(lambda: started.explore.session.settled)
-    old = weakref.ref(started.state.tokenizer)
-    started.state.load_vocabulary("starter")
-    settle(started.state)
-
-    def freed():
-        gc.collect()
-        return old() is None
-
-    qtbot.waitUntil(freed)
-
-
 def test_a_closed_vocabulary_is_freed(window, real, settle, qtbot):
     window.state.open_text("Hello 你好\u00a0")
     window.state.load_vocabulary(real("gpt2"))
