@@ -37,8 +37,17 @@ def _train_tab(state: State) -> QWidget:
     return TrainTab(state)
 
 
+def _vocabulary_tab(state: State) -> QWidget:
+    from explorer.gui.vocabulary.tab import VocabularyTab
+
+    return VocabularyTab(state)
+
+
 # Each of these is imported and built when it is first shown.
-OTHER_TABS: dict[str, Callable[[State], QWidget]] = {"Train": _train_tab}
+OTHER_TABS: dict[str, Callable[[State], QWidget]] = {
+    "Train": _train_tab,
+    "Vocabulary": _vocabulary_tab,
+}
 TITLES = [EXPLORE, *OTHER_TABS]
 
 

@@ -1,0 +1,85 @@
+"""What is worked out once about every token of a vocabulary. All arrays go by id."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from explorer.analysis.display import visible
+from explorer.analysis.vocabulary.reach import unreachable
+from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
+from explorer.analysis.vocabulary.strings import BLOCK, Strings, as_text, folded
+from explorer.engine.arrays import Ints, Mask, lengths
+from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.vocabulary import Kind
+from explorer.progress import blocks, report
+
+PARTIAL, UNREACHABLE = "Partial UTF-8", "Unreachable"
+STRAY_BYTE = regex.compile("[\udc80-\udcff]")
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    tokenizer: Tokenizer
+    present: Mask  # some vocabularies leave ids out
+    texts: list[str]
+    data: Strings
+    folded: Strings
+    spellings: Strings
+    lengths: Ints  # in characters; a stray byte counts as one
+    compound: Mask  # more than one of the symbols that the model starts from
+    script_names: list[str]
+    scripts: Ints
+    kinds: dict[str, Mask]  # a token can be of several
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer) -> "Index":
+        vocabulary = tokenizer.vocabulary
+        size, texts = len(vocabulary), list[str]()
+        present, partial = np.zeros((2, size), np.bool_)
+        report("Reading the tokens")
+        for block in blocks(size, BLOCK):
+            ids = range(block.start, block.stop)
+            texts += [as_text(vocabulary.bytes_of(id_)) for id_ in ids]
+            present[block] = [spelling is not None for spelling in vocabulary.spellings[block]]
+            partial[block] = [
+                not text.isascii() and bool(STRAY_BYTE.search(text, concurrent=False))
+                for text in texts[block]
+            ]
+        data = Strings.of(size, lambda id_: texts[id_].encode("utf-8", "surrogateescape"))
+        caseless = Strings.of(size, lambda id_: folded(texts[id_]))
+        spellings = Strings.of(size, lambda id_: vocabulary.spelling(id_).encode(errors="replace"))
+        characters = lengths(texts)
+        compound = (np.diff(data.bounds) if vocabulary.byte_level else characters) > 1
+        special = np.isin(vocabulary.kinds, (Kind.SPECIAL, Kind.UNKNOWN))
+        names, scripts = scripts_of(texts)
+        scripts[special] = names.index(SPECIAL)
+        report("Looking for unreachable tokens")
+        unused = present & (vocabulary.kinds == Kind.UNUSED)
+        kinds = {
+            PARTIAL: partial,
+            "Special": special,
+            UNREACHABLE: unused | unreachable(tokenizer, texts, compound),
+            "Added": vocabulary.kinds == Kind.ADDED,
+            "Byte fallback": vocabulary.kinds == Kind.BYTE,
+        }
+        return cls(
+            tokenizer, present, texts, data, caseless, spellings, characters, compound,
+            names, scripts, kinds,
+        )  # fmt: skip
+
+    def label(self, token_id: int) -> str:
+        """The token made visible. It keeps ## and </w>, without which two would look alike."""
+        model, text = self.tokenizer.model, self.texts[token_id]
+        spelling = self.tokenizer.vocabulary.spelling(token_id)
+        prefix, suffix = model.continuing_subword_prefix, model.end_of_word_suffix
+        if spelling == text:
+            return visible(text)
+        return (
+            prefix * spelling.startswith(prefix)
+            + visible(text)
+            + suffix * spelling.endswith(suffix)
+        )
+
+    def script(self, token_id: int) -> str:
+        return self.script_names[self.scripts.item(token_id)]

@@ -1,0 +1,166 @@
+"""Finds tokens by text, id, spelling, hex or pattern, and counts them by script and length."""
+
+import math
+import time
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+import regex
+
+from explorer.analysis.display import MARKS
+from explorer.analysis.vocabulary.index import PARTIAL, Index
+from explorer.analysis.vocabulary.strings import folded
+from explorer.engine.arrays import Ints, Mask
+from explorer.engine.bytemap import from_g_form
+from explorer.engine.tokenizer import well_formed
+from explorer.errors import ExplorerError
+from explorer.progress import blocks
+
+LONGEST = 16  # tokens of this many characters or more are counted together
+_TOKEN_SECONDS, _TOTAL_SECONDS = 0.5, 5.0  # what a pattern may take
+_MOST_REPEATS = 100_000
+
+_UNMARK = str.maketrans({mark: character for character, mark in MARKS.items()})
+_HEX_SIGNS = regex.compile(r"0x|\\x|[‹›<>,\s]", regex.I)
+_ID = r"([0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})"
+_IDS = regex.compile(rf"\s*{_ID}(?:\s*[-–]\s*{_ID})?\s*")
+
+
+class Mode(Enum):
+    ANY = "Anything"
+    TEXT = "Text"
+    ID = "Id"
+    SPELLING = "Ġ form"
+    HEX = "Hex"
+    PATTERN = "Pattern"
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str = ""
+    mode: Mode = Mode.ANY
+    script: str = ""
+    kind: str = ""  # a key of Index.kinds
+    length: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Each chart's counts leave out its own filter, so that its other bars stay to choose from."""
+
+    ids: Ints  # the closest matches first
+    by_script: dict[str, int]  # the largest first
+    by_length: dict[int, int]
+
+
+def search(index: Index, query: Query) -> Found:
+    rank, found = np.zeros(len(index.present), np.int8), index.present.copy()
+    if query.text:
+        tiers = _tiers(index, well_formed(query.text), query.mode)
+        rank = np.select(tiers, list(range(len(tiers))), -1).astype(np.int8)
+        found &= rank >= 0
+    if query.kind:
+        found &= index.kinds[query.kind]
+    lengths, names = np.minimum(index.lengths, LONGEST), index.script_names
+    of_script = np.array([query.script in ("", name) for name in names])[index.scripts]
+    of_length = (lengths == query.length) | (not query.length)
+    ids = np.flatnonzero(found & of_script & of_length)
+    scripts = np.bincount(index.scripts[found & of_length], minlength=len(names)).tolist()
+    counts = sorted(zip(names, scripts, strict=True), key=lambda entry: -entry[1])
+    by_length = np.bincount(lengths[found & of_script], minlength=LONGEST + 1).tolist()
+    return Found(
+        ids[np.argsort(rank[ids], kind="stable")],
+        {name: count for name, count in counts if count or name == query.script},
+        dict(enumerate(by_length[1:], 1)),
+    )
+
+
+def _tiers(index: Index, text: str, mode: Mode) -> list[Mask]:
+    """Sets of matches, from the closest to the loosest."""
+    if mode is Mode.PATTERN:
+        return [_by_pattern(index, text)]
+    if mode is Mode.TEXT:
+        return _by_text(index, text)
+    if mode is Mode.SPELLING:
+        return _by_spelling(index, text)
+    by_id, data = _by_id(index, text), _bytes_of_hex(text)
+    if mode is Mode.ID:
+        if by_id is None:
+            raise ExplorerError("Type an id such as 262, or a range such as 100-200.")
+        return [by_id]
+    if mode is Mode.HEX:
+        if not data:
+            raise ExplorerError("Type two hex digits for each byte, such as E4 BD.")
+        return [*index.data.find(data)[::-1]]
+    if len(text) > 2 and text[0] == text[-1] == "/" and text.strip("/"):
+        return [index.data.find(text.encode())[0], _by_pattern(index, text[1:-1])]
+    exact, alike, inside = _by_text(index, text)
+    spelled, spelled_inside = _by_spelling(index, text)
+    if not index.tokenizer.vocabulary.byte_level or inside.any():
+        # Otherwise "é", read as the Ġ form of the byte E9, would bring up half of Chinese.
+        spelled_inside &= index.spellings.find(text.encode())[0] & ~index.kinds[PARTIAL]
+    hex_inside, hex_exact = index.data.find(data)
+    if not _HEX_SIGNS.search(text.strip()):
+        hex_inside = hex_exact  # "be" and "2024" are more likely text
+    tiers = [exact, spelled, alike, hex_exact, inside, spelled_inside, hex_inside]
+    return tiers if by_id is None else [by_id, *tiers]
+
+
+def _by_text(index: Index, text: str) -> list[Mask]:
+    plain = text.translate(_UNMARK)
+    inside, alike = index.folded.find(folded(plain))
+    alike |= index.folded.find(folded(" " + plain))[1]
+    return [index.data.find(plain.encode())[1], alike, inside]
+
+
+def _by_spelling(index: Index, text: str) -> list[Mask]:
+    """The vocabulary's own spelling, and the Ġ form whether it uses that or not."""
+    inside, exact = index.spellings.find(text.encode())
+    g_inside, g_exact = index.data.find(from_g_form(text) or b"")
+    return [exact | g_exact, inside | g_inside]
+
+
+def _by_id(index: Index, text: str) -> Mask | None:
+    if not (match := _IDS.fullmatch(text)):
+        return None
+    first, last = sorted(int(number.replace(",", "")) for number in match.groups(match[1]))
+    result = np.zeros_like(index.present)
+    result[first : last + 1] = True
+    return result
+
+
+def _bytes_of_hex(text: str) -> bytes:
+    try:
+        return bytes.fromhex(_HEX_SIGNS.sub(" ", text))
+    except ValueError:
+        return b""
+
+
+def _by_pattern(index: Index, source: str) -> Mask:
+    find, result = _compiled(source).search, np.zeros_like(index.present)
+    deadline = time.thread_time() + _TOTAL_SECONDS
+    try:
+        for block in blocks(len(result), 250):
+            for id_, text in enumerate(index.texts[block], block.start):
+                result[id_] = find(text, timeout=_TOKEN_SECONDS) is not None
+                if not id_ & 15 and time.thread_time() > deadline:
+                    raise TimeoutError
+    except (TimeoutError, MemoryError):
+        raise ExplorerError(
+            "The pattern was stopped: it backtracks for too long. Simplify it; nested repeats "
+            "such as (a+)+ are the usual cause."
+        ) from None
+    return result
+
+
+def _compiled(source: str) -> "regex.Pattern[str]":
+    # The compiler writes every counted repeat out, and cannot be interrupted.
+    counts = regex.findall(r"\{\s*0*([1-9][0-9]{0,9})", source)
+    if math.prod(map(int, counts)) > _MOST_REPEATS:
+        raise ExplorerError("The pattern's repeat counts are too large. Use + or * instead.")
+    try:
+        return regex.compile(source, cache_pattern=False)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        cause = getattr(error, "msg", "it cannot be compiled")
+        raise ExplorerError(f"The pattern is not valid: {cause}.") from None

@@ -1,0 +1,134 @@
+"""The selected token, its parents and what it is part of."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+
+from explorer.analysis.display import counted, shortened
+from explorer.analysis.tokens import Look, look_of
+from explorer.analysis.vocabulary.index import UNREACHABLE
+from explorer.gui.explore.swatch import paint_swatch
+from explorer.gui.theme import mono_font, theme
+from explorer.gui.vocabulary.listing import FACTS, NO_IDS, Listing
+from explorer.gui.vocabulary.session import Session
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.gui.widgets.table import ROW_HEIGHT, Column
+from explorer.gui.widgets.tiles import paint_text
+
+_COLUMNS = (Column("Token", mono=True), Column("Id", 64, mono=True, right=True))
+_PARENT_ROWS = 4
+
+
+class _Portrait(QWidget):
+    text, look = "", Look.PLAIN
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = QRectF(self.rect()).adjusted(8, 0, -8, 0)
+        fonts = [mono_font(pixels) for pixels in (26, 20, 15)]
+        fitting = (f for f in fonts if QFontMetrics(f).horizontalAdvance(self.text) < room.width())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_swatch(painter, QRectF(self.rect()), self.look, 0, 7)
+            painter.setFont(next(fitting, fonts[-1]))
+            paint_text(painter, room, self.text, theme.colors.text)
+
+
+class _Relatives(QWidget):
+    """A list in which a click or Enter leads to that token."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._session = session
+        self.title, self.table = Label(role="title"), Listing(name, _COLUMNS)
+        self.table.horizontalHeader().hide()
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.clicked.connect(self._follow)
+        self.table.activated.connect(self._follow)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 0)
+        for part in (rule(), self.title, self.table):
+            column.addWidget(part)
+
+    def _follow(self, place: QModelIndex) -> None:
+        self._session.select(self.table.id_at(place))
+
+
+class Details(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Selected token")
+        self.setMinimumWidth(280)
+        self._session = session
+        self._trail: list[int] = []
+        self.back = button("◀ Back", self._go_back, "quiet", "The token selected before")
+        self.header.addWidget(self.back)
+        self.portrait = _Portrait()
+        self.portrait.setFixedHeight(60)
+        self.remark = Label(role="strong", wrap=True)
+        self.facts = {name: Label() for name in FACTS if name != "Token"}
+        form = QFormLayout(horizontalSpacing=18, verticalSpacing=4)
+        for name, label in self.facts.items():
+            label.setFont(mono_font())
+            label.setMinimumWidth(1)
+            label.setAlignment(Column(name).alignment)
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            form.addRow(Label(name, "muted"), label)
+        self.open = button("Open in Explore", session.open_selected, "primary")
+        self.parents = _Relatives(session, "Parents")
+        self.parts_of = _Relatives(session, "Part of")
+        self._content = QWidget()
+        column = QVBoxLayout(self._content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.portrait)
+        column.addWidget(self.remark)
+        column.addLayout(form)
+        column.addWidget(self.open)
+        column.addWidget(self.parents)
+        column.addWidget(self.parts_of, 1)
+        self._hint = Label(
+            "Select a token to see its parents and what it is part of.", "muted", True
+        )
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.body.addWidget(self._hint, 1)
+        self.body.addWidget(self._content, 1)
+        session.indexed.connect(self._trail.clear)
+        session.selected.connect(self._show)
+        self._show()
+
+    def _go_back(self) -> None:
+        if len(self._trail) > 1:
+            self._trail.pop()
+            self._session.select(self._trail[-1])
+
+    def _show(self) -> None:
+        index, family = self._session.index, self._session.family
+        self._hint.setVisible(not family)
+        self._content.setVisible(bool(family))
+        self.parents.table.show_ids(index, np.array(family.parents) if family else NO_IDS)
+        self.parts_of.table.show_ids(index, family.children if family else NO_IDS)
+        if family and self._trail[-1:] != [family.id]:
+            self._trail[:] = [*self._trail[-99:], family.id]
+        self.back.setEnabled(bool(family) and len(self._trail) > 1)
+        if not (index and family):
+            return
+        self.portrait.text = index.label(family.id)
+        self.portrait.look = look_of(index.tokenizer.vocabulary.kind(family.id), empty=False)
+        self.portrait.setAccessibleName(self.portrait.text)
+        self.portrait.update()
+        self.remark.setText(family.remark)
+        self.remark.setVisible(bool(family.remark))
+        set_role(self.remark, "warning" if index.kinds[UNREACHABLE][family.id] else "strong")
+        for name, label in self.facts.items():
+            fact = FACTS[name](index, family.id)
+            label.setText(shortened(fact, 24))
+            label.setToolTip(tooltip(fact) if label.text() != fact else "")
+        self.open.setEnabled(bool(family.example))
+        self.open.setText("Open in Explore" if family.example else "No text found that gives it")
+        self.parents.setVisible(bool(family.parents))
+        self.parents.title.setText(family.parents_title.upper())
+        self.parents.table.setFixedHeight(ROW_HEIGHT * min(len(family.parents), _PARENT_ROWS))
+        count = len(family.children)
+        self.parts_of.title.setText(
+            f"PART OF {counted(count, 'token').upper() if count else 'NO OTHER TOKEN'}"
+        )
