@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from explorer.analysis.chat.process import CHILD_OPTION
 from explorer.cli import console, options
 
 if TYPE_CHECKING:
@@ -32,12 +33,28 @@ def add_parser(subparsers: options.Subparsers) -> None:
         action="store_false",
         help="treat the likes of <|endoftext|> as ordinary text",
     )
+    parser.add_argument(
+        "--chat",
+        action="store_true",
+        help="the text is a JSON list of messages, to be put through the model's chat template",
+    )
+    parser.add_argument(
+        "--no-generation-prompt",
+        dest="generation_prompt",
+        action="store_false",
+        help="with --chat: do not open the assistant's turn at the end",
+    )
+    parser.add_argument(
+        CHILD_OPTION, dest="run", action="store_const", const=_serve, help=argparse.SUPPRESS
+    )
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
     text = options.text(args)
     tokenizer = options.vocabulary(args.vocab, args.pattern)
+    if args.chat:
+        text = _prompt(tokenizer, text, args.generation_prompt)
     with console.progress_bar():
         encoding = tokenizer.encode(text, args.parse_special, args.add_special)
     if args.format == "ids":
@@ -47,6 +64,19 @@ def run(args: argparse.Namespace) -> None:
     else:
         for line in _table(tokenizer, encoding, text):
             print(line)
+
+
+def _prompt(tokenizer: "Tokenizer", messages: str, generation_prompt: bool) -> str:
+    from explorer.analysis.chat.conversation import prompt, read_conversation, template_for
+
+    conversation = read_conversation(messages)
+    return prompt(tokenizer, template_for(tokenizer, conversation), conversation, generation_prompt)
+
+
+def _serve(_: argparse.Namespace) -> None:
+    from explorer.analysis.chat.sandbox import serve
+
+    serve()
 
 
 def _json(tokenizer: "Tokenizer", encoding: "Encoding") -> str:

@@ -13,6 +13,7 @@ from explorer.gui.explore.ribbon import Ribbon
 from explorer.gui.explore.session import Session
 from explorer.gui.explore.text_card import TextCard
 from explorer.gui.explore.token_table import TokenTable
+from explorer.gui.explore.warnings.watch import Watch
 from explorer.gui.state import State
 from explorer.gui.widgets.card import Card, splitter
 from explorer.gui.widgets.labels import tooltip
@@ -20,8 +21,10 @@ from explorer.gui.widgets.labels import tooltip
 if TYPE_CHECKING:
     from explorer.gui.explore.compare.panel import ComparePanel
     from explorer.gui.explore.explain.panel import ExplainPanel
+    from explorer.gui.explore.ids.panel import IdsPanel
 
 TOKENS, EXPLAIN, COMPARE = "Tokens", "Explain", "Compare"
+IDS, CHAT, WARNINGS = "Ids", "Chat", "Warnings"
 
 
 class ExploreTab(QWidget):
@@ -34,14 +37,19 @@ class ExploreTab(QWidget):
         self.table = TokenTable(self.session)
         self.inspector = Inspector(state, self.session)
         self.commands = Commands(self, state, self.session, self.editor)
+        self.warnings = Watch(state.worker, self.session)
 
         self.panels = Panels(
             {
                 TOKENS: self._table_panel,
                 EXPLAIN: lambda: self._explain_panel(state),
                 COMPARE: lambda: self._compare_panel(state),
+                IDS: lambda: self._ids_panel(state),
+                CHAT: lambda: self._chat_panel(state),
+                WARNINGS: lambda: self._warnings_panel(state),
             }
         )
+        self.warnings.scanned.connect(lambda count: self.panels.set_count(WARNINGS, count))
         self._bytes = self._bytes_card()
         self._left = left = splitter(
             Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
@@ -77,6 +85,9 @@ class ExploreTab(QWidget):
     def show_compare(self) -> "ComparePanel":
         return cast("ComparePanel", self.panels.show_panel(COMPARE))
 
+    def show_ids(self) -> "IdsPanel":
+        return cast("IdsPanel", self.panels.show_panel(IDS))
+
     def showEvent(self, event: QShowEvent) -> None:
         self.commands.set_enabled(True)
 
@@ -111,6 +122,21 @@ class ExploreTab(QWidget):
         from explorer.gui.explore.compare.panel import ComparePanel
 
         return ComparePanel(state, self.session, self.editor)
+
+    def _ids_panel(self, state: State) -> QWidget:
+        from explorer.gui.explore.ids.panel import IdsPanel
+
+        return IdsPanel(state, self.session)
+
+    def _chat_panel(self, state: State) -> QWidget:
+        from explorer.gui.explore.chat.panel import ChatPanel
+
+        return ChatPanel(state, self.text)
+
+    def _warnings_panel(self, state: State) -> QWidget:
+        from explorer.gui.explore.warnings.panel import WarningsPanel
+
+        return WarningsPanel(state.worker, self.warnings, self.editor)
 
     def _make_room(self, title: str) -> None:
         """The other panels need more height than the table, so they take the ribbon's place."""

@@ -1,0 +1,1 @@
+"""Chat messages, rendered by the template of a model."""

@@ -1,0 +1,123 @@
+"""Runs templates in a child process, under a cap on time and memory.
+
+A template is a stranger's program. Jinja's sandbox keeps it from files and the network, but only
+a process can be stopped in the middle of 9 ** 9 ** 9. The child is kept for the next request.
+"""
+
+import atexit
+import json
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from explorer.errors import ExplorerError
+from explorer.progress import checkpoint
+
+SECONDS = 3
+MEMORY = 500_000_000  # bytes
+TOO_LARGE = f"The template was stopped: it needed over {MEMORY // 10**6} MB of memory."
+CHILD_OPTION = "--template-process"  # of `encode`, since a frozen build can start only itself
+
+_START_SECONDS = 60
+_PATIENCE = 0.25  # seconds that an unwanted render may go on, as that is quicker than a new child
+_POLL = 0.01
+
+
+class _Child:
+    def __init__(self) -> None:
+        # -P: a jinja2.py in the current folder, which may be a downloaded one, is not imported.
+        program = [] if getattr(sys, "frozen", False) else ["-P", "-m", "explorer"]
+        self._process = subprocess.Popen(
+            [sys.executable, *program, "encode", CHILD_OPTION],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        self._pid = 0  # on Windows, that of `_process` may be a launcher's
+        self._born = time.monotonic()
+        threading.Thread(target=self._read, daemon=True).start()
+        atexit.register(self.stop)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, request: bytes) -> bytes:
+        while not self._pid:
+            checkpoint()
+            if time.monotonic() > self._born + _START_SECONDS:
+                self.stop()
+            self._pid = int(self._line() or 0)
+        try:
+            return self._watched(request)
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        atexit.unregister(self.stop)
+        self._process.kill()
+        self._process.wait()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def _watched(self, request: bytes) -> bytes:
+        import psutil
+
+        assert self._process.stdin
+        self._process.stdin.write(request + b"\n")
+        self._process.stdin.flush()
+        start = time.monotonic()
+        while not (answer := self._line()):
+            with suppress(psutil.Error):
+                if psutil.Process(self._pid).memory_info().rss > MEMORY:
+                    raise ExplorerError(TOO_LARGE)
+            if time.monotonic() > start + SECONDS:
+                raise ExplorerError(f"The template was stopped: it ran for over {SECONDS} seconds.")
+            if time.monotonic() > start + _PATIENCE:
+                checkpoint()
+        return answer
+
+    def _line(self) -> bytes | None:
+        try:
+            line = self._lines.get(timeout=_POLL)
+        except Empty:
+            return None
+        if not line.endswith(b"\n"):
+            self.stop()
+            raise ExplorerError("The template was stopped: the process that ran it has ended.")
+        return line
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as lines:
+            for line in lines:
+                self._lines.put(line)
+        self._lines.put(b"")
+
+
+_turn = threading.Lock()
+_child: _Child | None = None
+
+
+def render(template: str, variables: Mapping[str, object]) -> str:
+    global _child
+    request = json.dumps({"template": template, "variables": variables}).encode()
+    with _turn:
+        checkpoint()
+        try:
+            if _child is None or not _child.alive:
+                _child = _Child()
+            answer: dict[str, str] = json.loads(_child.ask(request))
+        except OSError as error:
+            raise ExplorerError(f"The template could not be run: {error}") from error
+    if "error" in answer:
+        raise ExplorerError(answer["error"])
+    return answer["text"]

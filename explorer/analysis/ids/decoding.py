@@ -1,0 +1,113 @@
+"""The text behind pasted ids, and whatever is odd about them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import accumulate
+
+from explorer.analysis.display import counted, shortened, visible
+from explorer.analysis.ids.pasted import Pasted
+from explorer.engine.bytemap import hex_form
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.progress import blocks
+
+_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    unknown: str  # a sentence that names the ids outside the vocabulary, if there are any
+    notes: tuple[str, ...]
+
+
+def decode(pasted: Pasted, tokenizer: Tokenizer) -> Decoded:
+    if pasted.ids is None:
+        notes = (*pasted.notes, *_invalid([pasted.data], None))
+        return Decoded(pasted.data.decode(errors="replace"), "", notes)
+    ids, vocabulary = pasted.ids, tokenizer.vocabulary
+    parts: list[bytes] = []
+    for block in blocks(len(ids), 2000):
+        parts += [vocabulary.bytes_of(id) if id in vocabulary else b"" for id in ids[block]]
+    places = [place for place, id in enumerate(ids) if id in vocabulary]
+    known = [ids[place] for place in places]
+    text = tokenizer.decode(known)
+    notes = (*pasted.notes, *_invalid(parts, ids), *_unstable(known, places, text, tokenizer))
+    return Decoded(text, _unknown(ids, tokenizer), notes)
+
+
+def first_difference(a: list[int], b: list[int]) -> int | None:
+    if a == b:
+        return None
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((n for n, (x, y) in pairs if x != y), min(len(a), len(b)))
+
+
+def token_text(id: int, tokenizer: Tokenizer) -> str:
+    vocabulary = tokenizer.vocabulary
+    if id not in vocabulary:
+        return "(no such token)"
+    own = vocabulary.bytes_of(id) if vocabulary.byte_level else vocabulary.spelling(id)
+    return shortened(visible(own), 40)
+
+
+def _unknown(ids: list[int], tokenizer: Tokenizer) -> str:
+    unknown = list(dict.fromkeys(id for id in ids if id not in tokenizer.vocabulary))
+    if not unknown:
+        return ""
+    sentence = (
+        f"Left out as unknown to {tokenizer.name}: "
+        f"{'ids' if unknown[1:] else 'id'} {_listed(unknown)}."
+    )
+    if -100 in unknown:
+        sentence += " In training labels, -100 marks a place that the loss ignores."
+    if max(unknown) >= 0:
+        sentence += " Check that this is the vocabulary that made them."
+    return sentence
+
+
+def _invalid(parts: list[bytes], ids: list[int] | None) -> Iterator[str]:
+    """A sentence for each run of bytes that is not UTF-8."""
+    text = b"".join(parts).decode(errors="surrogateescape")
+    ends, runs = list(accumulate(map(len, parts))), list(_STRAY_BYTES.finditer(text))
+    for run in runs[:_MOST_NAMED]:
+        start = len(text[: run.start()].encode(errors="surrogateescape"))
+        data = run[0].encode(errors="surrogateescape")
+        origin = f"at byte {start:,}"
+        if ids is not None:
+            first, last = bisect_right(ends, start), bisect_right(ends, start + len(data) - 1)
+            noun = "ids" if last > first else "id"
+            origin = f"from {noun} {_listed(ids[first : last + 1])} at #{first}"
+        yield f"� stands for {shortened(hex_form(data), 48)}, {origin}: not valid UTF-8."
+    if more := runs[_MOST_NAMED:]:
+        yield f"Invalid UTF-8 in {counted(len(more), 'more place')}."
+
+
+def _unstable(ids: list[int], places: list[int], text: str, tokenizer: Tokenizer) -> Iterator[str]:
+    again = None
+    with suppress(ExplorerError):
+        again = tokenizer.encode(text).ids
+    if again is None:
+        yield "These ids would not re-encode to themselves: the vocabulary cannot spell their text."
+    elif (at := first_difference(ids, again)) is not None and not _only_wrapped(ids, tokenizer):
+        yield (
+            f"These ids would not re-encode to themselves: from #{places[min(at, len(ids) - 1)]}, "
+            f"their text gives {_listed(again[at:], 4) or 'nothing'} "
+            f"in place of {_listed(ids[at:], 4) or 'nothing'}."
+        )
+
+
+def _only_wrapped(ids: list[int], tokenizer: Tokenizer) -> bool:
+    """Whether the ids are sound once BOS and EOS are taken off: a decoder may put a space there."""
+    body = ids[len(tokenizer.prefix_ids) : len(ids) - len(tokenizer.suffix_ids)]
+    if body == ids or [*tokenizer.prefix_ids, *body, *tokenizer.suffix_ids] != ids:
+        return False
+    return tokenizer.encode(tokenizer.decode(body)).ids == body
+
+
+def _listed(ids: list[int], most: int = _MOST_NAMED) -> str:
+    return ", ".join(map(str, ids[:most])) + (", …" if len(ids) > most else "")

@@ -1,0 +1,1 @@
+"""What in a text may surprise its author, and how to fix it."""

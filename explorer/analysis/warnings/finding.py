@@ -1,0 +1,62 @@
+"""One warning: its place, its fix and what the fix saves."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from explorer.analysis.display import shortened, visible
+from explorer.engine.document import Document, Edit
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: str
+    detail: str
+    start: int  # in bytes
+    found: str
+    replacement: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.found.encode())
+
+    @property
+    def remedy(self) -> str:
+        return f"Write {shortened(visible(self.replacement), 16)}" if self.replacement else "Remove"
+
+    def place(self, data: bytes) -> str:
+        """Line and column, counted from 1."""
+        line = data.count(b"\n", 0, self.start) + 1
+        column = len(data[data.rfind(b"\n", 0, self.start) + 1 : self.start].decode()) + 1
+        return f"{line}:{column}"
+
+    def fix(self, data: bytes) -> Edit:
+        return Edit(self.start, self.end - self.start, self.replacement.encode())
+
+
+@dataclass(frozen=True, slots=True)
+class Loss(Finding):
+    """Stands at the first of the places where normalization loses a character, and fixes all."""
+
+    swaps: Mapping[str, str]
+    kept: tuple[str, ...]  # special tokens, which are not normalized
+
+    def fix(self, data: bytes) -> Edit:
+        pattern = "|".join(map(re.escape, [*self.kept, *self.swaps]))
+        fixed = re.sub(pattern, lambda match: self.swaps.get(match[0], match[0]), data.decode())
+        return Edit.between(data, fixed.encode())
+
+
+def fix_all(findings: Sequence[Finding], data: bytes) -> Edit:
+    """One edit, and so one step to undo. Losses are left alone: the model sees no difference."""
+    parts, done = [], 0
+    for finding in findings:
+        if not isinstance(finding, Loss) and finding.start >= done:
+            parts += [data[done : finding.start], finding.replacement.encode()]
+            done = finding.end
+    return Edit.between(data, b"".join([*parts, data[done:]]))
+
+
+def saving(document: Document, edit: Edit) -> int:
+    """How many tokens fewer the text has after the edit. It may be negative."""
+    return len(document.encoding) - len(document.edited(edit)[0].settled().encoding)

@@ -1,0 +1,73 @@
+"""Characters that the vocabulary's normalization deletes or turns into others."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.analysis.characters import code_point, name
+from explorer.analysis.display import counted, visible
+from explorer.analysis.warnings.finding import Loss
+from explorer.engine.document import Document
+from explorer.engine.normalizers import ByteMap
+from explorer.engine.pieces import Pieces
+from explorer.engine.stage import apply_all
+from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.vocabulary import Kind
+from explorer.progress import blocks, checkpoint
+
+KIND = "Lost in normalization"
+_HARMLESS = (
+    " \r\u0e33\u0eb3"  # NFKC writes the Thai and Lao vowel am in two parts that look the same
+)
+
+
+def losses(document: Document, text: str, reported: set[str]) -> Iterator[Loss]:
+    """One for each lost character that is not `reported` already, and one for all capitals."""
+    if not document.tokenizer.normalizers:
+        return
+    kept = _added_tokens(document)
+    for spelling in kept:
+        text = text.replace(spelling, " " * len(spelling.encode()))
+    counts: Counter[str] = Counter()
+    for block in blocks(len(text), 20_000):
+        counts.update(text[block])
+    characters = [each for each in counts if each not in _HARMLESS and each not in reported]
+    changed = {
+        old: new
+        for old, new in zip(characters, _normalized(characters, document.tokenizer), strict=True)
+        if new != unicodedata.normalize("NFC", old)
+    }
+    capitals = {old: new for old, new in changed.items() if new == old.lower()}
+    groups = [{old: new} for old, new in changed.items() if old not in capitals]
+    data = text.encode()
+    for swaps in filter(None, [capitals, *groups]):
+        checkpoint()
+        old, new = next(iter(swaps.items()))
+        if swaps is capitals:
+            detail = "Capitals become lower case"
+        else:
+            fate = f"becomes {visible(new)}" if new else "is deleted"
+            detail = f"{code_point(old)} {name(old)} {fate}"
+        if (count := sum(counts[each] for each in swaps)) > 1:
+            detail += f", in {counted(count, 'place')}"
+        yield Loss(KIND, detail, data.find(old.encode()), old, new, swaps, kept)
+
+
+def _added_tokens(document: Document) -> tuple[str, ...]:
+    vocabulary, ids = document.tokenizer.vocabulary, document.encoding.id_array
+    added = np.unique(ids[np.isin(vocabulary.kinds[ids], (Kind.SPECIAL, Kind.ADDED, Kind.UNKNOWN))])
+    return tuple(sorted(map(vocabulary.spelling, added.tolist()), key=len, reverse=True))
+
+
+def _normalized(characters: list[str], tokenizer: Tokenizer) -> Iterator[str]:
+    """Each is put between zeros, out of reach of what is done to the ends of a text."""
+    stages = [stage for stage in tokenizer.normalizers if not isinstance(stage, ByteMap)]
+    texts = [f"0{character}0" for character in characters]
+    mark = tokenizer.vocabulary.space_mark or " "
+    results = apply_all(stages, Pieces.of(texts)).by_stretch(len(texts)) if texts else []
+    for character, result in zip(characters, results, strict=True):
+        inner = result.partition("0")[2].rpartition("0")[0].replace(mark, " ")
+        new = unicodedata.normalize("NFC", inner.strip(" ") or inner)
+        yield new if result.count("0") >= 2 else character

@@ -1,0 +1,123 @@
+"""Finds every warning in a text, a small block at a time."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import regex
+
+from explorer.analysis.characters import code_point, name
+from explorer.analysis.warnings import lookalikes
+from explorer.analysis.warnings.finding import Finding
+from explorer.analysis.warnings.losses import losses
+from explorer.engine.document import Document
+from explorer.progress import blocks, checkpoint
+
+_BLOCK = 4000  # characters, a millisecond or two of work
+_OVERLAP = 200
+
+_HIDDEN = r"\u00ad\u180e\u200b-\u200d\u2060-\u2064\u3164\ufeff\U000e0000-\U000e007f"
+_SELECTOR = r"[\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+_BIDI = r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
+_SPACES = r"\u00a0\u2000-\u200a\u202f\u205f"
+_EMOJI = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}]"
+# A letter or mark of a script whose shapes a joiner can change.
+_SHAPED = (
+    r"[[\p{L}\p{M}\p{Nd}]--[\p{Latin}\p{Cyrillic}\p{Greek}\p{Han}\p{Hiragana}\p{Katakana}"
+    r"\p{Hangul}\p{Script_Extensions=Latin}\p{Script_Extensions=Common}\ufe00-\ufe0f]]"
+)
+_UNSPACED = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# Invisible characters that belong where they are.
+_AT_HOME = regex.compile(
+    "(?V1)"
+    + "|".join(
+        (
+            rf"(?<={_EMOJI}\ufe0f?)\u200d(?={_EMOJI})",
+            rf"(?<={_SHAPED})[\u200c\u200d]{{1,2}}|[\u200c\u200d](?={_SHAPED})",
+            r"(?<=\U0001f3f4)[\U000e0030-\U000e007a]{3,7}\U000e007f",  # the flag of Wales
+            rf"(?<={_UNSPACED})\u200b(?={_UNSPACED})",  # how these scripts separate words
+            r"(?<=\p{Mongolian})[\u180e\u202f]",
+        )
+    )
+)
+
+Verdict = tuple[str, str] | None  # the detail and the replacement, or None for a false alarm
+
+
+@dataclass(frozen=True)
+class _Rule:
+    kind: str
+    pattern: "regex.Pattern[str]"
+    judge: Callable[[str, int, int], Verdict]
+    applies: Callable[[str], object] = bool  # a quick test of a whole block
+
+
+def scan(document: Document) -> list[Finding]:
+    """In the order of the text."""
+    text = document.data.decode()
+    hits = [(*hit, rule.kind) for rule in _RULES for hit in _hits(rule, text)]
+    if (end := len(text.rstrip(" \t"))) < len(text) and end:
+        detail = "The next word's token would have carried this space"
+        hits.append((end, len(text), detail, "", "Trailing space"))
+    hits.sort()
+    findings: list[Finding] = []
+    done = offset = 0
+    for block in blocks(len(hits), 500):
+        for start, end, detail, replacement, kind in hits[block]:
+            done, offset = start, offset + len(text[done:start].encode())
+            findings.append(Finding(kind, detail, offset, text[start:end], replacement))
+    reported = {each.found[0] for each in findings if not each.found[0].isprintable()}
+    return sorted([*findings, *losses(document, text, reported)], key=lambda each: each.start)
+
+
+def _hits(rule: _Rule, text: str) -> Iterator[tuple[int, int, str, str]]:
+    done = 0
+    for block in blocks(len(text), _BLOCK):
+        stop = block.stop + _OVERLAP
+        if (part := text[block.start : stop]).isascii() or not rule.applies(part):
+            continue
+        for number, match in enumerate(rule.pattern.finditer(text, max(done, block.start), stop)):
+            if match.start() >= block.stop:
+                break
+            if number % 100 == 99:
+                checkpoint()
+            done = match.end()
+            if verdict := rule.judge(text, *match.span()):
+                yield match.start(), done, *verdict
+
+
+def _becomes(replacement: str) -> Callable[[str, int, int], Verdict]:
+    def judge(text: str, start: int, end: int) -> Verdict:
+        if (home := _AT_HOME.match(text, start)) and home.end() == end:
+            return None
+        more = f", and {end - start - 1:,} more" if end - start > 1 else ""
+        return f"{code_point(text[start])} {name(text[start])}{more}", replacement * (end - start)
+
+    return judge
+
+
+def _composed(text: str, start: int, end: int) -> Verdict:
+    composed = unicodedata.normalize("NFC", text[start:end])
+    if len(composed) >= end - start:
+        return None
+    return f"{composed} is written as {' + '.join(map(code_point, text[start:end][:4]))}", composed
+
+
+_RULES = (
+    _Rule("Zero-width character", regex.compile(f"[{_HIDDEN}]+"), _becomes("")),
+    # One selector chooses a character's look. More of them, or one on a letter, only hide data.
+    _Rule(
+        "Zero-width character",
+        regex.compile(rf"{_SELECTOR}(?<=(?:[A-Za-z ]|{_SELECTOR}).){_SELECTOR}*"),
+        _becomes(""),
+    ),
+    _Rule("Bidi control", regex.compile(f"[{_BIDI}]+"), _becomes("")),
+    _Rule("Unusual space", regex.compile(f"[{_SPACES}]+"), _becomes(" ")),
+    _Rule(
+        "Decomposed form",
+        regex.compile(r"\P{M}[\p{M}\u1161-\u11c2]+"),
+        _composed,
+        lambda part: not unicodedata.is_normalized("NFC", part),
+    ),
+    _Rule("Look-alike letter", lookalikes.SUSPECT, lookalikes.unmask, lookalikes.FOREIGN.search),
+)
