@@ -7,6 +7,8 @@ from explorer.analysis.steps import symbol_label
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import Edge, LatticeTrace, MatchTrace, PreTokenTrace
 
+MOST_PATHS = 4
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -49,7 +51,7 @@ def lattice_board(tokenizer: Tokenizer, trace: PreTokenTrace, steps: LatticeTrac
             f"{total(path):.2f}",
             headings.get(number, ""),
         )
-        for number, path in enumerate(steps.paths)
+        for number, path in enumerate(steps.paths[:MOST_PATHS])
     ]
     for number, shelf in enumerate(_shelves(steps.edges)):
         heading = "" if number else "Lattice: every piece that fits, with its score"
@@ -94,7 +96,7 @@ def matching_board(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MatchTrace
         prefix = tokenizer.model.continuing_subword_prefix if start else ""
         rest = Cell(shortened(visible(prefix + text[start:]), 60), start, len(text), missing=True)
         shorter = len(text) - found - 1
-        caption = f"no token, nor with up to {shorter} cut off" if shorter else "no token"
+        caption = "not a token" + f", nor is any of {shorter} shorter" * bool(shorter)
         return Rank((rest,), caption)
 
     for number, match in enumerate(steps.matches):

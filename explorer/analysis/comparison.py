@@ -38,7 +38,7 @@ class Differences:
 
 
 def differences(encodings: Sequence[Encoding], size: int) -> Differences:
-    """A boundary is as wide as the text dropped at it, so "a| b" and "a| |b" without the space agree."""
+    """A boundary is as wide as the text dropped at it, and agrees with any other in that text."""
     spans = [
         (e.starts[filled], e.ends[filled]) for e in encodings for filled in [e.starts < e.ends]
     ]

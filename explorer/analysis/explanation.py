@@ -62,9 +62,7 @@ def _why_no_steps(document: Document, trace: PreTokenTrace) -> str:
     tokenizer = document.tokenizer
     name = quoted(shortened(label_of(tokenizer, trace.ids[0]), 40))
     if trace.tokens.start not in document.body:
-        return (
-            f"{name} is not in the text. It is added at the very end, because the model expects it."
-        )
+        return f"{name} is not in the text. The tokenizer adds it, because the model expects it."
     if isinstance(tokenizer.model, WordLevel) and trace.ids[0] == tokenizer.model.unk_id:
         return "This model looks each pre-token up whole, and it does not have this one."
     if len(trace.ids) == 1 and any(token.id == trace.ids[0] for token in tokenizer.added_tokens):

@@ -161,7 +161,9 @@ def _changes(stages: Stages, data: bytes, start: int, end: int) -> list[tuple[st
         pairs.append((data[done:end].decode(), ""))
     joined: list[tuple[str, str]] = []
     for same, group in groupby(pairs, lambda pair: pair[0] == pair[1]):
-        joined += [("".join(old for old, _ in group),) * 2] if same else group
+        run = list(group)
+        text = "".join(old for old, _ in run)
+        joined += [(text, text)] if same else run
     return joined
 
 

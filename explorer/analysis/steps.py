@@ -8,6 +8,7 @@ from explorer.engine.bytemap import hex_form
 from explorer.engine.models.model import Token
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import LatticeTrace, MatchTrace, MergeTrace, PreTokenTrace
+from explorer.engine.vocabulary import Kind
 
 MOST_SYMBOLS = 12  # of a longer pre-token, only the selected token's merges are shown
 MOST_ROWS = 24
@@ -76,14 +77,17 @@ def _merging(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MergeTrace, inde
 
 
 def why_merging_stopped(tokenizer: Tokenizer, trace: PreTokenTrace, index: int) -> str:
+    chosen = trace.ids[index - trace.tokens.start]
+    cost = f"The pre-token costs {counted(len(trace.ids), 'token')}."
+    if tokenizer.vocabulary.kind(chosen) is Kind.BYTE:
+        return f"A character that is not a token falls back to its bytes, a token each. {cost}"
+    if chosen == tokenizer.model.unk_id:
+        return f"A character that is not a token is unknown, and no merge joins it. {cost}"
     if len(trace.ids) == 1:
         return "The whole pre-token is one token. Merges never reach beyond a pre-token."
     at = min(index - trace.tokens.start, len(trace.ids) - 2)
     left, right = (label_of(tokenizer, each) for each in trace.ids[at : at + 2])
-    return (
-        f"No merge joins {quoted(left)} with {quoted(right)}. "
-        f"The pre-token costs {counted(len(trace.ids), 'token')}."
-    )
+    return f"No merge joins {quoted(left)} with {quoted(right)}. {cost}"
 
 
 def _paths(tokenizer: Tokenizer, trace: PreTokenTrace, steps: LatticeTrace, index: int) -> Working:

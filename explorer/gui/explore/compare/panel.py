@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
@@ -43,11 +44,14 @@ class ComparePanel(QWidget):
         self.next = button("Next difference ▶", self.go_to_difference, "quiet")
         self.more = button("Add a vocabulary…", self.choose, "quiet")
         self.invitation = button("Choose a vocabulary to compare with…", self.choose, "primary")
+        self._legend = Label("▲ a cut that not all make", "caption")
         self._lay_out()
         self.setFocusProxy(self.view)
         self._follower.changed.connect(self._show)
         self.view.selected.connect(self._select)
         self.view.difference_asked.connect(self.go_to_difference)
+        editor.installEventFilter(self)
+        self.view.match_size(editor.font().pixelSize())
         session.selection_changed.connect(self._follow_cursor)
         self._show()
         state.memory.keep(
@@ -111,6 +115,11 @@ class ComparePanel(QWidget):
                 here = found.beside(offset, forwards)
             self._select(*found.span(here))
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FontChange:
+            self.view.match_size(self._editor.font().pixelSize())
+        return False
+
     def showEvent(self, event: QShowEvent) -> None:
         self._follower.set_active(True)
 
@@ -128,14 +137,17 @@ class ComparePanel(QWidget):
         for total in self.totals:
             totals.addWidget(total)
         totals.addWidget(self.invitation)
-        totals.addStretch()
+        totals.addStretch(1)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
         column.setSpacing(4)
         column.addLayout(totals)
         column.addWidget(rule())
         column.addWidget(self.view, 1)
-        column.addWidget(self.sentence)
+        foot = QHBoxLayout()
+        foot.addWidget(self.sentence, 1)
+        foot.addWidget(self._legend)
+        column.addLayout(foot)
 
     def _has_room(self) -> bool:
         room = 1 + len(self.lanes) < MOST_LANES
@@ -167,6 +179,7 @@ class ComparePanel(QWidget):
             each.setVisible(bool(self.lanes))
             each.setEnabled(bool(comparison and comparison.differences))
         self.more.setVisible(0 < len(self.lanes) < MOST_LANES - 1)
+        self._legend.setVisible(bool(comparison and comparison.differences))
         self.invitation.setVisible(not self.lanes)
         self._show_figures()
 
@@ -229,11 +242,11 @@ def _sentence(comparison: Comparison, start: int, end: int) -> str:
     if not found:
         return "They all cut this text at the same places."
     if start == end:
-        return f"They differ in {counted(len(found), 'place')}. ▲ marks a cut that not all make."
+        return f"They differ in {counted(len(found), 'place')}."
     number = found.at(start)
     place = "" if number is None else f"Difference {number + 1:,} of {len(found):,}: "
     text = quoted(shortened(visible(comparison.data[start : min(end, start + 120)]), 24))
     first, *others = (len(lane.touching(start, end)) for lane in lanes)
     names = [shortened(lane.document.tokenizer.name, 20) for lane in lanes]
     costs = "".join(f", {n:,} in {name}" for n, name in zip(others, names[1:], strict=True))
-    return f"{place}\u200e{text} lies in {counted(first, 'token')} in {names[0]}{costs}."
+    return f"{place}\u200e{text} is in {counted(first, 'token')} in {names[0]}{costs}."

@@ -116,10 +116,10 @@ class Score:
         _paint_blanks(painter, line, EM)
         painter.setPen(colors.text)
         shaped.draw(painter)
-        self._paint_wedges(painter, line, number)
         for mark, box in bands:
             if mark.start < selection[1] and selection[0] < mark.end:
                 paint_outline(painter, box.adjusted(-1, -1, 1, 1), width=1.5)
+        self._paint_wedges(painter, line, number)
         painter.restore()
 
     def _paint_band(self, painter: QPainter, mark: Mark, box: QRectF) -> None:

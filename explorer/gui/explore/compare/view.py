@@ -13,10 +13,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QToolTip
 
 from explorer.analysis.tokens import Token, remark
-from explorer.gui.explore.compare.score import Comparison, Score
+from explorer.gui.explore.compare.score import BETWEEN, Comparison, Score
 from explorer.gui.widgets.labels import tooltip
 
 _Action = QAbstractSlider.SliderAction
+_USUAL_SIZE = 22  # of the editor's text, at which the lanes are not scaled
 _BAR = 12  # pixels kept free, so that lines do not wrap anew when the scroll bar comes
 
 
@@ -34,7 +35,7 @@ class LanesView(QAbstractScrollArea):
         self.score: Score | None = None
         self.selection = (0, 0)
         self._anchor: tuple[int, int] | None = None
-        self._wheel = 0
+        self._wheel, self._scale = 0, 1.0
         self.verticalScrollBar().actionTriggered.connect(self._scroll_by_lines)
 
     @property
@@ -43,8 +44,13 @@ class LanesView(QAbstractScrollArea):
 
     def show_comparison(self, comparison: Comparison | None) -> None:
         has_text = comparison is not None and comparison.data
-        self.score = Score(comparison, self.width() - _BAR) if comparison and has_text else None
+        self.score = Score(comparison, self._room()) if comparison and has_text else None
         self._set_range()
+
+    def match_size(self, pixels: int) -> None:
+        """Grow and shrink with the editor's text."""
+        self._scale = pixels / _USUAL_SIZE
+        self._rewrap()
 
     def select(self, start: int, end: int) -> None:
         """Outline these bytes' tokens in every lane, and bring their start into view."""
@@ -58,12 +64,11 @@ class LanesView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.score:
             with QPainter(self.viewport()) as painter:
+                painter.scale(self._scale, self._scale)
                 self.score.paint(painter, self.top, self._fitting() + 1, self.selection)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.score and self.score.width != self.width() - _BAR:
-            self.score = Score(self.score.comparison, self.width() - _BAR)
-        self._set_range()
+        self._rewrap()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel -= event.angleDelta().y()
@@ -107,12 +112,23 @@ class LanesView(QAbstractScrollArea):
         return tooltip(f"Token {token.id}: {token.text}\n{about}".strip())
 
     def _token_at(self, point: QPointF, near: bool = False) -> Token | None:
-        if not self.score or not (found := self.score.token_at(self.top, point, near)):
+        if not self.score or not (
+            found := self.score.token_at(self.top, point / self._scale, near)
+        ):
             return None
         return Token.at(self.score.comparison.lanes[found[0]].document, found[1])
 
     def _fitting(self) -> int:
-        return max(1, (self.viewport().height() + 6) // self.score.line_height) if self.score else 1
+        height = self.viewport().height() / self._scale + BETWEEN
+        return max(1, int(height // self.score.line_height)) if self.score else 1
+
+    def _room(self) -> float:
+        return (self.width() - _BAR) / self._scale
+
+    def _rewrap(self) -> None:
+        if self.score and self.score.width != self._room():
+            self.score = Score(self.score.comparison, self._room())
+        self._set_range()
 
     def _set_range(self) -> None:
         bar, last = self.verticalScrollBar(), 0

@@ -53,7 +53,8 @@ class ExplainPanel(QWidget):
         super().__init__()
         self._worker, self._session = state.worker, session
         self._asked: tuple[object, ...] = ()
-        self._explanation = Explanation("")
+        self._held: Tokens | None = None
+        self._explanation = Explanation(HINT)
         self._wanted: int | None = None  # the step to show once the answer is in; -1 to play
         self.tools = Replay()
         self.stages, self.view = StagesView(), PictureView()
@@ -79,13 +80,15 @@ class ExplainPanel(QWidget):
     def show_step(self, merges: int) -> None:
         """Hold the tree still after that many merges."""
         self._wanted = merges
-        if self._session.settled or not self._worker.is_running(JOB):
+        self._follow()
+        if self._session.exact and not self._worker.is_running(JOB):
             self._go_to_wanted()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._wanted = None
         self.tools.pause()
         if self._worker.is_running(JOB):
             self._worker.discard(JOB)
@@ -135,7 +138,8 @@ class ExplainPanel(QWidget):
                 picture = BoardPicture(explanation.board, tokens, index)
         self.view.show_picture(picture)
         self.tools.load(len(explanation.tree.merges) if explanation.tree else 0)
-        self._go_to_wanted()
+        if self._session.exact:
+            self._go_to_wanted()
 
     def _go_to_wanted(self) -> None:
         wanted, self._wanted = self._wanted, None

@@ -10,7 +10,7 @@ from explorer.analysis.tokens import Token
 from explorer.gui.explore.marks import Tokens
 from explorer.gui.explore.swatch import paint_swatch
 
-SMALLEST, LARGEST = 0.8, 1.5  # a picture is scaled to fit, within these bounds
+SMALLEST, LARGEST = 0.85, 1.6  # a picture is scaled to fit, within these bounds
 
 
 class Picture(ABC):

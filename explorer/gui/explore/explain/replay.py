@@ -26,6 +26,7 @@ class Replay(QWidget):
         self.back = button("◀", partial(self.step, -1), "quiet", "Undo one merge")
         self.toggle = button("Replay", self._toggle, "quiet")
         self.forward = button("▶", partial(self.step, 1), "quiet", "Make the next merge")
+        self.toggle.setObjectName("replay")
         self.toggle.setMinimumWidth(64)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)

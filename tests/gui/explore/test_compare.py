@@ -1,0 +1,116 @@
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QPushButton
+
+from explorer.gui.chooser.picker import VocabularyPicker
+from explorer.gui.explore.compare.lines import Lines
+from explorer.gui.explore.compare.score import LANE
+from tests.references import ours, reference
+from tests.texts import seeded_texts
+
+GPT2, BERT = "gpt2/tokenizer.json", "bert-base-uncased/tokenizer.json"
+T5 = "t5-small/spiece.model"
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def compare(explore, qtbot):
+    """compare(text, *more vocabularies) gives the panel at rest."""
+
+    def compare(text=None, *names):
+        tab = explore(text)
+        panel = tab.show_compare()
+        for name in names:
+            panel.add_tokenizer(ours(name))
+        qtbot.waitUntil(lambda: panel.settled and tab.session.settled, timeout=60_000)
+        panel.view.viewport().repaint()
+        return panel
+
+    return compare
+
+
+def counts(panel):
+    return [total.count.text() for total in panel.totals if total.isVisible()]
+
+
+def expected(text, *names):
+    return [f"{len(reference(name).encode(text)):,}" for name in names]
+
+
+def test_the_header_button_adds_a_lane(window, compare, qtbot, real):
+    panel = compare("unhappiness")
+    next(b for b in window.findChildren(QPushButton) if b.text() == "Compare +").click()
+    picker = window.findChild(VocabularyPicker)
+    picker.query.setText(str(real(BERT)))
+    picker.use.click()
+    assert counts(compare()) == expected("unhappiness", GPT2, BERT)
+    assert window.state.memory.snapshot()["explore/compared"] == [[str(real(BERT)), None]]
+    panel.totals[1].remove.click()
+    assert counts(compare()) == expected("unhappiness", GPT2)
+
+
+def test_a_fifth_lane_and_a_missing_file_are_refused(window, compare, tmp_path):
+    panel = compare("a", BERT, T5, GPT2, BERT)
+    assert len(panel.lanes) == 3 and "Up to four" in window.messages.label.text()
+    panel.add(tmp_path / "gone.json")
+    assert len(compare().lanes) == 3 and "gone.json" in window.messages.label.text()
+
+
+def test_counts_follow_typing_and_are_never_stale(window, compare, qtbot):
+    text = "The unhappiness of नमस्ते.\n" * 600
+    panel = compare(text, BERT, T5)
+    qtbot.keyClicks(window.explore.editor, "xyz ")
+    panel.view.selected.emit(0, 3)
+    compare()
+    assert counts(panel) == expected(window.explore.session.data.decode(), GPT2, BERT, T5)
+    window.explore.panels.show_panel("Tokens")
+    window.explore.editor.setPlainText("other")
+    qtbot.wait(100)
+    assert panel.lanes[0].tokens.document.data != b"other"
+    window.explore.show_compare()
+    assert counts(panel)[1:] == ["…", "…"]
+    assert counts(compare()) == expected("other", GPT2, BERT, T5)
+
+
+def test_the_next_difference_is_selected_everywhere_and_scrolled_to(window, compare, qtbot):
+    text = "the cat\n" * 200 + "so unhappiness\n" + "the cat\n" * 200 + "an unhappiness"
+    panel, editor = compare(text, BERT), window.explore.editor
+    first, last = text.index(" unhappiness"), text.rindex(" unhappiness")
+    window.explore.session.select(0)
+    for start in (first, last, first):
+        qtbot.keyClick(panel.view, Qt.Key.Key_Right)
+        assert editor.selection() == compare().view.selection == (start, start + 12)
+        assert 0 <= start - panel.view.top < 50
+    assert "Difference 1 of 2" in panel.sentence.text() and ", 4 in bert" in panel.sentence.text()
+
+
+def test_a_drag_in_one_lane_selects_its_tokens(window, compare, qtbot):
+    panel = compare("unhappiness", BERT)
+    viewport, y = panel.view.viewport(), LANE + 15
+    x = next(x for x in range(400) if "Token 3270:" in panel.view.describe(QPointF(x, y)))
+    qtbot.mousePress(viewport, LEFT, pos=QPoint(x + 3, y))
+    assert window.explore.editor.selection() == (2, 4)
+    qtbot.mouseMove(viewport, QPoint(600, y))
+    qtbot.mouseRelease(viewport, LEFT, pos=QPoint(600, y))
+    assert window.explore.editor.selection() == (2, 11)
+
+
+def test_every_line_paints_onto_any_painter(compare):
+    score = compare("\n".join(seeded_texts(64, 12)) + "\nend", BERT, T5).picture
+    image = QImage(score.size.toSize(), QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        score.paint(painter)
+    assert image.height() > 13 * 3 * LANE
+    assert any(image.pixelColor(x, image.height() - LANE + 5).alpha() for x in range(200))
+
+
+@pytest.mark.parametrize(
+    "text", ["".join(seeded_texts(65, 150)), "🚀" * 2500, "ab " * 3000 + "\n\n"], ids=len
+)
+def test_lines_cover_the_text_once_from_wherever_they_are_asked_for(text):
+    lines = list(Lines(text.encode(), 700).onwards(0))
+    assert "".join(line.text for line in lines) == text
+    again = Lines(text.encode(), 700)
+    assert [again.at(line.end - 1).start for line in lines[::-1]] == [n.start for n in lines[::-1]]
