@@ -1,25 +1,34 @@
 """Builds the wheel, checks that nothing is left out, and runs it away from the checkout."""
 
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import smoke
+
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = {"explorer": "explorer", "resources": "explorer/resources"}
-TEXT = "Hello 你好 🚀"
+VALIDATORS = {
+    "applications": ["desktop-file-validate"],
+    "metainfo": ["appstreamcli", "validate", "--no-net"],
+}
 
 
-def install(folder: Path) -> Path:
-    """Builds from a copy, so that the leftovers of an earlier build cannot hide a gap."""
-    source, site = folder / "source", folder / "site"
-    for name in PACKAGES:
+def clean_copy(folder: Path) -> Path:
+    """What a build needs, without the leftovers of an earlier one that could hide a gap."""
+    source = folder / "source"
+    for name in (*PACKAGES, "packaging"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"]
+    return source
+
+
+def install(folder: Path) -> Path:
+    source, site = clean_copy(folder), folder / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
     subprocess.run([*pip, "--target", str(site), str(source)], check=True)
     missing = [
         str(path.relative_to(source))
@@ -32,16 +41,11 @@ def install(folder: Path) -> Path:
     return site
 
 
-def run(site: Path, *arguments: str) -> str:
-    command = [sys.executable, "-m", "explorer", *arguments]
-    environment = os.environ | {"PYTHONPATH": str(site)}
-    return subprocess.check_output(command, cwd=site.parent, env=environment, encoding="utf-8")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         site = install(Path(folder))
-        ids = run(site, "encode", "--text", TEXT, "--format", "ids")
-        if (decoded := run(site, "decode", ids)) != TEXT + "\n":
-            sys.exit(f"The installed wheel turned {TEXT!r} into {decoded!r}")
+        smoke.check(site / "bin", PYTHONPATH=str(site))
+        for kind, validator in VALIDATORS.items() if sys.platform == "linux" else ():
+            (file,) = (site / "share" / kind).iterdir()
+            subprocess.run([*validator, str(file)], check=True)
     print("The wheel is complete and runs.")

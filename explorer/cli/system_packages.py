@@ -45,7 +45,8 @@ _PROGRAMS = {
     "fc-list": ("fontconfig", "fontconfig", "fontconfig"),
     "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     "xauth": ("xauth", "xorg-x11-xauth", "xorg-xauth"),
-    "xdotool": ("xdotool", "xdotool", "xdotool"),
+    "desktop-file-validate": ("desktop-file-utils", "desktop-file-utils", "desktop-file-utils"),
+    "appstreamcli": ("appstream", "appstream", "appstream"),
 }
 
 

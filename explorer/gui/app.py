@@ -2,8 +2,10 @@
 
 import signal
 import sys
+from importlib.resources import files
 from pathlib import Path
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui.crash import CrashReporter
@@ -15,6 +17,10 @@ _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 def run(file: Path | None = None, vocabulary: str | None = None, text: str | None = None) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Tokenizer Explorer")
+    QApplication.setDesktopFileName("app.tokenizer_explorer.explorer")
+    QApplication.setWindowIcon(
+        QIcon(str(files("explorer.resources") / "icons/tokenizer-explorer.svg"))
+    )
     window = MainWindow()
     crashes = CrashReporter(window)
     start(window, file, vocabulary, text)

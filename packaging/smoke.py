@@ -1,0 +1,78 @@
+"""Runs every command and opens every tab of an installed copy, away from the checkout.
+
+python packaging/smoke.py FOLDER    the folder that holds the tokenizer-explorer program
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+TEXT = "Hello 你好 🚀"
+VIEWS = (
+    ("Explore", "Warnings"),
+    ("Train", "Explain"),
+    ("Languages", "Ids"),
+    ("Vocabulary", "Chat"),
+)
+
+
+def check(programs: Path, **variables: str) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        environment = os.environ | variables | {"XDG_STATE_HOME": name, "XDG_DATA_HOME": name}
+        if sys.platform == "linux" and "DISPLAY" not in environment:
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+        check_commands(programs / "tokenizer-explorer", folder, environment)
+        for tab, panel in VIEWS:
+            check_window(programs / "tokenizer-explorer-window", folder, environment, tab, panel)
+
+
+def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> None:
+    def run(*arguments: str, expect: str = "") -> str:
+        command = [str(program), *arguments]
+        output = subprocess.check_output(command, cwd=folder, env=environment, encoding="utf-8")
+        if expect not in output:
+            sys.exit(f"{' '.join(arguments)} did not print {expect!r}, but:\n{output}")
+        return output
+
+    run("--version", expect="tokenizer-explorer")
+    run("decode", run("encode", "--text", TEXT, "--format", "ids"), expect=TEXT)
+    run("explain", "--text", TEXT, expect="E4")
+    run("languages", expect="Hindi")
+    (folder / "corpus.txt").write_text("low " * 100)
+    run("train", "corpus.txt", "--vocab-size", "258", "-o", "tokenizer.json")
+    (folder / "chat_template.jinja").write_text("{{ messages[0].content }}")
+    messages = '[{"role": "user", "content": "low"}]'
+    run("encode", "--vocab", ".", "--chat", "--text", messages, "--format", "ids", expect="257")
+
+
+def check_window(
+    program: Path, folder: Path, environment: dict[str, str], tab: str, panel: str
+) -> None:
+    """The stored workspace chooses the view, and later shows that a vocabulary has loaded."""
+    state = folder / "tokenizer-explorer"
+    stored = state / "workspace" / "workspace.json"
+    stored.parent.mkdir(parents=True, exist_ok=True)
+    settings = {"window/tab": tab, "explore/panel": panel}
+    stored.write_text(json.dumps({"version": 1, "settings": settings}))
+    with subprocess.Popen([str(program)], cwd=folder, env=environment) as process:
+        deadline, opened = time.monotonic() + 60, False
+        while process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.3)
+            if opened := "starter" in stored.read_text():
+                break
+        time.sleep(0.5)
+        process.terminate()
+    if (log := state / "errors.log").exists():
+        sys.exit(log.read_text(encoding="utf-8"))
+    if not opened or json.loads(stored.read_text())["settings"]["window/tab"] != tab:
+        sys.exit(f"The window did not open on the {tab} tab.")
+
+
+if __name__ == "__main__":
+    check(Path(sys.argv[1]).absolute())
+    print("Every command and tab works.")
