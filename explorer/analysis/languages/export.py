@@ -1,0 +1,59 @@
+"""Measurements as CSV and JSON."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+
+from explorer.analysis.display import INVISIBLE, visible
+from explorer.analysis.languages.diagnosis import diagnosis
+from explorer.analysis.languages.metrics import METRICS, gini
+from explorer.analysis.languages.row import Row
+
+Results = Sequence[Sequence[Row]]
+"""The rows of each vocabulary."""
+
+
+def records(results: Results) -> list[dict[str, object]]:
+    return [
+        {
+            "vocabulary": row.vocabulary,
+            "language": row.language,
+            "name": row.name,
+            "reference": row.reference,
+            "lines": row.lines,
+            **{metric.key: metric.of(row) for metric in METRICS},
+            "gini": fairness,
+            "flags": "; ".join(row.flags),
+            "diagnosis": diagnosis(row),
+        }
+        for rows in results
+        for fairness in [gini(rows)]
+        for row in rows
+    ]
+
+
+def as_json(results: Results) -> str:
+    return json.dumps(records(results), ensure_ascii=False, indent=2) + "\n"
+
+
+def as_csv(results: Results) -> str:
+    out, rows = io.StringIO(), records(results)
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerows(list(row) for row in rows[:1])
+    writer.writerows(map(_cell, row.values()) for row in rows)
+    return out.getvalue()
+
+
+def one_line(text: str) -> str:
+    """A name from the user's file, with its controls made visible."""
+    return str(INVISIBLE.sub(lambda match: " " if match[0] == " " else visible(match[0]), text))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return round(value, 6)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet would run text that starts like a formula.
+    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + one_line(value)

@@ -1,0 +1,126 @@
+"""The figures that are shown, each with its definition."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.analysis.languages.row import Row, ratio
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    title: str
+    form: str
+    value: Callable[[Row], float | None]
+    definition: str
+    needs_spaces: bool = False
+
+    def of(self, row: Row) -> float | None:
+        """None where the metric does not hold."""
+        return None if self.needs_spaces and not row.spaced else self.value(row)
+
+    def text(self, row: Row) -> str:
+        if (value := self.of(row)) is not None:
+            return self.form.format(value)
+        return "n/a" if self.needs_spaces and not row.spaced else "–"
+
+
+_ABOUT_WORDS = (
+    " A word is a run of letters, marks and digits. Not meaningful (n/a) for scripts that are "
+    "written without spaces."
+)
+
+PREMIUM = Metric(
+    "premium", "Premium", "{:.2f}×", lambda row: row.premium,
+    "Tokens ÷ the reference language's tokens for the same lines.",
+)  # fmt: skip
+FLOOR = Metric(
+    "floor", "Floor", "{:.2f}×", lambda row: row.floor,
+    "Pre-tokens ÷ the reference's tokens: the least that more merges could reach. SentencePiece "
+    "models count their ▁ words. There is none where a token can cross words.",
+)  # fmt: skip
+CEILING = Metric(
+    "ceiling", "Ceiling", "{:.2f}×", lambda row: row.ceiling,
+    "UTF-8 bytes ÷ the reference's tokens: the premium at one token a byte.",
+)  # fmt: skip
+BYTES_PER_TOKEN = Metric(
+    "bytes_per_token", "Bytes/token", "{:.2f}", lambda row: ratio(row.bytes, row.tokens),
+    "UTF-8 bytes ÷ tokens. More is cheaper.",
+)  # fmt: skip
+METRICS = (
+    PREMIUM,
+    FLOOR,
+    CEILING,
+    Metric(
+        "tokens", "Tokens", "{:,}", lambda row: row.tokens,
+        "The tokens of all lines, each encoded on its own, with no special tokens added.",
+    ),
+    Metric(
+        "characters_per_token", "Chars/token", "{:.2f}",
+        lambda row: ratio(row.characters, row.tokens),
+        "Characters (code points, spaces included) ÷ tokens.",
+    ),
+    BYTES_PER_TOKEN,
+    Metric(
+        "tokens_per_word", "Tokens/word", "{:.2f}", lambda row: ratio(row.word_tokens, row.words),
+        "How many tokens hold a part of the average word." + _ABOUT_WORDS, needs_spaces=True,
+    ),
+    Metric(
+        "words_cut", "Words cut", "{:.0%}", lambda row: ratio(row.cut_words, row.words),
+        "The share of words that take more than one token." + _ABOUT_WORDS, needs_spaces=True,
+    ),
+    Metric(
+        "characters_cut", "Chars cut", "{:.0%}", lambda row: ratio(row.cut, row.printed),
+        "The share of characters, white space aside, that are cut apart into several tokens.",
+    ),
+    Metric(
+        "unknown", "Unknown", "{:.1%}", lambda row: ratio(row.unknown, row.printed),
+        "The share of characters, white space aside, that become the unknown token.",
+    ),
+    Metric(
+        "dropped", "Dropped", "{:.1%}", lambda row: ratio(row.dropped, row.printed),
+        "The share of characters, white space aside, that are in no token at all.",
+    ),
+)  # fmt: skip
+
+ABOUT_GINI = (
+    "The Gini coefficient of the languages' premiums: 0 when all cost the same, and nearer 1 the "
+    "more unequal they are. Lower is fairer. A vocabulary that is flattered by unknown or "
+    "dropped text gets no rank."
+)
+
+
+def gini(rows: Iterable[Row]) -> float | None:
+    """Half the mean difference between two premiums, relative to the mean premium."""
+    premiums = np.array([row.premium for row in rows if row.premium is not None])
+    if len(premiums) < 2 or not premiums.any():
+        return None
+    return float(np.abs(premiums[:, None] - premiums).mean() / (2 * premiums.mean()))
+
+
+@dataclass(frozen=True)
+class Fairness:
+    gini: float
+    rank: int | None  # 1 is the fairest; None if unknown or dropped text flatters the figure
+
+    def __str__(self) -> str:
+        return f"Gini {self.gini:.3f}" + ("" if self.rank else ", flattered")
+
+
+def fairness(results: Sequence[Sequence[Row]]) -> list[Fairness | None]:
+    """For the rows of each vocabulary."""
+    values = [(gini(rows), any(row.flattered for row in rows)) for rows in results]
+    ranked = sorted(value for value, flattered in values if value is not None and not flattered)
+    return [
+        None if value is None else Fairness(value, None if flattered else ranked.index(value) + 1)
+        for value, flattered in values
+    ]
+
+
+def cheapest_first(rows: Iterable[Row]) -> list[Row]:
+    def cost(row: Row) -> tuple[bool, float, str]:
+        return row.premium is None, row.premium or -(BYTES_PER_TOKEN.of(row) or 0), row.name
+
+    return sorted(rows, key=cost)
