@@ -29,6 +29,7 @@ _OUTSIDE = regex.compile(
     r"|\{(?:\d+,?\d*|,\d+)\}[+?]?|[*+?][+?]?|."
 )
 _INSIDE = regex.compile(rf"(?s){_ESCAPE}|\[:\^?\w+:\]|\[\^?\]?|&&|.")
+_MOST_UNROLLED = 1_000_000
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f", "v": "\v", "a": "\a", "e": "\x1b"}
 _LONG_NAMES = {"letter": "L", "mark": "M", "number": "N", "punctuation": "P", "symbol": "S"}
 
@@ -52,6 +53,7 @@ class _Translator:
         self.source, self.dialect, self.pinned = source, dialect, pinned
         self.at = 0
         self.ignore_case = False
+        self.unrolled = 1  # `regex` writes x{n} out n times, and nested repeats multiply
 
     def pattern(self) -> str:
         # Oniguruma folds ß to ss, as regex.V1 does; the others compare single characters.
@@ -84,6 +86,10 @@ class _Translator:
         return "".join(items)
 
     def _repeated(self, item: str, quantifier: str) -> str:
+        if least := regex.match(r"\{0*([1-9]\d{0,9})", quantifier):
+            self.unrolled *= int(least[1])
+            if self.unrolled > _MOST_UNROLLED:
+                raise self._refusal(f"repeat counts that multiply to over {_MOST_UNROLLED:,}")
         if self.dialect.oniguruma and regex.fullmatch(r"\{.*\}\+|\{\d+\}\?", quantifier):
             return f"(?:{item}{quantifier[:-1]}){quantifier[-1]}"
         return item + quantifier

@@ -151,6 +151,10 @@ DEEPSEEK_V3 = (
     r"[!-/:-@\[-`{-~][A-Za-z]+|[^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+| ?[\p{P}\p{S}]+[\r\n]*|"
     + _SPACES
 )
+# Our own trainers' splits.
+BY_KIND = r" ?[\p{L}\p{M}\x{200C}\x{200D}]+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+WORDS_AND_SPACES = r"\S+|\s+"
+WORDS_WITH_THEIR_SPACE = r" ?\S+|\s+(?!\S)|\s+"
 
 NAMED = {
     "gpt2": GPT2,
@@ -164,6 +168,9 @@ NAMED = {
 
 _LOCAL = {
     *NAMED.values(),
+    BY_KIND,
+    WORDS_AND_SPACES,
+    WORDS_WITH_THEIR_SPACE,
     DEEPSEEK_V3,
     DEEPSEEK_V3.replace("!-/:-@\\[-`{-~", "!\"#$%&'()*+,\\-./:;<=>?@\\[\\\\\\]^_`{|}~")
     .replace(r"\r", "\r")

@@ -21,6 +21,17 @@ from explorer.engine.arrays import (
     text_of,
     utf8_widths,
 )
+from explorer.errors import UnsupportedError
+
+_MOST_GROWTH = 100  # NFKC makes one character at most 18, and their bytes are at most 33
+
+
+def check_growth(before: int, after: int) -> None:
+    if after > _MOST_GROWTH * before + 100_000:
+        raise UnsupportedError(
+            f"This vocabulary's pipeline makes the text over {_MOST_GROWTH} times as long, so it "
+            "was stopped."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +92,10 @@ class Pieces:
         codes, starts, ends, piece, stretch = (array[which] for array in arrays)
         return Pieces(codes, starts, ends, piece, stretch, self.leading[which])
 
+    def _repeated(self, counts: Ints) -> "Pieces":
+        check_growth(len(self), int(counts.sum()))
+        return self.take(np.repeat(np.arange(len(self)), counts))
+
     def without(self, unwanted: Mask) -> "Pieces":
         return self.take(~unwanted) if unwanted.any() else self
 
@@ -98,7 +113,7 @@ class Pieces:
             return self
         counts = np.ones(len(self), np.int64)
         counts[at] += len(text)
-        result = self.take(np.repeat(np.arange(len(self)), counts))
+        result = self._repeated(counts)
         new = runs(offsets(counts)[at] + after, np.full(len(at), len(text)))
         result.codes[new] = np.tile(code_points(text), len(at))
         result.starts[new] = result.ends[new] = (result.ends if after else result.starts)[new]
@@ -112,7 +127,7 @@ class Pieces:
         counts = np.ones(len(self), np.int64)
         counts[runs(starts, ends - starts)] = 0
         counts[starts] = sizes[choice]
-        result = self.take(np.repeat(np.arange(len(self)), counts))
+        result = self._repeated(counts)
         new = runs(offsets(counts)[starts], sizes[choice])
         result.codes[new] = code_points("".join(texts))[runs(offsets(sizes)[choice], sizes[choice])]
         result.ends[new] = np.repeat(self.ends[ends - 1], sizes[choice])

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from explorer.engine.pieces import Pieces
+from explorer.engine.pieces import Pieces, check_growth
 from explorer.progress import checkpoint
 
 SPACE_MARK = "▁"
@@ -29,8 +29,10 @@ class Stage(ABC):
 
 
 def apply_all(stages: Iterable[Stage], pieces: Pieces) -> Pieces:
+    size = len(pieces)
     for stage in stages:
         checkpoint()
         if len(pieces):
             pieces = stage.apply(pieces)
+            check_growth(size, len(pieces))
     return pieces

@@ -134,8 +134,9 @@ class Tokenizer:
     def prepared(self) -> Self:
         """Build the lookup tables now, so that the first keystroke does not wait for them."""
         _ = self.vocabulary
+        stages = self.stages(["Aa 1. " + "é" * 600])
         with suppress(ExplorerError):  # a vocabulary that cannot spell this is no less prepared
-            self.encode("Aa 1. " + "é" * 600)
+            self.place(stages)
         return self
 
     @cached_property

@@ -8,7 +8,10 @@ import numpy as np
 from explorer.engine.arrays import Ints, code_points, lengths, offsets
 from explorer.engine.table import IntTable
 from explorer.engine.unicode import CODE_POINTS
+from explorer.errors import UnsupportedError
 from explorer.progress import checkpoint
+
+LONGEST_KEY = 20_000  # each level of the trie is a round of array operations
 
 
 class Occurrences(NamedTuple):
@@ -57,6 +60,10 @@ def _grow(codes: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
     Returns the edges (parent << 21 | character), the key that ends at each node, and the node
     that each character leads to.
     """
+    if (longest := np.diff(bounds).max(initial=0)) > LONGEST_KEY:
+        raise UnsupportedError(
+            f"A token is {longest:,} characters long. The limit is {LONGEST_KEY:,}."
+        )
     node_at = np.zeros(len(codes), np.int64)
     real = np.flatnonzero(np.diff(bounds))
     at, ends, node = bounds[real], bounds[real + 1], np.zeros(len(real), np.int64)

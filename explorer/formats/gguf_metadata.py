@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.errors import ExplorerError
-from explorer.formats.files import MAX_BYTES, unsupported
+from explorer.formats.files import MAX_BYTES, MAX_TOKENS, unsupported
 from explorer.progress import blocks
 
 _NUMBERS = dict(zip((0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12), "BbHhIif?Qqd", strict=True))
@@ -49,7 +49,7 @@ class _Reader:
 
     def claimed(self, count: int, size: int) -> int:
         """The count, if the rest of the file can hold that many things of this size."""
-        if count * size > len(self.data) - self.at or (size > 1 and count > 8_000_000):
+        if count * size > len(self.data) - self.at or count > 2 * MAX_TOKENS:
             raise ExplorerError("Its metadata is cut off, or claims more than the file holds")
         return count
 
@@ -64,6 +64,7 @@ class _Reader:
             for _ in range(block.start, block.stop):
                 self.claimed(1, 8)
                 (size,) = _LENGTH.unpack_from(self.data, self.at)
-                self.at += self.claimed(8 + size, 1)
+                self.claimed(1, 8 + size)
+                self.at += 8 + size
                 strings.append(self.data[self.at - size : self.at].decode(errors="replace"))
         return strings

@@ -12,10 +12,6 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.training.settings import UNKNOWN, Settings
 
-_BY_KIND = r" ?[\p{L}\p{M}\x{200C}\x{200D}]+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
-_WORDS_AND_SPACES = r"\S+|\s+"
-_WORDS_WITH_THEIR_SPACE = r" ?\S+|\s+(?!\S)|\s+"
-
 
 def untrained(settings: Settings) -> Tokenizer:
     """The tokenizer that the run will give its model to."""
@@ -58,7 +54,7 @@ def untrained(settings: Settings) -> Tokenizer:
         blank,
         normalizers=(normalizers.Prepend(" "),),
         pre_tokenizers=(
-            *_isolating(split or _BY_KIND, _WORDS_WITH_THEIR_SPACE),
+            *_isolating(split or patterns.BY_KIND, patterns.WORDS_WITH_THEIR_SPACE),
             *guard,
             pre_tokenizers.Metaspace(SPACE_MARK, "never", split=False),
         ),
@@ -71,7 +67,7 @@ def untrained(settings: Settings) -> Tokenizer:
     )
 
 
-def _isolating(split: str, whitespace: str = _WORDS_AND_SPACES) -> tuple[Stage, ...]:
+def _isolating(split: str, whitespace: str = patterns.WORDS_AND_SPACES) -> tuple[Stage, ...]:
     if split == "none":
         return ()
     source = whitespace if split == "whitespace" else patterns.NAMED.get(split, split)

@@ -7,9 +7,12 @@ import pytest
 from hypothesis import given
 
 from explorer.engine.document import Document, Edit
+from explorer.training.corpus import Corpus
+from explorer.training.settings import MODELS, Settings
+from explorer.training.trainer import train
 from tests.references import ours
 from tests.small import some_sentencepiece, some_tokenizer_json
-from tests.texts import FRAGMENTS, tricky_text
+from tests.texts import FRAGMENTS, seeded_texts, tricky_text
 
 ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))
 RUNS = [" " * 40, "1" * 40, "\n" * 30, "A" * 30, "\u0301" * 30, " \n" * 20, "a " * 30, "\x07" * 30]
@@ -60,6 +63,16 @@ def test_any_tokenizer_json(seed, tmp_path):
 @pytest.mark.parametrize("seed", range(4 * ROUNDS))
 def test_any_sentencepiece_model(seed, tmp_path):
     assert_edits_hold(some_sentencepiece(seed, tmp_path / "any.model"), seed, 15)
+
+
+@pytest.mark.parametrize("split", [None, "whitespace"])
+@pytest.mark.parametrize("model", MODELS)
+def test_our_own_trained_models(model, split):
+    corpus = Corpus("fragments", texts=tuple(seeded_texts(0, 200)))
+    settings = Settings(700, model, None if model == "char" else split)
+    tokenizer = train(corpus, settings).tokenizer()
+    for seed in range(ROUNDS):
+        assert_edits_hold(tokenizer, seed, 15)
 
 
 def test_an_edit_encodes_only_what_is_near_it(monkeypatch):

@@ -147,6 +147,12 @@ def test_a_unigram_gguf_agrees_with_sentencepiece(real, tmp_path):
         (small_json(decoder={"type": "Morse"}), "Morse"),
         (small_json(model={"type": "Greedy"}), "Greedy"),
         (small_json(pre_tokenizer={"type": "Split", "pattern": {"Regex": r"(a)\1"}}), r"\1"),
+        (
+            small_json(normalizer={"type": "Replace", "pattern": {"Regex": "(a{9999}){9999}"}}),
+            "repeat",
+        ),
+        (small_json(normalizer={"type": "Sequence", "normalizers": [BYTE_LEVEL] * 90}), "as long"),
+        (small_json(added_tokens=[{"content": "a" * 10**6}]), "limit"),
         (small_gguf(model="rwkv"), "rwkv"),
         (small_gguf(pre="tomorrow"), "tomorrow"),
     ],
