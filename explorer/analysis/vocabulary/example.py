@@ -10,7 +10,7 @@ from explorer.errors import ExplorerError
 
 _TRIES = 400
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
-_OPENERS = ("walk", "x", "q", "z", "0", "я", "क", "ب", "あ", "中", ".")
+_OPENERS = ("x", "re", "q", "z", "0", "я", "क", "ب", "あ", "中", ".")
 
 
 def example(index: Index, token_id: int) -> str:
@@ -31,8 +31,8 @@ def example(index: Index, token_id: int) -> str:
 
 
 def _surrounded(text: str) -> Iterator[str]:
-    yield text
     yield text.removeprefix(" ")
+    yield text
     for before, after in product(("", *_OPENERS, text[:1]), ("", "x", "0", "中")):
         yield before + text + after
     yield "\U000f0000"  # a private character, for the unknown token

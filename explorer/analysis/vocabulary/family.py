@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.analysis.display import counted
 from explorer.analysis.vocabulary.example import example
 from explorer.analysis.vocabulary.index import PARTIAL, UNREACHABLE, Index
 from explorer.analysis.vocabulary.reach import reason
@@ -21,6 +22,7 @@ class Family:
     remark: str
     parents_title: str
     parents: list[int]
+    children_title: str
     children: Ints  # BPE: what one more merge makes of it. Otherwise: the tokens that contain it
     example: str  # a text that gives the token, if one was found
 
@@ -38,7 +40,9 @@ def family_of(index: Index, token_id: int) -> Family:
         remark = "Partial UTF-8: it is not whole text on its own"
     if not all(parent in tokenizer.vocabulary for parent in parents):
         parents = []
-    return Family(token_id, remark, title, parents, children, example(index, token_id))
+    noun = "merge" if isinstance(tokenizer.model, BPE) else "longer token"
+    part_of = f"Part of {counted(len(children), noun) if len(children) else 'no ' + noun}"
+    return Family(token_id, remark, title, parents, part_of, children, example(index, token_id))
 
 
 def _parents(index: Index, token_id: int) -> tuple[str, list[int]]:

@@ -14,7 +14,8 @@ from explorer.progress import blocks
 
 def unreachable(tokenizer: Tokenizer, texts: Sequence[str], compound: Mask) -> Mask:
     """By id. `compound` marks the tokens of more than one of the model's symbols."""
-    model, normal = tokenizer.model, tokenizer.vocabulary.kinds == Kind.NORMAL
+    model = tokenizer.model
+    normal: Mask = tokenizer.vocabulary.kinds == Kind.NORMAL
     if isinstance(model, BPE):
         return normal & compound & ~np.isin(np.arange(len(texts)), model.reachable.results)
     if isinstance(model, Unigram):

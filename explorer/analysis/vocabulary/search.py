@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from explorer.analysis.display import MARKS
-from explorer.analysis.vocabulary.index import PARTIAL, Index
+from explorer.analysis.vocabulary.index import Index
 from explorer.analysis.vocabulary.strings import folded
 from explorer.engine.arrays import Ints, Mask
 from explorer.engine.bytemap import from_g_form
@@ -18,7 +18,7 @@ from explorer.errors import ExplorerError
 from explorer.progress import blocks
 
 LONGEST = 16  # tokens of this many characters or more are counted together
-_TOKEN_SECONDS, _TOTAL_SECONDS = 0.5, 5.0  # what a pattern may take
+_TOKEN_SECONDS, _TOTAL_SECONDS = 0.5, 3.0  # what a pattern may take
 _MOST_REPEATS = 100_000
 
 _UNMARK = str.maketrans({mark: character for character, mark in MARKS.items()})
@@ -97,9 +97,9 @@ def _tiers(index: Index, text: str, mode: Mode) -> list[Mask]:
         return [index.data.find(text.encode())[0], _by_pattern(index, text[1:-1])]
     exact, alike, inside = _by_text(index, text)
     spelled, spelled_inside = _by_spelling(index, text)
-    if not index.tokenizer.vocabulary.byte_level or inside.any():
-        # Otherwise "é", read as the Ġ form of the byte E9, would bring up half of Chinese.
-        spelled_inside &= index.spellings.find(text.encode())[0] & ~index.kinds[PARTIAL]
+    if inside.any() and from_g_form(text) and max(text) < "\u0100":
+        # "é" is also the Ġ form of the byte E9, which would bring up much of Chinese.
+        spelled_inside = inside
     hex_inside, hex_exact = index.data.find(data)
     if not _HEX_SIGNS.search(text.strip()):
         hex_inside = hex_exact  # "be" and "2024" are more likely text

@@ -34,7 +34,8 @@ class Browser(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.box = QLineEdit(clearButtonEnabled=True, maxLength=500, accessibleName="Search")
+        self.box = QLineEdit(clearButtonEnabled=True, maxLength=500)
+        self.box.setAccessibleName("Search")
         self.mode = _choice("Search by")
         for mode in Mode:
             self.mode.addItem(mode.value, mode.value)
@@ -105,7 +106,9 @@ class Browser(QWidget):
         self.box.setPlaceholderText(_HINTS[query.mode])
         chosen = (self.mode, query.mode.value), (self.script, query.script), (self.kind, query.kind)
         for choice, value in chosen:
-            choice.setCurrentIndex(max(0, choice.findData(value)))
+            if choice.findData(value) < 0:  # a filter kept from another vocabulary
+                choice.addItem(value, value)
+            choice.setCurrentIndex(choice.findData(value))
         self.clear.setVisible(query != Query(mode=query.mode))
 
     def _list(self) -> None:
@@ -135,6 +138,7 @@ class Browser(QWidget):
 
 
 def _choice(name: str) -> QComboBox:
-    choice = QComboBox(accessibleName=name, maxVisibleItems=20)
+    choice = QComboBox(maxVisibleItems=20)
+    choice.setAccessibleName(name)
     choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     return choice

@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
-from explorer.analysis.display import counted, shortened
+from explorer.analysis.display import shortened
 from explorer.analysis.tokens import Look, look_of
 from explorer.analysis.vocabulary.index import UNREACHABLE
 from explorer.gui.explore.swatch import paint_swatch
@@ -45,11 +45,15 @@ class _Relatives(QWidget):
         self.table.horizontalHeader().hide()
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._follow)
-        self.table.activated.connect(self._follow)
+        self.table.activated.connect(self._enter)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
         for part in (rule(), self.title, self.table):
             column.addWidget(part)
+
+    def _enter(self, place: QModelIndex) -> None:
+        if not QGuiApplication.mouseButtons():  # a double click's first half has already led on
+            self._follow(place)
 
     def _follow(self, place: QModelIndex) -> None:
         self._session.select(self.table.id_at(place))
@@ -128,7 +132,4 @@ class Details(Card):
         self.parents.setVisible(bool(family.parents))
         self.parents.title.setText(family.parents_title.upper())
         self.parents.table.setFixedHeight(ROW_HEIGHT * min(len(family.parents), _PARENT_ROWS))
-        count = len(family.children)
-        self.parts_of.title.setText(
-            f"PART OF {counted(count, 'token').upper() if count else 'NO OTHER TOKEN'}"
-        )
+        self.parts_of.title.setText(family.children_title.upper())

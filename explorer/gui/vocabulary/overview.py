@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QScrollArea
 
 from explorer.analysis.display import counted
 from explorer.analysis.vocabulary.search import LONGEST
-from explorer.analysis.vocabulary.summary import script_sentence, size_sum
+from explorer.analysis.vocabulary.summary import id_range, script_sentence, size_sum
 from explorer.gui.vocabulary.charts import ROW, Bar, Columns, Rows
 from explorer.gui.vocabulary.session import Session
 from explorer.gui.widgets.card import Card, rule
@@ -43,7 +43,8 @@ class Overview(Card):
     def _describe(self) -> None:
         index = self._session.index
         self.total.setText(counted(int(index.present.sum()), "token") if index else "…")
-        self.sum.setText(size_sum(index) if index else "")
+        gaps = f"\n{id_range(index)}" if index and not index.present.all() else ""
+        self.sum.setText(size_sum(index) + gaps if index else "")
         self.sentence.setText(script_sentence(index) if index else "")
 
     def _draw(self) -> None:

@@ -12,7 +12,8 @@ from explorer.gui.widgets.labels import Label
 
 class Pipeline(QScrollArea):
     def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Pipeline")
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Pipeline")
         self._session = session
         session.indexed.connect(self._describe)
         self._describe()

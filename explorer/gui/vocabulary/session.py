@@ -32,7 +32,8 @@ class Session(QObject):
         self.problem = ""  # why nothing is found
         self.family: Family | None = None
         self._wanted: int | None = None
-        self._answered: Query | None = None
+        self._answered = False
+        self._opening = False  # whether to open the wanted token once it is worked out
         self._follows = True  # whether the next result selects its first token
         self._active = False
         state.vocabulary_changed.connect(self._forget)
@@ -46,14 +47,13 @@ class Session(QObject):
 
     def ask(self, **changes: Any) -> None:
         """Change some fields of the query."""
-        if (query := replace(self.query, **changes)) != self.query:
-            self.query, self._follows = query, True
-            self.state.worker.discard(SEARCH)
-            self.asked.emit()
-            self._catch_up()
+        self.query, self._answered, self._follows = replace(self.query, **changes), False, True
+        self.state.worker.discard(SEARCH)
+        self.asked.emit()
+        self._catch_up()
 
     def select(self, token_id: int | None) -> None:
-        self._wanted, self._follows = token_id, False
+        self._wanted, self._follows, self._opening = token_id, False, False
         self.state.worker.discard(FAMILY)
         if token_id is None:
             self._related(None)
@@ -61,7 +61,8 @@ class Session(QObject):
 
     def open_selected(self) -> None:
         """Show the token in Explore, in a text that gives it."""
-        if not (self.index and self.family):
+        self._opening = self.state.worker.is_running(FAMILY)
+        if self._opening or not self.family:
             return
         if self.family.example:
             self.state.open_text(self.family.example)
@@ -76,7 +77,7 @@ class Session(QObject):
             if not worker.is_running(INDEX):
                 worker.submit(INDEX, partial(Index.of, tokenizer), self._indexed)
             return
-        if self._answered != self.query and not worker.is_running(SEARCH):
+        if not self._answered and not worker.is_running(SEARCH):
             work = partial(search, index, self.query)
             worker.submit(SEARCH, work, self._searched, failed=self._failed)
         shown = self.family.id if self.family else None
@@ -90,10 +91,9 @@ class Session(QObject):
     def _forget(self) -> None:
         """Even while hidden, or the index would keep a closed vocabulary in memory."""
         self._stop()
-        self.index = self.found = self.family = self._wanted = self._answered = None
-        self.query = Query(self.query.text, self.query.mode)
-        self.problem, self._follows = "", True
-        for signal in (self.indexed, self.asked, self.searched, self.selected):
+        self.index = self.found = self.family = self._wanted = None
+        self.problem, self._answered, self._follows = "", False, True
+        for signal in (self.indexed, self.searched, self.selected):
             signal.emit()
         self._catch_up()
 
@@ -103,7 +103,7 @@ class Session(QObject):
         self._catch_up()
 
     def _searched(self, found: Found | None, problem: str = "") -> None:
-        self.found, self.problem, self._answered = found, problem, self.query
+        self.found, self.problem, self._answered = found, problem, True
         self.searched.emit()
         if self._follows:
             self.select(int(found.ids[0]) if found and len(found.ids) else None)
@@ -114,3 +114,5 @@ class Session(QObject):
     def _related(self, family: Family | None) -> None:
         self.family = family
         self.selected.emit()
+        if self._opening:
+            self.open_selected()

@@ -1,0 +1,101 @@
+import gc
+import weakref
+
+import pytest
+from PySide6.QtCore import Qt
+
+from explorer.analysis.vocabulary.search import Mode
+from explorer.gui.vocabulary.session import JOBS
+from explorer.storage.sources import STARTER
+from tests.references import ours, reference
+
+GPT2 = "gpt2/tokenizer.json"
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tab(window, settle):
+    window.state.use(ours(GPT2))
+    tab = window.show_tab("Vocabulary")
+    settle(window.state)
+    return tab
+
+
+def test_typing_finds_a_token_whose_relatives_lead_on(tab, window, qtbot, settle):
+    qtbot.keyClicks(tab.browser.box, "E4 BD")
+    settle(window.state)
+    assert tab.details.portrait.text == "‹E4›‹BD›"
+    assert tab.details.facts["Made by"].text() == "merge 19,271"
+    parents = tab.details.parents.table
+    place = parents.visualRect(parents.tokens.index(1, 0)).center()
+    qtbot.mouseClick(parents.viewport(), LEFT, pos=place)
+    settle(window.state)
+    assert tab.details.portrait.text == "‹BD›"
+    qtbot.mouseClick(tab.details.back, LEFT)
+    settle(window.state)
+    token_id = int(tab.details.facts["Id"].text())
+    assert token_id == tab.browser.table.id_at(tab.browser.table.currentIndex())
+    with qtbot.waitSignal(window.state.text_opened) as opened:
+        qtbot.mouseClick(tab.details.open, LEFT)
+    assert token_id in reference(GPT2).encode(opened.args[0])
+    assert window.explore.isVisible()
+
+
+def test_bars_filter_by_mouse_and_keyboard(tab, window, qtbot, settle):
+    scripts, rows = tab.overview.scripts, tab.browser.table.tokens.rowCount
+    bar = scripts.bars[1]
+    qtbot.mouseClick(scripts, LEFT, pos=scripts.slot(1).center().toPoint())
+    settle(window.state)
+    assert (rows(), tab.browser.script.currentText()) == (bar.tokens, bar.label)
+    qtbot.keyClick(tab.overview.lengths, Qt.Key.Key_Right)
+    qtbot.keyClick(tab.overview.lengths, Qt.Key.Key_Space)
+    settle(window.state)
+    assert tab.browser.status.text() == f"{rows():,} tokens of 2 characters"
+    qtbot.mouseClick(tab.browser.clear, LEFT)
+    settle(window.state)
+    assert rows() == 50_257
+
+
+def test_a_bad_pattern_gets_a_message_until_it_is_mended(tab, window, qtbot, settle):
+    tab.search("^(the", Mode.PATTERN)
+    settle(window.state)
+    assert tab.browser.problem.isVisible() and "not valid" in tab.browser.problem.text()
+    qtbot.keyClicks(tab.browser.box, ")$")
+    settle(window.state)
+    assert not tab.browser.problem.isVisible()
+    assert tab.browser.table.tokens.ids.tolist() == reference(GPT2).encode("the")
+
+
+def test_the_byte_map_can_be_asked_for_before_a_vocabulary_is_read(window, qtbot, settle):
+    tab = window.show_tab("Vocabulary")
+    tab.show_byte_map(0x09)
+    window.state.use(ours(GPT2))
+    settle(window.state)
+    assert [tab.session.family.id] == reference(GPT2).encode("\t")
+    qtbot.keyClick(tab.byte_map.grid, Qt.Key.Key_Right)
+    settle(window.state)
+    assert "written Ċ" in tab.byte_map.sentence.text()
+    assert [tab.session.family.id] == reference(GPT2).encode("\n")
+
+
+def test_a_hidden_tab_does_no_work_and_frees_a_closed_vocabulary(window, qtbot, settle):
+    state = window.state
+    state.load_vocabulary(STARTER)
+    tab = window.show_tab("Vocabulary")
+    tab.show_pipeline()
+    settle(state)
+    closed = weakref.ref(tab.session.index), weakref.ref(state.tokenizer)
+    window.show_tab("Explore")
+    state.use(ours(GPT2))
+    tab.search("hello")
+    assert not any(map(state.worker.is_running, JOBS))
+    settle(state)
+
+    def freed():
+        gc.collect()
+        return not any(each() for each in closed)
+
+    qtbot.waitUntil(freed)  # the worker lets go of its ended threads a moment later
+    window.show_tab("Vocabulary")
+    settle(state)
+    assert [tab.session.family.id] == reference(GPT2).encode("hello")
