@@ -28,6 +28,14 @@ def read_conversation(written: str) -> Conversation:
     return conversation
 
 
+def as_json(conversation: Conversation) -> str:
+    """For editing: indented, with the messages last, and as a bare list if there is no more."""
+    others = {key: value for key, value in conversation.items() if key != "messages"}
+    messages = conversation["messages"]
+    whole = others | {"messages": messages} if others else messages
+    return json.dumps(whole, ensure_ascii=False, indent=1)
+
+
 def template_for(tokenizer: Tokenizer, conversation: Conversation) -> str:
     """The one that transformers would choose."""
     templates = tokenizer.chat.templates

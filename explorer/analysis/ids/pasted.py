@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.analysis.display import shortened, visible
@@ -13,7 +14,9 @@ from explorer.errors import ExplorerError
 
 _ID = re.compile(r"-?[0-9]{1,18}")
 _WORD = re.compile(r"[^\s,;\[\](){}]+")
-_WRAPPING = re.compile(r"\b[A-Za-z_][\w.]{0,40}\(|\b(?:device|dtype)=[^\s,)]+|^\s*[A-Za-z_ ]+[:=]")
+_WRAPPING = re.compile(
+    r"\b[A-Za-z_][\w.]{0,40}\(|\b(?:device|dtype)=[^\s,)]+|\bshape=\([0-9, ]*\)|^[A-Za-z_ ]+[:=]"
+)
 _ROW = r"\[[-0-9\s,.…]*+\]"
 _LIST = rf"\[(?:[-0-9\s,.…]|{_ROW})*+\]"
 _NAMED_LIST = re.compile(
@@ -86,7 +89,7 @@ def _hex(written: str) -> Pasted:
 
 
 def _tokens(written: str, vocabulary: Vocabulary) -> Pasted:
-    words = _strings(written) if _is_string_list(written) else list(written.split())
+    words = _words(written)
     ids = [vocabulary.id_of(word) if isinstance(word, str) else None for word in words]
     if None not in ids:
         return Pasted("tokens", [id for id in ids if id is not None])
@@ -96,6 +99,14 @@ def _tokens(written: str, vocabulary: Vocabulary) -> Pasted:
     )
     g_form = SPACE_MARK not in written and (vocabulary.byte_level or "Ġ" in written)
     return Pasted("tokens", None, b"".join(_bytes(word, g_form) for word in words), (note,))
+
+
+def _words(written: str) -> Sequence[str | bytes]:
+    if _is_string_list(written):
+        return _strings(written)
+    if written[0:1] + written[-1:] == "[]" and re.search(r"\S, ", written):  # [Hello, Ġworld]
+        return re.split(r",\s+", written[1:-1].strip())
+    return written.split()
 
 
 def _is_string_list(written: str) -> bool:

@@ -34,12 +34,16 @@ class Finding:
         return Edit(self.start, self.end - self.start, self.replacement.encode())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Loss(Finding):
     """Stands at the first of the places where normalization loses a character, and fixes all."""
 
     swaps: Mapping[str, str]
     kept: tuple[str, ...]  # special tokens, which are not normalized
+
+    @property
+    def remedy(self) -> str:
+        return "Write lower case" if self.replacement == self.found.lower() else super().remedy
 
     def fix(self, data: bytes) -> Edit:
         pattern = "|".join(map(re.escape, [*self.kept, *self.swaps]))

@@ -41,6 +41,8 @@ def unmask(text: str, start: int, end: int) -> tuple[str, str] | None:
         return None
     if text[start - 1 : start] in ("\\", "%"):  # "\xа" and "%sа" in source code
         return None
+    if word[-1].isupper() and word[-2:-1].islower():  # two words that lack a space: ΕπόμενοA.5
+        return None
     for name in sorted({*scripts, "Latin"} & {*_TWINS}, key=lambda n: (n == "Latin") != in_latin):
         strangers = [letter for letter in word if script(letter) != name]
         if strangers and all(letter in _TWINS[name] for letter in strangers):

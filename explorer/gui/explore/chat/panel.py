@@ -1,13 +1,12 @@
 """Edit messages, and see the prompt that the model's template makes of them."""
 
-import json
 from contextlib import suppress
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from explorer.analysis.chat.conversation import read_conversation, template_for
+from explorer.analysis.chat.conversation import as_json, read_conversation, template_for
 from explorer.analysis.chat.origins import Chat, render_chat
 from explorer.analysis.display import counted
 from explorer.errors import ExplorerError
@@ -18,9 +17,7 @@ from explorer.gui.state import State
 from explorer.gui.widgets.labels import Label, button, tooltip
 
 JOB = "chat/render"
-EXAMPLE = """[
-  {"role": "user", "content": "How many tokens is this?"}
-]"""
+EXAMPLE = {"messages": [{"role": "user", "content": "How many tokens is this?"}]}
 
 
 class ChatPanel(QWidget):
@@ -29,7 +26,7 @@ class ChatPanel(QWidget):
         self._state, self._text = state, text
         self._given = ""  # the model's template, as last put in its box
         self.messages = TextBox("Messages, as JSON", '[{"role": "user", "content": "Hello"}]')
-        self.messages.show_result(EXAMPLE)
+        self.messages.show_result(as_json(EXAMPLE))
         self.template = TextBox("Chat template", "Paste a Jinja chat template to try it.")
         self.generation_prompt = QCheckBox("Generation prompt", checked=True)
         self.generation_prompt.setToolTip(tooltip("End by opening the assistant's turn."))
@@ -39,6 +36,8 @@ class ChatPanel(QWidget):
         self.problem = Label(role="remark", wrap=True)
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view = PromptView()
+        self._slow = QTimer(self, singleShot=True, interval=300)
+        self._slow.timeout.connect(lambda: self._show(None, "Rendering…"))
         self._lay_out()
         self.setFocusProxy(self.messages)
         for signal in (self.messages.edited, self.template.edited, self.generation_prompt.toggled):
@@ -53,14 +52,13 @@ class ChatPanel(QWidget):
         self._render()
 
     def _change_vocabulary(self) -> None:
-        """A template that the user wrote stays for a vocabulary without one; else undo has it."""
-        tokenizer, given = self._state.tokenizer, ""
-        if tokenizer and (templates := tokenizer.chat.templates):
-            given = templates.get("default", "")
+        """The user's own template stays unless the model has one. Undo brings it back then."""
+        tokenizer = self._state.tokenizer
+        given = tokenizer.chat.templates.get("default", "") if tokenizer else ""
         if given or self.template.toPlainText() == self._given:
             self._given = given
             self.template.setPlainText(given)
-        self._show(None)
+        self._show(None, "Rendering…")
         self._render()
 
     def _render(self) -> None:
@@ -77,15 +75,17 @@ class ChatPanel(QWidget):
             template = own or template_for(tokenizer, conversation)
             return render_chat(tokenizer, template, conversation, generation_prompt)
 
+        self._slow.start()
         self._state.worker.submit(JOB, work, self._show, failed=self._fail)
 
-    def _show(self, chat: Chat | None) -> None:
+    def _show(self, chat: Chat | None, otherwise: str = "No prompt") -> None:
+        self._slow.stop()
         self.view.show_chat(chat)
         self.problem.hide()
         self.open.setEnabled(chat is not None)
         self.legend.setVisible(chat is not None)
         if chat is None:
-            self.summary.setText("No prompt")
+            self.summary.setText(otherwise)
             return
         total, template = len(chat.from_template), int(chat.from_template.sum())
         self.summary.setText(f"{counted(total, 'token')}, {template:,} from the template")
@@ -99,7 +99,7 @@ class ChatPanel(QWidget):
         tokenizer = self._state.tokenizer
         bare = tokenizer and not tokenizer.chat.templates and not self.template.map.data
         self.problem.setText(
-            f"{error}\n\nYou can paste one under Template." if bare else str(error)
+            f"{error}\n\nOr paste a template under Template." if bare else str(error)
         )
         self.problem.show()
 
@@ -110,11 +110,7 @@ class ChatPanel(QWidget):
             messages = conversation["messages"]
             answers = bool(messages) and messages[-1]["role"] == "user"
             messages.append({"role": "assistant" if answers else "user", "content": ""})
-            lines = ",\n".join(f"  {json.dumps(each, ensure_ascii=False)}" for each in messages)
-            written = f"[\n{lines}\n]"
-            if others := {key: value for key, value in conversation.items() if key != "messages"}:
-                written = f'{json.dumps(others, ensure_ascii=False)[:-1]}, "messages": {written}}}'
-            self.messages.setPlainText(written)
+            self.messages.setPlainText(as_json(conversation))
             self.messages.place_cursor(self.messages.map.data.rfind(b'""') + 1)
         self._pages_bar.setCurrentIndex(0)
         self.messages.setFocus()

@@ -139,7 +139,10 @@ class IdsPanel(QWidget):
             elif difference is None:
                 self._say("The same ids as the text", "")
             else:
-                causes = " ".join(difference.causes) or "No common cause fits."
+                causes = (
+                    " ".join(difference.causes)
+                    or "None of the usual causes fits: compare the tokens."
+                )
                 self._say(f"First difference at #{difference.at}", causes, difference)
             self._model.show(tokenizer, ids, own, difference.at if difference else None)
             if difference:

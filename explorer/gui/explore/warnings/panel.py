@@ -1,7 +1,7 @@
 """Lists the warnings on the text, shows each one's place, and fixes them."""
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QShowEvent, QTextCursor
+from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QShowEvent, QTextCursor
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QStyledItemDelegate,
@@ -68,7 +68,12 @@ class WarningsPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+        self._watch.set_urgent(True)
         self._watch.scan_now()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._watch.set_urgent(False)
+        self._worker.discard(JOB)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.table.hasFocus():

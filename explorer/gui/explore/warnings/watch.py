@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from explorer.analysis.warnings.finding import Finding
 
 JOB = "warnings/scan"
-PAUSE = 500  # milliseconds
+PAUSE, SHORT_PAUSE = 500, 150  # milliseconds
 
 
 class Watch(QObject):
@@ -31,6 +31,10 @@ class Watch(QObject):
     def current(self) -> bool:
         tokens = self._session.tokens
         return self._session.exact and tokens is not None and tokens.document is self.document
+
+    def set_urgent(self, urgent: bool) -> None:
+        """Whether the list is on screen, and not just its length."""
+        self._pause.setInterval(SHORT_PAUSE if urgent else PAUSE)
 
     def scan_now(self) -> None:
         tokens = self._session.tokens
