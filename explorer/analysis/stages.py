@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
+from explorer.analysis.characters import char_end
 from explorer.analysis.display import shortened, visible
 from explorer.analysis.steps import label_of
 from explorer.analysis.tokens import Look, Token
@@ -137,8 +138,8 @@ def _changes(stages: Stages, data: bytes, start: int, end: int) -> list[tuple[st
     """(typed, normalized) for each stretch of start:end. Added tokens count as unchanged."""
     rest = stages.normalized.rest
     at_end = (rest.starts == end) & (end == len(data))
-    spans = [
-        (int(rest.starts[n]), int(rest.ends[n]), rest.text[n])
+    spans = [  # widened, because a normalizer can spell out the bytes of a character
+        (char_start(data, rest.starts[n]), char_end(data, int(rest.ends[n])), rest.text[n])
         for n in np.flatnonzero((rest.starts >= start) & ((rest.starts < end) | at_end))
     ]
     for cut in (stages.typed, stages.normalized):
@@ -146,6 +147,7 @@ def _changes(stages: Stages, data: bytes, start: int, end: int) -> list[tuple[st
             for a, b in zip(cut.found.starts.tolist(), cut.found.ends.tolist(), strict=True):
                 if start <= a < end:
                     place = next((n for n, span in enumerate(spans) if span[0] >= b), len(spans))
+                    a, b = char_start(data, a), char_end(data, b)
                     spans.insert(place, (a, b, data[a:b].decode()))
     pairs: list[tuple[str, str]] = []
     done = start

@@ -8,6 +8,7 @@ from explorer.analysis.explanation import explain
 from explorer.analysis.stages import MOST_TOKENS, excerpt, rows_of, traces_of
 from explorer.engine.document import Document
 from tests.references import ALL, ours, reference
+from tests.small import some_tokenizer_json
 from tests.texts import seeded_texts
 
 GPT2, BERT, T5 = (f"{m}/tokenizer.json" for m in ("gpt2", "bert-base-uncased", "t5-small"))
@@ -64,6 +65,17 @@ def test_the_normalized_text_is_the_references(real, name):
         changed = rows["Normalized"].summary != "no change"
         shown = text_of(rows["Normalized" if changed else "Typed"])
         assert shown.replace("◌", "") == visible(normalizer.normalize_str(text)).replace("◌", "")
+
+
+@pytest.mark.parametrize("seed", range(25, 45))
+def test_any_pipeline_can_be_explained(seed, tmp_path):
+    theirs, tokenizer = some_tokenizer_json(seed, tmp_path / "tokenizer.json")
+    for text in seeded_texts(seed, 3, longest=12):
+        document = Document.of(tokenizer, text, add_special=True)
+        assert [tile.id for tile in stages(document)["Tokens"].tiles] == theirs.encode(text).ids
+        for trace in traces_of(document, range(len(document.encoding))):
+            if tree := explain(document, trace, trace.tokens.start).tree:
+                assert tuple(outcome.id for outcome in tree.outcomes) == trace.ids
 
 
 def test_the_stages_of_a_word_name_each_change():

@@ -3,6 +3,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QPushButton
 
+from explorer.engine.models.wordlevel import WordLevel
+from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.chooser.picker import VocabularyPicker
 from explorer.gui.explore.compare.lines import Lines
 from explorer.gui.explore.compare.score import LANE
@@ -45,7 +47,7 @@ def test_the_header_button_adds_a_lane(window, compare, qtbot, real):
     picker.query.setText(str(real(BERT)))
     picker.use.click()
     assert counts(compare()) == expected("unhappiness", GPT2, BERT)
-    assert window.state.memory.snapshot()["explore/compared"] == [[str(real(BERT)), None]]
+    assert window.state.memory.snapshot()["explore/compared"] == [[str(real(BERT)), ""]]
     panel.totals[1].remove.click()
     assert counts(compare()) == expected("unhappiness", GPT2)
 
@@ -55,6 +57,13 @@ def test_a_fifth_lane_and_a_missing_file_are_refused(window, compare, tmp_path):
     assert len(panel.lanes) == 3 and "Up to four" in window.messages.label.text()
     panel.add(tmp_path / "gone.json")
     assert len(compare().lanes) == 3 and "gone.json" in window.messages.label.text()
+
+
+def test_a_vocabulary_that_cannot_encode_the_text_says_so(compare):
+    panel = compare("b")
+    panel.add_tokenizer(Tokenizer(WordLevel({"a": 0}, None)))
+    assert counts(compare()) == ["1", "–"] and "cannot encode" in panel.totals[1].toolTip()
+    assert counts(compare("a")) == ["1", "1"]
 
 
 def test_counts_follow_typing_and_are_never_stale(window, compare, qtbot):

@@ -20,7 +20,7 @@ DELAY = 60  # milliseconds, so that the editor's own frame comes first
 @dataclass(eq=False)
 class Lane:
     tokenizer: Tokenizer
-    source: tuple[str, str | None] | None = None  # with its pattern, if it can be loaded again
+    source: tuple[str, str] | None = None  # with its pattern, if it can be loaded again
     tokens: Tokens | None = None  # the latest, from which the next are an edit away
     problem: str = ""  # why it cannot encode the text
 
@@ -68,7 +68,8 @@ class Follower(QObject):
         if isinstance(result, Comparison):
             self._arrive(result)
         else:
-            lane, lane.tokens, lane.problem = result
+            lane, tokens, problem = result
+            lane.tokens, lane.problem = tokens, problem
 
     def _arrive(self, comparison: Comparison | None) -> None:
         self.comparison = comparison

@@ -12,7 +12,7 @@ from explorer.gui.explore.editor.geometry import _RIGHT_TO_LEFT, Line, _measure
 from explorer.gui.explore.editor.textmap import STAND_INS, utf16
 from explorer.gui.theme import ui_font
 
-EM, HEIGHT, BASELINE = 19, 27, 20
+EM, HEIGHT, BASELINE = 19, 26, 20
 _GRID = 3000  # bytes; a longer paragraph is laid out in parts
 _STAND_INS = str.maketrans(STAND_INS)
 _LETTER, _CLUSTER = regex.compile(r"\p{L}"), regex.compile(r"\X")

@@ -54,11 +54,7 @@ class ComparePanel(QWidget):
         self.view.match_size(editor.font().pixelSize())
         session.selection_changed.connect(self._follow_cursor)
         self._show()
-        state.memory.keep(
-            "explore/compared",
-            lambda: [list(lane.source) for lane in self.lanes if lane.source],
-            lambda stored: [self.add(*source) for source in stored],
-        )
+        state.memory.keep("explore/compared", self._sources, self._restore)
 
     @property
     def lanes(self) -> list[Lane]:
@@ -88,13 +84,11 @@ class ComparePanel(QWidget):
             f"compare/{source}",
             f"Loading {Path(source).name}",
             lambda: sources.load(source, pattern).prepared(),
-            lambda tokenizer: self.add_tokenizer(tokenizer, (str(source), pattern)),
+            lambda tokenizer: self.add_tokenizer(tokenizer, (str(source), pattern or "")),
             partial(self._fail, source),
         )
 
-    def add_tokenizer(
-        self, tokenizer: Tokenizer, source: tuple[str, str | None] | None = None
-    ) -> None:
+    def add_tokenizer(self, tokenizer: Tokenizer, source: tuple[str, str] | None = None) -> None:
         if source and any(lane.source == source for lane in self.lanes):
             self._state.show_message(f"{tokenizer.name} already has a lane.")
         elif self._has_room():
@@ -148,6 +142,13 @@ class ComparePanel(QWidget):
         foot.addWidget(self.sentence, 1)
         foot.addWidget(self._legend)
         column.addLayout(foot)
+
+    def _sources(self) -> list[list[str]]:
+        return [list(lane.source) for lane in self.lanes if lane.source]
+
+    def _restore(self, stored: list[list[str]]) -> None:
+        for source, pattern in stored:
+            self.add(source, pattern or None)
 
     def _has_room(self) -> bool:
         room = 1 + len(self.lanes) < MOST_LANES
@@ -243,10 +244,11 @@ def _sentence(comparison: Comparison, start: int, end: int) -> str:
         return "They all cut this text at the same places."
     if start == end:
         return f"They differ in {counted(len(found), 'place')}."
-    number = found.at(start)
-    place = "" if number is None else f"Difference {number + 1:,} of {len(found):,}: "
+    place, number = "", found.at(start)
+    if number is not None and end <= found.ends[number]:
+        place, (start, end) = f"Difference {number + 1:,} of {len(found):,}: ", found.span(number)
     text = quoted(shortened(visible(comparison.data[start : min(end, start + 120)]), 24))
     first, *others = (len(lane.touching(start, end)) for lane in lanes)
-    names = [shortened(lane.document.tokenizer.name, 20) for lane in lanes]
+    names = [shortened(lane.document.tokenizer.name, 32) for lane in lanes]
     costs = "".join(f", {n:,} in {name}" for n, name in zip(others, names[1:], strict=True))
     return f"{place}\u200e{text} is in {counted(first, 'token')} in {names[0]}{costs}."

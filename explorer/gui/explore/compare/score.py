@@ -17,8 +17,8 @@ from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.tiles import paint_outline, paint_text
 
 LANE = HEIGHT + 6
-BETWEEN = 9  # from one line's lanes to the next's
-WIDEST_NAME = 130
+BETWEEN = 7  # from one line's lanes to the next's
+WIDEST_NAME = 170
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,5 +142,5 @@ class Score:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colors.warning)
         for offset in unshared[first:stop].tolist():
-            tip = QPointF(line.x(offset - line.start), HEIGHT - 3)
-            painter.drawPolygon([tip, tip + QPointF(2.8, 7), tip + QPointF(-2.8, 7)])
+            tip = QPointF(line.x(offset - line.start), HEIGHT - 2)
+            painter.drawPolygon([tip, tip + QPointF(2.4, 6), tip + QPointF(-2.4, 6)])

@@ -95,7 +95,8 @@ class ExplainPanel(QWidget):
             self._asked = ()
 
     def _lay_out(self) -> None:
-        scroll = QScrollArea(widgetResizable=True, accessibleName="Stages")
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setAccessibleName("Stages")
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(self.stages)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)

@@ -84,8 +84,10 @@ class PictureView(QAbstractScrollArea):
     def _fit(self) -> None:
         size = self.picture.size if self.picture else QSizeF(1, 1)
         room = self.maximumViewportSize()  # does not depend on the scroll bars
-        fitting = min((room.width() - 12) / size.width(), (room.height() - 12) / size.height())
-        self._scale = max(SMALLEST, min(LARGEST, fitting))
+        across, down = (room.width() - 12) / size.width(), (room.height() - 12) / size.height()
+        if down < SMALLEST:  # it must scroll anyway, so it may as well be easy to read
+            down = 1.1
+        self._scale = max(SMALLEST, min(LARGEST, across, down))
         for bar, needed, page in (
             (self.horizontalScrollBar(), size.width(), self.viewport().width()),
             (self.verticalScrollBar(), size.height(), self.viewport().height()),

@@ -25,6 +25,7 @@ from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 INDENT, TITLE, TILE, ID, GAP = 18, 18, 25, 12, 3
+SHORT_TEXT = 36  # characters; a longer one is set smaller
 
 
 class StagesView(QWidget):
@@ -57,7 +58,8 @@ class StagesView(QWidget):
             x = INDENT + QFontMetricsF(ui_font(12, bold=True)).horizontalAdvance(row.title) + 8
             y = max(y + TITLE, self._write([Part("\u200e" + row.summary)], ui_font(12), x, y, True))
             if row.text:
-                y = self._write(row.text, ui_font(16), INDENT, y)
+                short = sum(len(part.text) for part in row.text) <= SHORT_TEXT
+                y = self._write(row.text, ui_font(16 if short else 12), INDENT, y)
             if row.tiles:
                 y = self._lay_tiles(row.tiles, y + 1)
             if row.rule:
