@@ -37,6 +37,12 @@ def _train_tab(state: State) -> QWidget:
     return TrainTab(state)
 
 
+def _languages_tab(state: State) -> QWidget:
+    from explorer.gui.languages.tab import LanguagesTab
+
+    return LanguagesTab(state)
+
+
 def _vocabulary_tab(state: State) -> QWidget:
     from explorer.gui.vocabulary.tab import VocabularyTab
 
@@ -46,6 +52,7 @@ def _vocabulary_tab(state: State) -> QWidget:
 # Each of these is imported and built when it is first shown.
 OTHER_TABS: dict[str, Callable[[State], QWidget]] = {
     "Train": _train_tab,
+    "Languages": _languages_tab,
     "Vocabulary": _vocabulary_tab,
 }
 TITLES = [EXPLORE, *OTHER_TABS]

@@ -1,4 +1,4 @@
-"""A folder with a file for each language, such as FLORES-200. Files are read when they are needed."""
+"""A folder with a file for each language, such as FLORES-200. Files are read when needed."""
 
 import re
 from collections import Counter

@@ -72,7 +72,7 @@ def try_cure(
     seen = training_text.recall(base)
     if not merges:
         tokenizer = untrained(Settings(len(base.vocabulary), split=split, base=base))
-        label = SPLITS[split] if split in SPLITS else "another pattern"
+        label = SPLITS.get(split or "", "another pattern")
         tokenizer = replace(tokenizer, name=f"{base.name} + {label}")
         story = "A pattern alone moves the floor. It takes new merges to get near it."
         return Cure(base, tokenizer, text, code, seen, story)

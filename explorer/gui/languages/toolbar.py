@@ -1,0 +1,128 @@
+"""Which text, which reference, which vocabularies; and export."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
+
+from explorer.analysis.languages import export
+from explorer.analysis.languages.metrics import cheapest_first
+from explorer.analysis.languages.names import names_of
+from explorer.errors import ExplorerError
+from explorer.gui.chooser.picker import VocabularyPicker
+from explorer.gui.languages import dialogs
+from explorer.gui.languages.session import Session
+from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.labels import Label, literal, tooltip
+from explorer.gui.widgets.picture import save_picture
+from explorer.storage.atomic import write_atomically
+
+_TABLES = "Tables (*.csv *.tsv *.jsonl *.ndjson *.gz)"
+_EXPORTS = {
+    "csv": "Figures as &CSV…",
+    "json": "Figures as &JSON…",
+    "png": "Chart as &PNG…",
+    "svg": "Chart as &SVG…",
+}
+
+
+class Toolbar(QWidget):
+    def __init__(self, session: Session, poster: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._session, self._poster = session, poster
+        self.source = self._menu_button("Text", self._fill_sources)
+        self.source.setAccessibleName("Text to measure")
+        self.reference = QComboBox(maxVisibleItems=20)
+        self.reference.setAccessibleName("Reference language")
+        self.reference.setToolTip(tooltip("The language that the others are measured against"))
+        self.reference.setFixedWidth(130)
+        self.reference.view().setMinimumWidth(220)
+        self.reference.setStyleSheet("combobox-popup: 0")
+        self.filter = QLineEdit(placeholderText="Filter languages", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter languages")
+        self.filter.setToolTip(tooltip("Names, codes or scripts, with commas: hindi, cyrl"))
+        self.compare = self._menu_button("Vocabularies", self._fill_vocabularies)
+        self.export = self._menu_button("Export", self._fill_exports)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.source, Label("against", "muted"), self.reference):
+            row.addWidget(widget)
+        row.addWidget(self.filter, 1)
+        row.addWidget(self.compare)
+        row.addWidget(self.export)
+        session.text_changed.connect(self._show_text)
+        self.reference.activated.connect(self._choose_reference)
+
+    def save(self, path: Path) -> None:
+        """The figures or the chart, by the file's ending."""
+        state, ending = self._session.state, path.suffix.lower()
+        results = list(map(cheapest_first, self._session.results()))
+        try:
+            if ending in (".png", ".svg"):
+                save_picture(self._poster(), path)
+            elif ending == ".json":
+                write_atomically(path, export.as_json(results).encode(errors="replace"))
+            else:  # Without the mark, Excel misreads UTF-8.
+                write_atomically(path, export.as_csv(results).encode("utf-8-sig", "replace"))
+        except ExplorerError as error:
+            state.show_error(error)
+        else:
+            state.show_message(f"Saved {path}")
+
+    def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
+        made = QPushButton(text)
+        made.setStyleSheet("QPushButton { padding-right: 24px; }")
+        menu = QMenu(made)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(partial(fill, menu))
+        made.setMenu(menu)
+        return made
+
+    def _fill_sources(self, menu: QMenu) -> None:
+        session = self._session
+        folder = partial(dialogs.ask_folder, self, "Open a folder of translations", session.open)
+        table = partial(dialogs.ask_file, self, "Open a table", _TABLES, session.open)
+        menu.addAction(action(menu, "&Built-in sample", partial(session.open, None)))
+        menu.addAction(action(menu, "&FLORES, or a folder with a file per language…", folder))
+        menu.addAction(action(menu, "A &table with a column per language…", table))
+        menu.addSeparator()
+        toggle = partial(session.set_parallel, not session.taken_as_parallel)
+        parallel = action(menu, "The &lines are translations of each other", toggle)
+        parallel.setCheckable(True)
+        parallel.setChecked(session.taken_as_parallel)
+        menu.addAction(parallel)
+
+    def _fill_vocabularies(self, menu: QMenu) -> None:
+        menu.addAction(action(menu, "&Add one to compare…", self._ask_vocabulary))
+        for each in self._session.others:
+            remove = partial(self._session.remove, each)
+            menu.addAction(action(menu, literal(f"Remove {each.name}"), remove))
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        for ending, title in _EXPORTS.items():
+            ask = partial(dialogs.ask_where_to_save, self, f"languages.{ending}", self.save)
+            entry = action(menu, title, ask)
+            entry.setEnabled(any(self._session.results()))
+            menu.addAction(entry)
+
+    def _ask_vocabulary(self) -> None:
+        picker = VocabularyPicker(self)
+        picker.chosen.connect(self._session.add_vocabulary)
+        picker.open()
+
+    def _show_text(self) -> None:
+        text = self._session.text
+        assert text
+        name = self.fontMetrics().elidedText(text.name, Qt.TextElideMode.ElideMiddle, 150)
+        self.source.setText(literal(name))
+        self.source.setToolTip(tooltip(f"{text.name}\nClick to measure another text."))
+        self.reference.clear()
+        for code, name in sorted(names_of(text.languages).items(), key=lambda pair: pair[1]):
+            self.reference.addItem(name, code)
+        self.reference.setCurrentIndex(self.reference.findData(self._session.reference))
+
+    def _choose_reference(self) -> None:
+        if (code := self.reference.currentData()) != self._session.reference:
+            self._session.set_reference(code)
