@@ -18,7 +18,7 @@ _WRAPPING = re.compile(
     r"\b[A-Za-z_][\w.]{0,40}\(|\b(?:device|dtype)=[^\s,)]+|\bshape=\([0-9, ]*\)|^[A-Za-z_ ]+[:=]"
 )
 _ROW = r"\[[-0-9\s,.…]*+\]"
-_LIST = rf"\[(?:[-0-9\s,.…]|{_ROW})*+\]"
+_LIST = rf"\[(?:[-0-9\s,.…]++|{_ROW})*+\]"
 _NAMED_LIST = re.compile(
     rf"(?:(?<!type_)(?<!position_)ids|tokens)['\"]?\s*[:=]\s*(?:[\w.]+\()?({_LIST})"
 )
@@ -46,6 +46,8 @@ def read_pasted(written: str, vocabulary: Vocabulary, form: str | None = None) -
 
 
 def _form_of(written: str) -> str:
+    if not re.search(r"[^-0-9\s,\[\]]", written):
+        return "ids"
     if _is_string_list(written) or re.search(f"[ĠĊ{SPACE_MARK}]|##|<0x", written):
         return "tokens"
     digits = _HEX_WRAPPING.sub("", written)
@@ -58,10 +60,11 @@ def _form_of(written: str) -> str:
 
 def _bare(written: str) -> str:
     """Without the log line, the attention mask or the call that surrounds the ids."""
+    if not re.search("[A-Za-z]", written):
+        return written
     if named := _NAMED_LIST.findall(written):
         return " ".join(named)
-    lists = [found for found in re.findall(_LIST, written) if "," in found]
-    if lists and re.search("[A-Za-z]", written):
+    if lists := [found for found in re.findall(_LIST, written) if "," in found]:
         return " ".join(lists)
     return _WRAPPING.sub(" ", written)
 

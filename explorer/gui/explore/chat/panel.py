@@ -28,7 +28,8 @@ class ChatPanel(QWidget):
         self.messages = TextBox("Messages, as JSON", '[{"role": "user", "content": "Hello"}]')
         self.messages.show_result(as_json(EXAMPLE))
         self.template = TextBox("Chat template", "Paste a Jinja chat template to try it.")
-        self.generation_prompt = QCheckBox("Generation prompt", checked=True)
+        self.generation_prompt = QCheckBox("Generation prompt")
+        self.generation_prompt.setChecked(True)
         self.generation_prompt.setToolTip(tooltip("End by opening the assistant's turn."))
         self.add = button("Add a message", self._add_message, "quiet")
         self.open = button("Open in the editor", self._open, "quiet")
@@ -133,12 +134,12 @@ class ChatPanel(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 4, 0, 0)
         row.setSpacing(18)
-        for title, tool, body, share in (
+        for lead, tool, body, share in (
             (self._pages_bar, self.add, [(pages, 1), (self.generation_prompt, 0)], 4),
             (self.summary, self.open, [(self.problem, 0), (self.view, 1), (self.legend, 0)], 5),
         ):
             heading, column = QHBoxLayout(), QVBoxLayout()
-            heading.addWidget(title, 1)
+            heading.addWidget(lead, 1)
             heading.addWidget(tool)
             column.setSpacing(6)
             column.addLayout(heading)

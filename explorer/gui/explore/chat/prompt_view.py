@@ -77,7 +77,7 @@ class PromptView(QAbstractScrollArea):
 
     def _between(self, top: int, bottom: int) -> list[_Tile]:
         first, last = (
-            bisect_left(self._tiles, y, key=lambda tile: tile.box.top())
+            bisect_left(self._tiles, float(y), key=lambda tile: tile.box.top())
             for y in (top - ROW, bottom + 1)
         )
         return self._tiles[first:last]

@@ -39,7 +39,8 @@ class IdsPanel(QWidget):
         self._reading: _Reading | None = None
         self._difference: Difference | None = None
         self.input = TextBox("Ids, tokens or hex", HINT)
-        self.form = QComboBox(accessibleName="Read as")
+        self.form = QComboBox()
+        self.form.setAccessibleName("Read as")
         self.form.setProperty("role", "quiet")
         self.form.addItems(list(FORMS))
         self.text = TextBox("Decoded text")
@@ -173,7 +174,8 @@ class IdsPanel(QWidget):
     def _lay_out(self) -> None:
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._remarks = QScrollArea(widgetResizable=True, accessibleName="Notes on the ids")
+        self._remarks = QScrollArea(widgetResizable=True)
+        self._remarks.setAccessibleName("Notes on the ids")
         self._remarks.setWidget(self.notes)
         self._remarks.setMinimumHeight(30)
         left, right = QVBoxLayout(), QVBoxLayout()

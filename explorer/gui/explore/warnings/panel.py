@@ -133,6 +133,7 @@ class WarningsPanel(QWidget):
         if self._watch.current and self._all:
             self._apply(self._all)
             self._editor.setFocus()
+            self.fix_all.setEnabled(False)
 
     def _apply(self, edit: Edit) -> None:
         self._editor.replace(edit.at, edit.at + edit.removed, edit.inserted.decode())
