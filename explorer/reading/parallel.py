@@ -11,7 +11,8 @@ from explorer.reading.tables import Table
 from explorer.reading.text import MAX_TEXT_BYTES
 
 _ABOUT_A_ROW = re.compile(
-    r"(?i)url|domain|topic|category|split|key|index|date|notes?|comments?|lang(uage)?|has_\w+"
+    r"(?i)url|domain|topic|category|split|key|index|date|lang(uage)?|has_\w+"
+    r"|(note|comment|remark|tag)s?|context|status|author|translator"
 )
 _NOT_A_SENTENCE = re.compile(r"(?ai)[\d\s.,:/%+-]+|[\w.:/#-]*\d[\w.:/#-]*|true|false")
 

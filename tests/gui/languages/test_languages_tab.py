@@ -1,0 +1,105 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+import explorer
+from explorer.storage import library
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tab(window, settle, qtbot):
+    window.state.use(explorer.load("starter"))
+    tab = window.show_tab("Languages")
+    settle(window.state)
+    tab.overview.refresh()
+    return tab
+
+
+def test_choose_filter_and_open_a_sentence(tab, window, qtbot, settle):
+    bars, lists, opened = tab.overview.bars, tab.detail.lists, []
+    premiums = [row.premium for row in bars.rows]
+    assert len(premiums) >= 24 and premiums == sorted(premiums)
+    assert "model-written" in tab.overview.notes.text()
+    qtbot.keyClicks(tab.overview.toolbar.filter, "tamil, cyrl")
+    assert {row.name for row in bars.rows} == {"Tamil", "Russian", "Ukrainian"}
+    qtbot.mouseClick(bars.viewport(), LEFT, pos=bars.row_rect(0).center().toPoint())
+    qtbot.keyClick(bars, Qt.Key.Key_End)
+    settle(window.state)
+    assert "vowel signs" in tab.detail.diagnosis.text() and tab.session.language == "tam_Taml"
+
+    window.state.text_opened.connect(opened.append)
+    lists.kinds.setCurrentIndex(2)
+    lists.tables[2].selectRow(0)
+    lists.tables[2].activated.emit(lists.tables[2].currentIndex())
+    tamil, english = (tab.session.text.languages[c].read() for c in ("tam_Taml", "eng_Latn"))
+    assert tuple(opened[0].split("\n")) in zip(tamil, english, strict=True)
+    assert window.explore.isVisible()
+
+
+def test_heat_map_table_and_exports(tab, window, real, qtbot, settle, tmp_path):
+    overview = tab.overview
+    tab.session.add_vocabulary(real("gpt2/tokenizer.json"))
+    settle(window.state)
+    overview.refresh()
+    assert overview.heat_map.isVisible()
+    assert [column.fairness.rank for column in overview.heat_map.columns] == [1, 2]
+    qtbot.keyClick(overview.heat_map, Qt.Key.Key_Right)
+    assert tab.session.chosen.vocabulary == "gpt2"
+    for ending in ("png", "svg", "json"):
+        overview.toolbar.save(tmp_path / f"out.{ending}")
+    assert QImage(str(tmp_path / "out.png")).height() > 24 * 2 * 28
+    assert ">Burmese<" in (tmp_path / "out.svg").read_text()
+    assert len(json.loads((tmp_path / "out.json").read_bytes())) == tab.session.progress()[1]
+
+    tab.show_view("Table")
+    header, model = overview.figures.horizontalHeader(), overview.figures.model()
+    assert model.cell(0, 0) == "English"
+    place = header.viewport().rect().center()
+    place.setX(header.sectionViewportPosition(0) + 20)
+    qtbot.mouseClick(header.viewport(), LEFT, pos=place)
+    assert model.cell(0, 0) == "Amharic"
+
+
+def test_cancel_keeps_the_rows_and_continue_finishes(tab, window, settle):
+    session = tab.session
+
+    def cancel_at_three():
+        if session.running and session.progress()[0] == 3:
+            session.changed.disconnect(cancel_at_three)
+            session.cancel()
+
+    session.changed.connect(cancel_at_three)
+    session.set_reference("French")
+    settle(window.state)
+    tab.overview.refresh()
+    assert len(tab.overview.bars.rows) == 3 and tab.overview.stop.text() == "Continue"
+    tab.overview.stop.click()
+    settle(window.state)
+    assert len(session.rows(session.focus)) == len(session.text.languages)
+    assert session.rows(session.focus)["fra_Latn"].premium == 1
+
+
+def test_a_bad_file_leaves_the_results_and_unaligned_text_says_so(tab, window, settle, tmp_path):
+    tab.measure(tmp_path / "missing.csv")
+    settle(window.state)
+    assert "missing.csv" in window.messages.label.text() and tab.session.chosen.premium
+    tab.session.set_parallel(False)
+    settle(window.state)
+    tab.overview.refresh()
+    assert "NOT PARALLEL" in tab.overview.title.text()
+    assert "bytes a token" in tab.detail.headline.text() and not tab.grab().isNull()
+
+
+def test_a_kept_cure_is_flagged_on_its_training_text(tab, window, settle):
+    dialog = tab.detail.open_cure()
+    settle(window.state)
+    before, after = dialog.result_card.bars.rows
+    assert after.tokens < before.tokens and "still cuts words" in dialog.status.text()
+    dialog.keep.click()
+    settle(window.state)
+    assert [saved.name for saved in library.entries()] == [window.state.tokenizer.name]
+    assert "training text" in tab.detail.flags.text() and len(tab.session.tokenizers) == 2
