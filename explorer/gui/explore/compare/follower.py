@@ -43,8 +43,8 @@ class Follower(QObject):
         return not self._delay.isActive() and not self._worker.is_running(JOB)
 
     def set_active(self, active: bool) -> None:
+        """Going inactive touches no Qt object: it also happens while the window is destroyed."""
         self._active = active
-        self._delay.stop()
         self._worker.discard(JOB)
         self.refresh()
 

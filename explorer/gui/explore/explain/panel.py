@@ -89,7 +89,8 @@ class ExplainPanel(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._wanted = None
-        self.tools.pause()
+        if self.tools.time < self.tools.length:
+            self.tools.pause()
         if self._worker.is_running(JOB):
             self._worker.discard(JOB)
             self._asked = ()
