@@ -106,7 +106,7 @@ def _extra_at_start(a: _Side, b: _Side, at: int) -> str:
         return f"Padding on the left: {a.name} start with {a.named(0)} {run:,} times."
     if at < len(b.ids) and b.special(b.ids[at]) and a.ids[at + 1 : at + 2] != [b.ids[at]]:
         return ""
-    return f"A start token (BOS): only {a.name} have {a.named(at)} in front."
+    return f"A start token, such as BOS: only {a.name} have {a.named(at)} in front."
 
 
 def _leading_space(a: _Side, b: _Side, at: int) -> str:

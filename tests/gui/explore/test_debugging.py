@@ -1,10 +1,13 @@
 """The Ids, Chat and Warnings panels, in the real window."""
 
+import gc
 import json
+import weakref
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+import explorer
 from explorer.gui.explore.warnings.table import FIX, SAVES
 
 SMOL = "SmolLM2-135M-Instruct"
@@ -99,3 +102,19 @@ def test_a_fix_for_an_older_text_does_nothing(explore, window, qtbot):
     tab.editor.setPlainText("other words")
     panel.fix(0)
     assert tab.editor.toPlainText() == "other words"
+
+
+def test_hidden_panels_let_go_of_a_closed_vocabulary(explore, window, real, qtbot):
+    window.state.use(explorer.load(real(SMOL)))
+    closed, tab = weakref.ref(window.state.tokenizer), explore("a ")
+    tab.show_ids().paste("1 2 3")
+    for title in ("Ids", "Chat", "Warnings", "Tokens"):
+        window.show_panel(title)
+        explore()
+    explore(vocabulary="gpt2/tokenizer.json")
+
+    def freed():  # the worker keeps a finished job for a moment
+        gc.collect()
+        assert closed() is None
+
+    qtbot.waitUntil(freed)

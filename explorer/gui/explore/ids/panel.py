@@ -62,7 +62,7 @@ class IdsPanel(QWidget):
         self.input.edited.connect(self._read)
         self.form.currentIndexChanged.connect(self._read)
         self.table.selectionModel().currentRowChanged.connect(self._pick)
-        state.vocabulary_changed.connect(self._read)
+        state.vocabulary_changed.connect(self._change_vocabulary)
         session.focused.connect(self._follow_text)
         self._compared: object = None
         self._show(None)
@@ -79,6 +79,11 @@ class IdsPanel(QWidget):
             self._session.select(min(self._difference.at, len(self._session.tokens) - 1))
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._read()
+
+    def _change_vocabulary(self) -> None:
+        self._state.worker.discard(READ)
+        self._show(None)
         self._read()
 
     def _read(self) -> None:
@@ -115,12 +120,12 @@ class IdsPanel(QWidget):
         self._remarks.setVisible(bool(text))
 
     def _follow_text(self) -> None:
-        if self.isVisible() and self._session.tokens is not self._compared:
+        if self.isVisible() and self._reading and self._session.tokens is not self._compared:
             self._compare()
 
     def _compare(self) -> None:
         reading, tokens = self._reading, self._session.tokens
-        self._compared = tokens
+        self._compared = tokens if reading else None
         self._state.worker.discard(COMPARE)
         if reading is None or (ids := reading.pasted.ids) is None or tokens is None:
             self._model.show(None, [], [], None)

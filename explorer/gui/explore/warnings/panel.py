@@ -74,6 +74,7 @@ class WarningsPanel(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._watch.set_urgent(False)
         self._worker.discard(JOB)
+        self._model.show(None, [])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.table.hasFocus():

@@ -46,6 +46,9 @@ class Watch(QObject):
 
     def _wait(self) -> None:
         self._worker.discard(JOB)
+        old, new = self.document, self._session.tokens
+        if old and new and old.tokenizer is not new.document.tokenizer:
+            self._arrive((None, []))  # or a closed vocabulary would stay in memory
         self._pause.start()
 
     def _arrive(self, result: "tuple[Document | None, list[Finding]]") -> None:
