@@ -20,6 +20,6 @@ if __name__ == "__main__":
         install = ["pip", "install", "--quiet", "pyinstaller", str(clean_copy(folder))]
         freeze = ["PyInstaller", "--noconfirm", "--log-level=WARN", f"--distpath={ROOT / 'dist'}"]
         for step in (install, [*freeze, str(ROOT / "packaging" / "tokenizer-explorer.spec")]):
-            subprocess.run([python, "-m", *step], cwd=folder, check=True)
+            subprocess.run([python, "-I", "-m", *step], cwd=folder, check=True)
     smoke.check(built := ROOT / "dist" / "tokenizer-explorer")
     print(f"Built and checked {built}")
