@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
-from explorer.progress import report, watching
+from explorer.progress import report
 
 if TYPE_CHECKING:
     from explorer.analysis.languages.export import Results
@@ -73,8 +73,7 @@ def _measure(tokenizer: "Tokenizer", text: "ParallelText", reference: str) -> li
     ruler, rows = Ruler(tokenizer, text, reference, recall(tokenizer)), []
     for number, code in enumerate(text.languages):
         report(f"Measuring with {tokenizer.name}", number, len(text.languages))
-        with watching(lambda _: None):  # or each file's own progress would replace the bar
-            rows.append(ruler.measure(code))
+        rows.append(ruler.measure(code))
     return cheapest_first(rows)
 
 

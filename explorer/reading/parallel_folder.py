@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from explorer.errors import FileError
+from explorer.progress import report, watching
 from explorer.reading.parallel import Language, ParallelText, listed
-from explorer.reading.text import read_text
+from explorer.reading.text import TextFile, read_text
 
 _PARTS = ("dev", "devtest")
 _PAPERWORK = re.compile(r"(?i)(readme|licen[cs]e|copying|metadata)(\b|_).*|desktop\.ini|thumbs\.db")
@@ -31,9 +33,11 @@ _TIDYINGS: tuple[Callable[[Lines], Lines], ...] = (list, _without_last_empty, _w
 def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
     counts: dict[Path, list[int]] = {}
     skipped, guessed = [], []
-    for path in _files(folder):
+    files = _files(folder)
+    for number, path in enumerate(files):
+        report(f"Reading {folder.name}", number, len(files))
         try:
-            file = read_text(path, encoding)
+            file = _text(path, encoding)
         except FileError as error:
             skipped.append(f"{path.name} ({error.cause})")
             continue
@@ -119,6 +123,16 @@ def _unequal(groups: dict[str, tuple[Path, ...]], shapes: dict[str, tuple[int, .
     ]
 
 
+def _text(path: Path, encoding: str | None) -> TextFile:
+    """Detecting the encoding takes longer than reading, and nearly all files are UTF-8."""
+    with watching(lambda _: None):  # progress is counted in files
+        with suppress(FileError):
+            file = read_text(path, encoding or "UTF-8")
+            if "\0" not in file.text:
+                return file
+        return read_text(path, encoding)
+
+
 def _lines(text: str) -> Lines:
     """Only LF, CRLF and CR end a line."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
@@ -133,7 +147,7 @@ def _read(
 ) -> Lines:
     lines = []
     for path, count in zip(paths, shape, strict=True):
-        part = tidy(_lines(read_text(path, encoding).text))
+        part = tidy(_lines(_text(path, encoding).text))
         if len(part) != count:
             cause = f"it had {count:,} lines when it was opened and now has {len(part):,}"
             raise FileError(path, cause, "Open the folder again.")

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from explorer.analysis.display import counted
-from explorer.analysis.languages.metrics import PREMIUM
+from explorer.analysis.languages.metrics import FLOOR, PREMIUM
 from explorer.gui.languages.bars import Bars
 from explorer.gui.theme import theme
 from explorer.gui.widgets.card import Card, rule
@@ -14,7 +14,7 @@ from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
 from explorer.storage.cure import Change
 
-_WORSE = 0.005
+_NOTICEABLE = 0.005
 
 
 class _Others(TableModel):
@@ -31,13 +31,13 @@ class _Others(TableModel):
             after.name + "".join(f"  ⚠ {flag}" for flag in after.flags),
             f"{before.tokens:,}",
             f"{after.tokens:,}",
-            f"{change.share:+.2%}".replace("-", "−") if change.share else "none",
+            _percent(change.share),
             f"{PREMIUM.text(before)} → {PREMIUM.text(after)}",
         )[column]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.ForegroundRole and index.column() == 3:
-            return theme.colors.warning if self.changes[index.row()].share >= _WORSE else None
+            return theme.colors.warning if self.changes[index.row()].share >= _NOTICEABLE else None
         return super().data(index, role)
 
 
@@ -73,7 +73,15 @@ class CureResult(Card):
         lines = counted(after.lines, "line")
         self.title.setText(f"{after.name}, on {lines} kept out of this training".upper())
         saving = f"{abs(change.share):.0%} {'more' if change.share > 0 else 'fewer'} tokens"
-        saving = "the same tokens" if before.tokens == after.tokens else saving
+        saving = "about the same tokens" if abs(change.share) <= _NOTICEABLE else saving
+        if before.floor and after.floor and abs(after.floor / before.floor - 1) > 10 * _NOTICEABLE:
+            saving += f", floor {FLOOR.text(before)} → {FLOOR.text(after)}"
         figures = [PREMIUM.text(r) if r.premium else f"{r.tokens:,}" for r in (before, after)]
         self.headline.setText(f"{' → '.join(figures)}: {saving}")
         self.bars.show_rows([replace(before, name="Before"), replace(after, name="After")], None)
+
+
+def _percent(share: float) -> str:
+    if abs(share) < 0.001:
+        return "< 0.1%" if share else "none"
+    return f"{share:+.1%}".replace("-", "−")

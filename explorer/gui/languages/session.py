@@ -18,6 +18,7 @@ from explorer.storage.parallel import open_parallel
 from explorer.storage.training_text import recall
 
 _MEASURING = "languages"
+Origin = tuple[str | Path | None, str | None]  # a source, and the pattern chosen for it
 
 
 class Session(QObject):
@@ -35,7 +36,7 @@ class Session(QObject):
         self.language: str | None = None
         self._opened: ParallelText | None = None
         self._focus: Tokenizer | None = None
-        self._sources: dict[Tokenizer, str | Path | None] = {}
+        self._origins: dict[Tokenizer, Origin] = {}
         self._rows: dict[Tokenizer, dict[str, Row]] = {}
 
     @property
@@ -95,29 +96,26 @@ class Session(QObject):
         current, focus = self.state.tokenizer, self.focus
         if current and focus and focus is not current:
             self.others = [current if each is focus else each for each in self.others]
-            self._sources[current] = self.state.source
-            self.state.use(focus, self._sources.pop(focus, None))
+            self._origins[current] = self.state.source, self.state.pattern
+            self.state.use(focus, *self._origins.pop(focus))
 
     def succeed(self, base: Tokenizer, cured: Tokenizer, source: Path) -> None:
         """Make a cured vocabulary the window's, beside the one that it was made from."""
         if base not in self.others:
             self.others.append(base)
-            self._sources[base] = self.state.source
+            self._origins[base] = self.state.source, self.state.pattern
         self._focus = None
         self.state.use(cured, source)
 
     def add_vocabulary(self, source: str | Path, pattern: str | None = None) -> None:
         load, title = partial(sources.load, source, pattern), f"Loading {Path(source).name}"
-        self.state.run_task(f"languages-{source}", title, load, partial(self.add, source=source))
-
-    def add(self, tokenizer: Tokenizer, source: str | Path | None = None) -> None:
-        self._sources[tokenizer] = source
-        self.others.append(tokenizer)
-        self.measure()
+        self.state.run_task(
+            f"languages-{source}", title, load, partial(self._add, (source, pattern))
+        )
 
     def remove(self, tokenizer: Tokenizer) -> None:
         self.others.remove(tokenizer)
-        self._sources.pop(tokenizer, None)
+        self._origins.pop(tokenizer, None)
         self.measure()
 
     def measure(self) -> None:
@@ -143,6 +141,11 @@ class Session(QObject):
         """The rows so far stay, and `measure` goes on from them."""
         self.state.worker.discard(_MEASURING)
         self.changed.emit()
+
+    def _add(self, origin: Origin, tokenizer: Tokenizer) -> None:
+        self._origins[tokenizer] = origin
+        self.others.append(tokenizer)
+        self.measure()
 
     def _take(self, opened: tuple[ParallelText, str]) -> None:
         text, reference = opened

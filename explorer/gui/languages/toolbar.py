@@ -95,7 +95,7 @@ class Toolbar(QWidget):
         menu.addAction(parallel)
 
     def _fill_vocabularies(self, menu: QMenu) -> None:
-        menu.addAction(action(menu, "&Add one to compare…", self._ask_vocabulary))
+        menu.addAction(action(menu, "&Add one to compare…", self.ask_vocabulary))
         for each in self._session.others:
             remove = partial(self._session.remove, each)
             menu.addAction(action(menu, literal(f"Remove {each.name}"), remove))
@@ -107,7 +107,7 @@ class Toolbar(QWidget):
             entry.setEnabled(any(self._session.results()))
             menu.addAction(entry)
 
-    def _ask_vocabulary(self) -> None:
+    def ask_vocabulary(self) -> None:
         picker = VocabularyPicker(self)
         picker.chosen.connect(self._session.add_vocabulary)
         picker.open()
