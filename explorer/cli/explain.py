@@ -25,15 +25,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     )
     options.add_text(parser)
     options.add_vocabulary(parser)
-    parser.add_argument(
-        "--add-special", action="store_true", help="add the model's own start and end tokens"
-    )
-    parser.add_argument(
-        "--no-parse-special",
-        dest="parse_special",
-        action="store_false",
-        help="treat the likes of <|endoftext|> as ordinary text",
-    )
+    options.add_switches(parser)
     parser.set_defaults(run=run)
 
 

@@ -43,6 +43,18 @@ def vocabulary(source: str | None, pattern: str | None = None) -> "Tokenizer":
     return tokenizer
 
 
+def add_switches(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--add-special", action="store_true", help="add the model's own start and end tokens"
+    )
+    parser.add_argument(
+        "--no-parse-special",
+        dest="parse_special",
+        action="store_false",
+        help="treat the likes of <|endoftext|> as ordinary text",
+    )
+
+
 def add_text(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group()
     either.add_argument("file", nargs="?", metavar="FILE", help="a text file (default: stdin)")

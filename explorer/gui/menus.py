@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from explorer.gui.help import show_about, show_shortcuts
 from explorer.gui.memory import Memory
 from explorer.gui.stored_texts import add_stored_texts
 from explorer.gui.theme import Mode, theme
@@ -55,6 +56,12 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
         view.addActions(group)
     view.addSeparator()
     _add_modes(view.addMenu("&Appearance"), window.state.memory)
+
+    help_menu = window.menuBar().addMenu("&Help")
+    help_menu.addAction(
+        action(help_menu, "&Keyboard shortcuts", partial(show_shortcuts, window), "F1")
+    )
+    help_menu.addAction(action(help_menu, "&About", partial(show_about, window)))
 
 
 def _add_modes(menu: QMenu, memory: Memory) -> None:

@@ -57,10 +57,10 @@ class _Job:
 class _Thread(QThread):
     def __init__(self, body: Callable[[], None]) -> None:
         super().__init__()
-        self._body = body
+        self._bodies = [body]
 
     def run(self) -> None:
-        self._body()
+        self._bodies.pop()()  # an ended thread must not keep its job's vocabulary alive
 
 
 class Worker(QObject):

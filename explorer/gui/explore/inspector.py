@@ -2,49 +2,24 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.analysis.display import shortened
 from explorer.analysis.steps import Working
 from explorer.analysis.story import Story, story_of
-from explorer.analysis.tokens import Look, Token
 from explorer.gui.explore.character_list import CharacterList
 from explorer.gui.explore.marks import Tokens
 from explorer.gui.explore.session import Focus, Session
 from explorer.gui.explore.steps import Steps
-from explorer.gui.explore.swatch import paint_swatch
 from explorer.gui.state import State
-from explorer.gui.theme import mono_font, theme
+from explorer.gui.theme import mono_font
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
-from explorer.gui.widgets.tiles import paint_text
+from explorer.gui.widgets.portrait import Portrait
 
 JOB = "explore/inspect"
 FACTS = ("Id", "Spelling", "Ġ form", "Bytes", "Script", "Pre-token")
-
-
-class _Portrait(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFixedHeight(60)
-        self.text, self._look, self._hue = "", Look.PLAIN, 0
-
-    def show_token(self, token: Token, hue: int) -> None:
-        self.text, self._look, self._hue = token.text, token.look, hue
-        self.setAccessibleName(token.text)
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        room = QRectF(self.rect()).adjusted(8, 0, -8, 0)
-        fonts = [mono_font(pixels) for pixels in (26, 20, 15)]
-        fitting = (f for f in fonts if QFontMetrics(f).horizontalAdvance(self.text) < room.width())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_swatch(painter, QRectF(self.rect()), self._look, self._hue, 7)
-            painter.setFont(next(fitting, fonts[-1]))
-            paint_text(painter, room, self.text, theme.colors.text)
 
 
 class Inspector(Card):
@@ -60,7 +35,7 @@ class Inspector(Card):
         self._next = button("▶", partial(session.step, 1), "quiet", "Next token (Alt+Right)")
         self.header.addWidget(self._previous)
         self.header.addWidget(self._next)
-        self.portrait = _Portrait()
+        self.portrait = Portrait()
         self.remark = Label(role="warning", wrap=True)
         self.facts = {name: _fact_label() for name in FACTS}
         self.steps = Steps(session)
@@ -124,7 +99,7 @@ class Inspector(Card):
         token = story.token
         self._hint.hide()
         self._content.show()
-        self.portrait.show_token(token, int(tokens.hues[index]))
+        self.portrait.show_token(token.text, token.look, int(tokens.hues[index]))
         self.remark.setText(story.remark)
         self.remark.setVisible(bool(story.remark))
         set_role(self.remark, "warning" if story.warns else "strong")

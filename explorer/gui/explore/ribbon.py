@@ -22,8 +22,8 @@ from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.document import char_start
 from explorer.gui.explore.marks import Mark, Tokens
 from explorer.gui.explore.session import Focus, Session
-from explorer.gui.explore.swatch import paint_dropped, paint_swatch
 from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 LEFT, COLUMN, FADE = 84, 48, 24

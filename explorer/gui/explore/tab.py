@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from explorer.gui.explore.commands import Commands
 from explorer.gui.explore.inspector import Inspector
-from explorer.gui.explore.panels import Panels
 from explorer.gui.explore.ribbon import Ribbon
 from explorer.gui.explore.session import Session
 from explorer.gui.explore.text_card import TextCard
@@ -17,6 +16,7 @@ from explorer.gui.explore.warnings.watch import Watch
 from explorer.gui.state import State
 from explorer.gui.widgets.card import Card, splitter
 from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.panels import Panels
 
 if TYPE_CHECKING:
     from explorer.gui.explore.compare.panel import ComparePanel

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from explorer.gui.explore.counts_bar import CountsBar
 from explorer.gui.explore.editor.editor import Editor
+from explorer.gui.explore.font_notice import FontNotice
 from explorer.gui.explore.session import Session
 from explorer.gui.explore.text_file import TextFileButton
 from explorer.gui.state import State
@@ -34,6 +35,7 @@ class TextCard(Card):
             switch.toggled.connect(self._switch)
         self.body.addWidget(self.editor, 1)
         self.body.addWidget(self.notes)
+        self.body.addWidget(FontNotice(self.editor, session))
         self.body.addWidget(rule())
         self.body.addWidget(self.counts)
         self.notes.hide()

@@ -8,8 +8,8 @@ from explorer.analysis.display import visible
 from explorer.analysis.tokens import Look, Token
 from explorer.engine.trace import made_by
 from explorer.gui.explore.session import Focus, Session
-from explorer.gui.explore.swatch import paint_swatch
 from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.widgets.swatch import paint_swatch
 from explorer.gui.widgets.table import Column, Index, Table, TableModel
 from explorer.gui.widgets.tiles import paint_text
 

@@ -1,38 +1,23 @@
 """The selected token, its parents and what it is part of."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from explorer.analysis.display import shortened
-from explorer.analysis.tokens import Look, look_of
+from explorer.analysis.tokens import look_of
 from explorer.analysis.vocabulary.index import UNREACHABLE
-from explorer.gui.explore.swatch import paint_swatch
-from explorer.gui.theme import mono_font, theme
+from explorer.gui.theme import mono_font
 from explorer.gui.vocabulary.listing import FACTS, NO_IDS, Listing
 from explorer.gui.vocabulary.session import Session
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.gui.widgets.portrait import Portrait
 from explorer.gui.widgets.table import ROW_HEIGHT, Column
-from explorer.gui.widgets.tiles import paint_text
 
 _COLUMNS = (Column("Token", mono=True), Column("Id", 64, mono=True, right=True))
 _PARENT_ROWS = 4
-
-
-class _Portrait(QWidget):
-    text, look = "", Look.PLAIN
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        room = QRectF(self.rect()).adjusted(8, 0, -8, 0)
-        fonts = [mono_font(pixels) for pixels in (26, 20, 15)]
-        fitting = (f for f in fonts if QFontMetrics(f).horizontalAdvance(self.text) < room.width())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_swatch(painter, QRectF(self.rect()), self.look, 0, 7)
-            painter.setFont(next(fitting, fonts[-1]))
-            paint_text(painter, room, self.text, theme.colors.text)
 
 
 class _Relatives(QWidget):
@@ -67,8 +52,7 @@ class Details(Card):
         self._trail: list[int] = []
         self.back = button("◀ Back", self._go_back, "quiet", "The token selected before")
         self.header.addWidget(self.back)
-        self.portrait = _Portrait()
-        self.portrait.setFixedHeight(60)
+        self.portrait = Portrait()
         self.remark = Label(role="strong", wrap=True)
         self.facts = {name: Label() for name in FACTS if name != "Token"}
         form = QFormLayout(horizontalSpacing=18, verticalSpacing=4)
@@ -116,10 +100,8 @@ class Details(Card):
         self.back.setEnabled(bool(family) and len(self._trail) > 1)
         if not (index and family):
             return
-        self.portrait.text = index.label(family.id)
-        self.portrait.look = look_of(index.tokenizer.vocabulary.kind(family.id), empty=False)
-        self.portrait.setAccessibleName(self.portrait.text)
-        self.portrait.update()
+        look = look_of(index.tokenizer.vocabulary.kind(family.id), empty=False)
+        self.portrait.show_token(index.label(family.id), look)
         self.remark.setText(family.remark)
         self.remark.setVisible(bool(family.remark))
         set_role(self.remark, "warning" if index.kinds[UNREACHABLE][family.id] else "strong")

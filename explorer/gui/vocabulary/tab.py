@@ -5,7 +5,6 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.search import Mode
-from explorer.gui.explore.panels import Panels
 from explorer.gui.state import State
 from explorer.gui.vocabulary.browser import Browser
 from explorer.gui.vocabulary.byte_map import ByteMap
@@ -15,6 +14,7 @@ from explorer.gui.vocabulary.pipeline import Pipeline
 from explorer.gui.vocabulary.session import Session
 from explorer.gui.widgets.actions import Keys, action
 from explorer.gui.widgets.card import splitter
+from explorer.gui.widgets.panels import Panels
 
 TOKENS, BYTE_MAP, PIPELINE = "Tokens", "Byte map", "Pipeline"
 

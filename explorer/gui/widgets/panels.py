@@ -1,4 +1,4 @@
-"""The card under the editor: the token table, and the other views of the text behind it."""
+"""A card that shows one of several views, chosen by tabs in its header."""
 
 from collections.abc import Callable, Mapping
 

@@ -1,0 +1,80 @@
+"""The Help menu's two dialogs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QMainWindow, QMenu, QVBoxLayout
+
+from explorer import __version__
+from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.labels import Label, button
+
+Keys = list[tuple[str, str]]  # what it does, and the keys
+
+# The menus list their own. These belong to single views.
+_VIEW_KEYS: dict[str, Keys] = {
+    "Train": [
+        ("Train", "Ctrl+Enter"),
+        ("Play or pause", "Space"),
+        ("Step back, forward", "Left, Right"),
+        ("First, last step", "Home, End"),
+    ],
+    "Elsewhere": [
+        ("Search languages or tokens", "Ctrl+F"),
+        ("Open the chosen row", "Enter"),
+        ("Dismiss a message", "Esc"),
+    ],
+}
+_ROWS_A_COLUMN = 19
+
+
+def shortcuts(window: QMainWindow) -> dict[str, Keys]:
+    menus = (entry.menu() for entry in window.menuBar().actions())
+    listed = {_plain(menu.title()): _keys_of(menu) for menu in menus if isinstance(menu, QMenu)}
+    return {title: keys for title, keys in (listed | _VIEW_KEYS).items() if keys}
+
+
+def show_shortcuts(window: QMainWindow) -> None:
+    row, column, rows = QHBoxLayout(), None, 0
+    for title, keys in shortcuts(window).items():
+        if column is None or rows + len(keys) > _ROWS_A_COLUMN:
+            row.addLayout(column := QVBoxLayout())
+            rows = 0
+        rows += len(keys) + 2
+        card, grid = Card(title), QGridLayout()
+        grid.setHorizontalSpacing(24)
+        for number, (what, key) in enumerate(keys):
+            grid.addWidget(Label(what), number, 0)
+            grid.addWidget(Label(key, "muted"), number, 1, Qt.AlignmentFlag.AlignRight)
+        card.body.addLayout(grid)
+        card.body.addStretch()
+        column.addWidget(card)
+    _show(window, "Keyboard shortcuts", row)
+
+
+def show_about(window: QMainWindow) -> None:
+    column = QVBoxLayout()
+    column.addWidget(Label(f"Tokenizer Explorer {__version__}", "figure"))
+    column.addWidget(Label("See how language models cut text into tokens, and why."))
+    column.addWidget(Label("MIT licence. The sample texts are model-written.", "muted"))
+    column.addWidget(Label("Your text stays on this computer.", "muted"))
+    _show(window, "About", column)
+
+
+def _keys_of(menu: QMenu) -> Keys:
+    native = QKeySequence.SequenceFormat.NativeText
+    actions = [action for action in menu.actions() if action.shortcuts()]
+    return [(_plain(action.text()), action.shortcut().toString(native)) for action in actions]
+
+
+def _plain(title: str) -> str:
+    return title.replace("&", "").rstrip("…")
+
+
+def _show(window: QMainWindow, title: str, content: QHBoxLayout | QVBoxLayout) -> None:
+    dialog = QDialog(window)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    column = QVBoxLayout(dialog)
+    column.addLayout(content)
+    column.addWidget(button("Close", dialog.close, "primary"), 0, Qt.AlignmentFlag.AlignRight)
+    dialog.open()

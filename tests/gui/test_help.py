@@ -1,0 +1,66 @@
+"""What a new user, or one with a screen reader, is told."""
+
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabBar,
+    QWidget,
+)
+
+from explorer.gui.help import show_shortcuts
+from explorer.gui.window import TITLES
+
+CONTROLS = (
+    QAbstractButton
+    | QAbstractItemView
+    | QAbstractSpinBox
+    | QComboBox
+    | QLineEdit
+    | QPlainTextEdit
+    | QTabBar
+)
+
+
+def test_help_lists_the_menus_shortcuts_and_the_views(window):
+    show_shortcuts(window)
+    dialog = window.findChild(QDialog)
+    texts = {label.text() for label in dialog.findChildren(QLabel)}
+    dialog.close()
+    assert {"Next token", "Alt+Right", "Play or pause", "Space"} <= texts
+
+
+def test_a_missing_font_is_explained(window, qtbot):
+    notice = window.findChild(QLabel, "fontNotice")
+    window.state.load_vocabulary("starter")
+    window.state.open_text("नमस्ते 你好 🚀 \U00010d50")  # Garay, which is too new for most fonts
+    qtbot.waitUntil(notice.isVisible)
+    assert "draws Garay," in notice.text()
+    window.state.open_text("नमस्ते 你好 🚀 ❤️ \ue000\u200b")
+    qtbot.waitUntil(notice.isHidden)
+
+
+def test_every_control_has_a_name(window, settle):
+    window.state.load_vocabulary("starter")
+    window.state.open_text("Hello\u00a0there")
+    nameless = set()
+    for show, titles in (
+        (window.show_panel, window.explore.panels.titles),
+        (window.show_tab, TITLES),
+    ):
+        for title in titles:
+            show(title)
+            settle(window.state)
+            for widget in window.findChildren(QWidget):
+                inner = isinstance(widget, QHeaderView) or isinstance(widget.parent(), CONTROLS)
+                if isinstance(widget, CONTROLS) and widget.isVisible() and not inner:
+                    text = widget.text() if isinstance(widget, QAbstractButton) else ""
+                    if not any(map(str.isalpha, widget.accessibleName() + text)):
+                        nameless.add((title, type(widget).__name__, text))
+    assert not nameless
