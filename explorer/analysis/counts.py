@@ -45,10 +45,10 @@ def cut_characters(data: bytes, starts: Ints, ends: Ints) -> Ints:
     array = np.frombuffer(data, np.uint8)
     inside = array[starts] & 0xC0 == 0x80
     inside[1:] |= starts[1:] < ends[:-1]
-    cuts = starts[inside]
+    cuts: Ints = starts[inside]
     for _ in range(3):
         cuts = cuts - (array[cuts] & 0xC0 == 0x80)
-    return cuts.compress(changes(cuts))
+    return cuts[changes(cuts)]
 
 
 def _uncovered(length: int, starts: Ints, ends: Ints) -> Ints:

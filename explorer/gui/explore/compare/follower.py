@@ -63,6 +63,8 @@ class Follower(QObject):
     def _schedule(self) -> None:
         if self._active and not self._delay.isActive():
             self._delay.start()
+        elif not self._active and self.comparison:
+            self._arrive(None)  # out of date, and it may hold a closed vocabulary
 
     def _take(self, result: Comparison | tuple[Lane, Tokens | None, str]) -> None:
         if isinstance(result, Comparison):

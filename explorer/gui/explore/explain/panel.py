@@ -67,6 +67,7 @@ class ExplainPanel(QWidget):
         self.stages.picked.connect(self._pick)
         self.view.picked.connect(self._pick)
         session.focused.connect(self._follow)
+        state.vocabulary_changed.connect(self._let_go)
 
     @property
     def picture(self) -> Picture | None:
@@ -108,6 +109,12 @@ class ExplainPanel(QWidget):
         layout.setContentsMargins(0, 4, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (self._left, 37), (right, 63)))
 
+    def _let_go(self) -> None:
+        """While hidden, it must not keep a closed vocabulary alive."""
+        if not self.isVisible():
+            self._asked, self._held = (), None
+            self._show(None, None, _Answer((), Explanation(HINT)))
+
     def _pick(self, index: int) -> None:
         self._session.select(index, move_cursor=index not in self._session.covered)
 
@@ -132,8 +139,8 @@ class ExplainPanel(QWidget):
         self.note.setText(answer.note)
         self.note.setVisible(bool(answer.note))
         picture: Picture | None = None
+        self.stages.show_rows(answer.rows, tokens, index or 0)
         if tokens is not None:
-            self.stages.show_rows(answer.rows, tokens, index or 0)
             if explanation.tree:
                 picture = TreePicture(explanation.tree, tokens, index)
             elif explanation.board:

@@ -41,7 +41,7 @@ class StagesView(QWidget):
         self._texts: list[tuple[QTextLayout, bool]] = []  # and whether it is a side remark
         theme.changed.connect(self._arrange)
 
-    def show_rows(self, rows: Sequence[Row], tokens: Tokens, selected: int) -> None:
+    def show_rows(self, rows: Sequence[Row], tokens: Tokens | None, selected: int) -> None:
         self.rows, self._tokens, self._selected = rows, tokens, selected
         self.setAccessibleName(
             "; ".join(
