@@ -120,10 +120,10 @@ class Session(QObject):
 
     def measure(self) -> None:
         """Measure whatever is still missing."""
-        self._rows = {tokenizer: self.rows(tokenizer) for tokenizer in self.tokenizers}
-        self.state.worker.discard(_MEASURING)
+        self.cancel()
         if self.text:
-            order = dict.fromkeys([self.reference, *self.text.languages])
+            chosen = find(self.text.languages, self.language or "") or self.reference
+            order = dict.fromkeys([self.reference, chosen, *self.text.languages])
             wanted = {
                 tokenizer: missing
                 for tokenizer, rows in self._rows.items()
@@ -138,8 +138,10 @@ class Session(QObject):
         self.chosen_changed.emit()
 
     def cancel(self) -> None:
-        """The rows so far stay, and `measure` goes on from them."""
+        """The rows so far stay, and `measure` goes on from them. Closed vocabularies are let go."""
         self.state.worker.discard(_MEASURING)
+        self._rows = {tokenizer: self.rows(tokenizer) for tokenizer in self.tokenizers}
+        self._focus = self._focus if self._focus in self.tokenizers else None
         self.changed.emit()
 
     def _add(self, origin: Origin, tokenizer: Tokenizer) -> None:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -92,6 +93,16 @@ def test_a_bad_file_leaves_the_results_and_unaligned_text_says_so(tab, window, s
     tab.overview.refresh()
     assert "NOT PARALLEL" in tab.overview.title.text()
     assert "bytes a token" in tab.detail.headline.text() and not tab.grab().isNull()
+
+
+def test_a_hidden_tab_measures_only_when_it_is_shown(tab, window, settle):
+    window.show_tab("Explore")
+    window.state.use(replace(window.state.tokenizer, name="Next"))
+    settle(window.state)
+    assert tab.session.progress()[0] == 0
+    window.show_tab("Languages")
+    settle(window.state)
+    assert "NEXT" in tab.detail.title.text()
 
 
 def test_a_kept_cure_is_flagged_on_its_training_text(tab, window, settle):
