@@ -71,4 +71,4 @@ def following(tokenizer: Tokenizer, before: Document | None, leader: Document) -
     edit = Edit.between(before.data, leader.data)
     if 2 * len(edit.inserted) >= len(leader.data):
         return Document.of(tokenizer, leader.data, *switches)
-    return before.edited(edit)[0]
+    return before.edited(edit)

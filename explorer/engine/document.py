@@ -33,14 +33,6 @@ class Edit(NamedTuple):
         return cls(head, len(old) - head - tail, new[head : len(new) - tail])
 
 
-class Splice(NamedTuple):
-    """In tokens. Those after it are unchanged, apart from the shift of their spans."""
-
-    at: int
-    removed: int
-    inserted: int
-
-
 @dataclass(frozen=True, eq=False)
 class Document:
     tokenizer: Tokenizer
@@ -81,15 +73,11 @@ class Document:
         body = self.encoding[self.body.start : self.body.stop]
         return np.flatnonzero(body.opens & changes(body.starts)) + self.body.start
 
-    def edited(self, edit: Edit) -> tuple["Document", Splice]:
+    def edited(self, edit: Edit) -> "Document":
         data = self.data[: edit.at] + edit.inserted + self.data[edit.at + edit.removed :]
         body, exact = _Patch(self, edit, data).result()
         encoding = self.tokenizer.wrapped(body, len(data)) if self.add_special else body
-        head = self.encoding.shared_start(encoding)
-        before = self.encoding[head:].shifted(len(data) - len(self.data))
-        tail = before[::-1].shared_start(encoding[head:][::-1])
-        splice = Splice(head, len(before) - tail, len(encoding) - head - tail)
-        return replace(self, data=data, encoding=encoding, exact=exact), splice
+        return replace(self, data=data, encoding=encoding, exact=exact)
 
 
 class _Patch:
@@ -176,7 +164,8 @@ def char_start(data: bytes, at: int) -> int:
 def _find(encoding: Encoding, tokens: Encoding) -> int | None:
     """Where the encoding has these very tokens, spans and all."""
     at = int(np.searchsorted(encoding.starts, tokens.starts[0]))
-    return at if tokens.shared_start(encoding[at:]) == len(tokens) else None
+    there = encoding[at : at + len(tokens)]
+    return at if all(map(np.array_equal, there.arrays, tokens.arrays)) else None
 
 
 def _shared(a: Ints, b: Ints) -> int:

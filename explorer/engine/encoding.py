@@ -53,15 +53,6 @@ class Encoding:
     def shifted(self, by: int) -> "Encoding":
         return Encoding(self.id_array, self.starts + int(by), self.ends + int(by), self.opens)
 
-    def shared_start(self, other: "Encoding") -> int:
-        """How many tokens at the start are the same in both, spans included."""
-        count = min(len(self), len(other))
-        differs = np.zeros(count + 1, np.bool_)
-        differs[count] = True
-        for ours, theirs in zip(self.arrays, other.arrays, strict=True):
-            differs[:count] |= ours[:count] != theirs[:count]
-        return int(differs.argmax())
-
     def pre_token_of(self, index: int) -> range:
         """The tokens that come from the same pre-token as this one."""
         first = index - int(self.opens[index::-1].argmax())

@@ -18,7 +18,9 @@ from explorer.formats.folder import vocabulary_files
 from explorer.progress import report
 
 _HEAD = 1 << 16
-_SENTENCEPIECE = regex.compile(rb"(?s)\n[\x03-\xff].?\n[\x01-\xff].{1,300}?\x15")  # a first piece
+_SENTENCEPIECE = regex.compile(
+    rb"(?s)\n[\x03-\xff].?\n[\x01-\xff].{1,300}?[\x15\x18]"
+)  # a first piece
 _RANK_LINE = regex.compile(r"\s*[A-Za-z0-9+/]{2,}={0,2}[ \t]+\d+\s")
 _MERGE_LINES = regex.compile(r"#version|(?:\S+ \S+\r?\n){3}")
 _HTML = regex.compile(r"(?i)\s*<(?:!doctype|html|head|body|\?xml|!--|meta|title|script|div)")

@@ -37,16 +37,11 @@ def assert_edits_hold(tokenizer, seed, edits):
         removed, inserted = text[at : at + rng.choice([0, 0, 1, 1, 9])], fragments(rng.randrange(3))
         edit = Edit(len(text[:at].encode()), len(removed.encode()), inserted.encode())
         text = text[:at] + inserted + text[at + len(removed) :]
-        before = document.encoding.ids
-        document, splice = document.edited(edit)
+        document = document.edited(edit)
         whole, ids = tokenizer.encode(text, *options), document.encoding.ids
         assert document.exact and document.data == text.encode()
         assert (ids, document.encoding.spans) == (whole.ids, whole.spans)
         assert document.encoding.opens.tolist() == whole.opens.tolist()
-        before[splice.at : splice.at + splice.removed] = ids[
-            splice.at : splice.at + splice.inserted
-        ]
-        assert before == ids
 
 
 @pytest.mark.parametrize("name", [pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in REAL])
@@ -85,8 +80,8 @@ def test_an_edit_encodes_only_what_is_near_it(monkeypatch):
         return stages(self, texts, parse_special)
 
     monkeypatch.setattr(type(tokenizer), "stages", spy)
-    document, splice = document.edited(Edit(50_000, 0, b"x"))
-    assert document.exact and sum(sizes) < 500 and splice.inserted < 5
+    document = document.edited(Edit(50_000, 0, b"x"))
+    assert document.exact and sum(sizes) < 500
 
 
 @pytest.mark.parametrize(
@@ -96,8 +91,8 @@ def test_an_edit_encodes_only_what_is_near_it(monkeypatch):
 )
 def test_an_unbounded_edit_is_provisional_until_settled(name, text):
     tokenizer = ours(name)
-    document, _ = Document.of(tokenizer, text).edited(Edit(10_001, 0, b"c"))
-    document, _ = document.edited(Edit(10_002, 1, b""))
+    document = Document.of(tokenizer, text).edited(Edit(10_001, 0, b"c"))
+    document = document.edited(Edit(10_002, 1, b""))
     assert not document.exact and document.encoding.ends[-1] == len(text.rstrip())
     settled = document.settled()
     assert settled.exact

@@ -63,4 +63,4 @@ def fix_all(findings: Sequence[Finding], data: bytes) -> Edit:
 
 def saving(document: Document, edit: Edit) -> int:
     """How many tokens fewer the text has after the edit. It may be negative."""
-    return len(document.encoding) - len(document.edited(edit)[0].settled().encoding)
+    return len(document.encoding) - len(document.edited(edit).settled().encoding)

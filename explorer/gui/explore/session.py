@@ -126,7 +126,7 @@ class Session(QObject):
 
         def work() -> Tokens:
             if before is not None and edit:
-                return Tokens.of(before.document.edited(edit)[0], before)
+                return Tokens.of(before.document.edited(edit), before)
             return Tokens.of(Document.of(tokenizer, data, parse_special=parse, add_special=add))
 
         self.exact, waiting_on = False, self.tokens
