@@ -53,6 +53,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     from explorer.storage import library
     from explorer.storage.saving import contents, save_as
+    from explorer.storage.training_text import result_of
     from explorer.training.corpus import Corpus, name_of
     from explorer.training.trainer import prepare
 
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
             contents(training.tokenizer(), output)  # refuses now what would be refused at the end
     _learn(training, args.output[0])
 
-    tokenizer = training.tokenizer()
+    tokenizer = result_of(training)
     saved = [path for output in args.output for path in save_as(tokenizer, output)]
     if args.keep:
         saved.append(library.save(tokenizer.name, tokenizer).path)

@@ -107,8 +107,12 @@ class MainWindow(QMainWindow):
         self.explore.text.file.open(path)
 
     def _compare(self) -> None:
-        self.show_tab(EXPLORE)
-        self.explore.show_compare().choose()
+        """A tab that compares vocabularies itself is asked; otherwise Explore is."""
+        if ask := getattr(self._pages.currentWidget(), "ask_vocabulary", None):
+            ask()
+        else:
+            self.show_tab(EXPLORE)
+            self.explore.show_compare().choose()
 
     def _open_text(self, text: str) -> None:
         self.show_tab(EXPLORE)

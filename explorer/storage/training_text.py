@@ -7,6 +7,7 @@ keeps digests of lines and paths of files, never the text.
 import hashlib
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,24 @@ import numpy as np
 from explorer.analysis.languages.seen import Seen
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
+from explorer.errors import FileError
 from explorer.storage.atomic import write_atomically
 from explorer.storage.folders import data_folder
+from explorer.training.run import Run
 
 FORMAT_VERSION = 1
 _LAST_TOKENS = 2000  # training appends, so these tell a vocabulary from the one it extends
+
+
+def result_of(run: Run, step: int | None = None) -> Tokenizer:
+    """A run's tokenizer for use elsewhere, with its corpus on record if that can be written."""
+    tokenizer, base = run.tokenizer(step), run.settings.base
+    lines = (line for text in run.corpus.texts for line in text.splitlines())
+    with suppress(FileError):
+        if run.steps if step is None else step:
+            seen = Seen.of(lines, run.corpus.files())
+            remember(tokenizer, seen | recall(base) if base else seen)
+    return tokenizer
 
 
 def remember(tokenizer: Tokenizer, seen: Seen) -> None:

@@ -11,6 +11,7 @@ from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import Cancelled
+from explorer.training.corpus import Corpus
 from explorer.training.counting import Counts
 from explorer.training.scene import Scene, Show, Token, several
 from explorer.training.settings import Settings
@@ -20,6 +21,8 @@ class Run(ABC):
     """Step 0 is the start. The history only grows, so other threads may read it meanwhile."""
 
     unit: ClassVar[str] = "step"
+
+    corpus: Corpus
 
     def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
         self.name, self.settings, self.corpus_size = name, settings, counts.size

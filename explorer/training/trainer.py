@@ -25,7 +25,7 @@ def prepare(corpus: Corpus, settings: Settings) -> Run:
     tally = _tally(blank, settings)
     notes = corpus.feed(tally)
     run = _RUNS.get(settings.model, BpeRun)(corpus.name, tally.result(), blank, settings)
-    run.notes = notes
+    run.corpus, run.notes = corpus, notes
     return run
 
 

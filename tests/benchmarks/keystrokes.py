@@ -10,10 +10,14 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from explorer.analysis.languages.measure import Ruler
 from explorer.gui.window import MainWindow
-from explorer.progress import checkpoint
+from explorer.storage.parallel import open_parallel
 from explorer.storage.sources import load
-from tests.benchmarks.corpus import samples
+from explorer.training.corpus import Corpus
+from explorer.training.settings import Settings
+from explorer.training.trainer import train
+from tests.benchmarks.corpus import corpus_path, samples
 from tests.vocabularies import real_path
 
 
@@ -40,10 +44,17 @@ def typing(editor, ready=lambda: True):
     return 1000 * statistics.median(times)
 
 
-def busy():
+def train_for_ever():
     while True:
-        checkpoint()
-        sum(range(50_000))
+        train(Corpus("benchmark", paths=(corpus_path(),)), Settings(32_000))
+
+
+def measure_languages_for_ever():
+    text, tokenizer = open_parallel(None), load("starter")
+    while True:
+        ruler = Ruler(tokenizer, text, "eng_Latn")
+        for language in text.languages:
+            ruler.measure(language)
 
 
 def main():
@@ -63,12 +74,14 @@ def main():
         while not session.settled:
             wait(10)
         alone = typing(editor, lambda: session.exact)
-        worker.submit("busy", busy, print)
-        beside = typing(editor, lambda: session.exact)
-        worker.discard("busy")
+        beside = []
+        for job in train_for_ever, measure_languages_for_ever:
+            worker.submit("busy", job, print)
+            beside.append(typing(editor, lambda: session.exact))
+            worker.discard("busy")
         print(
             f"{name}: {alone:.1f} ms, {alone / peer:.1f}× the bare editor's {peer:.1f} ms; "
-            f"{beside:.1f} ms beside a long job"
+            f"{beside[0]:.1f} ms while training, {beside[1]:.1f} ms during a Languages run"
         )
     window.close()
     application.quit()

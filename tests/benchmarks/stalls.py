@@ -71,7 +71,19 @@ def training(window):
         measure(window, "  scrub", *[lambda step=step: tab.go_to(step) for step in steps])
 
 
-def main(parts=(loading, editing, training)):
+def searching(window):
+    tab = window.show_tab("Vocabulary")
+    for name in LARGE[0], LARGE[-1]:
+        measure(
+            window,
+            f"load and index {name}",
+            lambda n=name: window.state.load_vocabulary(real_path(n)),
+        )
+        keys = [text[:end] for text in ("hello", "E4 BD", "नमस्ते", "/ing$/") for end in range(7)]
+        measure(window, "  search as you type", *[lambda key=key: tab.search(key) for key in keys])
+
+
+def main(parts=(loading, editing, training, searching)):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         _application = QApplication([])

@@ -42,3 +42,14 @@ def test_it_needs_no_qt():
     code += "sys.exit('PySide6' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert b"Hindi" in done.stdout
+
+
+def test_a_figure_on_the_train_commands_corpus_is_flagged(capsys, tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    (texts / "en.txt").write_text("good day, good day\n")
+    (texts / "fr.txt").write_text("bon jour, bon jour\n")
+    output = tmp_path / "mine.json"
+    main(["train", str(texts / "fr.txt"), "--vocab-size", "260", "-o", str(output)])
+    capsys.readouterr()
+    rows = json.loads(run(capsys, texts, "--vocab", output, "--format", "json")[1])
+    assert [row["language"] for row in rows if "training text" in json.dumps(row)] == ["fr"]

@@ -20,6 +20,7 @@ from explorer.gui.window import TITLES, MainWindow
 from explorer.storage.folders import state_folder
 from explorer.storage.samples import EXAMPLE
 from explorer.storage.workspace import Workspace
+from explorer.training.settings import Settings
 
 TEXT = "\ufeffmine\r\n5\u00a0kg\u2028\0 你好"
 
@@ -224,3 +225,22 @@ def test_a_fault_is_shown_and_logged_and_the_window_goes_on(launch, qtbot, caplo
     assert "<b>oops</b>" in (state_folder() / "errors.log").read_text()
     write(window, "still alive")
     qtbot.waitUntil(lambda: window.explore.session.exact)
+
+
+def test_the_tabs_settings_come_back(launch, real, settle):
+    first = launch()
+    first.show_tab("Train").set_corpus_text("my\u00a0corpus")
+    first.show_tab("Train").set_settings(Settings(300, "char-bpe"))
+    languages = first.show_tab("Languages")
+    settle(first.state)
+    languages.session.set_reference("Hindi")
+    languages.session.add_vocabulary(real("gpt2"))
+    settle(first.state)
+    first.close()
+    second = launch()
+    session = second.findChild(type(languages)).session
+    assert session.reference == languages.session.reference
+    assert [tokenizer.name for tokenizer in session.others] == ["gpt2"]
+    form = second.show_tab("Train").controls.form
+    assert form.settings() == Settings(300, "char-bpe")
+    assert form.corpus.corpus().texts == ("my\u00a0corpus",)

@@ -31,6 +31,8 @@ class Session(QObject):
         super().__init__()
         self.state = state
         self.text: ParallelText | None = None
+        self.path: Path | None = None
+        self.encoding: str | None = None
         self.reference = ""
         self.others: list[Tokenizer] = []
         self.language: str | None = None
@@ -71,10 +73,16 @@ class Session(QObject):
         languages = len(self.text.languages) if self.text else 0
         return sum(map(len, self.results())), languages * len(self.tokenizers)
 
-    def open(self, path: Path | None) -> None:
+    def open(self, path: Path | None, encoding: str | None = None, reference: str = "") -> None:
         """A folder, a table or the built-in sample. If that fails, what is shown stays."""
         title = f"Reading {path.name if path else 'the sample'}"
-        self.state.run_task("languages-text", title, partial(_read, path), self._take)
+        read = partial(_read, path, encoding, reference)
+        self.state.run_task("languages-text", title, read, partial(self._take, path, encoding))
+
+    def compared(self) -> list[list[str]]:
+        """The source and pattern of each other vocabulary that can be loaded again."""
+        origins = (self._origins[each] for each in self.others if each in self._origins)
+        return [[str(source), pattern or ""] for source, pattern in origins if source]
 
     def set_reference(self, wanted: str) -> None:
         if self.text:
@@ -149,9 +157,11 @@ class Session(QObject):
         self.others.append(tokenizer)
         self.measure()
 
-    def _take(self, opened: tuple[ParallelText, str]) -> None:
+    def _take(
+        self, path: Path | None, encoding: str | None, opened: tuple[ParallelText, str]
+    ) -> None:
         text, reference = opened
-        self._opened = text
+        self._opened, self.path, self.encoding = text, path, encoding
         self.language = find(text.languages, self.language or "")
         self._restart(text, reference)
 
@@ -179,9 +189,9 @@ class Session(QObject):
         self.changed.emit()
 
 
-def _read(path: Path | None) -> tuple[ParallelText, str]:
-    text = open_parallel(path)
-    return text, reference_among(text.languages)
+def _read(path: Path | None, encoding: str | None, reference: str) -> tuple[ParallelText, str]:
+    text = open_parallel(path, encoding)
+    return text, reference if reference in text.languages else reference_among(text.languages)
 
 
 def _measure(text: ParallelText, reference: str, wanted: dict[Tokenizer, list[str]]) -> None:

@@ -30,6 +30,9 @@ class LanguagesTab(QWidget):
         self.setAcceptDrops(True)
         QShortcut(Keys.Find, self).activated.connect(self.overview.toolbar.filter.setFocus)
         state.vocabulary_changed.connect(self._follow_vocabulary)
+        state.memory.keep("languages/text", self._describe_text, self._reopen_text)
+        state.memory.keep("languages/compared", self.session.compared, self._compare_again)
+        state.memory.keep_widgets("languages", view=self.overview.views)
 
     def measure(self, path: Path | None = None) -> None:
         """A folder or a table; without a path, the built-in sample."""
@@ -42,6 +45,9 @@ class LanguagesTab(QWidget):
 
     def show_view(self, title: str) -> None:
         self.overview.views.setCurrentIndex(VIEWS.index(title))
+
+    def ask_vocabulary(self) -> None:
+        self.overview.toolbar.ask_vocabulary()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._has_text:
@@ -57,6 +63,21 @@ class LanguagesTab(QWidget):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             self.measure(path)
+
+    def _describe_text(self) -> list[str]:
+        session = self.session
+        path = str(session.path.absolute()) if session.path else ""
+        return [path, session.encoding or "", session.reference]
+
+    def _reopen_text(self, stored: list[str]) -> None:
+        path, encoding, reference = map(str, stored)
+        if not path or Path(path).exists():
+            self._has_text = True
+            self.session.open(Path(path) if path else None, encoding or None, reference)
+
+    def _compare_again(self, stored: list[list[str]]) -> None:
+        for source, pattern in stored:
+            self.session.add_vocabulary(source, pattern or None)
 
     def _follow_vocabulary(self) -> None:
         """Nothing is measured for a tab that no one looks at."""

@@ -17,6 +17,7 @@ from explorer.gui.languages.session import Session
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import Label, literal, tooltip
 from explorer.gui.widgets.picture import save_picture
+from explorer.reading.encodings import CHOICES
 from explorer.storage.atomic import write_atomically
 
 _TABLES = "Tables (*.csv *.tsv *.jsonl *.ndjson *.gz)"
@@ -93,6 +94,14 @@ class Toolbar(QWidget):
         parallel.setCheckable(True)
         parallel.setChecked(session.taken_as_parallel)
         menu.addAction(parallel)
+        if session.path:
+            again = menu.addMenu("Read &again as")
+            for name in CHOICES:
+                again.addAction(
+                    action(
+                        again, name, partial(session.open, session.path, name, session.reference)
+                    )
+                )
 
     def _fill_vocabularies(self, menu: QMenu) -> None:
         menu.addAction(action(menu, "&Add one to compare…", self.ask_vocabulary))

@@ -15,6 +15,7 @@ from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.progress import Progress
 from explorer.storage import library
 from explorer.storage.saving import save_as
+from explorer.storage.training_text import result_of
 from explorer.training.run import Run
 
 _FILE_TYPES = {
@@ -61,7 +62,7 @@ class Controls(Card):
             self._state.run_task(
                 "vocabulary",
                 "Building the vocabulary",
-                lambda: run.tokenizer(step).prepared(),
+                lambda: result_of(run, step).prepared(),
                 self._open,
             )
 
@@ -73,7 +74,7 @@ class Controls(Card):
 
         if run := self._session.run:
             self._state.run_task(
-                f"save {path}", f"Saving {path.name}", lambda: save_as(run.tokenizer(), path), saved
+                f"save {path}", f"Saving {path.name}", lambda: save_as(result_of(run), path), saved
             )
 
     def _open(self, tokenizer: Tokenizer) -> None:
@@ -135,5 +136,5 @@ class Controls(Card):
 
 
 def _keep(run: Run) -> library.Saved:
-    tokenizer = run.tokenizer()
+    tokenizer = result_of(run)
     return library.save(tokenizer.name, tokenizer)
