@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from explorer.engine.bytemap import to_g_form
-from explorer.engine.patterns import GPT2, Pattern
+from explorer.engine.patterns import GPT2, NAMED, Pattern
 from explorer.engine.pre_tokenizers import ByteLevel, Split
-from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.training.baselines import BaselineRun
 from explorer.training.bpe import BpeRun
 from explorer.training.corpus import Corpus
-from explorer.training.counting import Tally
+from explorer.training.counting import PreTokenize, Tally
 from explorer.training.pipeline import untrained
 from explorer.training.run import Run
 from explorer.training.settings import Settings
@@ -37,8 +37,20 @@ def _tally(blank: Tokenizer, settings: Settings) -> Tally:
         # Putting only the distinct words into Ġ form saves a quarter of the counting time.
         split = (Split(Pattern(GPT2)),) if last.use_regex else ()
         plain = replace(blank, pre_tokenizers=(*stages[:-1], *split))
-        return Tally(plain.pre_tokenize, unsplit, lambda word: to_g_form(word.encode()))
+        return Tally(_quickest(plain), unsplit, lambda word: to_g_form(word.encode()))
     return Tally(blank.pre_tokenize, unsplit)
+
+
+def _quickest(plain: Tokenizer) -> PreTokenize:
+    """Counting needs no spans, so a pipeline that is just a named pattern can be bypassed."""
+    match plain.normalizers + plain.added_tokens + plain.pre_tokenizers:
+        case [Split(pattern) as split] if (
+            split == Split(pattern) and pattern.source in NAMED.values()
+        ):
+            return lambda texts: [
+                word for text in texts for word in pattern.matches(well_formed(text))
+            ]
+    return plain.pre_tokenize
 
 
 def train(corpus: Corpus, settings: Settings) -> Run:

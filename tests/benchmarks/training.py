@@ -9,9 +9,11 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 
+from explorer.engine.patterns import GPT2
 from explorer.training.corpus import Corpus
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
@@ -43,6 +45,19 @@ def their_bpe(path, size, by_line):
     else:
         tokenizer.train_from_iterator([path.read_bytes().decode()], trainer)
     return list(map(tuple, json.loads(tokenizer.to_str())["model"]["merges"]))
+
+
+def rustbpe_bpe(path, size):
+    import rustbpe
+
+    with path.open(encoding="utf-8") as lines:
+        rustbpe.Tokenizer().train_from_iterator(lines, size, pattern=GPT2)
+
+
+def gigabpe_bpe(path, size):
+    import gigabpe
+
+    gigabpe.train_bpe([str(path)], size, min_frequency=2, pretokenizer="bytelevel")
 
 
 def our_unigram(path, unseen):
@@ -92,6 +107,9 @@ def bpe():
     theirs, _ = measure("tokenizers, by line", their_bpe, path, 32_000, True)
     _, expected = measure("tokenizers, as one document", their_bpe, path, 32_000, False)
     print(f"  time {ours / theirs:.2f}x (target: below 1); the same merges: {merges == expected}")
+    for name, function in ("rustbpe", rustbpe_bpe), ("gigabpe", gigabpe_bpe):
+        if find_spec(name):
+            print(f"  time {ours / measure(name, function, path, 32_000)[0]:.2f}x")
 
 
 def unigram(folder):
