@@ -34,6 +34,9 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
     file.addAction(action(file, "Open as &text…", opener.choose_text))
     file.addAction(action(file, "Open as &vocabulary…", opener.choose_vocabulary, "Ctrl+Shift+O"))
     file.addAction(action(file, "&Save text as…", explore.text.file.save, Keys.Save))
+    _add_exports(file, window)
+    explore.commands.menu.addSeparator()
+    _add_exports(explore.commands.menu, window, explore.editor)
     file.addSeparator()
     add_stored_texts(file, window.state, window.keeper)
     file.addSeparator()
@@ -62,6 +65,17 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
         action(help_menu, "&Keyboard shortcuts", partial(show_shortcuts, window), "F1")
     )
     help_menu.addAction(action(help_menu, "&About", partial(show_about, window)))
+
+
+def _add_exports(parent: QMenu, window: MainWindow, only: QWidget | None = None) -> None:
+    def fill() -> None:
+        from explorer.gui.export.menu import fill, subjects_of
+
+        subjects = [each for each in subjects_of(window) if only in (None, each.widget)]
+        fill(menu, window.state, subjects)
+
+    menu = parent.addMenu("E&xport")
+    menu.aboutToShow.connect(fill)
 
 
 def _add_modes(menu: QMenu, memory: Memory) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMargins, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -90,6 +90,11 @@ class MainWindow(QMainWindow):
         )
         self.explore.setFocus()
 
+    @property
+    def current_tab(self) -> tuple[str, QWidget]:
+        title = TITLES[self._tab_bar.currentIndex()]
+        return title, self._tabs[title]
+
     def show_tab(self, title: str) -> QWidget:
         self._tab_bar.setCurrentIndex(TITLES.index(title))
         self._tabs[title].setFocus()
@@ -152,6 +157,11 @@ class MainWindow(QMainWindow):
         if event.key() == Qt.Key.Key_Escape:
             self.messages.hide()
         super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        from explorer.gui.export.menu import pop_up
+
+        pop_up(self, event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event):

@@ -34,10 +34,10 @@ class Commands(QObject):
             action(self, "Smaller text", partial(editor.zoom, -1), Keys.ZoomOut),
             action(self, "Usual text size", editor.reset_size, "Ctrl+0"),
         ]
-        self._menu = QMenu(tab)
-        self._menu.addActions(editing_actions(self, lambda _: editor, with_keys=False))
-        self._menu.addSeparator()
-        self._menu.addActions(self.copying)
+        self.menu = QMenu(tab)
+        self.menu.addActions(editing_actions(self, lambda _: editor, with_keys=False))
+        self.menu.addSeparator()
+        self.menu.addActions(self.copying)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         editor.customContextMenuRequested.connect(self._pop_up)
 
@@ -62,4 +62,4 @@ class Commands(QObject):
         )
 
     def _pop_up(self, point: QPoint) -> None:
-        self._menu.popup(self._editor.viewport().mapToGlobal(point))
+        self.menu.popup(self._editor.viewport().mapToGlobal(point))

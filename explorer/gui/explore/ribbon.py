@@ -41,9 +41,7 @@ class Strip:
     tiles: list[tuple[Mark, QRectF]]
 
     @classmethod
-    def of(cls, tokens: Tokens, first: int, width: int) -> "Strip":
-        data = tokens.document.data
-        last = min(len(data), first + (width - LEFT) // COLUMN + 1)
+    def of(cls, tokens: Tokens, first: int, last: int) -> "Strip":
         marks = tokens.marks(first, last)[:400]
         strip, edges = cls({}, {}, []), dict[int, list[float]]()
         x = float(LEFT)
@@ -68,6 +66,66 @@ class Strip:
                 left, right = edges[mark.number]
                 strip.tiles.append((mark, _box(left, right, BYTE[0] - 2, HEIGHT - BYTE[0] + 2)))
         return strip
+
+    def paint(self, painter: QPainter, tokens: Tokens | None, width: float) -> None:
+        byte_level = tokens is None or tokens.document.tokenizer.vocabulary.byte_level
+        spelling = "Ġ form" if byte_level else "Spelling"
+        titles = "Character", "Code point", "UTF-8", spelling, "Token id"
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(ui_font(12))
+        for title, row in zip(titles, (CHARACTER, CODE_POINT, BYTE, SPELLING, ID), strict=True):
+            box = QRectF(0, row[0], LEFT, row[1])
+            paint_text(painter, box, title, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
+        if tokens is not None:
+            self._paint_characters(painter, tokens.document.data)
+            self._paint_tokens(painter, tokens, byte_level, width)
+            self._paint_bytes(painter, tokens.document.data, byte_level)
+
+    def _paint_characters(self, painter: QPainter, data: bytes) -> None:
+        lefts, rights, colors = self.lefts, self.rights, theme.colors
+        large, small, first = ui_font(20), mono_font(10), min(lefts, default=0)
+        for start, end, character in characters_in(data, first, first + len(lefts)):
+            left = lefts[start]
+            right = rights.get(end - 1, left + COLUMN * (end - start))
+            paint_tile(painter, _box(left, right, 0, sum(CODE_POINT) + 2), fill=colors.tile)
+            painter.setFont(large)
+            paint_text(painter, _box(left, right, *CHARACTER), glyph(character), colors.text)
+            painter.setFont(small)
+            paint_text(painter, _box(left, right, *CODE_POINT), code_point(character), colors.muted)
+
+    def _paint_tokens(
+        self, painter: QPainter, tokens: Tokens, byte_level: bool, width: float
+    ) -> None:
+        colors, plain, bold = theme.colors, mono_font(13), mono_font(12, bold=True)
+        for mark, box in self.tiles:
+            token = Token.at(tokens.document, mark.number)
+            paint_swatch(painter, box, mark.look, mark.hue, 5)
+            left, right = (
+                box.left() - 1,
+                min(box.right() + 1, max(width, box.left() + COLUMN)),
+            )
+            if not byte_level or mark.start == mark.end:
+                painter.setFont(plain)
+                paint_text(
+                    painter, _box(left, right, *SPELLING), visible(token.spelling), colors.text
+                )
+            painter.setFont(bold)
+            paint_text(painter, _box(left, right, *ID), str(token.id), colors.text)
+
+    def _paint_bytes(self, painter: QPainter, data: bytes, byte_level: bool) -> None:
+        colors, small, large = theme.colors, mono_font(13), mono_font(16)
+        for offset, left in self.lefts.items():
+            right = self.rights[offset]
+            kept = any(box.left() < right and left < box.right() for _, box in self.tiles)
+            painter.setFont(small)
+            paint_text(painter, _box(left, right, *BYTE), f"{data[offset]:02X}", colors.text)
+            if not kept:
+                paint_dropped(painter, _box(left, right, SPELLING[0], HEIGHT - SPELLING[0]))
+            elif byte_level:
+                painter.setFont(large)
+                paint_text(
+                    painter, _box(left, right, *SPELLING), BYTE_CHARS[data[offset]], colors.text
+                )
 
 
 def _box(left: float, right: float, top: float, height: float) -> QRectF:
@@ -114,33 +172,22 @@ class Ribbon(QWidget):
         else:
             data = tokens.document.data
             self._first = char_start(data, max(0, min(first, len(data) - 1)))
-            self.strip = Strip.of(tokens, self._first, self.width())
+            last = min(len(data), self._first + (self.width() - LEFT) // COLUMN + 1)
+            self.strip = Strip.of(tokens, self._first, last)
         self.update()
 
     def _redraw(self) -> None:
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        tokens = self._focus.tokens
-        byte_level = tokens is None or tokens.document.tokenizer.vocabulary.byte_level
-        titles = (
-            "Character",
-            "Code point",
-            "UTF-8",
-            "Ġ form" if byte_level else "Spelling",
-            "Token id",
-        )
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(ui_font(12))
-            for title, row in zip(titles, (CHARACTER, CODE_POINT, BYTE, SPELLING, ID), strict=True):
-                box = QRectF(0, row[0], LEFT, row[1])
-                paint_text(painter, box, title, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
-            if tokens is not None:
-                self._paint_characters(painter, tokens.document.data)
-                self._paint_tokens(painter, tokens, byte_level)
-                self._paint_bytes(painter, tokens.document.data, byte_level)
-                self._fade_out(painter)
+            self.strip.paint(painter, self._focus.tokens, self.width())
+            for mark, box in self.strip.tiles:
+                if mark.number == self._focus.selected:
+                    paint_outline(painter, box, width=3 if self.hasFocus() else 2)
+                elif mark.number == self._session.hovered:
+                    paint_outline(painter, box, theme.colors.text, 1.2)
+            self._fade_out(painter)
 
     def _fade_out(self, painter: QPainter) -> None:
         clear = QColor(theme.colors.card)
@@ -148,54 +195,6 @@ class Ribbon(QWidget):
         fade = QLinearGradient(self.width() - FADE, 0, self.width(), 0)
         fade.setStops([(0, clear), (1, theme.colors.card)])
         painter.fillRect(self.width() - FADE, 0, FADE, HEIGHT, fade)
-
-    def _paint_characters(self, painter: QPainter, data: bytes) -> None:
-        lefts, rights, colors = self.strip.lefts, self.strip.rights, theme.colors
-        large, small = ui_font(20), mono_font(10)
-        for start, end, character in characters_in(data, self._first, self._first + len(lefts)):
-            left = lefts[start]
-            right = rights.get(end - 1, left + COLUMN * (end - start))
-            paint_tile(painter, _box(left, right, 0, sum(CODE_POINT) + 2), fill=colors.tile)
-            painter.setFont(large)
-            paint_text(painter, _box(left, right, *CHARACTER), glyph(character), colors.text)
-            painter.setFont(small)
-            paint_text(painter, _box(left, right, *CODE_POINT), code_point(character), colors.muted)
-
-    def _paint_tokens(self, painter: QPainter, tokens: Tokens, byte_level: bool) -> None:
-        colors, plain, bold = theme.colors, mono_font(13), mono_font(12, bold=True)
-        for mark, box in self.strip.tiles:
-            token = Token.at(tokens.document, mark.number)
-            paint_swatch(painter, box, mark.look, mark.hue, 5)
-            left, right = (
-                box.left() - 1,
-                min(box.right() + 1, max(self.width(), box.left() + COLUMN)),
-            )
-            if not byte_level or mark.start == mark.end:
-                painter.setFont(plain)
-                paint_text(
-                    painter, _box(left, right, *SPELLING), visible(token.spelling), colors.text
-                )
-            painter.setFont(bold)
-            paint_text(painter, _box(left, right, *ID), str(token.id), colors.text)
-            if mark.number == self._focus.selected:
-                paint_outline(painter, box, width=3 if self.hasFocus() else 2)
-            elif mark.number == self._session.hovered:
-                paint_outline(painter, box, colors.text, 1.2)
-
-    def _paint_bytes(self, painter: QPainter, data: bytes, byte_level: bool) -> None:
-        colors, small, large = theme.colors, mono_font(13), mono_font(16)
-        for offset, left in self.strip.lefts.items():
-            right = self.strip.rights[offset]
-            kept = any(box.left() < right and left < box.right() for _, box in self.strip.tiles)
-            painter.setFont(small)
-            paint_text(painter, _box(left, right, *BYTE), f"{data[offset]:02X}", colors.text)
-            if not kept:
-                paint_dropped(painter, _box(left, right, SPELLING[0], HEIGHT - SPELLING[0]))
-            elif byte_level:
-                painter.setFont(large)
-                paint_text(
-                    painter, _box(left, right, *SPELLING), BYTE_CHARS[data[offset]], colors.text
-                )
 
     def _token_at(self, event: QMouseEvent) -> int | None:
         x = event.position().x()

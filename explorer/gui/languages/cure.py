@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 from explorer.analysis.languages.diagnosis import pattern_is_the_cause
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.gui.languages import dialogs
 from explorer.gui.languages.cure_result import CureResult
 from explorer.gui.languages.session import Session
+from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.card import GAP
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.worker import publish

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QMenu,
     QProgressBar,
     QSizePolicy,
     QStackedWidget,
@@ -30,7 +31,7 @@ class Overview(Card):
         super().__init__()
         self._session = session
         self._compared = 0
-        self.toolbar = Toolbar(session, self.poster)
+        self.toolbar = Toolbar(session, self._fill_exports)
         self.bars, self.heat_map, self.figures = Bars(), HeatMap(), Figures()
         self.views = QTabBar(drawBase=False, expanding=False)
         self.views.setAccessibleName("View")
@@ -99,8 +100,8 @@ class Overview(Card):
         self.status.setText(f"{'Measured' if session.running else 'Stopped at'} {done} of {total}")
         self.stop.setText("Cancel" if session.running else "Continue")
 
-    def poster(self) -> QWidget:
-        """The chart on its own, with all of its rows and whatever must be said about them."""
+    def poster(self) -> tuple[QWidget, str]:
+        """The chart on its own, with all of its rows, and whatever must be said about them."""
         chart = HeatMap() if self.pages.currentWidget() is self.heat_map else Bars()
         self._fill(chart, None)
         chart.setFixedHeight(chart.full_height())
@@ -108,12 +109,14 @@ class Overview(Card):
         text, focus = self._session.text, self._session.focus
         assert text and focus
         about = [text.name] + [focus.name] * isinstance(chart, Bars)
-        card = Card(" · ".join([self._heading(False), *about]))
-        card.body.addWidget(chart)
-        if text.notes:
-            card.body.addWidget(Label(" ".join(text.notes), "caption", wrap=True))
-        card.resize(1000, max(card.heightForWidth(1000), card.sizeHint().height()))
-        return card
+        chart.setFixedWidth(1000)
+        return chart, "\n".join([" · ".join([self._heading(False), *about]), *text.notes])
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        from explorer.gui.export.languages import subject
+        from explorer.gui.export.menu import fill
+
+        fill(menu, self._session.state, [subject(self._session, self)])
 
     def _heading(self, of_one: bool) -> str:
         session = self._session

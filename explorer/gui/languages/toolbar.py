@@ -2,37 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
 
-from explorer.analysis.languages import export
-from explorer.analysis.languages.metrics import cheapest_first
 from explorer.analysis.languages.names import names_of
-from explorer.errors import ExplorerError
 from explorer.gui.chooser.picker import VocabularyPicker
-from explorer.gui.languages import dialogs
 from explorer.gui.languages.session import Session
+from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import Label, literal, tooltip
-from explorer.gui.widgets.picture import save_picture
 from explorer.reading.encodings import CHOICES
-from explorer.storage.atomic import write_atomically
 
 _TABLES = "Tables (*.csv *.tsv *.jsonl *.ndjson *.gz)"
-_EXPORTS = {
-    "csv": "Figures as &CSV…",
-    "json": "Figures as &JSON…",
-    "png": "Chart as &PNG…",
-    "svg": "Chart as &SVG…",
-}
 
 
 class Toolbar(QWidget):
-    def __init__(self, session: Session, poster: Callable[[], QWidget]) -> None:
+    def __init__(self, session: Session, fill_exports: Callable[[QMenu], None]) -> None:
         super().__init__()
-        self._session, self._poster = session, poster
+        self._session = session
         self.source = self._menu_button("Text", self._fill_sources)
         self.source.setAccessibleName("Text to measure")
         self.reference = QComboBox(maxVisibleItems=20)
@@ -45,7 +33,7 @@ class Toolbar(QWidget):
         self.filter.setAccessibleName("Filter languages")
         self.filter.setToolTip(tooltip("Names, codes or scripts, with commas: hindi, cyrl"))
         self.compare = self._menu_button("Vocabularies", self._fill_vocabularies)
-        self.export = self._menu_button("Export", self._fill_exports)
+        self.export = self._menu_button("Export", fill_exports)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.source, Label("against", "muted"), self.reference):
@@ -55,22 +43,6 @@ class Toolbar(QWidget):
         row.addWidget(self.export)
         session.text_changed.connect(self._show_text)
         self.reference.activated.connect(self._choose_reference)
-
-    def save(self, path: Path) -> None:
-        """The figures or the chart, by the file's ending."""
-        state, ending = self._session.state, path.suffix.lower()
-        results = list(map(cheapest_first, self._session.results()))
-        try:
-            if ending in (".png", ".svg"):
-                save_picture(self._poster(), path)
-            elif ending == ".json":
-                write_atomically(path, export.as_json(results).encode(errors="replace"))
-            else:  # Without the mark, Excel misreads UTF-8.
-                write_atomically(path, export.as_csv(results).encode("utf-8-sig", "replace"))
-        except ExplorerError as error:
-            state.show_error(error)
-        else:
-            state.show_message(f"Saved {path}")
 
     def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
         made = QPushButton(text)
@@ -108,13 +80,6 @@ class Toolbar(QWidget):
         for each in self._session.others:
             remove = partial(self._session.remove, each)
             menu.addAction(action(menu, literal(f"Remove {each.name}"), remove))
-
-    def _fill_exports(self, menu: QMenu) -> None:
-        for ending, title in _EXPORTS.items():
-            ask = partial(dialogs.ask_where_to_save, self, f"languages.{ending}", self.save)
-            entry = action(menu, title, ask)
-            entry.setEnabled(any(self._session.results()))
-            menu.addAction(entry)
 
     def ask_vocabulary(self) -> None:
         picker = VocabularyPicker(self)

@@ -14,6 +14,7 @@ from explorer.training.arrays import Floats
 from explorer.training.run import Run
 
 _POINTS = 250
+_HINT = " · drag to scrub"
 _MOST_EARLIER = 4
 _MARGIN, _LEGEND = 14, 165  # pixels
 _DASHES = (
@@ -57,6 +58,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._trace: Trace | None = None
         self._run: Run | None = None
         self.earlier: list[Trace] = []
+        self._hint = _HINT
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
@@ -142,6 +144,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             )
             self.viewport().update()
 
+    def paint_still(self, painter: QPainter) -> None:
+        """For a picture, in which there is nothing to drag."""
+        self._hint = ""
+        self.render(painter, QRectF(self.rect()), self.rect())
+        self._hint = _HINT
+
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         if not (self._run and self._trace):
             return
@@ -165,7 +173,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         painter.drawLine(QPointF(point.x(), area.top()), QPointF(point.x(), area.bottom()))
         painter.setBrush(colors.warning)
         painter.drawEllipse(point, 3, 3)
-        text = f"{length:,} · drag to scrub"
+        text = f"{length:,}{self._hint}"
         place = QRectF(point.x() + 8, area.bottom() - 16, metrics.horizontalAdvance(text) + 2, 14)
         if place.right() > area.right():
             place.moveRight(point.x() - 8)

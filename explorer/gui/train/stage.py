@@ -64,6 +64,12 @@ class Stage(QWidget):
             self._put(view)
             self._play(0.0, 1.0, min(view.seconds, _LONGEST_SECONDS))
 
+    def hold(self, view: View, time: float) -> None:
+        """Stand still at a moment of the step."""
+        self._animation.stop()
+        self._next, self.time = None, time
+        self._put(view)
+
     def _put(self, view: View) -> None:
         self.view = view
         self._widths = {}

@@ -38,6 +38,11 @@ class Session(QObject):
         self._active = False
         state.vocabulary_changed.connect(self._forget)
 
+    @property
+    def settled(self) -> bool:
+        """Whether `found` is the answer to `query`."""
+        return self._answered
+
     def set_active(self, active: bool) -> None:
         self._active = active
         if active:

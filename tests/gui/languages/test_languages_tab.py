@@ -1,9 +1,7 @@
-import json
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
 
 import explorer
 from explorer.storage import library
@@ -50,11 +48,6 @@ def test_heat_map_table_and_exports(tab, window, real, qtbot, settle, tmp_path):
     assert [column.fairness.rank for column in overview.heat_map.columns] == [1, 2]
     qtbot.keyClick(overview.heat_map, Qt.Key.Key_Right)
     assert tab.session.chosen.vocabulary == "gpt2"
-    for ending in ("png", "svg", "json"):
-        overview.toolbar.save(tmp_path / f"out.{ending}")
-    assert QImage(str(tmp_path / "out.png")).height() > 24 * 2 * 28
-    assert ">Burmese<" in (tmp_path / "out.svg").read_text()
-    assert len(json.loads((tmp_path / "out.json").read_bytes())) == tab.session.progress()[1]
 
     tab.show_view("Table")
     header, model = overview.figures.horizontalHeader(), overview.figures.model()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QTextLayout, QTextOption
 
 from explorer.engine.document import char_start
-from explorer.gui.explore.editor.geometry import _RIGHT_TO_LEFT, Line, _measure
+from explorer.gui.explore.editor.geometry import RIGHT_TO_LEFT, Line, measure_runs
 from explorer.gui.explore.editor.textmap import STAND_INS, utf16
 from explorer.gui.theme import ui_font
 
@@ -31,7 +31,7 @@ class ShapedLine:
     def measured(self) -> Line:
         line = self.layout.lineAt(self.number)
         backwards = self.layout.textOption().textDirection() == Qt.LayoutDirection.RightToLeft
-        runs = _measure(line, self.text, self.first, (0, 0), self.mixed, backwards, EM)
+        runs = measure_runs(line, self.text, self.first, (0, 0), self.mixed, backwards, EM)
         rect = QRectF(line.x(), 0, line.width(), HEIGHT)
         return Line(self.start, self.end, self.text, rect, BASELINE, (), runs)
 
@@ -87,9 +87,9 @@ class Lines:
 
     def _shape(self, start: int, end: int) -> list[ShapedLine]:
         text = self.data[start:end].decode()
-        mixed = _RIGHT_TO_LEFT.search(text) is not None
+        mixed = RIGHT_TO_LEFT.search(text) is not None
         letter = _LETTER.search(text)
-        backwards = mixed and bool(letter and _RIGHT_TO_LEFT.match(letter[0]))
+        backwards = mixed and bool(letter and RIGHT_TO_LEFT.match(letter[0]))
         layout = QTextLayout(text.removesuffix("\n").translate(_STAND_INS), ui_font(EM))
         option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

@@ -9,11 +9,11 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from explorer.analysis.comparison import Differences
 from explorer.analysis.tokens import Look
 from explorer.gui.explore.compare.lines import EM, HEIGHT, Lines, ShapedLine
-from explorer.gui.explore.editor.bands import _paint_blanks, _paint_pin, boxes
+from explorer.gui.explore.editor.bands import boxes, paint_blanks, paint_pin
 from explorer.gui.explore.editor.geometry import Line
 from explorer.gui.explore.marks import Mark, Tokens, gaps
-from explorer.gui.explore.swatch import paint_dropped, paint_swatch
 from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 from explorer.gui.widgets.tiles import paint_outline, paint_text
 
 LANE = HEIGHT + 6
@@ -113,7 +113,7 @@ class Score:
                     paint_dropped(painter, box)
         for mark, box in sorted(bands, key=lambda band: band[0].look is Look.INSERTED):
             self._paint_band(painter, mark, box)
-        _paint_blanks(painter, line, EM)
+        paint_blanks(painter, line, EM)
         painter.setPen(colors.text)
         shaped.draw(painter)
         for mark, box in bands:
@@ -127,7 +127,7 @@ class Score:
         radius = min(3, box.width() / 3)
         agreed = len(self.names) > 1 and self.comparison.differences.at(int(mark.start)) is None
         if mark.look is Look.INSERTED:
-            _paint_pin(painter, box)
+            paint_pin(painter, box)
         elif mark.look is Look.PLAIN and agreed:
             painter.setPen(QPen(theme.colors.border))
             painter.setBrush(theme.colors.tile)

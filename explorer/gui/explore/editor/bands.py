@@ -14,8 +14,8 @@ from explorer.gui.explore.editor.geometry import Line
 from explorer.gui.explore.editor.spacing import LEADING
 from explorer.gui.explore.editor.textmap import STAND_INS
 from explorer.gui.explore.marks import Mark
-from explorer.gui.explore.swatch import paint_dropped, paint_swatch
 from explorer.gui.theme import theme
+from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 
 Span = tuple[float, float]
 NARROWEST = 3.0  # pixels of a token whose characters have no width
@@ -57,26 +57,30 @@ def render(line: Line, underlay: Underlay, width: int, ratio: float, em: int) ->
     picture.setDevicePixelRatio(ratio)
     picture.fill(theme.colors.card)
     with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for start, end in underlay.dropped:
-            # Many models drop every space. Having no band says that well enough.
-            if line.text.encode()[max(0, int(start)) : int(end)].strip(b" "):
-                for box in boxes(line, start, end):
-                    paint_dropped(painter, box)
-        for start, end, look, hue in sorted(underlay.bands, key=lambda band: band[0] == band[1]):
-            for box in boxes(line, start, end):
-                if look is Look.INSERTED:
-                    _paint_pin(painter, box)
-                elif look is Look.PLAIN and box.width() < 6:  # too thin for corners, which are slow
-                    painter.fillRect(box, theme.colors.token(hue))
-                else:
-                    paint_swatch(painter, box, look, hue, min(em / 6, box.width() / 3))
-        _paint_cuts(painter, line, underlay.cuts, em)
-        _paint_blanks(painter, line, em)
+        paint_underlay(painter, line, underlay, em)
     return picture
 
 
-def _paint_pin(painter: QPainter, box: QRectF) -> None:
+def paint_underlay(painter: QPainter, line: Line, underlay: Underlay, em: int) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for start, end in underlay.dropped:
+        # Many models drop every space. Having no band says that well enough.
+        if line.text.encode()[max(0, int(start)) : int(end)].strip(b" "):
+            for box in boxes(line, start, end):
+                paint_dropped(painter, box)
+    for start, end, look, hue in sorted(underlay.bands, key=lambda band: band[0] == band[1]):
+        for box in boxes(line, start, end):
+            if look is Look.INSERTED:
+                paint_pin(painter, box)
+            elif look is Look.PLAIN and box.width() < 6:  # too thin for corners, which are slow
+                painter.fillRect(box, theme.colors.token(hue))
+            else:
+                paint_swatch(painter, box, look, hue, min(em / 6, box.width() / 3))
+    _paint_cuts(painter, line, underlay.cuts, em)
+    paint_blanks(painter, line, em)
+
+
+def paint_pin(painter: QPainter, box: QRectF) -> None:
     x, accent = box.center().x(), theme.colors.accent
     painter.fillRect(QRectF(x - 1, box.top(), 2, box.height()), accent)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -95,7 +99,7 @@ def _paint_cuts(painter: QPainter, line: Line, cuts: tuple[Span, ...], em: int) 
             painter.drawLine(QPointF(left + 1, y), QPointF(max(right - 1, left + 2), y))
 
 
-def _paint_blanks(painter: QPainter, line: Line, em: int) -> None:
+def paint_blanks(painter: QPainter, line: Line, em: int) -> None:
     colors, unit = theme.colors, em / 12
     usual, unusual = (
         QPen(colors.muted, max(1, unit * 0.7)),

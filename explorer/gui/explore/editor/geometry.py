@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from explorer.gui.explore.editor.textmap import TextMap, units, utf16
 
 _CLUSTER = regex.compile(r"\X")
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\u202b\u202e\u2067]")
+RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\u202b\u202e\u2067]")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Geometry:
     def _lines_of(self, block: QTextBlock, top: float, height: int) -> Iterator[Line]:
         offset, row = self._map.row(block.blockNumber())
         layout, wide = block.layout(), utf16(row)
-        mixed = not row.isascii() and _RIGHT_TO_LEFT.search(row) is not None
+        mixed = not row.isascii() and RIGHT_TO_LEFT.search(row) is not None
         # An input method's unfinished text takes room in the layout but is not in the text yet.
         preedit = (layout.preeditAreaPosition(), units(layout.preeditAreaText()))
         count, em = layout.lineCount(), self._editor.font().pixelSize()
@@ -103,7 +103,7 @@ class Geometry:
             runs = self._runs.get(shape)
             if runs is None:
                 backwards = block.textDirection() == Qt.LayoutDirection.RightToLeft
-                runs = _measure(line, text, first, preedit, mixed, backwards, em)
+                runs = measure_runs(line, text, first, preedit, mixed, backwards, em)
             yield Line(start, offset, text, rect, line.ascent(), shape, runs)
 
 
@@ -112,7 +112,7 @@ def _in_text(position: int, preedit: tuple[int, int]) -> int:
     return position if position <= at else max(at, position - length)
 
 
-def _measure(
+def measure_runs(
     line: QTextLine,
     text: str,
     first: int,

@@ -74,6 +74,11 @@ class ExplainPanel(QWidget):
         """The merge tree, lattice or longest matches now on show."""
         return self.view.picture
 
+    @property
+    def settled(self) -> bool:
+        """Whether `picture` is of the editor's present tokens."""
+        return self._held is self._session.tokens and not self._worker.is_running(JOB)
+
     def replay(self) -> None:
         """Play the merges of the selected token's pre-token from the start."""
         self.show_step(-1)

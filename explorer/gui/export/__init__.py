@@ -1,0 +1,1 @@
+"""Copying and saving what the tabs show. Nothing here is imported until a menu opens."""

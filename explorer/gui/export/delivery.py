@@ -1,0 +1,53 @@
+"""To the clipboard, or to a file. The content is fixed before the user is asked for a name."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from explorer.gui.export.picture import png
+from explorer.gui.export.subject import Subject
+from explorer.gui.state import State
+from explorer.gui.widgets.dialogs import ask_where_to_save
+from explorer.storage.atomic import write_atomically
+
+
+def copy_picture(state: State, subject: Subject, form: str) -> None:
+    picture, clipboard = subject.picture(), QGuiApplication.clipboard()
+    if form == "PNG":
+        clipboard.setImage(picture.cropped_image())
+    else:
+        svg, content = picture.svg(), QMimeData()
+        content.setData("image/svg+xml", svg)
+        content.setText(svg.decode())  # Some drawing programs look only there.
+        clipboard.setMimeData(content)
+    state.show_message(f"Copied the {subject.title.lower()} as {form}. {picture.note}".strip())
+
+
+def save_picture(state: State, subject: Subject, form: str) -> None:
+    picture = subject.picture()
+    make = partial(png, picture.cropped_image()) if form == "PNG" else partial(bytes, picture.svg())
+    save(state, subject.widget, f"{subject.stem}.{form.lower()}", make, picture.note)
+
+
+def save(
+    state: State, parent: QWidget, name: str, make: Callable[[], bytes], note: str = ""
+) -> None:
+    ask_where_to_save(parent.window(), name, lambda path: write(state, path, make, note))
+
+
+def write(state: State, path: Path, make: Callable[[], bytes], note: str = "") -> None:
+    """In the background. If it fails or is cancelled, an older file of that name stays whole."""
+    state.run_task(
+        task_of(path),
+        f"Saving {path.name}",
+        lambda: write_atomically(path, make()),
+        lambda _: state.show_message(f"Saved {path}" + f". {note}" * bool(note)),
+    )
+
+
+def task_of(path: Path) -> str:
+    return f"export/{path}"

@@ -1,0 +1,64 @@
+"""The same commands for every picture, in File > Export and in its context menu."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu
+
+from explorer.errors import ExplorerError
+from explorer.gui.export.delivery import copy_picture, save_picture
+from explorer.gui.export.subject import Subject
+from explorer.gui.state import State
+from explorer.gui.widgets.actions import action
+from explorer.gui.window import MainWindow
+
+
+def subjects_of(window: MainWindow) -> list[Subject]:
+    """Each tab has a module of its name here, so that exporting loads no other tab."""
+    title, tab = window.current_tab
+    subjects = import_module(f"explorer.gui.export.{title.lower()}").subjects(window.state, tab)
+    return [subject for subject in subjects if subject.widget.isVisible()]
+
+
+def fill(menu: QMenu, state: State, subjects: list[Subject]) -> None:
+    """One subject's commands, or a submenu for each of several."""
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
+    menu.clear()
+    for subject in subjects:
+        _add_commands(menu.addMenu(subject.title) if len(subjects) > 1 else menu, state, subject)
+
+
+def pop_up(window: MainWindow, event: QContextMenuEvent) -> None:
+    by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+    target = window.focusWidget() if by_key else window.childAt(event.pos())
+    under = [each for each in subjects_of(window) if target and each.widget.isAncestorOf(target)]
+    if under:
+        menu = QMenu(window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill(menu, window.state, under)
+        menu.popup(event.globalPos())
+
+
+def _add_commands(menu: QMenu, state: State, subject: Subject) -> None:
+    def run(command: Callable[[], object]) -> None:
+        try:
+            command()
+        except ExplorerError as error:
+            state.show_error(error)
+
+    copying = {
+        "&Copy as PNG": partial(copy_picture, state, subject, "PNG"),
+        "C&opy as SVG": partial(copy_picture, state, subject, "SVG"),
+    }
+    saving = {
+        "Save as &PNG…": partial(save_picture, state, subject, "PNG"),
+        "Save as &SVG…": partial(save_picture, state, subject, "SVG"),
+    }
+    for group in (copying, saving, subject.more):
+        menu.addSeparator()
+        for title, command in group.items():
+            menu.addAction(action(menu, title, partial(run, command)))
