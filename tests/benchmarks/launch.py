@@ -30,7 +30,9 @@ box.show()
 application.exec()
 """
 OURS = """
-import os
+import gc, os
+gc.disable()  # main does these two before the imports that the hook below needs early
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from explorer.cli.main import main
 from explorer.gui.explore.editor.editor import Editor
 
