@@ -18,6 +18,12 @@ _VIEW_KEYS: dict[str, Keys] = {
         ("Step back, forward", "Left, Right"),
         ("First, last step", "Home, End"),
     ],
+    "In a tour or a presentation": [
+        ("Step back, forward", "Left, Right, Space"),
+        ("Step, also while typing", "Page Up, Page Down"),
+        ("Type your own text", "Enter"),
+        ("Stop typing, leave", "Esc"),
+    ],
     "Elsewhere": [
         ("Search languages or tokens", "Ctrl+F"),
         ("Open the chosen row", "Enter"),

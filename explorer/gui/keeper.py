@@ -41,6 +41,7 @@ class Keeper(QObject):
         self._lock = QLockFile(str(self.workspace.folder / "lock"))
         self._owner = True
         self._stored = _Snapshot()
+        self._held: tuple[_Snapshot, bytes | None] | None = None
         self._replaced: list[bytes] = []
         self._has_a_source: bytes | None = EXAMPLE.text.encode()  # as opened, so not worth keeping
         self._vocabulary: dict[str, Any] = {}
@@ -96,6 +97,15 @@ class Keeper(QObject):
         self._timer.stop()
         self._lock.unlock()
 
+    def hold(self) -> None:
+        """Until `resume`, store the workspace as it is now. Replaced texts are still kept."""
+        self._held = self._snapshot(), self._has_a_source
+        self._has_a_source = self._editor.map.data
+
+    def resume(self) -> None:
+        if self._held:
+            self._held, self._has_a_source = None, self._held[1]
+
     def set_stores_text(self, stores: bool) -> None:
         """Turning it off deletes the texts that are stored."""
         self.stores_text = stores
@@ -138,6 +148,8 @@ class Keeper(QObject):
             self._vocabulary = {"name": state.tokenizer.name}
 
     def _snapshot(self) -> _Snapshot:
+        if self._held and self.stores_text:
+            return replace(self._held[0], replaced=tuple(self._replaced))
         settings, text = self._state.memory.snapshot(), self._editor.map.data
         if not self.stores_text:
             settings = {

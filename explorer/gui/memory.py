@@ -40,6 +40,11 @@ class Memory:
         for key in list(self._settings):
             self._restore(key)
 
+    def apply(self, values: dict[str, Any]) -> None:
+        """Put back some of the values of a snapshot."""
+        for key, value in values.items():
+            self._settings[key].set(value)
+
     def snapshot(self) -> dict[str, Any]:
         """What is stored for a tab that has not been built in this run stays as it is."""
         return self._stored | {key: setting.get() for key, setting in self._settings.items()}

@@ -60,6 +60,8 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
     view.addSeparator()
     _add_modes(view.addMenu("&Appearance"), window.state.memory)
 
+    window.menuBar().addMenu(window.tours)
+
     help_menu = window.menuBar().addMenu("&Help")
     help_menu.addAction(
         action(help_menu, "&Keyboard shortcuts", partial(show_shortcuts, window), "F1")

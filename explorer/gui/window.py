@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -23,9 +24,13 @@ from explorer.gui.opener import Opener
 from explorer.gui.state import State
 from explorer.gui.stored_texts import may_quit_unstored
 from explorer.gui.theme import theme
+from explorer.gui.tours.menu import ToursMenu
 from explorer.gui.widgets.bars import MessageBar, TaskBar
 from explorer.gui.widgets.card import GAP
 from explorer.gui.widgets.labels import button
+
+if TYPE_CHECKING:
+    from explorer.gui.presentation.lectern import Lectern
 
 EXPLORE = "Explore"
 _FRAME = QMargins(2, 30, 2, 6)  # the window manager adds about this much
@@ -69,9 +74,11 @@ class MainWindow(QMainWindow):
         self.keeper = Keeper(self.state, self.explore.editor)
         self.opener = Opener(self, self.state, self.open_text_file)
         self.messages, self.tasks = MessageBar(self.state), TaskBar(self.state)
+        self.tours = ToursMenu(self)
+        self._lectern: Lectern | None = None
         self._tabs: dict[str, QWidget] = {EXPLORE: self.explore}
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.explore)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.explore)
         self._tab_bar = QTabBar(drawBase=False, expanding=False)
         self._tab_bar.setAccessibleName("Tabs")
         for title in TITLES:
@@ -86,7 +93,7 @@ class MainWindow(QMainWindow):
         self.state.memory.keep(
             "window/geometry",
             lambda: bytes(self.saveGeometry().data()).hex(),
-            lambda geometry: self.restoreGeometry(bytes.fromhex(geometry)),
+            self._restore_geometry,
         )
         self.explore.setFocus()
 
@@ -94,6 +101,27 @@ class MainWindow(QMainWindow):
     def current_tab(self) -> tuple[str, QWidget]:
         title = TITLES[self._tab_bar.currentIndex()]
         return title, self._tabs[title]
+
+    @property
+    def lectern(self) -> "Lectern":
+        """Tours and presentation mode, imported and built when they are first used."""
+        from explorer.gui.presentation.lectern import Lectern
+
+        self._lectern = self._lectern or Lectern(self)
+        return self._lectern
+
+    @property
+    def current_tab(self) -> str:
+        return TITLES[self._tab_bar.currentIndex()]
+
+    def swap_tab(self, title: str, tab: QWidget | None) -> QWidget | None:
+        """Give a tab's place to another, or to one yet to be built. Returns the one it held."""
+        if self.current_tab == title:
+            self.show_tab(EXPLORE)
+        old = self._tabs.pop(title, None)
+        if tab:
+            self._tabs[title] = tab
+        return old
 
     def show_tab(self, title: str) -> QWidget:
         self._tab_bar.setCurrentIndex(TITLES.index(title))
@@ -111,9 +139,14 @@ class MainWindow(QMainWindow):
         self.show_tab(EXPLORE)
         self.explore.text.file.open(path)
 
+    def _restore_geometry(self, geometry: str) -> None:
+        """Full screen belongs to presentation mode, which a restart does not bring back."""
+        self.restoreGeometry(bytes.fromhex(geometry))
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+
     def _compare(self) -> None:
         """A tab that compares vocabularies itself is asked; otherwise Explore is."""
-        if ask := getattr(self._pages.currentWidget(), "ask_vocabulary", None):
+        if ask := getattr(self.pages.currentWidget(), "ask_vocabulary", None):
             ask()
         else:
             self.show_tab(EXPLORE)
@@ -127,23 +160,27 @@ class MainWindow(QMainWindow):
         title = TITLES[index]
         if title not in self._tabs:
             self._tabs[title] = OTHER_TABS[title](self.state)
-            self._pages.addWidget(self._tabs[title])
+            self.pages.addWidget(self._tabs[title])
             self.state.memory.keep_splitters(title.lower(), self._tabs[title])
-        self._pages.setCurrentWidget(self._tabs[title])
+        self.pages.setCurrentWidget(self._tabs[title])
 
     def _lay_out(self) -> None:
-        header = QFrame()
+        self.header = header = QFrame()
         header.setObjectName("header")
         row = QHBoxLayout(header)
         row.setContentsMargins(GAP, 0, GAP, 0)
         row.addWidget(self._tab_bar, 1, Qt.AlignmentFlag.AlignBottom)
+        tours = button("Tours", lambda: None, "quiet", "Guided tours and presentation mode")
+        tours.setObjectName("toursButton")
+        tours.setMenu(self.tours)
+        row.addWidget(tours)
         row.addWidget(VocabularyButton(self.state))
         row.addWidget(button("Compare +", self._compare))
         row.addWidget(button("Open…", self.opener.choose))
-        body = QVBoxLayout()
+        self.body = body = QVBoxLayout()
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         body.setSpacing(GAP)
-        body.addWidget(self._pages, 1)
+        body.addWidget(self.pages, 1)
         body.addWidget(self.tasks)
         body.addWidget(self.messages)
         self.setCentralWidget(centre := QWidget())
@@ -175,6 +212,8 @@ class MainWindow(QMainWindow):
             self.opener.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._lectern:
+            self._lectern.close()
         if (error := self.keeper.finish()) and not may_quit_unstored(self, error):
             event.ignore()
             return

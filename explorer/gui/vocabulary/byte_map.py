@@ -23,7 +23,7 @@ class Grid(QWidget):
         super().__init__()
         self.setAccessibleName("Byte map")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(340, 320)
+        self.setMinimumSize(340, 280)
         self.byte = 0x20
 
     def cell(self, byte: int) -> QRectF:
@@ -76,7 +76,8 @@ class ByteMap(QWidget):
         column.setContentsMargins(0, 2, 0, 0)
         column.addWidget(self.sentence)
         column.addWidget(self.grid, 1)
-        column.addWidget(Label(legend, "caption", wrap=True))
+        self.legend = Label(legend, "caption", wrap=True)
+        column.addWidget(self.legend)
         self.setFocusProxy(self.grid)
         self.grid.chosen.connect(self.select)
         session.indexed.connect(self._refresh)

@@ -1,0 +1,1 @@
+"""Presentation mode: one view, enlarged to fill the screen."""

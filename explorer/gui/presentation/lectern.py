@@ -1,0 +1,210 @@
+"""Runs tours and presentation mode, each with or without the other, and owns their keys."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QShortcut, QTextCursor
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from explorer.gui.chooser.button import VocabularyButton
+from explorer.gui.presentation import views
+from explorer.gui.presentation.bar import Bar
+from explorer.gui.presentation.screen import Screen
+from explorer.gui.tours.guide import Guide
+from explorer.gui.widgets.labels import literal
+from explorer.storage.tour_file import load_tour
+
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
+    from explorer.gui.window import MainWindow
+    from explorer.storage.tours import Tour
+
+_STEPPING = "← → or Space: step     Enter, or just type: your own text     Esc: {leave}"
+_TYPING = "Page Up, Page Down: step     Esc: back to the arrow keys"
+
+
+class Lectern(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.guide: Guide | None = None
+        self.screen: Screen | None = None
+        self._view: views.View | None = None
+        self._turning = False
+        self.bar = bar = Bar()
+        self.offer = bar.add_button("", lambda: self.guide and self.guide.download())
+        self.offer.setObjectName("tourOffer")
+        self.reset = bar.add_button("Back to the example", self._reset)
+        self._chooser = bar.add_button("", self._choose_vocabulary, "Choose a vocabulary")
+        self.back = bar.add_button("◀", partial(self.step, -1), "Previous step (Page Up)")
+        self.forward = bar.add_button("▶", partial(self.step, 1), "Next step (Page Down)")
+        self._present = bar.add_button("", self.toggle_presentation)
+        self._end = bar.add_button("End the tour", self.end_tour)
+        bar.stepped.connect(self.step)
+        bar.typed.connect(self._begin_typing)
+        window.body.insertWidget(1, bar)
+        self._keys = [
+            QShortcut(Qt.Key.Key_PageUp, window, partial(self.step, -1)),
+            QShortcut(Qt.Key.Key_PageDown, window, partial(self.step, 1)),
+            QShortcut(Qt.Key.Key_Escape, window, self._escape),
+        ]
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._follow_the_user)
+        window.pages.currentChanged.connect(self._turned)
+        window.explore.panels.turned.connect(self._turned)
+        window.state.vocabulary_changed.connect(self._describe)
+        application = QApplication.instance()
+        if isinstance(application, QApplication):
+            application.focusChanged.connect(self._show_keys)
+        self._describe()
+
+    def open_tour(self, path: Path) -> None:
+        load = partial(load_tour, path)
+        self._window.state.run_task("tour", "Preparing the tour", load, self._begin)
+
+    def end_tour(self) -> None:
+        self._window.state.worker.discard("tour")
+        self._window.state.task_changed.emit("tour", None)
+        if guide := self.guide:
+            self.guide = self._view = None
+            if self.screen:
+                self.screen.uncover()
+            guide.end()
+            self._show()
+
+    def toggle_presentation(self) -> None:
+        if self.screen:
+            self.screen.leave()
+            self.screen = None
+        else:
+            self.screen = Screen(self._window)
+        self._show()
+
+    def close(self) -> None:
+        if self.screen:
+            self.toggle_presentation()
+        self.end_tour()
+
+    def step(self, by: int) -> None:
+        if self.guide:
+            self._show(self.guide.index + by)
+        elif self._view:
+            self._view.step(by)
+            self.bar.setFocus()
+
+    def _begin(self, loaded: tuple[Tour, dict[str, Tokenizer]]) -> None:
+        self.end_tour()
+        if self._window.state.worker.is_running("training"):
+            self._window.state.show_message("A training is under way. Start the tour after it.")
+            return
+        self.guide = Guide(self._window, *loaded)
+        self.guide.changed.connect(self._describe)
+        self._show(0)
+
+    def _reset(self) -> None:
+        if self.guide:
+            self.guide.forget_changes()
+            self._show(self.guide.index)
+
+    def _show(self, index: int | None = None, name: str = "") -> None:
+        """Turn to a step, to a named view, or else to the view that belongs on show."""
+        window, guide = self._window, self.guide
+        self._turning = True
+        if self.screen:
+            self.screen.uncover()
+        if guide and index is not None:
+            guide.go_to(index)
+        if guide or self.screen:
+            view = views.NAMED[name or guide.step.view] if guide else views.at_hand
+            self._put(view(window))
+            self.bar.show()
+            self.bar.setFocus()
+        else:
+            self._view = None
+            window.show_tab(window.current_tab)
+        self._turning = False
+        self._describe()
+
+    def _put(self, view: views.View) -> None:
+        self._view = view
+        if self.screen:
+            self.screen.isolate(view)
+
+    def _turned(self) -> None:
+        if self._view and not self._turning:
+            self._soon.start()
+
+    def _follow_the_user(self) -> None:
+        """They chose another tab or panel themselves."""
+        if self.screen:
+            self._turning = True
+            self.screen.uncover()
+            self._put(views.at_hand(self._window))
+            self._turning = False
+            self.bar.setFocus()
+
+    def _begin_typing(self, first: str) -> None:
+        """A character starts a new text. Enter goes on with the one that is there."""
+        if self._view and not (self._view.box and self._view.box.isVisible()):
+            if not self.guide:
+                self._window.show_panel("Tokens")
+            self._show(name="train" if self.guide and self.guide.step.view == "train" else "bytes")
+        if self._view is None or (box := self._view.box) is None:
+            return
+        if self.screen:
+            self.screen.zoom.setFocus()
+        box.setFocus()
+        if isinstance(box, QLineEdit):
+            box.selectAll() if first else box.end(False)
+            box.insert(first)
+        elif first and self.guide:
+            box.selectAll()
+            box.insertPlainText(first)
+        else:
+            box.moveCursor(QTextCursor.MoveOperation.End)
+            box.insertPlainText(first)
+
+    def _escape(self) -> None:
+        if self._window.messages.isVisible():
+            self._window.messages.hide()
+        elif not self.bar.hasFocus():
+            self._show()
+        elif self.screen:
+            self.toggle_presentation()
+        else:
+            self.end_tour()
+
+    def _choose_vocabulary(self) -> None:
+        if chooser := self._window.header.findChild(VocabularyButton):
+            chooser.choose()
+
+    def _describe(self) -> None:
+        bar, guide, presenting = self.bar, self.guide, self.screen is not None
+        bar.setVisible(presenting or guide is not None)
+        for key in self._keys:
+            key.setEnabled(presenting or guide is not None)
+        for each in (bar.title, bar.caption, bar.place, self._end):
+            each.setVisible(guide is not None)
+        tokenizer, wanted = self._window.state.tokenizer, guide.wanted if guide else None
+        self._chooser.setVisible(presenting and self._window.current_tab != "Train")
+        self._chooser.setText(literal(f"{tokenizer.name[:30]}  ▾") if tokenizer else "")
+        self._present.setText("Leave full screen" if presenting else "Present (F5)")
+        self.offer.setVisible(wanted is not None)
+        self.offer.setText(f"Download {wanted.title} for this step" if wanted else "")
+        self.reset.setVisible(guide is not None and not guide.as_written)
+        self.back.setEnabled(not guide or guide.index > 0)
+        self.forward.setEnabled(not guide or guide.index + 1 < len(guide.tour.steps))
+        bar.set_large(presenting)
+        if guide:
+            bar.title.setText(guide.step.title)
+            bar.place.setText(f"{guide.tour.title} · {guide.index + 1} of {len(guide.tour.steps)}")
+            bar.set_caption(guide.caption)
+        self._show_keys()
+
+    def _show_keys(self) -> None:
+        leave = "leave full screen" if self.screen else "end the tour"
+        self.bar.hint.setText(_STEPPING.format(leave=leave) if self.bar.hasFocus() else _TYPING)

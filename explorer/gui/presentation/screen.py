@@ -1,0 +1,56 @@
+"""Gives the whole screen to one view, and puts the window back as it was."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from explorer.gui.presentation.curtain import Curtain, beside
+from explorer.gui.presentation.views import View
+from explorer.gui.presentation.zoom import Zoom
+
+if TYPE_CHECKING:
+    from explorer.gui.window import MainWindow
+
+_UNLIMITED = 2**24 - 1  # Qt's largest widget
+
+
+class Screen:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self.zoom, self._curtain = Zoom(), Curtain()
+        self._window_state = window.windowState()
+        self._text_size = window.explore.editor.font().pixelSize()
+        window.header.hide()
+        window.menuBar().setMaximumHeight(0)  # a hidden one would lose its shortcuts
+        window.body.insertWidget(0, self.zoom, 1)
+        self.zoom.hold(window.pages)
+        window.setWindowState(self._window_state | Qt.WindowState.WindowFullScreen)
+
+    def isolate(self, view: View) -> None:
+        self.uncover()
+        self._curtain.cover([*beside(view.kept), *view.hidden])
+        explore = self._window.explore
+        if view.text_size:
+            explore.editor.set_size(view.text_size)
+        if view.text_height:
+            explore.text.setFixedHeight(view.text_height)
+        self.zoom.fit(view.room)
+
+    def uncover(self) -> None:
+        self._curtain.open()
+        self._window.explore.text.setMinimumHeight(0)
+        self._window.explore.text.setMaximumHeight(_UNLIMITED)
+
+    def leave(self) -> None:
+        window = self._window
+        self.uncover()
+        window.explore.editor.set_size(self._text_size)
+        window.body.insertWidget(0, window.pages, 1)
+        window.body.removeWidget(self.zoom)
+        self.zoom.hide()
+        self.zoom.deleteLater()
+        window.header.show()
+        window.menuBar().setMaximumHeight(_UNLIMITED)
+        window.setWindowState(self._window_state)

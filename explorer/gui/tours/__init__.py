@@ -1,0 +1,1 @@
+"""Guided tours, which drive the real tabs a step at a time."""
