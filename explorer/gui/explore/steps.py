@@ -10,7 +10,7 @@ from explorer.analysis.steps import Piece, Step, Working
 from explorer.analysis.tokens import Token
 from explorer.gui.explore.marks import Tokens
 from explorer.gui.explore.session import Session
-from explorer.gui.explore.swatch import paint_swatch
+from explorer.gui.widgets.swatch import paint_swatch
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile

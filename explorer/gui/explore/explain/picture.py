@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from explorer.analysis.tokens import Token
 from explorer.gui.explore.marks import Tokens
-from explorer.gui.explore.swatch import paint_swatch
+from explorer.gui.widgets.swatch import paint_swatch
 
 SMALLEST, LARGEST = 0.85, 1.6  # a picture is scaled to fit, within these bounds
 
