@@ -104,7 +104,8 @@ class Keeper(QObject):
 
     def resume(self) -> None:
         if self._held:
-            self._held, self._has_a_source = None, self._held[1]
+            self._has_a_source = self._held[1]
+        self._held = None
 
     def set_stores_text(self, stores: bool) -> None:
         """Turning it off deletes the texts that are stored."""
@@ -148,7 +149,7 @@ class Keeper(QObject):
             self._vocabulary = {"name": state.tokenizer.name}
 
     def _snapshot(self) -> _Snapshot:
-        if self._held and self.stores_text:
+        if self._held and (self.stores_text or self._held[0].text is None):
             return replace(self._held[0], replaced=tuple(self._replaced))
         settings, text = self._state.memory.snapshot(), self._editor.map.data
         if not self.stores_text:

@@ -51,7 +51,7 @@ class ExploreTab(QWidget):
         )
         self.warnings.scanned.connect(lambda count: self.panels.set_count(WARNINGS, count))
         self._bytes = self._bytes_card()
-        self._left = left = splitter(
+        self.column = left = splitter(
             Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
         )
         left.setCollapsible(1, True)
@@ -142,6 +142,6 @@ class ExploreTab(QWidget):
         """The other panels need more height than the table, so they take the ribbon's place."""
         table = title == TOKENS
         if table == self._bytes.isHidden():
-            self._sizes[not table] = self._left.sizes()
+            self._sizes[not table] = self.column.sizes()
             self._bytes.setVisible(table)
-            self._left.setSizes(self._sizes[table])
+            self.column.setSizes(self._sizes[table])

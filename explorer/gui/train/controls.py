@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
+from explorer.gui.theme import theme
 from explorer.gui.train.form import Form
 from explorer.gui.train.session import Session
 from explorer.gui.widgets.card import Card
@@ -106,7 +107,7 @@ class Controls(Card):
     def _show_progress(self, progress: Progress) -> None:
         share = f" {progress.done / progress.total:.0%}" if progress.total else ""
         self.status.setText(f"{progress.stage}…{share}")
-        self.progress.setMaximum(1000 if progress.total else 0)
+        self.progress.setMaximum(1000 if progress.total or theme.reduced_motion else 0)
         self.progress.setValue(1000 * progress.done // max(1, progress.total))
         self._update()
 

@@ -40,7 +40,7 @@ class Grid(QWidget):
                 side = QRectF(0, cell.top(), _MARGIN, cell.height())
                 paint_text(painter, top, f"_{digit:X}", colors.muted)
                 paint_text(painter, side, f"{digit:X}_", colors.muted)
-            pixels = max(11, int(min(cell.width(), cell.height()) * 0.52))
+            pixels = max(11, int(min(cell.width() * 0.52, cell.height() * 0.72)))
             fonts = mono_font(pixels), mono_font(pixels, bold=True)
             for byte, character in enumerate(BYTE_CHARS):
                 moved = ord(character) != byte

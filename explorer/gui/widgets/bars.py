@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
 from explorer.gui.state import Message, State
+from explorer.gui.theme import theme
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.progress import Progress
 
@@ -69,7 +70,7 @@ class TaskBar(QFrame):
             return
         newest = list(self._tasks.values())[-1]
         self.label.setText(f"{newest.stage}…")
-        self._bar.setMaximum(1000 if newest.total else 0)
+        self._bar.setMaximum(1000 if newest.total or theme.reduced_motion else 0)
         self._bar.setValue(1000 * newest.done // max(newest.total, 1))
         if self.isHidden() and not self._delay.isActive():
             self._delay.start()
