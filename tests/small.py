@@ -18,6 +18,13 @@ NEVER_EMPTY = [
     *(r"\s+", r"\p{N}{1,3}+", r"\w+", r"[^\w\s]", r"^\p{Lu}", r"\s$", r"(?i)ss|'s|i", r"\h{2}"),
     *(r"[\p{L}&&[^a-z]]+", r"\x{41}|\u00e9", r"(?m).\z", r"(a|e)(?=l)", r"\p{Han}+", r"(?<!\d)\d"),
     *(r"\P{L}\B", r"[\]\-^]|\.", r"\d++|[^\r\n]?+\p{M}"),
+    *(r" ?[^(\s|[.,!?…。])]+", r"[\p{Han}]+|[\p{Lo}\p{M}&&[^\p{Han}]]+", r"(?=(\d{3})+(?!\d))\d"),
+    *(
+        r"\s?[!-/:-~！-／]+",
+        r"<\|endoftext\|>|[\p{L}]+",
+        r"[𐐀-𐑏À-Ö]+|\p{Hiragana}",
+        r"(?i:[a-f]|'LL)",
+    ),
 ]
 # After a Replace with one of these, tokenizers loses its alignment and later stages may panic.
 PATTERNS = [*NEVER_EMPTY, r"\b", r"a*", r"[-.]{2}?", r"^", r"|e"]

@@ -18,6 +18,19 @@ from explorer.formats.words import with_word_boundaries
 from explorer.progress import blocks
 
 _UNIGRAM, _BPE = 1, 2
+_SHIFTING_FAMILIES = (
+    "xlmroberta",
+    "camembert",
+    "mbart",
+    "mbart50",
+    "nllb",
+    "m2m100",
+    "pegasus",
+    "xglm",
+)
+_SHIFTED = (
+    "These are SentencePiece's own ids. The model takes shifted ones: open its tokenizer.json."
+)
 # The fields that we need: name -> (number, type, default).
 _SCHEMA: dict[str, dict[str, tuple[int, str, str]]] = {
     "Piece": {"text": (1, "string", ""), "score": (2, "float", ""), "type": (3, "int32", "1")},
@@ -66,7 +79,8 @@ def read(path: Path) -> Tokenizer:
     )
     # The file does not say which a model wants. Most take BOS alone, and T5, which has none, EOS.
     bos, eos = control.get(trainer.bos_piece), control.get(trainer.eos_piece)
-    config = Companions(path.parent).config
+    companions = Companions(path.parent)
+    config = companions.config
     tokenizer = Tokenizer(
         model,
         normalizers=(_normalizer(spec, verbatim, suffix),),
@@ -76,6 +90,7 @@ def read(path: Path) -> Tokenizer:
         if eos is not None and config.get("add_eos_token", bool, bos is None)
         else (),
         decoders=(decoder,),
+        notes=(_SHIFTED,) if companions.family() in _SHIFTING_FAMILIES else (),
         normalizes_added=False,
     )
     return with_word_boundaries(tokenizer, mark_ends_words=suffix)

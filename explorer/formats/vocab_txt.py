@@ -10,7 +10,7 @@ from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
 from explorer.formats.files import checked_vocabulary, read_lines, unsupported
 
-_SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+_SPECIALS = {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "cls", "sep", "mask")}
 _OTHER_WORD_SPLITTERS = (
     "bertjapanese",
     "roformer",
@@ -29,7 +29,7 @@ def read(path: Path) -> Tokenizer:
     lines = [line.rstrip(_WHITE_SPACE) for line in read_lines(path)]
     ids = checked_vocabulary({token: id_ for id_, token in enumerate(lines)}, "The file")
     companions = Companions(path.parent)
-    config, roles = companions.config, companions.special_tokens()
+    config, roles = companions.config, _SPECIALS | companions.special_tokens()
     if (family := companions.family()) in _OTHER_WORD_SPLITTERS:
         raise unsupported(f"The word splitter of the “{family}” tokenizer")
     if not config.get("do_basic_tokenize", bool, True) or config.values.get("never_split"):
@@ -50,14 +50,12 @@ def read(path: Path) -> Tokenizer:
         config.get("tokenize_chinese_chars", bool, True),
         config.get("strip_accents", bool, lowercase),
     )
-    first, last = (
-        ids.get(roles.get(f"{role}_token", f"[{role.upper()}]")) for role in ("cls", "sep")
-    )
+    first, last = ids.get(roles["cls_token"]), ids.get(roles["sep_token"])
     return Tokenizer(
-        WordPiece(ids, roles.get("unk_token", "[UNK]")),
+        WordPiece(ids, roles["unk_token"]),
         normalizers=(normalizers.Bert(True, han, accents, lowercase),),
         pre_tokenizers=(WhitespaceSplit(), Punctuation()),
-        added_tokens=companions.added_tokens(ids, _SPECIALS),
+        added_tokens=companions.added_tokens(ids, list(roles.values())),
         prefix_ids=() if first is None else (first,),
         suffix_ids=() if last is None else (last,),
         decoders=(decoders.WordPiece(),),

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.engine.bytemap import BYTE_OF_SPELLING
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.running_unigram import RunningUnigram
-from explorer.engine.pre_tokenizers import Metaspace, WordBoundaries
+from explorer.engine.pre_tokenizers import WordBoundaries
 from explorer.engine.tokenizer import Tokenizer
 
 
@@ -15,7 +15,8 @@ def with_word_boundaries(tokenizer: Tokenizer, *, mark_ends_words: bool = False)
     """Add `WordBoundaries` where it provably changes no id."""
     model, stages = tokenizer.model, tokenizer.pre_tokenizers
     mark = next((s.space_mark for s in tokenizer.normalizers + stages if s.space_mark), "")
-    unsplit = all(isinstance(stage, Metaspace) and not stage.split for stage in stages)
+    if len(mark) != 1 or mark not in model.ids or len(tokenizer.pre_tokenize(["a b"])) > 1:
+        return tokenizer
     if isinstance(model, BPE):
         affixes = model.continuing_subword_prefix or model.end_of_word_suffix
         # Merges reach across a dropped character, and an unknown token waits for fallback bytes.
@@ -26,7 +27,7 @@ def with_word_boundaries(tokenizer: Tokenizer, *, mark_ends_words: bool = False)
         safe = spells_all and not (affixes or model.ignore_merges or _merges_symbols(model))
     else:
         safe = isinstance(model, RunningUnigram)  # it carries its sum across the cuts
-    if not (safe and unsplit and len(mark) == 1 and mark in model.ids):
+    if not safe:
         return tokenizer
     # Unknown characters fuse, also across a cut, unless one side of it is known.
     newline_known = "\n" in model.ids or bool(model.fallback("\n"))

@@ -5,6 +5,7 @@ import random
 
 import pytest
 import tokenizers
+from tokenizers import models, pre_tokenizers
 
 from explorer.engine.normalizers import Replace
 from explorer.engine.patterns import Pattern
@@ -13,6 +14,7 @@ from explorer.engine.vocabulary import Kind
 from explorer.formats import read_vocabulary, sentencepiece_model
 from explorer.formats.export import tokenizer_json
 from tests.references import of_sentencepiece
+from tests.references import ours as real_ours
 from tests.small import PATTERNS, some_sentencepiece, some_tokenizer_json
 from tests.texts import seeded_texts
 
@@ -73,3 +75,19 @@ def test_sentencepiece_with_unused_and_missing_pieces(seed, tmp_path):
             proto.pieces[id_].text = f"gone{id_}"
     path.write_bytes(proto.SerializeToString())
     assert_as_sentencepiece(read_vocabulary(path), path, seed)
+
+
+@pytest.mark.parametrize("style", ["llama", "gemma"])
+def test_an_unsplit_tokenizer_json_gets_words_and_keeps_its_ids(style, tmp_path):
+    source = real_ours("mistral/tokenizer.model.v1").model
+    model = models.BPE(source.ids, source.merge_list(), unk_token="<unk>", byte_fallback=True)
+    theirs = tokenizers.Tokenizer(model)
+    if style == "llama":
+        theirs.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first", split=False)
+    else:
+        theirs.normalizer = tokenizers.normalizers.Replace(" ", "▁")
+        theirs.pre_tokenizer = pre_tokenizers.Split(" ", "merged_with_previous")
+    theirs.save(str(tmp_path / "tokenizer.json"))
+    ours, texts = read_vocabulary(tmp_path), seeded_texts(8, 300)
+    assert ours.local and len(ours.pre_tokenize(["one two three"])) == 3
+    assert [e.ids for e in ours.encode_batch(texts)] == [e.ids for e in theirs.encode_batch(texts)]

@@ -264,3 +264,7 @@ def test_a_mutated_file_loads_or_gives_our_error(tmp_path, seed):
         except ExplorerError:
             pass
     assert loaded
+
+
+def test_a_sentencepiece_file_whose_model_shifts_the_ids_says_so(real):
+    assert "shifted" in read_vocabulary(real("xlm-roberta-base/sentencepiece.bpe.model")).notes[0]
