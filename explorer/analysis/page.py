@@ -40,7 +40,7 @@ body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem; font-family: system
 h1 { font-size: 1.1rem }
 p { color: var(--muted); font-size: .85rem }
 main { font-size: 1.5rem; line-height: 1.9; white-space: pre-wrap; overflow-wrap: anywhere;
-  unicode-bidi: plaintext; tab-size: 4 }
+  tab-size: 4 }
 span { border-radius: .15em }
 span[title]:hover { outline: 2px solid var(--accent) }
 [data-mark]::before { content: attr(data-mark); color: var(--muted); font-size: .65em }
@@ -56,7 +56,7 @@ span[title]:hover { outline: 2px solid var(--accent) }
 <h1>$title</h1>
 <p>Each colour is a token: point at one for its id. A <span class="cut">dashed line</span> marks a
 character that is cut between tokens. $note</p>
-<main>$text</main>
+<main><div dir="auto">$text</div></main>
 </body>
 </html>
 """)
@@ -109,12 +109,15 @@ def _elements(
         else:
             for own in owners[first : edges.searchsorted(token.end)]:
                 own.append((token, int(hues[index])))
-    for own, group in groupby(range(len(clusters)), owners.__getitem__):
+    lines = list(accumulate((cluster == "\n" for cluster in clusters), initial=0))
+    for (own, _), group in groupby(range(len(clusters)), lambda n: (owners[n], lines[n])):
         checkpoint()
         numbers = list(group)
         text = "".join(inserted.get(n, "") + _text(clusters[n]) for n in numbers)
         first, last = int(edges[numbers[0]]), int(edges[numbers[-1] + 1])
         yield f"<span{_attributes(own, data, first, last)}>{text}</span>"
+        if text.endswith("\n"):  # Each paragraph finds its own direction.
+            yield '</div><div dir="auto">'
     yield inserted.get(len(clusters), "")
 
 

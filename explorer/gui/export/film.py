@@ -67,7 +67,6 @@ class Film(QObject):
         self._painted: SimpleQueue[QImage] = SimpleQueue()
         self._task, colors = task_of(path), theme.colors
         self._wanted.connect(self._paint, Qt.ConnectionType.QueuedConnection)
-        self._state = state
         state.task_changed.connect(self._follow)
         write(state, path, lambda: gif(self._frames(view, steps), colors))
 
@@ -92,6 +91,5 @@ class Film(QObject):
 
     def _follow(self, task: str, progress: Progress | None) -> None:
         if task == self._task and progress is None:
-            self._state.worker.stop(task)
             self._slide.deleteLater()
             self.deleteLater()

@@ -18,7 +18,7 @@ from explorer.gui.window import MainWindow
 
 def subjects_of(window: MainWindow) -> list[Subject]:
     """Each tab has a module of its name here, so that exporting loads no other tab."""
-    title, tab = window.current_tab
+    title, tab = window.current_tab, window.pages.currentWidget()
     subjects = import_module(f"explorer.gui.export.{title.lower()}").subjects(window.state, tab)
     return [subject for subject in subjects if subject.widget.isVisible()]
 

@@ -62,14 +62,14 @@ class Picture:
         return image
 
     def cropped_image(self) -> QImage:
-        scale = self._fitting(_SCALE)
+        scale = self._fitting()
         image = self.image(scale)
         return image.copy(_content(image, scale))
 
     def svg(self) -> bytes:
-        scale = self._fitting(1)
-        box = _content(self.image(scale), scale)
-        drawing = Outlines(QRect(box.topLeft() / scale, box.size() / scale))
+        scale = self._fitting()
+        box = _content(self.image(scale), scale).toRectF()
+        drawing = Outlines(QRectF(box.topLeft() / scale, box.size() / scale))
         with QPainter(drawing) as painter:
             painter.fillRect(drawing.box, theme.colors.card)
             self._paint_page(painter)
@@ -85,10 +85,10 @@ class Picture:
         painter.translate(2 * _MARGIN, 2 * _MARGIN)
         self.paint(painter)
 
-    def _fitting(self, scale: float) -> float:
+    def _fitting(self) -> float:
         width, height = self._page().width(), self._page().height()
         by_area: float = (_MOST_PIXELS / width / height) ** 0.5
-        return min(scale, by_area, _LONGEST_SIDE / max(width, height))
+        return min(_SCALE, by_area, _LONGEST_SIDE / max(width, height))
 
 
 def png(image: QImage) -> bytes:

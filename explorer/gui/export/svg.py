@@ -5,7 +5,7 @@ letters would leave their bands. This device stands before it and hands it only 
 """
 
 import regex
-from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QImage,
     QPaintDevice,
@@ -14,40 +14,39 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPixmap,
+    QPolygonF,
     QTextItem,
     QTransform,
 )
 from PySide6.QtSvg import QSvgGenerator
 
 _EMOJI = regex.compile(r"[\p{Emoji_Presentation}\ufe0f]|(?=\p{Emoji})[^\x00-\xff]")
+_EMPTY_GROUP = regex.compile(rb"<g [^<>]*>\s*</g>\s*")
 _EMOJI_SCALE = 6  # Colour emoji have no outlines, so each becomes a small, sharp image.
 
 
 class Outlines(QPaintDevice):
-    def __init__(self, box: QRect) -> None:
+    def __init__(self, box: QRectF) -> None:
         super().__init__()
         self.box = box
         self._buffer = QBuffer()
         self._generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         self._generator.setOutputDevice(self._buffer)
         self._generator.setViewBox(box)
-        self._generator.setSize(box.size())
+        self._generator.setSize(box.size().toSize())
         self._generator.setResolution(96)
         self._generator.setTitle("Tokenizer Explorer")
         self._engine = _Relay(self._generator)
 
     def data(self) -> bytes:
         """Once painting has ended."""
-        return _EMPTY_GROUP.sub(b"", bytes(self._buffer.data().data()))  # type: ignore[no-any-return]
+        return bytes(_EMPTY_GROUP.sub(b"", bytes(self._buffer.data().data())))
 
     def paintEngine(self) -> QPaintEngine:
         return self._engine
 
     def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
         return self._generator.metric(metric)
-
-
-_EMPTY_GROUP = regex.compile(rb"<g [^<>]*>\s*</g>\s*")
 
 
 class _Relay(QPaintEngine):
@@ -70,14 +69,26 @@ class _Relay(QPaintEngine):
     def updateState(self, state: QPaintEngineState) -> None:
         self._transform = state.transform()
 
-    def drawPath(self, path: QPainterPath) -> None:
-        self._ready().drawPath(path)
+    def drawPath(self, path: QPainterPath, filled: bool = True) -> None:
+        if path.isEmpty():
+            return
+        out = self._ready()
+        if not filled:
+            out.setBrush(Qt.BrushStyle.NoBrush)
+        if (pen := out.pen()).isCosmetic():  # Not every viewer knows strokes that do not scale.
+            path = self._transform.map(path)
+            pen.setCosmetic(False)
+            out.resetTransform()
+            out.setPen(pen)
+        out.drawPath(path)
 
     def drawPolygon(self, points: list[QPointF], mode: QPaintEngine.PolygonDrawMode) -> None:  # type: ignore[override]
-        if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
-            self._ready().drawPolyline(points)
-        else:
-            self._ready().drawPolygon(points)
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(points))
+        closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
+        if closed:
+            path.closeSubpath()
+        self.drawPath(path, filled=closed)
 
     def drawPixmap(self, place: QRectF, pixmap: QPixmap, part: QRectF) -> None:  # type: ignore[override]
         self._ready().drawPixmap(place, pixmap, part)

@@ -43,7 +43,8 @@ def subjects(state: State, tab: TrainTab) -> list[Subject]:
 
         def ask() -> None:
             steps, name = dialog.steps, f"{view.run.unit}s.gif"
-            ask_where_to_save(tab.window(), name, lambda path: Film(tab, state, view, steps, path))
+            window = tab.window()
+            ask_where_to_save(window, name, lambda path: Film(window, state, view, steps, path))
 
         dialog.accepted.connect(ask)
         dialog.open()

@@ -146,9 +146,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
 
     def paint_still(self, painter: QPainter) -> None:
         """For a picture, in which there is nothing to drag."""
-        self._hint = ""
+        self._hint, scale = "", painter.transform().m11()
+        for line in (self._future, self._past):  # Their pens count pixels, whatever the scale.
+            line.opts["pen"].setWidthF(line.opts["pen"].widthF() * scale)
         self.render(painter, QRectF(self.rect()), self.rect())
         self._hint = _HINT
+        self.redraw()
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         if not (self._run and self._trace):

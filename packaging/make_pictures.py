@@ -1,0 +1,96 @@
+"""Drives the real application and writes the README's pictures to docs/pictures/.
+
+    xvfb-run --server-args="-screen 0 1600x1000x24" python packaging/make_pictures.py
+
+It fetches GPT-2 by name, needs the Noto fonts, and leaves your own workspace alone.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from explorer.gui.export.film import MOMENTS
+from explorer.gui.export.gif import Frame, gif
+from explorer.gui.export.picture import png
+from explorer.gui.theme import theme
+from explorer.gui.window import MainWindow
+from explorer.storage import sources
+from explorer.storage.atomic import write_atomically
+from explorer.storage.samples import EXAMPLE
+
+FOLDER = Path(__file__).resolve().parent.parent / "docs" / "pictures"
+MERGES = range(1, 5)
+
+
+def settle(window: MainWindow) -> None:
+    quiet = 0
+    while quiet < 3:
+        loop = QEventLoop()
+        QTimer.singleShot(100, loop.quit)
+        loop.exec()
+        quiet = quiet + 1 if window.state.worker.idle else 0
+
+
+def shot(window: MainWindow) -> QImage:
+    return window.centralWidget().grab().toImage()
+
+
+def resize(window: MainWindow, width: int, height: int) -> None:
+    window.resize(width, height + window.menuBar().height())
+    settle(window)
+
+
+def explore(window: MainWindow) -> bytes:
+    window.state.open_text(EXAMPLE.text)
+    resize(window, 1400, 860)
+    session = window.explore.session
+    session.select(session.tokens.at(session.data.index("你".encode())))
+    settle(window)
+    return png(shot(window))
+
+
+def languages(window: MainWindow) -> bytes:
+    window.show_tab("Languages").choose("Hindi")
+    resize(window, 1400, 860)
+    return png(shot(window))
+
+
+def train(window: MainWindow) -> bytes:
+    tab = window.show_tab("Train")
+    resize(window, 1280, 720)
+
+    def frames() -> Iterator[Frame]:
+        for step in MERGES:
+            tab.go_to(step)
+            settle(window)
+            for time, duration in MOMENTS:
+                tab.stage.hold(tab.session.view, time)
+                yield shot(window), duration
+
+    return gif(frames(), theme.colors)
+
+
+def main() -> None:
+    tokenizer = sources.load("gpt2")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home, XDG_STATE_HOME=home)
+        application = QApplication([])
+        application.setCursorFlashTime(0)
+        window = MainWindow()
+        theme.set_mode("light")
+        window.show()
+        window.state.use(tokenizer, "gpt2")
+        pictures = {"explore.png": explore, "languages.png": languages, "train.gif": train}
+        for name, make in pictures.items():
+            write_atomically(FOLDER / name, data := make(window))
+            print(f"{name}: {len(data) // 1000} KB")
+        window.state.worker.shut_down()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
+
+from explorer.gui.export import text as text_pictures
+from explorer.gui.export.film import MOST_STEPS
+from explorer.gui.export.menu import subjects_of
+from explorer.gui.export.train import RangeDialog
+from explorer.storage import sources
+
+TEXT = "Hello 你好 🚀\nनमस्ते दुनिया\nصباح الخير <b>"
+
+
+@pytest.fixture
+def app(window, settle, qtbot):
+    window.state.use(sources.load(sources.STARTER))
+    window.explore.editor.setPlainText(TEXT)
+    qtbot.waitUntil(lambda: window.explore.session.settled)
+    return window
+
+
+def choose(window, *titles):
+    """Walk down from the File menu."""
+    menu = window.menuBar()
+    for title in ("File", "Export", *titles):
+        entry = next(a for a in menu.actions() if title in a.text().replace("&", ""))
+        if menu := entry.menu():
+            menu.aboutToShow.emit()
+    entry.trigger()
+
+
+def answer(window, path):
+    dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
+    dialog.fileSelected.emit(str(path))
+    dialog.close()
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).astype(int)
+
+
+@pytest.mark.parametrize(
+    ("place", "titles"),
+    [
+        ("Tokens", ["Coloured text", "Byte ribbon"]),
+        ("Explain", ["Coloured text", "Merge tree"]),
+        ("Compare", ["Coloured text", "Comparison"]),
+        ("Train", ["Training step", "Bar chart", "Corpus curve"]),
+        ("Languages", ["Languages chart"]),
+        ("Vocabulary", ["Script chart", "Length chart"]),
+    ],
+)
+def test_each_svg_looks_like_its_png(app, settle, qtbot, place, titles):
+    app.explore.session.select(0)
+    (app.show_panel if place in app.explore.panels.titles else app.show_tab)(place)
+    qtbot.wait(100)
+    settle(app.state)
+    subjects = subjects_of(app)
+    assert [each.title for each in subjects] == titles
+    for subject in subjects:
+        image, svg = subject.picture().cropped_image(), subject.picture().svg()
+        assert b"<text" not in svg
+        assert svg.count(b"<image") <= 1  # the rocket
+        renderer = QSvgRenderer(svg)
+        assert abs(2 * renderer.viewBox().width() - image.width()) <= 4
+        drawn = QImage(image.size(), QImage.Format.Format_RGB32)
+        drawn.fill("white")
+        with QPainter(drawn) as painter:
+            renderer.render(painter)
+        ours, theirs = pixels(image), pixels(drawn)
+        assert (ours[:30] == 255).all() and (ours[30:36] < 255).any()  # cropped to a margin
+        assert abs(ours - theirs).mean() < 0.6 * (255 - ours).mean(), subject.title
+
+
+def test_saving_and_copying(app, settle, tmp_path):
+    for title, name in (("as PNG…", "a.png"), ("as SVG…", "a.svg"), ("HTML", "a.html")):
+        choose(app, "Coloured text", title)
+        answer(app, tmp_path / name)
+        settle(app.state)
+    assert "&lt;" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    choose(app, "Coloured text", "Copy as PNG")
+    assert QApplication.clipboard().image().size() == QImage(str(tmp_path / "a.png")).size()
+    choose(app, "Coloured text", "Copy as SVG")
+    copied = QApplication.clipboard().mimeData().data("image/svg+xml")
+    assert copied.data() == (tmp_path / "a.svg").read_bytes()
+    choose(app, "Byte ribbon", "as PNG…")
+    answer(app, tmp_path / "a.png" / "b.png")
+    settle(app.state)
+    assert "cannot be written" in app.messages.label.text()
+
+
+def test_a_right_click_offers_that_picture(app):
+    ribbon, point = app.explore.ribbon, QPoint(100, 20)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, ribbon.mapToGlobal(point))
+    QApplication.sendEvent(ribbon, event)
+    menu = next(each for each in app.findChildren(QMenu) if each.isVisible())
+    next(each for each in menu.actions() if each.text()).trigger()
+    menu.close()
+    assert app.messages.label.text() == "Copied the byte ribbon as PNG."
+
+
+def test_pending_tokens_are_refused_and_limits_are_stated(app, settle):
+    app.explore.editor.setPlainText("a line\n" * 5000)
+    choose(app, "Coloured text", "Copy as PNG")
+    assert "not ready" in app.messages.label.text()
+    assert QApplication.clipboard().image().isNull()
+    settle(app.state)
+    text, ribbon = subjects_of(app)
+    assert f"{text_pictures.MOST_LINES} lines" in text.picture().note
+    assert f"{text_pictures.MOST_BYTES} bytes" in ribbon.picture().note
+    app.explore.session.follow_cursor(7000, 7014)
+    assert not text.picture().note and text.picture().size.height() < 120
+
+
+def test_the_figures_of_languages(app, settle, tmp_path):
+    tab = app.show_tab("Languages")
+    settle(app.state)
+    choose(app, "JSON")
+    answer(app, tmp_path / "a.json")
+    settle(app.state)
+    assert len(json.loads((tmp_path / "a.json").read_bytes())) == tab.session.progress()[1]
+
+
+def test_a_gif_and_its_cancelling(app, settle, qtbot, tmp_path):
+    app.show_tab("Train")
+    settle(app.state)
+    path = tmp_path / "out" / "merges.gif"
+
+    def start(last):
+        choose(app, "Training step", "GIF")
+        dialog = next(each for each in app.findChildren(RangeDialog) if each.isVisible())
+        dialog.last.setValue(last)
+        steps = dialog.steps
+        dialog.accept()
+        answer(app, path)
+        return steps
+
+    assert start(2) == range(1, 3)
+    settle(app.state)
+    with Image.open(path) as film:
+        assert 20 <= film.n_frames <= 26
+        assert film.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+    before = path.read_bytes()
+    assert len(start(150)) == MOST_STEPS
+    qtbot.waitUntil(lambda: "Drawing merge 2" in app.tasks.label.text(), timeout=20_000)
+    app.tasks.cancel.click()
+    qtbot.wait(200)
+    assert app.state.worker.idle
+    assert list(path.parent.iterdir()) == [path] and path.read_bytes() == before
+
+
+def test_launch_imports_none_of_it():
+    code = "import sys, explorer.gui.app; print([m for m in sys.modules if 'gui.export' in m])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
