@@ -98,11 +98,6 @@ class MainWindow(QMainWindow):
         self.explore.setFocus()
 
     @property
-    def current_tab(self) -> tuple[str, QWidget]:
-        title = TITLES[self._tab_bar.currentIndex()]
-        return title, self._tabs[title]
-
-    @property
     def lectern(self) -> "Lectern":
         """Tours and presentation mode, imported and built when they are first used."""
         from explorer.gui.presentation.lectern import Lectern
