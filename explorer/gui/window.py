@@ -109,6 +109,9 @@ class MainWindow(QMainWindow):
     def current_tab(self) -> str:
         return TITLES[self._tab_bar.currentIndex()]
 
+    def built_tab(self, title: str) -> QWidget | None:
+        return self._tabs.get(title)
+
     def swap_tab(self, title: str, tab: QWidget | None) -> QWidget | None:
         """Give a tab's place to another, or to one yet to be built. Returns the one it held."""
         if self.current_tab == title:
