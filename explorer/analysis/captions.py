@@ -32,7 +32,7 @@ class _Cut:
     def counts(self) -> Counts:
         return count(self.document)
 
-    def tokens(self, show: Callable[[Token], str], between: str = " | ") -> str:
+    def tokens(self, show: Callable[[Token], str], between: str = " ") -> str:
         tokens = (show(Token.at(self.document, n)) for n in range(self.counts.tokens))
         return shortened(_listed(tokens, between, _MOST_TOKENS), _LONGEST_LIST)
 
@@ -68,8 +68,8 @@ FIGURES: dict[str, Callable[[_Cut], str]] = {
     "unknown": lambda cut: f"{cut.counts.unknown:,}",
     "cut": lambda cut: counted(cut.counts.cut, "character"),
     "lines": _Cut.lines,
-    "pieces": lambda cut: cut.tokens(lambda token: token.text),
-    "spellings": lambda cut: cut.tokens(lambda token: visible(token.spelling)),
+    "pieces": lambda cut: cut.tokens(lambda token: f"[{token.text}]"),
+    "spellings": lambda cut: cut.tokens(lambda token: f"[{visible(token.spelling)}]"),
     "ids": lambda cut: cut.tokens(lambda token: str(token.id), ", "),
     "code-points": lambda cut: cut.characters(code_point),
     "utf-8": lambda cut: cut.characters(lambda each: hex_form(each.encode())),

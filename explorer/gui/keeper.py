@@ -107,6 +107,10 @@ class Keeper(QObject):
             self._has_a_source = self._held[1]
         self._held = None
 
+    def keep_among_earlier(self, text: bytes) -> None:
+        if self.stores_text and text.strip():
+            self._replaced.append(text)
+
     def set_stores_text(self, stores: bool) -> None:
         """Turning it off deletes the texts that are stored."""
         self.stores_text = stores

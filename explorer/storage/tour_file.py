@@ -1,7 +1,7 @@
 """Reads a tour file, and says what is wrong with a bad one."""
 
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -131,7 +131,7 @@ def _step(where: str, table: Any, before: Step, named: dict[str, Toy | Published
     return step
 
 
-def _check(where: str, table: Any, kinds: dict[str, type], *required: str) -> None:
+def _check(where: str, table: Any, kinds: Mapping[str, type], *required: str) -> None:
     if not isinstance(table, dict):
         raise _Mistake(f"{where} is not a table", "Begin it with [[step]] or [vocabulary.name].")
     for key, value in table.items():

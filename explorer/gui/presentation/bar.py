@@ -67,7 +67,7 @@ class Bar(QFrame):
         size = max(size, _USUAL_TYPE) if self._large else _USUAL_TYPE
         self.title.setFont(ui_font(size * 9 // 8, bold=True))
         self.place.setFont(ui_font(size * 3 // 4))
-        height = (2 + self._large) * QFontMetrics(ui_font(size)).lineSpacing() + 2
+        height = 2 * QFontMetrics(ui_font(size)).lineSpacing() + 2
         self.caption.setFixedHeight(height)
         box, text = QRect(0, 0, self.width() - 30, height), self.caption.text()
         while size > 11:

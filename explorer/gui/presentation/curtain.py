@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QByteArray, QEvent, QObject
 from PySide6.QtWidgets import QSplitter, QWidget
 
 
@@ -12,19 +12,29 @@ class Curtain(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._wanted: dict[QObject, bool] = {}  # whether each would be visible
+        self._layouts: dict[QSplitter, QByteArray] = {}  # Qt collapses a pane that was hidden
 
     def cover(self, widgets: Iterable[QWidget]) -> None:
         for widget in widgets:
+            if isinstance(splitter := widget.parentWidget(), QSplitter):
+                self.remember(splitter)
             if widget not in self._wanted:
-                self._wanted[widget] = widget.isVisibleTo(widget.parentWidget())
+                self._wanted[widget] = not widget.isHidden()
                 widget.hide()
                 widget.installEventFilter(self)
+
+    def remember(self, splitter: QSplitter) -> None:
+        """Its sizes and its direction come back when the curtain opens."""
+        self._layouts.setdefault(splitter, splitter.saveState())
 
     def open(self) -> None:
         covered, self._wanted = self._wanted, {}
         for widget, wanted in covered.items():
             widget.removeEventFilter(self)
             widget.setProperty("visible", wanted)
+        while self._layouts:
+            splitter, layout = self._layouts.popitem()
+            splitter.restoreState(layout)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShowToParent:

@@ -33,10 +33,10 @@ class Lectern(QObject):
         self._window = window
         self.guide: Guide | None = None
         self.screen: Screen | None = None
-        self._view: views.View | None = None
+        self.view: views.View | None = None
         self._turning = False
         self.bar = bar = Bar()
-        self.offer = bar.add_button("", lambda: self.guide and self.guide.download())
+        self.offer = bar.add_button("", self._download)
         self.offer.setObjectName("tourOffer")
         self.reset = bar.add_button("Back to the example", self._reset)
         self._chooser = bar.add_button("", self._choose_vocabulary, "Choose a vocabulary")
@@ -70,7 +70,7 @@ class Lectern(QObject):
         self._window.state.worker.discard("tour")
         self._window.state.task_changed.emit("tour", None)
         if guide := self.guide:
-            self.guide = self._view = None
+            self.guide = self.view = None
             if self.screen:
                 self.screen.uncover()
             guide.end()
@@ -92,18 +92,23 @@ class Lectern(QObject):
     def step(self, by: int) -> None:
         if self.guide:
             self._show(self.guide.index + by)
-        elif self._view:
-            self._view.step(by)
-            self.bar.setFocus()
+        elif self.view:
+            self.view.step(by)
+            self._take_keys()
 
     def _begin(self, loaded: tuple[Tour, dict[str, Tokenizer]]) -> None:
         self.end_tour()
-        if self._window.state.worker.is_running("training"):
-            self._window.state.show_message("A training is under way. Start the tour after it.")
+        state = self._window.state
+        if state.worker.is_running("training") or state.tokenizer is None:
+            state.show_message("A vocabulary is still on its way. Start the tour when it is ready.")
             return
         self.guide = Guide(self._window, *loaded)
         self.guide.changed.connect(self._describe)
         self._show(0)
+
+    def _download(self) -> None:
+        if self.guide:
+            self.guide.download()
 
     def _reset(self) -> None:
         if self.guide:
@@ -122,20 +127,25 @@ class Lectern(QObject):
             view = views.NAMED[name or guide.step.view] if guide else views.at_hand
             self._put(view(window))
             self.bar.show()
-            self.bar.setFocus()
+            self._take_keys()
         else:
-            self._view = None
+            self.view = None
             window.show_tab(window.current_tab)
         self._turning = False
         self._describe()
 
     def _put(self, view: views.View) -> None:
-        self._view = view
+        self.view = view
         if self.screen:
             self.screen.isolate(view)
 
+    def _take_keys(self) -> None:
+        if self.screen:
+            self.screen.zoom.scene().clearFocus()
+        self.bar.setFocus()
+
     def _turned(self) -> None:
-        if self._view and not self._turning:
+        if self.view and not self._turning:
             self._soon.start()
 
     def _follow_the_user(self) -> None:
@@ -145,15 +155,15 @@ class Lectern(QObject):
             self.screen.uncover()
             self._put(views.at_hand(self._window))
             self._turning = False
-            self.bar.setFocus()
+            self._take_keys()
 
     def _begin_typing(self, first: str) -> None:
         """A character starts a new text. Enter goes on with the one that is there."""
-        if self._view and not (self._view.box and self._view.box.isVisible()):
+        if self.view and not (self.view.box and self.view.box.isVisible()):
             if not self.guide:
                 self._window.show_panel("Tokens")
             self._show(name="train" if self.guide and self.guide.step.view == "train" else "bytes")
-        if self._view is None or (box := self._view.box) is None:
+        if self.view is None or (box := self.view.box) is None:
             return
         if self.screen:
             self.screen.zoom.setFocus()

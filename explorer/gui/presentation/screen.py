@@ -30,18 +30,18 @@ class Screen:
 
     def isolate(self, view: View) -> None:
         self.uncover()
-        self._curtain.cover([*beside(view.kept), *view.hidden])
         explore = self._window.explore
+        self._curtain.remember(explore.column)
+        self._curtain.cover([*beside(view.kept), *view.hidden])
         if view.text_size:
             explore.editor.set_size(view.text_size)
-        if view.text_height:
-            explore.text.setFixedHeight(view.text_height)
+            explore.column.setOrientation(view.direction)
+            rest = 100 - view.text_share
+            explore.column.setSizes([100 * view.text_share, 100 * rest, 100 * rest])
         self.zoom.fit(view.room)
 
     def uncover(self) -> None:
         self._curtain.open()
-        self._window.explore.text.setMinimumHeight(0)
-        self._window.explore.text.setMaximumHeight(_UNLIMITED)
 
     def leave(self) -> None:
         window = self._window

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.gui.explore.tab import EXPLAIN, IDS, TOKENS
@@ -26,55 +26,57 @@ class View:
     box: QPlainTextEdit | QLineEdit | None = None  # where the presenter types
     step: Callable[[int], object] = lambda by: None  # what the arrows do outside a tour
     text_size: int = 0  # of Explore's editor
-    text_height: int = 0  # of its card, where a panel needs the rest
+    text_share: int = 50  # per cent of the room for the editor, where a panel has the rest
+    direction: Qt.Orientation = Qt.Orientation.Vertical  # from the editor to the panel
 
 
 def _explore(
-    window: MainWindow, room: QSize, kept: list[QWidget], text_size: int, hidden: list[QWidget]
+    window: MainWindow, room: QSize, text_size: int, kept: list[QWidget], *hidden: QWidget
 ) -> View:
     explore = window.explore
-    card, panels = explore.text, explore.panels
-    hidden = [card.title, card.file, card.parse_special, card.add_special, card.notes, *hidden]
-    height = 0 if panels.current == TOKENS else 2 * text_size + 36
-    if height:
-        hidden.append(panels.bar)
-    if kept:
-        hidden += [card.counts, card.rule]
-    return View(
-        room, [card, *kept], hidden, explore.editor, explore.session.step, text_size, height
-    )
+    card = explore.text
+    trimmings = [card.title, card.file, card.parse_special, card.add_special, card.notes]
+    totals = [card.counts, card.rule] if kept else []
+    covered = [*trimmings, *totals, explore.panels.bar, *hidden]
+    return View(room, [card, *kept], covered, explore.editor, explore.session.step, text_size, 24)
+
+
+def _sideways(view: View) -> View:
+    """For a tall panel that explains only a word or two."""
+    return replace(view, direction=Qt.Orientation.Horizontal, text_share=28)
 
 
 def text(window: MainWindow) -> View:
     window.show_panel(TOKENS)
-    return _explore(window, QSize(660, 270), [], 32, [])
+    return _explore(window, QSize(660, 280), 32, [])
 
 
 def ribbon(window: MainWindow) -> View:
     window.show_panel(TOKENS)
-    return _explore(window, QSize(600, 260), [window.explore.ribbon], 32, [])
+    return _explore(window, QSize(600, 280), 26, [window.explore.ribbon])
 
 
 def stages(window: MainWindow) -> View:
     window.show_panel(EXPLAIN)
-    return _explore(window, QSize(620, 290), [window.explore.show_explain().stages], 22, [])
+    panel = window.explore.show_explain()
+    return _sideways(_explore(window, QSize(600, 290), 22, [panel.stages], panel.tools))
 
 
 def model(window: MainWindow) -> View:
     window.show_panel(EXPLAIN)
-    return _explore(window, QSize(760, 360), [window.explore.show_explain().view], 22, [])
+    return _sideways(_explore(window, QSize(660, 300), 22, [window.explore.show_explain().view]))
 
 
 def decode(window: MainWindow) -> View:
     window.show_panel(IDS)
     ids = window.explore.show_ids()
-    unrelated: list[QWidget] = [ids.verdict, ids.jump, ids.causes, ids.table, ids.form, ids.open]
-    return _explore(window, QSize(600, 280), [ids], 22, unrelated)
+    unrelated = ids.verdict, ids.jump, ids.causes, ids.table, ids.form, ids.open
+    return _sideways(_explore(window, QSize(560, 250), 26, [ids], *unrelated))
 
 
 def _panel(window: MainWindow) -> View:
     panels = window.explore.panels
-    return _explore(window, QSize(880, 440), [panels.built[panels.current]], 22, [])
+    return _explore(window, QSize(840, 420), 22, [panels.built[panels.current]])
 
 
 def _explain(window: MainWindow) -> View:
@@ -87,7 +89,7 @@ def train(window: MainWindow) -> View:
     def step(by: int) -> None:
         tab.go_to(tab.session.step + by, animate=True)
 
-    return View(QSize(780, 380), [tab.story, tab.bars], [tab.tiles], tab.sentence.edit, step)
+    return View(QSize(740, 362), [tab.story, tab.bars], [tab.tiles], tab.sentence.edit, step)
 
 
 def languages(window: MainWindow) -> View:

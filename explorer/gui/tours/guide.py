@@ -122,7 +122,10 @@ class Guide(QObject):
             tab.set_sentence(step.text)
         toy = cast(Toy, self.tour.vocabularies[step.vocabulary])
         if self._is_new("training", toy):
-            tab.set_sample(toy.sample) if toy.sample else tab.set_corpus_text(toy.corpus)
+            self._loan.keep_typed_corpus()
+            tab.set_corpus_text(toy.corpus)
+            if toy.sample:
+                tab.set_sample(toy.sample)
             tab.set_settings(toy.settings)
             self._awaits_run = True
             tab.train()

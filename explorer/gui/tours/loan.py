@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,10 +10,10 @@ from explorer.gui.explore.editor.history import History
 from explorer.gui.memory import Memory
 
 if TYPE_CHECKING:
+    from explorer.gui.train.tab import TrainTab
     from explorer.gui.window import MainWindow
 
-# The settings that steps change. Those of a view that has not been built yet are not touched.
-_SETTINGS = ("window/tab", "explore/panel", "explore/parse_special", "explore/add_special")
+_SETTINGS = ("explore/panel", "explore/parse_special", "explore/add_special", "window/tab")
 # The jobs that would call back into a tab.
 _JOBS = {"Train": ("training", "training-view"), "Languages": ("languages", "languages-text")}
 
@@ -29,6 +29,9 @@ class Loan:
         self._vocabulary = state.tokenizer, state.source, state.pattern
         self._text, self._cursor = editor.toPlainText(), editor.selection()[1]
         self._history, editor.history = editor.history, History()
+        # Train forgets "Extend" under a vocabulary that cannot be extended.
+        self._train = cast("TrainTab | None", window.built_tab("Train"))
+        self._start = self._train.controls.form.start.currentIndex() if self._train else 0
         self._tabs: dict[str, QWidget | None] = {}
         self._pasted: tuple[str, int] | None = None
         file = window.explore.text.file
@@ -54,7 +57,15 @@ class Loan:
             ids = self._window.explore.show_ids()
             self._pasted = ids.input.toPlainText(), ids.form.currentIndex()
 
+    def keep_typed_corpus(self) -> None:
+        """One that the presenter typed into the lent Train tab, before that loses it."""
+        if "Train" in self._tabs:
+            box = cast("TrainTab", self._window.built_tab("Train")).controls.form.corpus.typed
+            if box.document().isModified():
+                self._window.keeper.keep_among_earlier(box.toPlainText().encode(errors="replace"))
+
     def give_back(self) -> None:
+        self.keep_typed_corpus()
         window, state, explore = self._window, self._window.state, self._window.explore
         for title, tab in self._tabs.items():
             for job in _JOBS[title]:
@@ -72,5 +83,7 @@ class Loan:
         tokenizer, source, pattern = self._vocabulary
         if tokenizer:
             state.use(tokenizer, source, pattern)
+        if self._train:
+            self._train.controls.form.start.setCurrentIndex(self._start)
         state.memory.apply(self._settings)
         window.keeper.resume()

@@ -1,0 +1,54 @@
+import shutil
+
+import pytest
+from PySide6.QtTest import QTest
+
+from explorer.storage import tours
+from explorer.storage.folders import downloads_folder
+
+MINE = "My own text,\r\nkept exactly\u00a0"
+
+
+class Hall:
+    """The started window, driven by keys that go wherever the focus is."""
+
+    def __init__(self, window, qtbot):
+        self.window, self.lectern, self._qtbot = window, window.lectern, qtbot
+        self.editor = window.explore.editor
+
+    @property
+    def guide(self):
+        return self.lectern.guide
+
+    def start(self, number):
+        self.lectern.open_tour(tours.built_in()[number - 1])
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            QTest.keyClick(self.window.windowHandle(), key)
+        self.settle()
+
+    def settle(self):
+        calm = 0
+        while calm < 2:  # one job's end may start a timer, and that the next job
+            self._qtbot.wait(1)
+            busy = not self.window.state.worker.idle or (self.guide and not self.guide.settled)
+            calm = 0 if busy else calm + 1
+
+
+@pytest.fixture
+def hall(server, window, qtbot, settle):
+    window.keeper.start(None)
+    window.explore.editor.setPlainText("")
+    window.explore.editor.insertPlainText(MINE)
+    settle(window.state)
+    yield Hall(window, qtbot)
+    window.close()
+
+
+@pytest.fixture
+def gpt2(real):
+    folder = downloads_folder() / "openai-community--gpt2"
+    folder.mkdir(parents=True)
+    shutil.copy(real("gpt2/tokenizer.json"), folder)

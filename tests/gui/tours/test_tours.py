@@ -1,0 +1,212 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from explorer.gui.theme import theme
+from explorer.storage import library, tours
+from explorer.training.settings import Settings
+from tests.gui.tours.conftest import MINE
+
+Key = Qt.Key
+
+# What the remarks rely on, by tour and step.
+SAYS = {
+    (1, 1): "a = U+0061,  你 = U+4F60,  🚀 = U+1F680",
+    (1, 2): "a = 61",
+    (1, 3): "你 = E4 BD A0",
+    (1, 4): "🚀 = F0 9F 9A 80",
+    (2, 2): "[her] [<unk>]",
+    (2, 4): "[un] [happi] [ness]",
+    (3, 2): "5 pairs occur 10 times",
+    (3, 6): "from 97 tokens to 20 tokens",
+    (3, 8): "[l] [o] [w] [est]",
+    (3, 9): "[low] [est]",
+    (4, 2): "1 unknown",
+    (4, 3): "0 unknown",
+    (4, 4): "3 characters, 9 tokens, 0 unknown",
+    (5, 1): "[Ġthe] [Ċ]",
+    (5, 4): "0A is written Ċ, U+010A",
+    (5, 5): "20 is written Ġ, U+0120",
+    (5, 6): "[on] [Ġand] [Ġon]",
+    (6, 1): "[hello] [!]",
+    (6, 4): "[New] [␣York]",
+    (6, 5): "Without it: [hello!] [↵] [New␣York]",
+    (7, 4): "[␣prin] [ting]",
+    (7, 5): "[␣print] [ing]",
+    (8, 2): "33 bytes, 33 tokens",
+    (8, 3): "6 bytes, 6 tokens",
+    (9, 2): "1 id → “�”",
+    (9, 3): "2 ids → “�”",
+    (9, 4): "3 ids → “你”",
+    (9, 5): "off␣�”",
+}
+
+
+def play(hall, number):
+    hall.start(number)
+    captions = []
+    for index in range(len(hall.guide.tour.steps)):
+        caption = hall.lectern.bar.caption.text()
+        assert (hall.guide.index, hall.guide.as_written) == (index, True)
+        assert caption and "…" not in caption
+        assert SAYS.get((number, index + 1), "") in caption
+        assert all(each.isVisible() for each in hall.lectern.view.kept)
+        captions.append(caption)
+        hall.press(Key.Key_Space)
+    assert hall.window.messages.isHidden()
+    return captions
+
+
+@pytest.mark.parametrize("number", range(1, 10))
+def test_every_step_plays_offline_forwards_and_backwards(hall, server, number):
+    theme.reduced_motion = True
+    hall.press(Key.Key_F5)
+    for caption in reversed(play(hall, number)):
+        assert hall.guide.caption == caption
+        hall.press(Key.Key_Left)
+    hall.press(Key.Key_Escape, Key.Key_Escape)
+    assert hall.guide is None and hall.editor.toPlainText() == MINE
+    assert not server.requests and not library.entries()
+
+
+def test_every_step_plays_with_gpt2(gpt2, hall, server):
+    captions = {number: play(hall, number) for number in range(1, 10)}
+    assert "GPT-2 has 50,257 tokens. It makes 4 tokens" in captions[6][-1]
+    assert hall.lectern.offer.isHidden() and not server.requests
+
+
+def test_gpt2_is_offered_and_a_failed_download_leaves_the_tour_running(hall, server, real):
+    hall.start(5)
+    assert hall.guide.caption.startswith("Starter")
+    hall.lectern.offer.click()
+    hall.settle()
+    assert hall.window.messages.isVisible() and hall.lectern.offer.isVisible()
+    files = {"tokenizer.json": real("gpt2/tokenizer.json").read_bytes()}
+    server.serve_model("openai-community/gpt2", files)
+    hall.lectern.offer.click()
+    hall.settle()
+    assert hall.guide.caption.startswith("GPT-2") and hall.lectern.offer.isHidden()
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_the_presenter_types_and_the_clicker_still_works(hall, presenting):
+    hall.start(2)
+    hall.press(*[Key.Key_F5] * presenting, Key.Key_PageDown)
+    hall.press(Key.Key_H, Key.Key_E, Key.Key_Space, Key.Key_S, Key.Key_Left, Key.Key_I)
+    assert (hall.editor.toPlainText(), hall.guide.index) == ("he is", 1)
+    assert hall.guide.caption.startswith("[he] [is].") and "unhappiness" not in hall.guide.caption
+    hall.press(Key.Key_PageDown)
+    assert hall.guide.caption == "Characters make this 5 tokens; words made it 2 tokens."
+    hall.press(Key.Key_Return, Key.Key_Escape, Key.Key_Right)
+    assert (hall.editor.toPlainText(), hall.guide.index) == ("he is", 3)
+    hall.lectern.reset.click()
+    hall.settle()
+    assert "[un] [happi] [ness]" in hall.guide.caption and hall.lectern.reset.isHidden()
+
+
+def test_typing_works_in_train_and_where_a_view_has_no_text(hall):
+    hall.start(3)
+    hall.press(Key.Key_F5, *[Key.Key_Right] * 8)
+    hall.press(Key.Key_S, Key.Key_L, Key.Key_O, Key.Key_W)
+    assert hall.guide.caption == "After 4 merges: [s] [low]."
+    hall.start(5)
+    hall.press(Key.Key_Right, Key.Key_X)
+    assert hall.editor.isVisible() and hall.editor.toPlainText() == "x"
+    hall.press(Key.Key_Escape)
+    assert hall.window.current_tab == "Vocabulary"
+
+
+def test_captions_follow_another_vocabulary(hall, real):
+    hall.start(6)
+    hall.window.state.load_vocabulary(real("bert-base-uncased/tokenizer.json"))
+    hall.settle()
+    assert hall.guide.caption == "[hello] [!]: 2 tokens."
+
+
+def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
+    window, state = hall.window, hall.window.state
+    state.load_vocabulary("gpt2")
+    hall.settle()
+    window.show_panel("Ids").paste("[1, 2]")
+    train = window.show_tab("Train")
+    train.set_corpus_text("my corpus, my corpus")
+    train.set_settings(Settings(50_260, base=state.tokenizer))
+    train.train()
+    hall.settle()
+
+    def now():
+        form = train.controls.form
+        kept = state.memory.snapshot()
+        return (
+            (state.tokenizer, state.source, form.settings(), form.corpus.corpus()),
+            (train.session.run, hall.editor.toPlainText(), hall.editor.history.depth),
+            {key: kept[key] for key in kept if "splitter" not in key and "geometry" not in key},
+        )
+
+    before = now()
+    for number in (3, 9):
+        hall.start(number)
+        hall.press(*[Key.Key_Right] * 9)
+    window.keeper.finish()
+    stored = window.keeper.workspace.read()
+    assert (stored.text, stored.settings["vocabulary"]["source"]) == (MINE, "gpt2")
+    hall.press(Key.Key_Escape)
+    assert now() == before and window.pages.currentWidget() is train
+
+
+def test_a_corpus_typed_during_a_tour_is_kept_among_the_earlier_texts(hall):
+    hall.start(3)
+    picker = hall.window.pages.currentWidget().controls.form.corpus
+    picker.set_text("")
+    picker.typed.insertPlainText("words from the class")
+    hall.lectern.end_tour()
+    hall.window.keeper.finish()
+    earlier = [text.path.read_bytes() for text in hall.window.keeper.workspace.earlier()]
+    assert b"words from the class" in earlier
+
+
+def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
+    window, size = hall.window, hall.editor.font().pixelSize()
+    hall.press(Key.Key_F5)
+    assert window.isFullScreen() and window.header.isHidden()
+    assert hall.lectern.screen.zoom.factor > 1.2 and not window.explore.inspector.isVisible()
+    train = window.show_tab("Train")
+    hall.settle()
+    hall.press(Key.Key_Space, Key.Key_PageDown, Key.Key_Right, Key.Key_Left)
+    assert train.session.step == 2 and not train.controls.isVisible()
+    hall.press(Key.Key_Escape)
+    assert not window.isFullScreen() and train.controls.isVisible()
+    window.show_tab("Explore")
+    assert window.explore.inspector.isVisible() and hall.editor.font().pixelSize() == size
+    assert all(window.explore.column.sizes())
+
+
+def test_a_teachers_own_tours(hall, tmp_path, monkeypatch):
+    good = 'format = 1\ntitle = "Q&A"\n[[step]]\ntitle = "<s>"\ncaption = "{bytes}"\ntext = "é"'
+    tours.own_folder().mkdir(parents=True)
+    (tours.own_folder() / "mine.toml").write_text(good, "utf-8")
+    (tours.own_folder() / "worse.toml").write_text("format = ", "utf-8")
+    hall.window.tours.aboutToShow.emit()
+    entries = {each.text(): each for each in hall.window.tours.actions()}
+    entries["worse.toml (cannot be read)"].trigger()
+    hall.settle()
+    assert "worse.toml: this is not valid TOML" in hall.window.messages.label.text()
+    assert hall.guide is None
+    entries["Q&&A"].trigger()
+    hall.settle()
+    assert hall.guide.caption == "2 bytes"
+    (path := tmp_path / "notepad.toml").write_text(good.replace("é", "你"), "utf-8-sig")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    entries["&Open a tour file…"].trigger()
+    hall.settle()
+    assert hall.guide.caption == "3 bytes"
+
+
+def test_launch_imports_only_the_menu():
+    script = "import sys, explorer.gui.app; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    ours = [name for name in modules if "tour" in name or "presentation" in name]
+    assert sorted(ours) == ["explorer.gui.tours", "explorer.gui.tours.menu"]
