@@ -88,6 +88,14 @@ class ExploreTab(QWidget):
     def show_ids(self) -> "IdsPanel":
         return cast("IdsPanel", self.panels.show_panel(IDS))
 
+    def arrangement(self) -> dict[bool, list[int]]:
+        """The heights of the editor, the ribbon and the panels, for `arrange` to bring back."""
+        return self._sizes | {self.panels.current == TOKENS: self.column.sizes()}
+
+    def arrange(self, sizes: dict[bool, list[int]]) -> None:
+        self._sizes = {True: [12000, 1000, 7000]} | sizes
+        self.column.setSizes(self._sizes[self.panels.current == TOKENS])
+
     def showEvent(self, event: QShowEvent) -> None:
         self.commands.set_enabled(True)
 

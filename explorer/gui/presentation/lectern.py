@@ -11,8 +11,10 @@ from PySide6.QtGui import QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.gui.chooser.button import VocabularyButton
+from explorer.gui.explore.tab import TOKENS
 from explorer.gui.presentation import views
 from explorer.gui.presentation.bar import Bar
+from explorer.gui.presentation.curtain import Curtain
 from explorer.gui.presentation.screen import Screen
 from explorer.gui.tours.guide import Guide
 from explorer.gui.widgets.labels import literal
@@ -35,6 +37,8 @@ class Lectern(QObject):
         self.screen: Screen | None = None
         self.view: views.View | None = None
         self._turning = False
+        self._arrangement = window.explore.arrangement()
+        self._curtain = Curtain()  # in the ordinary window, over the token table
         self.bar = bar = Bar()
         self.offer = bar.add_button("", self._download)
         self.offer.setObjectName("tourOffer")
@@ -71,16 +75,20 @@ class Lectern(QObject):
         self._window.state.task_changed.emit("tour", None)
         if guide := self.guide:
             self.guide = self.view = None
-            if self.screen:
-                self.screen.uncover()
+            self._uncover()
             guide.end()
+            self._window.explore.arrange(self._arrangement)
             self._show()
 
     def toggle_presentation(self) -> None:
+        self._uncover()
         if self.screen:
+            self.bar.set_large(False)  # or the window would grow to hold it
             self.screen.leave()
             self.screen = None
+            self._window.explore.arrange(self._arrangement)
         else:
+            self._note_arrangement()
             self.screen = Screen(self._window)
         self._show()
 
@@ -102,9 +110,15 @@ class Lectern(QObject):
         if state.worker.is_running("training") or state.tokenizer is None:
             state.show_message("A vocabulary is still on its way. Start the tour when it is ready.")
             return
+        self._note_arrangement()
         self.guide = Guide(self._window, *loaded)
         self.guide.changed.connect(self._describe)
         self._show(0)
+
+    def _note_arrangement(self) -> None:
+        self._window.pages.setMinimumHeight(1)  # the bar must not push the window off the screen
+        if not (self.guide or self.screen):
+            self._arrangement = self._window.explore.arrangement()
 
     def _download(self) -> None:
         if self.guide:
@@ -119,8 +133,7 @@ class Lectern(QObject):
         """Turn to a step, to a named view, or else to the view that belongs on show."""
         window, guide = self._window, self.guide
         self._turning = True
-        if self.screen:
-            self.screen.uncover()
+        self._uncover()
         if guide and index is not None:
             guide.go_to(index)
         if guide or self.screen:
@@ -130,6 +143,8 @@ class Lectern(QObject):
             self._take_keys()
         else:
             self.view = None
+            self.bar.hide()
+            window.pages.setMinimumHeight(0)
             window.show_tab(window.current_tab)
         self._turning = False
         self._describe()
@@ -138,6 +153,13 @@ class Lectern(QObject):
         self.view = view
         if self.screen:
             self.screen.isolate(view)
+        elif self._window.explore.panels.current == TOKENS:
+            self._curtain.cover([self._window.explore.panels])
+
+    def _uncover(self) -> None:
+        self._curtain.open()
+        if self.screen:
+            self.screen.uncover()
 
     def _take_keys(self) -> None:
         if self.screen:
@@ -150,9 +172,9 @@ class Lectern(QObject):
 
     def _follow_the_user(self) -> None:
         """They chose another tab or panel themselves."""
+        self._uncover()
         if self.screen:
             self._turning = True
-            self.screen.uncover()
             self._put(views.at_hand(self._window))
             self._turning = False
             self._take_keys()
@@ -161,7 +183,7 @@ class Lectern(QObject):
         """A character starts a new text. Enter goes on with the one that is there."""
         if self.view and not (self.view.box and self.view.box.isVisible()):
             if not self.guide:
-                self._window.show_panel("Tokens")
+                self._window.show_panel(TOKENS)
             self._show(name="train" if self.guide and self.guide.step.view == "train" else "bytes")
         if self.view is None or (box := self.view.box) is None:
             return

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.gui.explore.tab import EXPLAIN, IDS, TOKENS
@@ -92,14 +94,23 @@ def train(window: MainWindow) -> View:
     return View(QSize(740, 362), [tab.story, tab.bars], [tab.tiles], tab.sentence.edit, step)
 
 
+def _move_row(listing: QWidget, by: int) -> None:
+    key = Qt.Key.Key_Down if by > 0 else Qt.Key.Key_Up
+    press = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier)
+    QCoreApplication.sendEvent(listing, press)
+
+
 def languages(window: MainWindow) -> View:
     overview = cast("LanguagesTab", window.show_tab("Languages")).overview
-    return View(QSize(700, 300), [overview], [overview.toolbar, overview.views, overview.gini])
+    hidden: list[QWidget] = [overview.toolbar, overview.views, overview.gini]
+    return View(QSize(700, 310), [overview], hidden, step=partial(_move_row, overview.bars))
 
 
 def vocabulary(window: MainWindow) -> View:
     tab = cast("VocabularyTab", window.show_tab("Vocabulary"))
-    return View(QSize(760, 420), [tab.panels], box=tab.browser.box)
+    return View(
+        QSize(760, 420), [tab.panels], [], tab.browser.box, partial(_move_row, tab.browser.table)
+    )
 
 
 def byte_map(window: MainWindow) -> View:

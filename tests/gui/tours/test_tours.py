@@ -41,7 +41,7 @@ SAYS = {
     (9, 2): "1 id → “�”",
     (9, 3): "2 ids → “�”",
     (9, 4): "3 ids → “你”",
-    (9, 5): "off␣�”",
+    (9, 5): "go␣�”",
 }
 
 
@@ -75,6 +75,7 @@ def test_every_step_plays_offline_forwards_and_backwards(hall, server, number):
 def test_every_step_plays_with_gpt2(gpt2, hall, server):
     captions = {number: play(hall, number) for number in range(1, 10)}
     assert "GPT-2 has 50,257 tokens. It makes 4 tokens" in captions[6][-1]
+    assert hall.window.height() == 720
     assert hall.lectern.offer.isHidden() and not server.requests
 
 
@@ -170,9 +171,18 @@ def test_a_corpus_typed_during_a_tour_is_kept_among_the_earlier_texts(hall):
 
 def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     window, size = hall.window, hall.editor.font().pixelSize()
+    heights = window.explore.column.sizes()
     hall.press(Key.Key_F5)
     assert window.isFullScreen() and window.header.isHidden()
     assert hall.lectern.screen.zoom.factor > 1.2 and not window.explore.inspector.isVisible()
+    for panel in ("Explain", "Tokens"):
+        window.show_panel(panel)
+        hall.settle()
+    languages = window.show_tab("Languages").session
+    hall.settle()
+    chosen = languages.language
+    hall.press(Key.Key_PageDown)
+    assert languages.language != chosen
     train = window.show_tab("Train")
     hall.settle()
     hall.press(Key.Key_Space, Key.Key_PageDown, Key.Key_Right, Key.Key_Left)
@@ -181,7 +191,8 @@ def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     assert not window.isFullScreen() and train.controls.isVisible()
     window.show_tab("Explore")
     assert window.explore.inspector.isVisible() and hall.editor.font().pixelSize() == size
-    assert all(window.explore.column.sizes())
+    hall.settle()
+    assert window.explore.column.sizes() == pytest.approx(heights, abs=4)
 
 
 def test_a_teachers_own_tours(hall, tmp_path, monkeypatch):
@@ -210,3 +221,11 @@ def test_launch_imports_only_the_menu():
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     ours = [name for name in modules if "tour" in name or "presentation" in name]
     assert sorted(ours) == ["explorer.gui.tours", "explorer.gui.tours.menu"]
+
+
+@pytest.mark.parametrize("reduced", [False, True])
+def test_a_merge_slides_unless_motion_is_reduced(hall, reduced):
+    theme.reduced_motion = reduced
+    hall.start(3)
+    hall.press(Key.Key_Right)
+    assert (hall.window.pages.currentWidget().stage.time == 1) == reduced
