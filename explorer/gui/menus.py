@@ -14,6 +14,7 @@ from explorer.gui.stored_texts import add_stored_texts
 from explorer.gui.theme import Mode, theme
 from explorer.gui.widgets.actions import action, editing_actions
 from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.focus import focus_by_key
 
 if TYPE_CHECKING:
     from explorer.gui.window import MainWindow
@@ -109,4 +110,4 @@ def _focus_next_card(window: QWidget) -> None:
         if focused_card() not in (start, None):
             break
     if (card := focused_card()) and card.focusProxy():
-        card.setFocus()
+        focus_by_key(card)

@@ -27,6 +27,7 @@ from explorer.gui.theme import theme
 from explorer.gui.tours.menu import ToursMenu
 from explorer.gui.widgets.bars import MessageBar, TaskBar
 from explorer.gui.widgets.card import GAP
+from explorer.gui.widgets.focus import move_focus
 from explorer.gui.widgets.labels import button
 
 if TYPE_CHECKING:
@@ -161,6 +162,8 @@ class MainWindow(QMainWindow):
             self.pages.addWidget(self._tabs[title])
             self.state.memory.keep_splitters(title.lower(), self._tabs[title])
         self.pages.setCurrentWidget(self._tabs[title])
+        if not self._tab_bar.hasFocus():
+            self._tabs[title].setFocus()
 
     def _lay_out(self) -> None:
         self.header = header = QFrame()
@@ -187,6 +190,9 @@ class MainWindow(QMainWindow):
         column.setSpacing(0)
         column.addWidget(header)
         column.addLayout(body, 1)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return move_focus(self, forwards) or super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
