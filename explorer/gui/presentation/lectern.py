@@ -147,6 +147,8 @@ class Lectern(QObject):
             window.pages.setMinimumHeight(0)
             window.show_tab(window.current_tab)
         self._turning = False
+        editor = window.explore.editor  # laying it out again may have scrolled it
+        QTimer.singleShot(0, editor, editor.ensureCursorVisible)
         self._describe()
 
     def _put(self, view: views.View) -> None:

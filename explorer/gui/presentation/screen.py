@@ -20,7 +20,8 @@ class Screen:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.zoom, self._curtain = Zoom(), Curtain()
-        self._window_state, self._size = window.windowState(), window.size()
+        self._window_state = window.windowState()
+        self._geometry = window.geometry()
         self._text_size = window.explore.editor.font().pixelSize()
         window.header.hide()
         window.menuBar().setMaximumHeight(0)  # a hidden one would lose its shortcuts
@@ -55,4 +56,4 @@ class Screen:
         window.menuBar().setMaximumHeight(_UNLIMITED)
         window.setWindowState(self._window_state)
         if self._window_state == Qt.WindowState.WindowNoState:
-            window.resize(self._size)  # not every window manager does
+            window.setGeometry(self._geometry)  # not every window manager does this

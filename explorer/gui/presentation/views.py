@@ -76,6 +76,12 @@ def decode(window: MainWindow) -> View:
     return _sideways(_explore(window, QSize(560, 250), 26, [ids], *unrelated))
 
 
+def _ribbon_and_totals(window: MainWindow) -> View:
+    view, card = ribbon(window), window.explore.text
+    hidden = [each for each in view.hidden if each not in (card.counts, card.rule)]
+    return replace(view, room=QSize(720, 380), hidden=hidden)
+
+
 def _panel(window: MainWindow) -> View:
     panels = window.explore.panels
     return _explore(window, QSize(840, 420), 22, [panels.built[panels.current]])
@@ -91,7 +97,7 @@ def train(window: MainWindow) -> View:
     def step(by: int) -> None:
         tab.go_to(tab.session.step + by, animate=True)
 
-    return View(QSize(740, 362), [tab.story, tab.bars], [tab.tiles], tab.sentence.edit, step)
+    return View(QSize(760, 380), [tab.story, tab.bars], [tab.tiles], tab.sentence.edit, step)
 
 
 def _move_row(listing: QWidget, by: int) -> None:
@@ -139,9 +145,9 @@ NAMED: dict[str, Callable[[MainWindow], View]] = {
 
 def at_hand(window: MainWindow) -> View:
     if window.current_tab == "Explore":
-        return {TOKENS: ribbon, EXPLAIN: _explain}.get(window.explore.panels.current, _panel)(
-            window
-        )
+        return {TOKENS: _ribbon_and_totals, EXPLAIN: _explain}.get(
+            window.explore.panels.current, _panel
+        )(window)
     if window.current_tab == "Vocabulary":
         tab = cast("VocabularyTab", window.show_tab("Vocabulary"))
         return (byte_map if tab.byte_map.isVisibleTo(tab) else vocabulary)(window)

@@ -100,7 +100,7 @@ class Editor(ExactTextEdit):
             return
         marks, dropped, cuts = self._visible_marks(lines[0].start, lines[-1].end)
         starts, ends = [mark.start for mark in marks], [mark.end for mark in marks]
-        width, ratio = self.viewport().width(), self.devicePixelRatioF()
+        width, ratio = self.viewport().width(), painter.deviceTransform().m11()
         for line in lines:
             last = line.end == len(self.map.data) and not line.text.endswith("\n")
             after = (bisect_right if last else bisect_left)(starts, line.end)
