@@ -174,7 +174,9 @@ def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     heights = window.explore.column.sizes()
     hall.press(Key.Key_F5)
     assert window.isFullScreen() and window.header.isHidden()
-    assert hall.lectern.screen.zoom.factor > 1.2 and not window.explore.inspector.isVisible()
+    window.resize(1280, 720)  # the offscreen platform's screen is narrower than a projector's
+    hall.settle()
+    assert hall.lectern.screen.zoom.factor > 1.6 and not window.explore.inspector.isVisible()
     for panel in ("Explain", "Tokens"):
         window.show_panel(panel)
         hall.settle()
