@@ -65,7 +65,9 @@ class CureDialog(QDialog):
         self.keep = button("Keep and use", self.keep_and_use)
         self.keep.setToolTip("Puts it among your vocabularies, and makes it the current one")
         self._lay_out(row.name)
-        self.split.currentIndexChanged.connect(self._split_changed)
+        for edited in (self.split.currentIndexChanged, self.merges.valueChanged):
+            edited.connect(self._outdate)
+        self.expression.textChanged.connect(self._outdate)
         self.finished.connect(self._stop)
 
     def _lay_out(self, name: str) -> None:
@@ -172,8 +174,15 @@ class CureDialog(QDialog):
         self._bar.hide()
         self._say(str(error), "warning")
 
-    def _split_changed(self) -> None:
+    def _outdate(self) -> None:
+        """What is shown, and what would be saved, must be the cure that the controls describe."""
         self.expression.setVisible(self.split.currentData() == _OWN)
+        self._state.worker.discard(_TRYING)
+        self._take(None)
+        self._bar.hide()
+        self.result_card.clear()
+        self.result_card.headline.setText("Not tried yet")
+        self._say("Press Try to measure these settings.")
 
     def _stop(self) -> None:
         for kind in (_TRYING, f"{_TRYING}-saving"):

@@ -107,3 +107,18 @@ def test_a_kept_cure_is_flagged_on_its_training_text(tab, window, settle):
     settle(window.state)
     assert [saved.name for saved in library.entries()] == [window.state.tokenizer.name]
     assert "training text" in tab.detail.flags.text() and len(tab.session.tokenizers) == 2
+
+
+def test_a_cure_cannot_be_saved_under_settings_that_were_not_tried(tab, window, settle):
+    dialog = tab.detail.open_cure()
+    settle(window.state)
+    assert dialog.save.isEnabled()
+    dialog.split.setCurrentIndex(dialog.split.findData("o200k"))
+    assert not (dialog.save.isEnabled() or dialog.keep.isEnabled() or dialog.result_card.bars.rows)
+    dialog.go.click()
+    dialog.merges.setValue(7)
+    settle(window.state)
+    assert dialog.cure is None and "Press Try" in dialog.status.text()
+    dialog.go.click()
+    settle(window.state)
+    assert dialog.keep.isEnabled() and "7 merges" in dialog.status.text()
