@@ -11,7 +11,7 @@ from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.train.form import Form
 from explorer.gui.train.session import Session
-from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.progress import Progress
 from explorer.storage import library
@@ -42,6 +42,7 @@ class Controls(Card):
         self.use_step = button("Explore at this merge", lambda: self.explore(session.step))
         self.save = button("Save vocabulary…", self._ask_where)
         self.body.addWidget(self.form, 1)
+        self.body.addWidget(rule())
         for widget in (self.status, self.progress, self.go, self.use, self.use_step, self.save):
             self.body.addWidget(widget)
         session.started.connect(self._update)
@@ -55,8 +56,13 @@ class Controls(Card):
         except ExplorerError as error:
             self._state.show_error(error)
             return
+        corpus = self.form.corpus.corpus()
+        if corpus.texts == ("",):
+            self.status.setText("Type or paste a corpus first.")
+            self.form.corpus.typed.setFocus()
+            return
         self._keep = keep
-        self._session.train(self.form.corpus.corpus(), settings)
+        self._session.train(corpus, settings)
 
     def explore(self, step: int) -> None:
         if run := self._session.run:

@@ -48,7 +48,7 @@ class CorpusPicker(QWidget):
         self.typed = QPlainTextEdit(tabChangesFocus=True, placeholderText="Type or paste a corpus")
         self.typed.setAccessibleName("Corpus text")
         self.typed.setFixedHeight(84)
-        self.typed.setProperty("role", "card")
+        self.typed.setProperty("role", "box")
         self.column = narrow_combo("Column")
         self.encoding = narrow_combo("Encoding")
         self.encoding.addItem("Detect the encoding")

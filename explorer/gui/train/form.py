@@ -1,6 +1,6 @@
 """The corpus and the settings of the next run."""
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -26,6 +26,7 @@ from explorer.training.settings import (
 )
 
 _CUSTOM = "custom"
+_ABOUT_EXTENDING = "The current vocabulary can be extended if it is byte-level BPE. Old ids stay."
 _USUAL_SPLITS = {
     "byte-bpe": "GPT-2 pattern",
     "word": "Words and signs",
@@ -75,7 +76,7 @@ class Form(QScrollArea):
         self.vocab_size = _spin("Vocabulary size", 456, LARGEST_VOCABULARY)
         self.min_frequency = _spin("Minimum frequency", 2, 2**31 - 1)
         self.start = _combo("Start from", {"": "256 bytes", "extend": ""})
-        self.more = button("More settings", self._update, "quiet")
+        self.more = button("More settings", self._scroll_to_more, "quiet")
         self.more.setCheckable(True)
         self.tie_break = _combo("Tie rule", TIE_BREAKS)
         self.special = QLineEdit(placeholderText="<s> </s>")
@@ -84,7 +85,7 @@ class Form(QScrollArea):
         self._base_size = 0
 
         self._split = _field("Split", self.split, self.pattern, help="No token crosses a split.")
-        self._start = _field("Start from", self.start, help="Extending keeps every old id.")
+        self._start = _field("Start from", self.start, help=_ABOUT_EXTENDING)
         self._tie = _field("Tie rule", self.tie_break, help="Which of equally frequent pairs wins.")
         self._special = _field("Special tokens", self.special, help="Separate them with spaces.")
         sizes = QHBoxLayout()
@@ -104,6 +105,10 @@ class Form(QScrollArea):
 
         for combo in (self.model, self.split, self.start):
             combo.currentIndexChanged.connect(self._update)
+        self.more.toggled.connect(self._update)
+        for control in (*fields.findChildren(QComboBox), self.vocab_size, self.min_frequency):
+            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            control.installEventFilter(self)
         state.vocabulary_changed.connect(self._update)
         self._update()
         kept = (
@@ -156,6 +161,17 @@ class Form(QScrollArea):
         self.special.setText(" ".join(settings.special))
         self.tie_break.setCurrentIndex(self.tie_break.findData(settings.tie_break))
         self.end_of_word.setChecked(bool(settings.end_of_word))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The wheel scrolls the form, and leaves alone the settings that pass under it."""
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QComboBox | QSpinBox):
+            event.ignore()
+            return True
+        return super().eventFilter(watched, event)
+
+    def _scroll_to_more(self) -> None:
+        bar = self.verticalScrollBar()
+        QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum() * self.more.isChecked()))
 
     @property
     def _extending(self) -> bool:

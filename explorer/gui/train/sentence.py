@@ -30,7 +30,7 @@ class _Strip(QWidget):
                 self.tiles.append((QRectF(x, 0, width, _HEIGHT), text, token))
                 x += width + _GAP
             x += _WORD_GAP
-        self.setFixedSize(int(x), _HEIGHT)
+        self.setFixedSize(int(self.tiles[-1][0].right()) + 1 if self.tiles else 0, _HEIGHT)
         self.setAccessibleDescription(" ".join(text for _, text, _ in self.tiles))
         self.update()
 
@@ -55,6 +55,7 @@ class Sentence(QWidget):
         self.strip.setAccessibleName("Your sentence in tokens")
         scroller = QScrollArea()
         scroller.setWidget(self.strip)
+        scroller.setAccessibleName("Your sentence in tokens")
         scroller.setFixedHeight(_HEIGHT + 12)
         scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 

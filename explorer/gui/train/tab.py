@@ -1,9 +1,17 @@
 """The Train tab. Its public methods are how tours and tests drive it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QShortcut
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QShortcut,
+)
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from explorer.gui.state import State
@@ -47,12 +55,19 @@ class TrainTab(QWidget):
         for key, action in (
             (Qt.Key.Key_Left, player.step_back),
             (Qt.Key.Key_Right, player.step_forward),
-            (Qt.Key.Key_Home, player.to_start),
-            (Qt.Key.Key_End, player.to_end),
             ("Ctrl+Return", self._train_and_play),
         ):
             shortcut = QShortcut(key, self, action)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # Not shortcuts of the whole tab, which would take them from its buttons and open lists.
+        self._keys: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Space: player.play_or_pause,
+            Qt.Key.Key_Home: player.to_start,
+            Qt.Key.Key_End: player.to_end,
+        }
+        for code, action in self._keys.items():
+            shortcut = QShortcut(QKeySequence(code), self.ledger.table, action)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.controls.train_asked.connect(self._train_and_play)
         self.session.started.connect(self._started)
         self.session.viewed.connect(self._show)
@@ -156,8 +171,8 @@ class TrainTab(QWidget):
         self.stage.show_view(view)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self.player.play_or_pause()
+        if action := self._keys.get(event.key()):
+            action()
         else:
             super().keyPressEvent(event)
 

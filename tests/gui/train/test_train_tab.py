@@ -1,6 +1,7 @@
 import pytest
 import tokenizers
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.gui.theme import theme
@@ -183,3 +184,39 @@ def test_closing_during_training_ends_cleanly(tab, window):
     tab.train(keep=True)
     window.close()
     assert window.state.worker.idle
+
+
+def test_an_empty_corpus_asks_for_text_and_keeps_the_run(tab, done):
+    run = tab.session.run
+    tab.set_corpus_text("")
+    tab.controls.go.click()
+    done()
+    assert tab.session.run is run and "Type or paste" in tab.controls.status.text()
+    assert tab.controls.form.corpus.typed.hasFocus()
+
+
+def test_an_open_list_keeps_home_and_end(tab, qtbot):
+    model = tab.controls.form.model
+    model.setFocus()
+    model.showPopup()
+    qtbot.keyClick(model.view(), Qt.Key.Key_End)
+    assert (model.view().currentIndex().row(), tab.session.step) == (len(MODELS) - 1, 0)
+    model.hidePopup()
+    tab.window().activateWindow()
+    tab.ledger.table.setFocus()
+    qtbot.waitUntil(tab.ledger.table.hasFocus)
+    qtbot.keyClick(tab.ledger.table, Qt.Key.Key_End)
+    assert tab.session.step == 200
+
+
+def test_more_settings_come_into_view_and_the_wheel_changes_none(tab, qtbot, qapp):
+    form = tab.controls.form
+    form.setFixedHeight(300)
+    form.more.click()
+    qtbot.waitUntil(lambda: not form.special.visibleRegion().isEmpty())
+    before = form.settings()
+    for control in (form.model, form.vocab_size):
+        how = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+        place, turn, phase = QPoint(9, 9), QPoint(0, -120), Qt.ScrollPhase.NoScrollPhase
+        qapp.sendEvent(control, QWheelEvent(place, place, QPoint(), turn, *how, phase, False))
+    assert form.settings() == before
