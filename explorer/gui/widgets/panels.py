@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from explorer.gui.widgets.card import Card
 
@@ -55,6 +55,9 @@ class Panels(Card):
             if tools := getattr(panel, "tools", None):
                 self.header.addWidget(tools)
         for name, panel in self.built.items():
+            # A stack claims the room that its largest page needs, shown or not.
+            room = QSizePolicy.Policy.Preferred if name == title else QSizePolicy.Policy.Ignored
+            panel.setSizePolicy(room, room)
             if tools := getattr(panel, "tools", None):
                 tools.setVisible(name == title)
         self._pages.setCurrentWidget(self.built[title])

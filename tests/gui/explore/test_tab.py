@@ -196,3 +196,14 @@ def test_a_megabyte_on_one_line(explore, qtbot):
     assert total(explore()) == "255,001"
     assert tab.table.currentIndex().row() == 255_000
     assert list(tab.editor.token_boxes(255_000))
+
+
+def test_the_editor_has_its_height_back_after_the_other_panels(explore, window, settle):
+    window.resize(1280, 680)
+    tab = explore("Hello")
+    settle(window.state)
+    before = tab.editor.height()
+    for title in [*tab.panels.titles, "Tokens"]:
+        window.show_panel(title)
+        settle(window.state)
+    assert tab.editor.height() == before
