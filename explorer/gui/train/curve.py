@@ -16,7 +16,7 @@ from explorer.training.run import Run
 _POINTS = 250
 _HINT = " · drag to scrub"
 _MOST_EARLIER = 4
-_MARGIN, _LEGEND = 14, 165  # pixels
+_MARGIN, _LEGEND, _THIN = 14, 165, 1.3  # pixels
 _DASHES = (
     Qt.PenStyle.DashLine,
     Qt.PenStyle.DotLine,
@@ -101,13 +101,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         for number, line in enumerate(self._earlier_lines):
             line.setVisible(number < len(self.earlier))
             if number < len(self.earlier):
-                line.setData(*others[number], pen=self._pen(number))
+                line.setData(*others[number])
         if run.steps:
             self._future.setData(trace.steps, trace.heights)
         else:
             self._future.setData([0, last], [trace.heights[0]] * 2)
-        self._future.setPen(colors.accent_faded, width=2)
-        self._past.setPen(colors.accent, width=2.5)
+        self._set_pens(self.devicePixelRatioF())
 
         plot.layout.setContentsMargins(0, 7, _MARGIN + _LEGEND * bool(self.earlier) + 6, 0)
         alike = all(each.corpus_size == trace.corpus_size for each in self.earlier)
@@ -129,10 +128,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             return other.steps, other.heights
         return np.array([0.0, last]), other.heights[[-1, -1]]
 
-    def _pen(self, number: int) -> QPen:
-        pen = QPen(theme.colors.muted, 1.3, _DASHES[number])
-        pen.setCosmetic(True)
-        return pen
+    def _set_pens(self, scale: float) -> None:
+        """The plot's pens count the device's pixels, of which `scale` make one of ours."""
+        self._future.setPen(theme.colors.accent_faded, width=2 * scale)
+        self._past.setPen(theme.colors.accent, width=2.5 * scale)
+        for line, dashes in zip(self._earlier_lines, _DASHES, strict=True):
+            line.setPen(theme.colors.muted, width=_THIN * scale, style=dashes)
 
     def _move(self) -> None:
         if self._trace and self._run:
@@ -146,9 +147,8 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
 
     def paint_still(self, painter: QPainter) -> None:
         """For a picture, in which there is nothing to drag."""
-        self._hint, scale = "", painter.transform().m11()
-        for line in (self._future, self._past):  # Their pens count pixels, whatever the scale.
-            line.opts["pen"].setWidthF(line.opts["pen"].widthF() * scale)
+        self._hint = ""
+        self._set_pens(painter.transform().m11())
         self.render(painter, QRectF(self.rect()), self.rect())
         self._hint = _HINT
         self.redraw()
@@ -163,7 +163,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         left = Qt.AlignmentFlag.AlignLeft
         for number, trace in enumerate(self.earlier):
             place = QRectF(area.right() + _MARGIN, area.top() + 16 * number, _LEGEND, 16)
-            painter.setPen(self._pen(number))
+            painter.setPen(QPen(colors.muted, _THIN, _DASHES[number]))
             middle = place.center().y()
             painter.drawLine(QPointF(place.left(), middle), QPointF(place.left() + 22, middle))
             name = metrics.elidedText(trace.name, Qt.TextElideMode.ElideLeft, _LEGEND - 28)
