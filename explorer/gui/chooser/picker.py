@@ -35,9 +35,13 @@ class VocabularyPicker(QDialog):
     chosen = Signal(object, object)  # the source, and its pattern or None
     saved_changed = Signal(object, object)  # a Saved, and what it was renamed to or None
 
-    def __init__(self, parent: QWidget, in_use: str | Path | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, in_use: str | Path | None = None, comparing: bool = False
+    ) -> None:
+        """While `comparing` nothing is renamed or deleted, as the one in use would not follow."""
         super().__init__(parent)
-        self.setWindowTitle("Choose a vocabulary")
+        self._comparing = comparing
+        self.setWindowTitle("Compare with" if comparing else "Choose a vocabulary")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._choices = all_choices()
         self.query = QLineEdit(placeholderText="Search, or type a Hugging Face id: owner/model")
@@ -98,7 +102,7 @@ class VocabularyPicker(QDialog):
         self.use.setEnabled(choice is not None)
         self.use.setText("Download" if choice and choice.needs_download else "Use")
         for each in (self.rename, self.delete):
-            each.setVisible(bool(choice and choice.saved))
+            each.setVisible(bool(choice and choice.saved) and not self._comparing)
 
     def _use_current(self) -> None:
         if choice := self.listing.current:

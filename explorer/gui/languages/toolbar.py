@@ -82,7 +82,7 @@ class Toolbar(QWidget):
             menu.addAction(action(menu, literal(f"Remove {each.name}"), remove))
 
     def ask_vocabulary(self) -> None:
-        picker = VocabularyPicker(self)
+        picker = VocabularyPicker(self, comparing=True)
         picker.chosen.connect(self._session.add_vocabulary)
         picker.open()
 

@@ -121,3 +121,12 @@ def test_renaming_and_deleting_the_vocabulary_in_use(chooser, state, settle):
     next(b for b in shown(picker, QMessageBox).buttons() if b.text() == "Delete").click()
     assert [saved.name for saved in library.entries()] == ["taken"]
     assert (state.tokenizer.name, state.source, recent.entries()) == ("<b>R&D", None, [])
+
+
+def test_nothing_is_renamed_or_deleted_while_comparing(chooser):
+    library.save("mine", explorer.load("starter"))
+    picker = VocabularyPicker(chooser, comparing=True)
+    picker.open()
+    assert picker.listing.current.saved
+    assert picker.rename.isHidden() and picker.delete.isHidden()
+    picker.reject()

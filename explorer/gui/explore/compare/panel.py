@@ -73,8 +73,7 @@ class ComparePanel(QWidget):
         from explorer.gui.chooser.picker import VocabularyPicker
 
         if self._has_room():
-            picker = VocabularyPicker(self)
-            picker.setWindowTitle("Compare with")
+            picker = VocabularyPicker(self, comparing=True)
             picker.chosen.connect(self.add)
             picker.open()
 
