@@ -1,5 +1,6 @@
 """The totals under the editor."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.analysis.counts import Counts, count
@@ -62,6 +63,9 @@ class CountsBar(QWidget):
         for figure in (self.unknown, self.dropped):
             row.addWidget(figure, 2)
             figure.hide()
+        # Blanking the other totals at every key would make them flicker.
+        self._patience = QTimer(self, singleShot=True, interval=300)
+        self._patience.timeout.connect(self._blank_if_waiting)
         session.changed.connect(self._show_total)
         session.focused.connect(self._count)
 
@@ -70,21 +74,31 @@ class CountsBar(QWidget):
             self.tokens.set(len(self._session.tokens))
         else:
             self.tokens.value.setText(PENDING)
+            self._patience.start()
+
+    def _blank_if_waiting(self) -> None:
+        if not self._session.exact:
+            self._blank()
+
+    def _blank(self) -> None:
+        self._worker.discard("explore/count")
+        self._counted = None
+        for figure in self.findChildren(Figure):
+            figure.value.setText(PENDING)
 
     def _count(self, focus: Focus) -> None:
         tokens = focus.tokens
         if tokens is None:
-            self._worker.discard("explore/count")
-            for figure in self.findChildren(Figure):
-                figure.value.setText(PENDING)
-        elif tokens is not self._counted:
+            self._blank()
+        elif tokens is not self._counted and self._session.exact:
+            self._counted = tokens
             self._worker.submit("explore/count", lambda: count(tokens.document), self._show)
-        self._counted = tokens
 
     def _show(self, counts: Counts) -> None:
         self.characters.set(counts.characters)
         self.bytes.set(counts.bytes)
-        self.density.value.setText(f"{counts.bytes / counts.tokens:.2f}" if counts.tokens else "–")
+        density = f"{counts.bytes / counts.tokens:.2f}" if counts.tokens and counts.bytes else "–"
+        self.density.value.setText(density)
         self.cut.set(counts.cut)
         for figure, number in ((self.unknown, counts.unknown), (self.dropped, counts.dropped)):
             figure.set(number)

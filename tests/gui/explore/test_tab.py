@@ -207,3 +207,14 @@ def test_the_editor_has_its_height_back_after_the_other_panels(explore, window, 
         window.show_panel(title)
         settle(window.state)
     assert tab.editor.height() == before
+
+
+def test_the_last_text_s_totals_do_not_stay_through_a_long_wait(explore, blocked_lane, qtbot):
+    tab = explore("one")
+    shown = tab.text.counts.bytes.value
+    qtbot.waitUntil(lambda: shown.text() == "3")
+    release = blocked_lane()
+    tab.editor.setPlainText("another")
+    qtbot.waitUntil(lambda: shown.text() == "…")
+    release.set()
+    qtbot.waitUntil(lambda: shown.text() == "7")
