@@ -43,7 +43,8 @@ class FontNotice(Label):
         names = " or ".join(name.replace("Common", "some symbols") for name in scripts[:3])
         hint = " (Debian: fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji)"
         self.setText(
-            f"No font on this computer draws {names}, so you see boxes. The tokens are still right. "
+            f"No font on this computer draws {names}, so you see boxes. "
+            "The tokens are still right. "
             f"Install a Noto font for it{hint * (sys.platform == 'linux')} and start again."
         )
         self.setVisible(bool(scripts))

@@ -10,9 +10,9 @@ from explorer.analysis.steps import Piece, Step, Working
 from explorer.analysis.tokens import Token
 from explorer.gui.explore.marks import Tokens
 from explorer.gui.explore.session import Session
-from explorer.gui.widgets.swatch import paint_swatch
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.swatch import paint_swatch
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 CAPTION, TILE, GAP = 17, 26, 2
