@@ -28,7 +28,6 @@ class Toolbar(QWidget):
         self.reference.setToolTip(tooltip("The language that the others are measured against"))
         self.reference.setFixedWidth(130)
         self.reference.view().setMinimumWidth(220)
-        self.reference.setStyleSheet("combobox-popup: 0")
         self.filter = QLineEdit(placeholderText="Filter languages", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter languages")
         self.filter.setToolTip(tooltip("Names, codes or scripts, with commas: hindi, cyrl"))
