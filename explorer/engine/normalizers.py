@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from explorer.engine import unicode
-from explorer.engine.arrays import Ints, Mask, code_points, runs, utf8_widths
+from explorer.engine.arrays import Ints, Mask, code_points, utf8_widths
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.patterns import Pattern
 from explorer.engine.pieces import Pieces
@@ -134,18 +134,16 @@ class ByteMap(Stage):
     """Spell each character as the Ġ form of its bytes. tokenizer.json calls this ByteLevel."""
 
     def apply(self, pieces: Pieces) -> Pieces:
-        widths = utf8_widths(pieces.codes)
-        source = np.repeat(np.arange(len(pieces), dtype=np.int32), widths)
+        data = np.frombuffer(pieces.text.encode(), np.uint8)
+        opens = data & 0xC0 != 0x80
+        source = np.cumsum(opens) - 1
         result = pieces.take(source)
         # A character that is still as wide as it was typed hands one byte of its span to each.
-        own = (pieces.ends - pieces.starts == widths)[source]
-        byte = runs(pieces.starts, widths).astype(np.int32)
-        return replace(
-            result,
-            codes=_BYTE_CODES[np.frombuffer(pieces.text.encode(), np.uint8)],
-            starts=np.where(own, byte, result.starts),
-            ends=np.where(own, byte + 1, result.ends),
-        )
+        own = (pieces.ends - pieces.starts == utf8_widths(pieces.codes)).take(source)
+        index = np.arange(len(data), dtype=np.int32)
+        starts = result.starts + own * (index - np.maximum.accumulate(index * opens))
+        ends = np.where(own, starts + 1, result.ends)
+        return replace(result, codes=_BYTE_CODES.take(data), starts=starts, ends=ends)
 
     def describe(self) -> str:
         return "spell the bytes in Ġ form"

@@ -12,6 +12,7 @@ from explorer.engine import unicode
 from explorer.engine.arrays import Ints, code_points, lengths, offsets, present
 from explorer.engine.dialects import ONIGURUMA, Dialect, translate
 from explorer.engine.pieces import Pieces
+from explorer.engine.sketch import match_lengths
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
 
@@ -38,7 +39,8 @@ class Pattern:
 
     def check(self) -> "Pattern":
         """Raise now, and not at the first match, if the pattern cannot be used."""
-        _ = self._fast
+        if self.source not in NAMED.values():
+            _ = self._fast
         return self
 
     @cached_property
@@ -48,6 +50,9 @@ class Pattern:
 
     def find(self, pieces: Pieces) -> Matches:
         """Search each piece on its own."""
+        if self.source in NAMED.values() and self.dialect.unicode == "16":
+            edges = offsets(match_lengths(self.source, pieces.codes, pieces.bounds))
+            return Matches(edges[:-1], edges[1:], np.cumsum(pieces.first[edges[:-1]]) - 1)
         compiled = self._compiled_for(pieces.codes)
         matches = self._find(pieces, compiled.split)
         if (matches.starts == matches.ends).any():
@@ -55,7 +60,7 @@ class Pattern:
         return matches
 
     def matches(self, text: str) -> list[str]:
-        """Just the matches of a named pattern, twice as fast. They leave no gaps."""
+        """Just the matches, as text. For the named patterns, which leave no gaps."""
         found: list[str] = self._compiled_for(code_points(text)).findall(
             text, concurrent=len(text) > _UNINTERRUPTED
         )

@@ -23,6 +23,7 @@ from explorer.engine.arrays import (
 )
 from explorer.errors import UnsupportedError
 
+_HASH_BASE = 0x2545F4914F6CDD1D  # any large odd number; the products wrap around
 _MOST_GROWTH = 100  # NFKC makes one character at most 18, and their bytes are at most 33
 
 
@@ -80,6 +81,27 @@ class Pieces:
 
     def words(self) -> list[str]:
         return slices(self.text, self.bounds[:-1], self.bounds[1:])
+
+    def distinct_words(self) -> tuple[list[str], Ints]:
+        """The different pieces, and for each piece its place among them.
+
+        Sorting hashes is twice as fast as making a string of every piece. The result is checked.
+        """
+        starts, sizes = self.bounds[:-1], np.diff(self.bounds)
+        if len(starts) > 1_000:
+            within = np.arange(len(self)) - np.repeat(starts, sizes)
+            salts = np.cumprod(np.full(sizes.max(), _HASH_BASE))
+            hashes = np.add.reduceat(salts.take(within) * (self.codes + 1), starts)
+            order = np.argsort(hashes)
+            new = changes(hashes.take(order))
+            chosen, choice = order[new], np.empty_like(order)
+            choice[order] = np.cumsum(new) - 1
+            twin = chosen.take(choice)
+            if np.array_equal(sizes.take(twin), sizes) and np.array_equal(
+                self.codes.take(np.repeat(starts.take(twin), sizes) + within), self.codes
+            ):
+                return slices(self.text, starts[chosen], starts[chosen] + sizes[chosen]), choice
+        return distinct(self.words())
 
     def by_stretch(self, count: int) -> list[str]:
         """What is left of each of the first `count` stretches."""

@@ -14,7 +14,7 @@ class IntTable:
     """
 
     def __init__(self, keys: Ints) -> None:
-        bits = max(3 * len(keys), 1).bit_length()
+        bits = max(4 * len(keys), 1).bit_length()
         self._shift, self._mask = 64 - bits, (1 << bits) - 1
         self._keys = np.append(keys, -1).astype(np.int64)  # so that an empty slot matches nothing
         self._slots = np.full(1 << bits, -1, np.int32)
@@ -32,13 +32,13 @@ class IntTable:
     def find(self, keys: Ints) -> Ints:
         """The places of an int64 array of keys."""
         slot = self._home(keys)
-        places: Ints = self._slots[slot]
-        todo = np.flatnonzero((places >= 0) & (self._keys[places] != keys))
+        places: Ints = self._slots.take(slot)
+        todo = np.flatnonzero((places >= 0) & (self._keys.take(places) != keys))
         slot = slot[todo]
         while len(todo):
             slot = (slot + 1) & self._mask
-            places[todo] = found = self._slots[slot]
-            again = (found >= 0) & (self._keys[found] != keys[todo])
+            places[todo] = found = self._slots.take(slot)
+            again = np.flatnonzero((found >= 0) & (self._keys.take(found) != keys[todo]))
             todo, slot = todo[again], slot[again]
         return places
 

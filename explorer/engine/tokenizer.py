@@ -181,14 +181,6 @@ class Tokenizer:
         )
 
 
-def pre_tokenize(
-    texts: Sequence[str], normalizers: Sequence[Stage], pre_tokenizers: Sequence[Stage]
-) -> list[str]:
-    """The pre-tokens of the texts, for a trainer that has no model yet."""
-    pieces = Pieces.of([well_formed(text) for text in texts])
-    return apply_all([*normalizers, *pre_tokenizers], pieces).words()
-
-
 def well_formed(text: str) -> str:
     """The text with U+FFFD for each lone surrogate, which UTF-8 cannot hold."""
     try:

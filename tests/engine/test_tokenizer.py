@@ -8,6 +8,7 @@ from hypothesis import given
 
 from explorer.engine.bytemap import from_g_form, hex_form, to_g_form
 from explorer.engine.models.model import Model
+from explorer.engine.pieces import Pieces
 from tests.references import ours, reference
 from tests.texts import seeded_texts, tricky_text
 
@@ -86,3 +87,11 @@ def test_a_long_text_keeps_sentencepieces_rounding():
 def test_a_run_too_long_for_tiktoken_is_encoded():
     tokenizer = ours("o200k_base.tiktoken")
     assert tokenizer.decode(tokenizer.encode(" " * 1_000_000).ids) == " " * 1_000_000
+
+
+@pytest.mark.parametrize("base", [1, 0x2545F4914F6CDD1D], ids=["colliding", "usual"])
+def test_distinct_words_are_exact_whatever_the_hash(base, monkeypatch):
+    monkeypatch.setattr("explorer.engine.pieces._HASH_BASE", base)
+    texts = ["ab", "ba", "\0", "\0\0", "你"] * 300
+    words, choice = Pieces.of(texts).distinct_words()
+    assert len(words) == 5 and [words[n] for n in choice] == texts

@@ -6,11 +6,10 @@ The result equals `Merges.apply` on each word, which a property test holds.
 import numpy as np
 
 from explorer.engine.arrays import Ints, changes, present, runs
-from explorer.engine.models.merges import Merge, Merges, pair_keys
+from explorer.engine.models.merges import NEVER, Merge, Merges, pair_keys
 from explorer.engine.models.model import Tokens, listed
 from explorer.progress import blocks, checkpoint
 
-_NEVER = np.iinfo(np.int32).max
 _ENOUGH_WORDS = 24  # a round costs about as much as this many plain merges
 _LONG_WORD = 2_000
 _CELLS = 1 << 19  # symbols per batch, so that no single step is long
@@ -45,10 +44,10 @@ def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
 
     def rows_of(lefts: Ints, rights: Ints) -> tuple[Ints, Ints]:
         rows = merges.rows.find(pair_keys(lefts, rights))
-        return rows, np.where(rows < 0, _NEVER, merges.ranks[rows])
+        return rows, merges.ranks_or_never.take(rows)
 
     patience = 40  # rounds that merge next to nothing; a hundred cost as much as the plain way
-    while len(symbols.ids) > _LONG_WORD and len(merges):
+    while len(symbols.ids) > _LONG_WORD:
         checkpoint()
         old, starts, ends = symbols
         rows, ranks = rows_of(old[:-1], old[1:])
@@ -57,7 +56,7 @@ def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
         run_start = np.maximum.accumulate(at * changes(at - np.arange(len(at))))
         at = at[(at - run_start) % 2 == 0]  # overlapping pairs go from the left: aaa is aa a
         patience -= len(at) < len(old) / 100
-        if rank == _NEVER or patience < 0:
+        if rank == NEVER or patience < 0:
             break
         ids, ends, keep = np.append(old, -1), ends.copy(), np.ones(len(old), np.bool_)
         following = ids[at + 2]
@@ -99,25 +98,23 @@ class _State:
         ids[cells], ends[cells] = self.ids[places], self.ends[places]
         after, before = np.arange(1, count + 2), np.arange(-1, count)
         after[width - 1 :: width] = after[count] = before[::width] = count
-        ranks, rows = np.full(count + 1, _NEVER, np.int32), np.zeros(count + 1, np.int32)
+        ranks, rows = np.full(count + 1, NEVER, np.int32), np.zeros(count + 1, np.int32)
 
         def look_up(at: Ints) -> None:
             rows[at] = found = self.merges.rows.find(pair_keys(ids[at], ids[after[at]]))
-            known = found >= 0
-            ranks[at] = _NEVER
-            ranks[at[known]] = self.merges.ranks[found[known]]
+            ranks[at] = self.merges.ranks_or_never.take(found)
 
         look_up(cells)
         matrix, active = ranks[:-1].reshape(-1, width), np.arange(len(words))
         while len(active):
             checkpoint()
             left = active * width + matrix.take(active, axis=0).argmin(axis=1)
-            going = ranks[left] < _NEVER
+            going = np.flatnonzero(ranks[left] < NEVER)
             active, left = active[going], left[going]
             right = after[left]
             self.last_left[words[active]] = ids[left]
-            ids[left], ends[left] = self.merges.results[rows[left]], ends[right]
-            ids[right], ranks[right] = -1, _NEVER
+            ids[left], ends[left] = self.merges.results.take(rows[left]), ends[right]
+            ids[right], ranks[right] = -1, NEVER
             after[left] = beyond = after[right]
             before[beyond] = left
             look_up(np.concatenate((left, before[left])))

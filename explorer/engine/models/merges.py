@@ -14,6 +14,8 @@ from explorer.engine.table import IntTable
 from explorer.engine.trie import prefix_keys
 from explorer.progress import checkpoint
 
+NEVER = np.iinfo(np.int32).max
+
 
 class Merge(NamedTuple):
     """One merge applied to a word."""
@@ -65,6 +67,11 @@ class Merges:
     def rows(self) -> IntTable:
         """Finds a pair's row by its `pair_keys`."""
         return IntTable(pair_keys(self.lefts, self.rights))
+
+    @cached_property
+    def ranks_or_never(self) -> Ints:
+        """By row, with NEVER for the row -1 of a pair that has no merge."""
+        return np.append(self.ranks, NEVER).astype(np.int32)
 
     def find(self, left: int, right: int) -> tuple[int, int] | None:
         """The rank and result of joining two ids, if they can be joined."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, distinct, lengths, offsets, runs
+from explorer.engine.arrays import Ints, lengths, offsets, runs
 from explorer.engine.bytemap import byte_spelling
 from explorer.engine.pieces import Pieces
 from explorer.errors import ExplorerError
@@ -41,7 +41,7 @@ class Model(ABC):
 
     def tokenize(self, pieces: Pieces) -> Tokens:
         """Cut each distinct word once, and copy its tokens to wherever it occurs."""
-        words, choice = distinct(pieces.words())
+        words, choice = pieces.distinct_words()
         ids, starts, ends = self.tokenize_words(words)
         bounds = offsets(lengths(words))
         first = offsets(
