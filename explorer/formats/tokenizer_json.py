@@ -85,7 +85,7 @@ def _model(spec: Fields) -> Model:
 def merge_pairs(merges: list[Any]) -> list[list[str]]:
     """From "a b" lines or [a, b] lists."""
     pairs: list[list[str]] = []
-    for block in blocks(len(merges), 10_000):
+    for block in blocks(len(merges), 3_000):
         for merge in merges[block]:
             if isinstance(merge, str) and merge.startswith("#version"):
                 continue

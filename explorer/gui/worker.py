@@ -26,7 +26,7 @@ from explorer.progress import Cancelled, Progress, watching
 
 T = TypeVar("T")
 
-LONGEST_PAUSE = 0.05  # seconds; a window that is never idle slows a long job but cannot starve it
+LONGEST_PAUSE = 0.1  # seconds; a window that is never idle slows a long job but cannot starve it
 SHORTEST_RUN = 0.01
 PROGRESS_INTERVAL = 0.05
 
@@ -77,7 +77,7 @@ class Worker(QObject):
         self._closed = False
         self._posted.connect(self._deliver_all, Qt.ConnectionType.QueuedConnection)
         self._dispatcher = QAbstractEventDispatcher.instance()
-        self._dispatcher.awake.connect(self._gui_woke)
+        self._dispatcher.awake.connect(self.give_way)
         self._dispatcher.aboutToBlock.connect(self._gui_slept)
         # Each Qt call hands the GIL over, and between checkpoints waits this long to get it back.
         sys.setswitchinterval(0.0001)
@@ -140,6 +140,11 @@ class Worker(QObject):
         if (job := self._jobs.get(kind)) and job.ended.wait(seconds):
             self._deliver(job)
 
+    def give_way(self) -> None:
+        """Long jobs pause at their next checkpoint, until the GUI thread has nothing to do."""
+        if not self._closed:
+            self._gui_idle.clear()
+
     def is_running(self, kind: str) -> bool:
         return kind in self._jobs
 
@@ -155,7 +160,7 @@ class Worker(QObject):
         atexit.unregister(self.shut_down)
         for kind in list(self._jobs):
             self.discard(kind)
-        self._dispatcher.awake.disconnect(self._gui_woke)
+        self._dispatcher.awake.disconnect(self.give_way)
         self._dispatcher.aboutToBlock.disconnect(self._gui_slept)
         self._gui_idle.set()
         self._urgent.put(None)
@@ -169,9 +174,6 @@ class Worker(QObject):
     def _start(self, body: Callable[[], None]) -> None:
         self._threads.append(_Thread(body))
         self._threads[-1].start()
-
-    def _gui_woke(self) -> None:
-        self._gui_idle.clear()
 
     def _gui_slept(self) -> None:
         self._gui_idle.set()

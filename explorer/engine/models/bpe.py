@@ -39,7 +39,7 @@ class BPE(Model):
         """From (left, right) spellings in the order of their rank."""
         skip = len(options.get("continuing_subword_prefix", ""))
         table = np.empty((len(merges), 3), np.int64)
-        for block in blocks(len(merges), 10_000):
+        for block in blocks(len(merges), 3_000):
             parts = [part for a, b in merges[block] for part in (a, b, a + b[skip:])]
             found = list(map(ids.get, parts, repeat(-1)))
             if -1 in found:
