@@ -33,4 +33,5 @@ def run(args: argparse.Namespace) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import explorer.gui.app
 
+    gc.freeze()  # or every full collection would walk through all the modules
     return explorer.gui.app.run(args.file, args.vocab, text)

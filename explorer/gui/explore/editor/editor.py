@@ -103,7 +103,9 @@ class Editor(ExactTextEdit):
         width, ratio = self.viewport().width(), painter.deviceTransform().m11()
         for line in lines:
             last = line.end == len(self.map.data) and not line.text.endswith("\n")
-            after = (bisect_right if last else bisect_left)(starts, line.end)
+            after = (bisect_right if last else bisect_left)(
+                starts, line.start + len(line.text.encode())
+            )
             own, at = marks[bisect_left(ends, line.start) : after], line.start
             underlay = Underlay(
                 (*line.shape, width, ratio),
