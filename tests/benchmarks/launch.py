@@ -30,10 +30,9 @@ box.show()
 application.exec()
 """
 OURS = """
-import gc, os
-gc.disable()  # main does these two before the imports that the hook below needs early
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-from explorer.cli.main import main
+import os
+from explorer.cli.main import main, window
+window._import_qt_for_a_quick_start()  # as main does, before the import that the hook needs early
 from explorer.gui.explore.editor.editor import Editor
 
 def paint(editor, event, paint=Editor.paintEvent):
@@ -59,7 +58,7 @@ def seconds(program):
 
 def main():
     compileall.compile_dir(explorer.__path__[0], quiet=1)  # as pip does when it installs
-    runs = [(seconds(OURS), seconds(BARE)) for _ in range(9)]
+    runs = [(seconds(OURS), seconds(BARE)) for _ in range(21)]
     ours, bare = map(statistics.median, zip(*runs, strict=True))
     print(f"launch: {ours:.2f} s, {ours / bare:.1f}× the bare window's {bare:.2f} s")
 
