@@ -51,6 +51,7 @@ def applied(edit, data):
         (GPT2, "это \x63лово", "Look-alike", "1:5", "это слово"),
         (GPT2, "this is \u0430 test", "Look-alike", "1:9", "this is a test"),
         (GPT2, "The answer is ", "Trailing space", "1:14", "The answer is"),
+        (GPT2, "é\r\n\r\nb\rc\r\n", "Windows", "1:2", "é\n\nb\rc\n"),
         (BERT, "a café, a thé", "Lost", "1:6", "a cafe, a the"),
         (BERT, "[MASK] And More", "Lost", "1:8", "[MASK] and more"),
         (BERT, "a\x07b", "Lost", "1:2", "ab"),
@@ -94,15 +95,16 @@ def test_harmless_normalization_is_no_loss(name, text):
 
 
 def test_nothing_is_missed_or_doubled_between_blocks():
-    unit = "p\u0430y e\u0301\u200b 👩\u200d💻 ok."
+    unit = "p\u0430y e\u0301\u200b 👩\u200d💻 ok\r\n"
     document = Document.of(load(GPT2), unit * 2001)
     findings = scan(document)
-    assert len(findings) == 3 * 2001
-    assert applied(fix_all(findings, document.data), document.data) == "pay é 👩\u200d💻 ok." * 2001
+    assert len(findings) == 3 * 2001 + 1
+    fixed = applied(fix_all(findings, document.data), document.data)
+    assert fixed == "pay é 👩\u200d💻 ok\n" * 2001
 
 
 @given(
-    st.text("ae \u0430п\u200b\u200d\u00a0\u0301\u202e👩कA\n", max_size=15),
+    st.text("ae \u0430п\u200b\u200d\u00a0\u0301\u202e👩कA\r\n", max_size=15),
     st.sampled_from([GPT2, BERT]),
 )
 def test_every_warning_stands_on_its_text_and_its_saving_is_true(text, name):

@@ -34,6 +34,13 @@ class Finding:
         return Edit(self.start, self.end - self.start, self.replacement.encode())
 
 
+class LineEndings(Finding):
+    """Stands at the first CRLF and fixes all, so that they do not bury the other warnings."""
+
+    def fix(self, data: bytes) -> Edit:
+        return Edit.between(data, _with_newlines(data))
+
+
 @dataclass(frozen=True)
 class Loss(Finding):
     """Stands at the first of the places where normalization loses a character, and fixes all."""
@@ -55,10 +62,17 @@ def fix_all(findings: Sequence[Finding], data: bytes) -> Edit:
     """One edit, and so one step to undo. Losses are left alone: the model sees no difference."""
     parts, done = [], 0
     for finding in findings:
-        if not isinstance(finding, Loss) and finding.start >= done:
+        if not isinstance(finding, Loss | LineEndings) and finding.start >= done:
             parts += [data[done : finding.start], finding.replacement.encode()]
             done = finding.end
-    return Edit.between(data, b"".join([*parts, data[done:]]))
+    fixed = b"".join([*parts, data[done:]])
+    if any(isinstance(finding, LineEndings) for finding in findings):
+        fixed = _with_newlines(fixed)
+    return Edit.between(data, fixed)
+
+
+def _with_newlines(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n")
 
 
 def saving(document: Document, edit: Edit) -> int:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import regex
 
 from explorer.analysis.characters import code_point, name
+from explorer.analysis.display import counted
 from explorer.analysis.warnings import lookalikes
-from explorer.analysis.warnings.finding import Finding
+from explorer.analysis.warnings.finding import Finding, LineEndings
 from explorer.analysis.warnings.losses import losses
 from explorer.engine.document import Document
 from explorer.progress import blocks, checkpoint
@@ -66,6 +67,10 @@ def scan(document: Document) -> list[Finding]:
         for start, end, detail, replacement, kind in hits[block]:
             done, offset = start, offset + len(text[done:start].encode())
             findings.append(Finding(kind, detail, offset, text[start:end], replacement))
+    if ends := document.data.count(b"\r\n"):
+        detail = f"A carriage return before the newline, on {counted(ends, 'line')}"
+        first = document.data.find(b"\r\n")
+        findings.append(LineEndings("Windows line ending", detail, first, "\r\n", "\n"))
     reported = {each.found[0] for each in findings if not each.found[0].isprintable()}
     return sorted([*findings, *losses(document, text, reported)], key=lambda each: each.start)
 

@@ -25,7 +25,7 @@ from explorer.gui.worker import Worker
 JOB = "warnings/total"
 LOOKED_FOR = (
     "The text has no stray zero-width or bidi characters, unusual spaces, decomposed forms, "
-    "look-alike letters or trailing space, and normalization loses nothing."
+    "look-alike letters, Windows line endings or trailing space, and normalization loses nothing."
 )
 
 
