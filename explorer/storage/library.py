@@ -42,13 +42,14 @@ def entries() -> list[Saved]:
 
 
 def save(name: str, tokenizer: "Tokenizer") -> Saved:
-    """Keeps the vocabulary. A name that is taken gets a number: nothing is overwritten."""
+    """Keeps the vocabulary, once. A name that another has gets a number: nothing is overwritten."""
     from explorer.formats.export import tokenizer_json
 
     data = tokenizer_json(tokenizer).encode()
     paths = (_path(name if n == 1 else f"{name.strip()} ({n})") for n in count(1))
-    path = next(path for path in paths if not os.path.lexists(path))
-    write_atomically(path, data)
+    path = next(path for path in paths if not os.path.lexists(path) or _holds(path, data))
+    if not path.exists():
+        write_atomically(path, data)
     return Saved(path)
 
 
@@ -68,6 +69,13 @@ def delete(saved: Saved) -> None:
         saved.path.unlink(missing_ok=True)
     except OSError as error:
         raise _unchangeable(saved, "deleted", error) from error
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(data) and path.read_bytes() == data
+    except OSError:
+        return False
 
 
 def _path(name: str) -> Path:

@@ -1,9 +1,11 @@
 import errno
 import os
+from dataclasses import replace
 
 import pytest
 
 import explorer
+from explorer.engine.normalizers import Lowercase
 from explorer.errors import ExplorerError
 from explorer.storage import library, recent
 from explorer.storage.atomic import write_atomically
@@ -45,7 +47,9 @@ def test_any_name_stays_inside_the_library(tokenizer, name):
 
 
 def test_saving_and_renaming_never_overwrite(tokenizer):
-    first, second = library.save("mine", tokenizer), library.save("mine", tokenizer)
+    other = replace(tokenizer, normalizers=(Lowercase(),))
+    first, second = library.save("mine", tokenizer), library.save("mine", other)
+    assert [library.save("mine", each) for each in (tokenizer, other)] == [first, second]
     assert names() == ["mine", "mine (2)"]
     for name, message in [("mine", "already have"), (" ", "needs a name"), ("x" * 300, "too long")]:
         with pytest.raises(ExplorerError, match=message):
