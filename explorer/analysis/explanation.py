@@ -22,6 +22,7 @@ class Explanation:
     sentence: str
     tree: MergeTree | None = None
     board: Board = ()
+    title: str = "Merge tree"  # of its picture
 
 
 def explain(document: Document, trace: PreTokenTrace, index: int) -> Explanation:
@@ -38,10 +39,11 @@ def explain(document: Document, trace: PreTokenTrace, index: int) -> Explanation
             )
         return Explanation(why_merging_stopped(tokenizer, trace, index), tree)
     if isinstance(steps, LatticeTrace):
-        return Explanation(_why_best(trace, steps), board=lattice_board(tokenizer, trace, steps))
+        board = lattice_board(tokenizer, trace, steps)
+        return Explanation(_why_best(trace, steps), board=board, title="Lattice")
     if isinstance(steps, MatchTrace):
         board = matching_board(tokenizer, trace, steps)
-        return Explanation(how_matching_ended(trace, steps), board=board)
+        return Explanation(how_matching_ended(trace, steps), board=board, title="Longest matches")
     return Explanation(_why_no_steps(document, trace))
 
 

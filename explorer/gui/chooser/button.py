@@ -64,9 +64,8 @@ class VocabularyButton(QWidget):
         if tokenizer is None:
             self.current.setText("Choose a vocabulary  ▾")
             return
-        name = self.fontMetrics().elidedText(
-            tokenizer.name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH
-        )
+        name = tokenizer.name.removesuffix(f" {len(tokenizer.vocabulary)}")  # as training names it
+        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
         about = f"{tokenizer.description} · {len(tokenizer.vocabulary):,}"
         self.current.setText(literal(f"{name} · {about}  ▾"))
         self.current.setAccessibleName(f"Vocabulary: {tokenizer.name}")

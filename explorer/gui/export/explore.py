@@ -43,8 +43,9 @@ def subjects(state: State, tab: ExploreTab) -> list[Subject]:
         Subject("Byte ribbon", tab.ribbon, ribbon),
     ]
     if (explain := cast("ExplainPanel | None", built.get(EXPLAIN))) and explain.picture:
-        title = "Merge tree" if hasattr(explain.picture, "tree") else "Lattice"
-        found.append(Subject(title, explain, partial(_explanation, session, explain)))
+        found.append(
+            Subject(explain.picture_title, explain, partial(_explanation, session, explain))
+        )
     if compare := cast("ComparePanel | None", built.get(COMPARE)):
         found.append(Subject("Comparison", compare, partial(_lanes, session, compare)))
     return found

@@ -75,6 +75,10 @@ class ExplainPanel(QWidget):
         return self.view.picture
 
     @property
+    def picture_title(self) -> str:
+        return self._explanation.title
+
+    @property
     def settled(self) -> bool:
         """Whether `picture` is of the editor's present tokens."""
         return self._held is self._session.tokens and not self._worker.is_running(JOB)
