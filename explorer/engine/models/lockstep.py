@@ -36,10 +36,11 @@ def merge_words(merges: Merges, symbols: Tokens, bounds: Ints) -> tuple[Tokens, 
     return Tokens(state.ids[alive], symbols.starts[alive], state.ends[alive]), state.last_left
 
 
-def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
+def _merged_in_bulk(merges: Merges, symbols: Tokens) -> tuple[Tokens, bool]:
     """Shorten a very long word, such as a million spaces, by all merges of one rank at a time.
 
     It stops where a new pair could go ahead of the remaining ones, or once the rounds stop paying.
+    Also returns whether it is known that no pair is left to merge.
     """
 
     def rows_of(lefts: Ints, rights: Ints) -> tuple[Ints, Ints]:
@@ -52,11 +53,13 @@ def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
         old, starts, ends = symbols
         rows, ranks = rows_of(old[:-1], old[1:])
         rank = ranks.min()
+        if rank == NEVER:
+            return symbols, True
         at = np.flatnonzero(ranks == rank)
         run_start = np.maximum.accumulate(at * changes(at - np.arange(len(at))))
         at = at[(at - run_start) % 2 == 0]  # overlapping pairs go from the left: aaa is aa a
         patience -= len(at) < len(old) / 100
-        if rank == NEVER or patience < 0:
+        if patience < 0:
             break
         ids, ends, keep = np.append(old, -1), ends.copy(), np.ones(len(old), np.bool_)
         following = ids[at + 2]
@@ -68,7 +71,7 @@ def _merged_in_bulk(merges: Merges, symbols: Tokens) -> Tokens:
             break
         ends[at], keep[at + 1] = ends[at + 1], False
         symbols = Tokens(ids[:-1][keep], starts[keep], ends[keep])
-    return symbols
+    return symbols, False
 
 
 class _State:
@@ -82,9 +85,11 @@ class _State:
     def merge_alone(self, word: int) -> None:
         span = slice(self.bounds[word], self.bounds[word + 1])
         places = np.arange(span.start, span.stop)
-        symbols = _merged_in_bulk(self.merges, Tokens(self.ids[span], places, places))
+        symbols, done = _merged_in_bulk(self.merges, Tokens(self.ids[span].copy(), places, places))
         steps: list[Merge] = []
-        ids, first, last = np.array(self.merges.apply(listed(symbols), steps)).T
+        ids, first, last = (
+            symbols if done else np.array(self.merges.apply(listed(symbols), steps)).T
+        )
         self.ids[span] = -1
         self.ids[first], self.ends[first] = ids, self.ends[last]
         self.last_left[word] = steps[-1].left if steps else -1
