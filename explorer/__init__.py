@@ -21,6 +21,6 @@ def load(source: str | PathLike[str], pattern: str | None = None) -> "Tokenizer"
 
     `pattern` is the split pattern, by name or in full, for a rank file that we do not know.
     """
-    from explorer.storage import sources
+    from explorer.vocabularies import sources
 
     return sources.load(source, pattern)

@@ -16,7 +16,7 @@ class Cancelled(BaseException):
 
 @dataclass(frozen=True)
 class Progress:
-    stage: str
+    title: str
     done: int = 0
     total: int = 0  # 0 when it is not known
 
@@ -41,9 +41,9 @@ def checkpoint() -> None:
         observer(None)
 
 
-def report(stage: str, done: int = 0, total: int = 0) -> None:
+def report(title: str, done: int = 0, total: int = 0) -> None:
     if observer := _observer.get():
-        observer(Progress(stage, done, total))
+        observer(Progress(title, done, total))
 
 
 def blocks(count: int, size: int) -> Iterator[slice]:

@@ -14,14 +14,14 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.export.film import MOMENTS
+from explorer.corpus.samples import EXAMPLE
 from explorer.gui.export.gif import Frame, gif
 from explorer.gui.export.picture import png
+from explorer.gui.shell.window import MainWindow
+from explorer.gui.tabs.train.animation import MOMENTS
 from explorer.gui.theme import theme
-from explorer.gui.window import MainWindow
-from explorer.storage import sources
 from explorer.storage.atomic import write_atomically
-from explorer.storage.samples import EXAMPLE
+from explorer.vocabularies import sources
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 MERGES = range(1, 5)
@@ -69,7 +69,7 @@ def train(window: MainWindow) -> bytes:
             tab.go_to(step)
             settle(window)
             for time, duration in MOMENTS:
-                tab.stage.hold(tab.session.view, time)
+                tab.words.hold(tab.session.view, time)
                 yield shot(window), duration
 
     return gif(frames(), theme.colors)

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from explorer.storage import samples
-from explorer.storage.saving import save_as
-from explorer.training.corpus import Corpus
+from explorer.corpus import samples
+from explorer.corpus.corpus import Corpus
+from explorer.formats.saving import save_as
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
 

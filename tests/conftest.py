@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.vocabularies import real_path
+from tests.real_files import real_path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -42,7 +42,7 @@ def server(tmp_path, monkeypatch):
     """Every download goes to this loopback server, and other programs' caches are empty."""
     from huggingface_hub import HfApi, constants, hf_hub_url
 
-    from explorer.storage import openai
+    from explorer.vocabularies import openai
     from tests.server import Server
 
     server = Server()

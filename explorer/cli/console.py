@@ -53,13 +53,13 @@ class _Bar:
     def show(self, progress: Progress | None) -> None:
         if progress is None or time.monotonic() < self._quiet_until:
             return
-        if (progress.stage, progress.total) != self._shown:
+        if (progress.title, progress.total) != self._shown:
             from tqdm import tqdm
 
             self.close()
-            self._shown = (progress.stage, progress.total)
+            self._shown = (progress.title, progress.total)
             self._tqdm = tqdm(
-                desc=safe(progress.stage),
+                desc=safe(progress.title),
                 total=progress.total or None,
                 initial=progress.done,
                 leave=False,

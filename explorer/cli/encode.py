@@ -87,7 +87,7 @@ def _json(tokenizer: "Tokenizer", encoding: "Encoding") -> str:
 
 
 def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[str]:
-    from explorer.analysis.display import counted, visible
+    from explorer.display.text import counted, visible
     from explorer.engine.bytemap import hex_form
 
     vocabulary = tokenizer.vocabulary

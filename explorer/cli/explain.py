@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from explorer.cli import console, options
 
 if TYPE_CHECKING:
-    from explorer.analysis.board import Board
-    from explorer.analysis.merge_tree import MergeTree
-    from explorer.analysis.stages import Row
+    from explorer.analysis.explain.board import Board
+    from explorer.analysis.explain.merge_tree import MergeTree
+    from explorer.analysis.explain.stages import Row
     from explorer.engine.document import Document
 
 _TITLE = 16  # columns
@@ -41,9 +41,9 @@ def run(args: argparse.Namespace) -> None:
 
 
 def lines(document: "Document") -> Iterator[str]:
-    from explorer.analysis.display import shortened, visible
-    from explorer.analysis.explanation import explain
-    from explorer.analysis.stages import rows_of, traces_of
+    from explorer.analysis.explain.explanation import explain
+    from explorer.analysis.explain.stages import rows_of, traces_of
+    from explorer.display.text import shortened, visible
 
     tokens = range(len(document.encoding))
     traces = list(traces_of(document, tokens))

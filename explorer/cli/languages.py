@@ -11,8 +11,8 @@ from explorer.progress import report
 if TYPE_CHECKING:
     from explorer.analysis.languages.export import Results
     from explorer.analysis.languages.row import Row
+    from explorer.corpus.parallel import ParallelText
     from explorer.engine.tokenizer import Tokenizer
-    from explorer.reading.parallel import ParallelText
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -41,7 +41,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from explorer.analysis.languages import export, names
-    from explorer.storage.parallel import open_parallel
+    from explorer.corpus.parallel_sources import open_parallel
 
     with console.progress_bar():
         text = open_parallel(args.path, args.encoding)
@@ -66,14 +66,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _measure(tokenizer: "Tokenizer", text: "ParallelText", reference: str) -> list["Row"]:
-    from explorer.analysis.languages.measure import Ruler
+    from explorer.analysis.languages.measure import LanguageMeter
     from explorer.analysis.languages.metrics import cheapest_first
-    from explorer.storage.training_text import recall
+    from explorer.vocabularies.training_text import recall
 
-    ruler, rows = Ruler(tokenizer, text, reference, recall(tokenizer)), []
+    meter, rows = LanguageMeter(tokenizer, text, reference, recall(tokenizer)), []
     for number, code in enumerate(text.languages):
         report(f"Measuring with {tokenizer.name}", number, len(text.languages))
-        rows.append(ruler.measure(code))
+        rows.append(meter.measure(code))
     return cheapest_first(rows)
 
 
@@ -100,7 +100,7 @@ def _tables(results: "Results") -> Iterator[str]:
 
 def _cautions(results: "Results") -> Iterator[str]:
     """Each flag's sentence once, with the languages that it is true of."""
-    from explorer.reading.parallel import listed
+    from explorer.corpus.parallel import listed
 
     for rows in results:
         flagged: dict[str, list[str]] = {}

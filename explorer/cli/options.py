@@ -29,8 +29,8 @@ def add_vocabulary(parser: argparse.ArgumentParser) -> None:
 
 def vocabulary(source: str | None, pattern: str | None = None) -> "Tokenizer":
     """Loads with a progress bar, and prints the vocabulary's notes."""
-    from explorer.engine.patterns import NAMED
-    from explorer.storage.sources import STARTER
+    from explorer.engine.stages.patterns import NAMED
+    from explorer.vocabularies.sources import STARTER
 
     try:
         with console.progress_bar():
@@ -68,7 +68,7 @@ def text(args: argparse.Namespace) -> str:
 
 
 def read(file: str | None, encoding: str | None = None) -> str:
-    from explorer.reading.text import read_text
+    from explorer.corpus.text import read_text
 
     if file is not None and file != "-":
         result = read_text(file, encoding)

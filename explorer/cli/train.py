@@ -51,11 +51,11 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from explorer.storage import library
-    from explorer.storage.saving import contents, save_as
-    from explorer.storage.training_text import result_of
-    from explorer.training.corpus import Corpus, name_of
+    from explorer.corpus.corpus import Corpus, name_of
+    from explorer.formats.saving import contents, save_as
     from explorer.training.trainer import prepare
+    from explorer.vocabularies import library
+    from explorer.vocabularies.training_text import result_of
 
     paths = tuple(args.corpus)
     for output in args.output:
@@ -105,7 +105,7 @@ def _check_output(output: Path, corpus: tuple[Path, ...]) -> None:
 
 def _learn(training: "Run", output: Path) -> None:
     """Ctrl-C saves what was learned beside the output, so that it replaces no finished file."""
-    from explorer.storage.saving import save_as
+    from explorer.formats.saving import save_as
 
     try:
         with console.progress_bar():

@@ -1,14 +1,12 @@
 """Opening the window, which is what happens without a command."""
 
 import argparse
-import builtins
-import gc
 import os
 from collections.abc import Sequence
 from difflib import get_close_matches
-from importlib import import_module
 from pathlib import Path
 
+from explorer import process
 from explorer.cli import options, preflight
 
 
@@ -30,18 +28,8 @@ def add_file_argument(parser: argparse.ArgumentParser, commands: Sequence[str]) 
 def run(args: argparse.Namespace) -> int:
     text = None if args.text is None else options.typed(args.text)
     preflight.check()
-    _import_qt_for_a_quick_start()
-    import explorer.gui.app
+    process.prepare_for_window()
+    import explorer.gui.shell.app
 
-    gc.freeze()  # or every full collection would walk through all the modules
-    return explorer.gui.app.run(args.file, args.vocab, text)
-
-
-def _import_qt_for_a_quick_start() -> None:
-    gc.disable()  # The window's worker takes over collecting garbage.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    plain_import = builtins.__import__
-    import_module("PySide6.QtCore")
-    # PySide's hook reads the source of each later module, for its `__feature__` imports, which we
-    # do not use. That is a tenth of the start.
-    builtins.__import__ = plain_import
+    process.finish_imports()
+    return explorer.gui.shell.app.run(args.file, args.vocab, text)

@@ -8,15 +8,15 @@ from typing import Self
 
 import numpy as np
 
-from explorer.engine.added_tokens import AddedToken, AddedTokenFinder, Cut, Placed
 from explorer.engine.arrays import changes, lengths, offsets
-from explorer.engine.decoders import Decoder
 from explorer.engine.encoding import Encoding
 from explorer.engine.models.model import Model
-from explorer.engine.normalizers import ByteMap
-from explorer.engine.pieces import Pieces
-from explorer.engine.pre_tokenizers import ByteLevel
-from explorer.engine.stage import Stage, apply_all
+from explorer.engine.segments import Segments
+from explorer.engine.stages.added_tokens import AddedToken, AddedTokenFinder, Cut, Placed
+from explorer.engine.stages.decoders import Decoder
+from explorer.engine.stages.normalizers import ByteMap
+from explorer.engine.stages.pre_tokenizers import ByteLevel
+from explorer.engine.stages.stage import Stage, apply_all
 from explorer.engine.vocabulary import Kind, Vocabulary
 from explorer.errors import ExplorerError
 
@@ -35,7 +35,7 @@ class Stages:
 
     typed: Cut
     normalized: Cut
-    pre_tokens: Pieces
+    pre_tokens: Segments
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,7 +101,7 @@ class Tokenizer:
     def stages(self, texts: Sequence[str], parse_special: bool = True) -> Stages:
         """Everything before the model, for texts that are `well_formed`."""
         raw_finder, normalized_finder = self._finders
-        typed = raw_finder.cut(Pieces.of(texts), parse_special=parse_special)
+        typed = raw_finder.cut(Segments.of(texts), parse_special=parse_special)
         changed = apply_all(self.normalizers, typed.rest)
         normalized = normalized_finder.cut(changed, parse_special=parse_special)
         return Stages(typed, normalized, apply_all(self.pre_tokenizers, normalized.rest))
@@ -168,7 +168,7 @@ class Tokenizer:
         tokens = [token for token in self.added_tokens if token.normalized]
         if not self.normalizes_added:
             return tokens
-        pieces = apply_all(self.normalizers, Pieces.of([token.content for token in tokens]))
+        pieces = apply_all(self.normalizers, Segments.of([token.content for token in tokens]))
         contents = pieces.by_stretch(len(tokens))
         return [replace(token, content=text) for token, text in zip(tokens, contents, strict=True)]
 

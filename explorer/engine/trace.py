@@ -76,7 +76,7 @@ class PreTokenTrace:
 
 
 def trace_pre_token(document: Document, index: int) -> PreTokenTrace:
-    """The story of the pre-token that a token belongs to."""
+    """The model's steps on the pre-token that a token belongs to."""
     tokenizer, tokens = document.tokenizer, document.encoding.pre_token_of(index)
     ids = tuple(document.encoding.id_array[tokens.start : tokens.stop].tolist())
     vocabulary = tokenizer.vocabulary

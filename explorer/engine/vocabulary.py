@@ -5,10 +5,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from explorer.engine.added_tokens import AddedToken
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
 from explorer.engine.models.unigram import Unigram
+from explorer.engine.stages.added_tokens import AddedToken
 
 
 class Kind(IntEnum):

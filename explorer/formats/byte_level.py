@@ -1,9 +1,9 @@
 """The pipeline around a byte-level BPE model whose file stores no more than a split pattern."""
 
-from explorer.engine.dialects import TIKTOKEN
-from explorer.engine.patterns import GPT2, NAMED, Pattern
-from explorer.engine.pre_tokenizers import Behavior, ByteLevel, Split
-from explorer.engine.stage import Stage
+from explorer.engine.stages.dialects import TIKTOKEN
+from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
+from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Split
+from explorer.engine.stages.stage import Stage
 from explorer.errors import ExplorerError
 
 _ALIASES = {"r50k": "gpt2", "p50k": "gpt2", "llama4": "o200k"}

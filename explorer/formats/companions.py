@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from explorer.engine.added_tokens import AddedToken
+from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ChatFormat
 from explorer.formats.files import (
     Fields,

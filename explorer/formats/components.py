@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, Literal, TypeVar
 
-from explorer.engine import decoders, normalizers, pre_tokenizers
-from explorer.engine.charsmap import Charsmap, Precompiled
-from explorer.engine.decoders import Decoder
-from explorer.engine.dialects import ONIGURUMA, translate
-from explorer.engine.patterns import Pattern
-from explorer.engine.pre_tokenizers import Behavior
-from explorer.engine.stage import Stage
+from explorer.engine.stages import decoders, normalizers, pre_tokenizers
+from explorer.engine.stages.charsmap import Charsmap, Precompiled
+from explorer.engine.stages.decoders import Decoder
+from explorer.engine.stages.dialects import ONIGURUMA, translate
+from explorer.engine.stages.patterns import Pattern
+from explorer.engine.stages.pre_tokenizers import Behavior
+from explorer.engine.stages.stage import Stage
 from explorer.errors import ExplorerError, UnsupportedError
 from explorer.formats.files import Fields, unsupported
 

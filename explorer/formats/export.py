@@ -13,8 +13,8 @@ from explorer.engine.models.running_unigram import RunningUnigram
 from explorer.engine.models.scored_bpe import ScoredBPE
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.models.wordpiece import WordPiece
-from explorer.engine.patterns import GPT2, Pattern
-from explorer.engine.pre_tokenizers import ByteLevel, Split
+from explorer.engine.stages.patterns import GPT2, Pattern
+from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.formats.components import write_components

@@ -5,17 +5,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from explorer.engine import decoders, normalizers, unicode
-from explorer.engine.added_tokens import AddedToken
-from explorer.engine.charsmap import Charsmap, SentencePieceNormalizer
-from explorer.engine.dialects import LLAMA_CPP
+from explorer.engine import unicode
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.scored_bpe import ScoredBPE
 from explorer.engine.models.wordpiece import WordPiece
-from explorer.engine.patterns import Pattern
-from explorer.engine.pieces import Pieces
-from explorer.engine.pre_tokenizers import Behavior, ByteLevel, Split, WhitespaceSplit, split_at
-from explorer.engine.stage import SPACE_MARK, Stage
+from explorer.engine.segments import Segments
+from explorer.engine.stages import decoders, normalizers
+from explorer.engine.stages.added_tokens import AddedToken
+from explorer.engine.stages.charsmap import Charsmap, SentencePieceNormalizer
+from explorer.engine.stages.dialects import LLAMA_CPP
+from explorer.engine.stages.patterns import Pattern
+from explorer.engine.stages.pre_tokenizers import (
+    Behavior,
+    ByteLevel,
+    Split,
+    WhitespaceSplit,
+    split_at,
+)
+from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.tokenizer import ChatFormat, Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.files import Fields, unsupported
@@ -179,7 +186,7 @@ def _wordpiece(file: _File) -> Tokenizer:
 
 @dataclass(frozen=True)
 class _BertLetters(Stage):
-    def apply(self, pieces: Pieces) -> Pieces:
+    def apply(self, pieces: Segments) -> Segments:
         assigned = ~unicode.in_category("Cn", LLAMA_CPP.unicode)
         pieces = pieces.map_chars(
             lambda c: unicodedata.normalize("NFD", c)[0], assigned[pieces.codes]
@@ -197,7 +204,7 @@ class _BertLetters(Stage):
 
 @dataclass(frozen=True)
 class _BertWords(Stage):
-    def apply(self, pieces: Pieces) -> Pieces:
+    def apply(self, pieces: Segments) -> Segments:
         pieces = WhitespaceSplit().apply(pieces)
         codes, version = pieces.codes, LLAMA_CPP.unicode
         alone = unicode.in_category("P", version)[codes] | normalizers.is_han(codes)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from explorer.engine.patterns import DEEPSEEK_V3, GPT2, LLAMA3, O200K, QWEN2, TEKKEN
+from explorer.engine.stages.patterns import DEEPSEEK_V3, GPT2, LLAMA3, O200K, QWEN2, TEKKEN
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from explorer.engine.patterns import CL100K, GPT2, LLAMA3, O200K
+from explorer.engine.stages.patterns import CL100K, GPT2, LLAMA3, O200K
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from explorer.engine import decoders
-from explorer.engine.added_tokens import AddedToken
 from explorer.engine.bytemap import BYTE_CHARS, to_g_form
 from explorer.engine.models.bpe import BPE
-from explorer.engine.patterns import NAMED
+from explorer.engine.stages import decoders
+from explorer.engine.stages.added_tokens import AddedToken
+from explorer.engine.stages.patterns import NAMED
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, PatternNeeded
 from explorer.formats.byte_level import chosen_pattern, split_by

@@ -4,11 +4,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from explorer.engine import decoders
-from explorer.engine.added_tokens import AddedToken
-from explorer.engine.charsmap import Charsmap, SentencePieceNormalizer
 from explorer.engine.models.model import Model
 from explorer.engine.models.scored_bpe import ScoredBPE
+from explorer.engine.stages import decoders
+from explorer.engine.stages.added_tokens import AddedToken
+from explorer.engine.stages.charsmap import Charsmap, SentencePieceNormalizer
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions

@@ -1,7 +1,7 @@
 """Mistral's tekken.json: ranks as in tiktoken, shifted up to make room for the special tokens."""
 
-from explorer.engine import decoders
-from explorer.engine.added_tokens import AddedToken
+from explorer.engine.stages import decoders
+from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.byte_level import split_by

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from explorer.engine.added_tokens import AddedToken
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.models.wordlevel import WordLevel
 from explorer.engine.models.wordpiece import WordPiece
+from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.components import (

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import regex
 
-from explorer.engine import decoders, normalizers
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.models.bpe import BPE
-from explorer.engine.patterns import GPT2, QWEN2
-from explorer.engine.pre_tokenizers import ByteLevel
+from explorer.engine.stages import decoders, normalizers
+from explorer.engine.stages.patterns import GPT2, QWEN2
+from explorer.engine.stages.pre_tokenizers import ByteLevel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import FileError
 from explorer.formats.byte_level import chosen_pattern, split_by

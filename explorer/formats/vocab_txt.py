@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from explorer.engine import decoders, normalizers
 from explorer.engine.models.wordpiece import WordPiece
-from explorer.engine.pre_tokenizers import Punctuation, WhitespaceSplit
+from explorer.engine.stages import decoders, normalizers
+from explorer.engine.stages.pre_tokenizers import Punctuation, WhitespaceSplit
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions

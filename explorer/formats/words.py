@@ -7,7 +7,7 @@ import numpy as np
 from explorer.engine.bytemap import BYTE_OF_SPELLING
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.running_unigram import RunningUnigram
-from explorer.engine.pre_tokenizers import WordBoundaries
+from explorer.engine.stages.pre_tokenizers import WordBoundaries
 from explorer.engine.tokenizer import Tokenizer
 
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import ExplorerError, PatternNeeded
-from explorer.gui.memory import Memory
+from explorer.gui.settings import StoredSettings
 from explorer.gui.worker import Worker
 from explorer.progress import Progress
-from explorer.storage import sources
+from explorer.vocabularies import sources
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
@@ -38,7 +38,7 @@ class State(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.memory = Memory()
+        self.settings = StoredSettings()
         self.worker = Worker()
         self.worker.failed.connect(self.show_error)
         self.tokenizer: Tokenizer | None = None  # None until the first one has loaded

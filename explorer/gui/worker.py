@@ -235,8 +235,8 @@ class Worker(QObject):
 
     def _observe(self, job: _Job, progress: Progress | None) -> None:
         now = time.monotonic()
-        if progress and (now >= job.next_report or progress.stage != job.stage):
-            job.next_report, job.stage = now + PROGRESS_INTERVAL, progress.stage
+        if progress and (now >= job.next_report or progress.title != job.stage):
+            job.next_report, job.stage = now + PROGRESS_INTERVAL, progress.title
             self._post(job, "progress", progress)
         if not job.urgent and now >= job.next_pause and not self._wait_for_quiet(now):
             job.next_pause = time.monotonic() + SHORTEST_RUN

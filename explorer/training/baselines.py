@@ -6,9 +6,9 @@ from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.models.wordlevel import WordLevel
 from explorer.engine.tokenizer import Tokenizer
-from explorer.training.alphabet import require_room
+from explorer.training.bpe.alphabet import require_room
+from explorer.training.bpe.merging import TOP_PAIRS
 from explorer.training.counting import Counts
-from explorer.training.merging import TOP_PAIRS
 from explorer.training.run import Run, pre_token_ids
 from explorer.training.scene import ROWS, Entry, Listing, Row, Scene, Show, Tile, Token, several
 from explorer.training.settings import UNKNOWN, Settings

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from explorer.engine import decoders, normalizers, patterns, pre_tokenizers
-from explorer.engine.added_tokens import AddedToken
 from explorer.engine.models.bpe import BPE
-from explorer.engine.patterns import Pattern
-from explorer.engine.pre_tokenizers import ByteLevel, Split
-from explorer.engine.stage import SPACE_MARK, Stage
+from explorer.engine.stages import decoders, normalizers, patterns, pre_tokenizers
+from explorer.engine.stages.added_tokens import AddedToken
+from explorer.engine.stages.patterns import Pattern
+from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
+from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.training.settings import UNKNOWN, Settings

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 import numpy as np
 
+from explorer.corpus.corpus import Corpus
 from explorer.engine.arrays import Ints
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import Cancelled
-from explorer.training.corpus import Corpus
 from explorer.training.counting import Counts
 from explorer.training.scene import Scene, Show, Token, several
 from explorer.training.settings import Settings

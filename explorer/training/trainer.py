@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from explorer.corpus.corpus import Corpus
 from explorer.engine.bytemap import to_g_form
-from explorer.engine.patterns import GPT2, NAMED, Pattern
-from explorer.engine.pre_tokenizers import ByteLevel, Split
+from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
+from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.training.baselines import BaselineRun
-from explorer.training.bpe import BpeRun
-from explorer.training.corpus import Corpus
+from explorer.training.bpe.run import BpeRun
 from explorer.training.counting import PreTokenize, Tally
 from explorer.training.pipeline import untrained
 from explorer.training.run import Run
 from explorer.training.settings import Settings
-from explorer.training.unigram import UnigramRun
+from explorer.training.unigram.run import UnigramRun
 
 _RUNS: dict[str, type[Run]] = {"word": BaselineRun, "char": BaselineRun, "unigram": UnigramRun}
 

@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from explorer.analysis.comparison import differences
+from explorer.analysis.compare.differences import differences
 from tests.references import ours
 from tests.texts import seeded_texts
 

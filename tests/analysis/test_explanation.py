@@ -3,9 +3,9 @@
 import pytest
 import tokenizers
 
-from explorer.analysis.display import visible
-from explorer.analysis.explanation import explain
-from explorer.analysis.stages import MOST_TOKENS, excerpt, rows_of, traces_of
+from explorer.analysis.explain.explanation import explain
+from explorer.analysis.explain.stages import MOST_TOKENS, excerpt, rows_of, traces_of
+from explorer.display.text import visible
 from explorer.engine.document import Document
 from tests.references import ALL, ours, reference
 from tests.small import some_tokenizer_json

@@ -16,7 +16,7 @@ from explorer.analysis.ids.difference import compare
 from explorer.analysis.ids.pasted import read_pasted
 from explorer.cli.main import main
 from explorer.errors import ExplorerError
-from tests.vocabularies import real_path
+from tests.real_files import real_path
 
 GPT2, MISTRAL = "gpt2/tokenizer.json", "mistral/tokenizer.model.v1"
 BERT, ROBERTA = "bert-base-uncased/tokenizer.json", "roberta-base/tokenizer.json"

@@ -14,7 +14,7 @@ from explorer.analysis.vocabulary.summary import byte_sentence, pipeline, script
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.models.wordlevel import WordLevel
-from explorer.engine.pre_tokenizers import Whitespace
+from explorer.engine.stages.pre_tokenizers import Whitespace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from tests.references import ours, reference

@@ -9,7 +9,7 @@ import explorer
 from explorer.analysis.warnings.finding import fix_all, saving
 from explorer.analysis.warnings.scan import scan
 from explorer.engine.document import Document
-from tests.vocabularies import real_path
+from tests.real_files import real_path
 
 GPT2, BERT = "gpt2/tokenizer.json", "bert-base-uncased/tokenizer.json"
 T5 = "t5-small/tokenizer.json"

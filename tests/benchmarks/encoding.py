@@ -8,8 +8,8 @@ import tokenizers
 
 from explorer.formats import read_vocabulary
 from tests.benchmarks.corpus import samples
+from tests.real_files import real_path
 from tests.references import openai_settings, reference
-from tests.vocabularies import real_path
 
 JSON_FILES = [
     f"{name}/tokenizer.json" for name in ("gpt2", "xlm-roberta-base", "bert-base-uncased")

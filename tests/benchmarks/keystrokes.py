@@ -10,15 +10,15 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from explorer.analysis.languages.measure import Ruler
-from explorer.gui.window import MainWindow
-from explorer.storage.parallel import open_parallel
-from explorer.storage.sources import load
-from explorer.training.corpus import Corpus
+from explorer.analysis.languages.measure import LanguageMeter
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.parallel_sources import open_parallel
+from explorer.gui.shell.window import MainWindow
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
+from explorer.vocabularies.sources import load
 from tests.benchmarks.corpus import corpus_path, samples
-from tests.vocabularies import real_path
+from tests.real_files import real_path
 
 
 def wait(milliseconds):
@@ -52,9 +52,9 @@ def train_for_ever():
 def measure_languages_for_ever():
     text, tokenizer = open_parallel(None), load("starter")
     while True:
-        ruler = Ruler(tokenizer, text, "eng_Latn")
+        meter = LanguageMeter(tokenizer, text, "eng_Latn")
         for language in text.languages:
-            ruler.measure(language)
+            meter.measure(language)
 
 
 def main():

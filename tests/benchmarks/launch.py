@@ -33,7 +33,7 @@ OURS = """
 import os
 from explorer.cli.main import main, window
 window._import_qt_for_a_quick_start()  # as main does, before the import that the hook needs early
-from explorer.gui.explore.editor.editor import Editor
+from explorer.gui.tabs.explore.editor.editor import Editor
 
 def paint(editor, event, paint=Editor.paintEvent):
     paint(editor, event)

@@ -13,12 +13,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.app import start
-from explorer.gui.window import MainWindow
+from explorer.gui.shell.app import start
+from explorer.gui.shell.window import MainWindow
 from explorer.training.settings import Settings
 from tests.benchmarks.corpus import corpus_path, samples
 from tests.benchmarks.keystrokes import wait
-from tests.vocabularies import real_path
+from tests.real_files import real_path
 
 LARGE = ["xlm-roberta-base/tokenizer.json", "xlm-roberta-base/sentencepiece.bpe.model"]
 LARGE += ["mistral/tekken.json", "deepseek/tokenizer.json", "o200k_base.tiktoken"]

@@ -13,8 +13,8 @@ from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 
-from explorer.engine.patterns import GPT2
-from explorer.training.corpus import Corpus
+from explorer.corpus.corpus import Corpus
+from explorer.engine.stages.patterns import GPT2
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
 from tests.benchmarks.corpus import corpus_path, samples

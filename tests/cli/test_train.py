@@ -8,9 +8,10 @@ import tokenizers
 
 from explorer.cli import console
 from explorer.cli.main import main
-from explorer.engine.patterns import GPT2
+from explorer.corpus import samples
+from explorer.engine.stages.patterns import GPT2
 from explorer.progress import watching
-from explorer.storage import library, samples
+from explorer.vocabularies import library
 
 TEXT = samples.corpus("english").text
 
@@ -64,7 +65,7 @@ def test_refusals_write_nothing(options, message, capsys, tmp_path):
 
 def test_ctrl_c_keeps_what_was_learned_and_the_earlier_file(tmp_path):
     def interrupt(progress):
-        if progress and progress.stage == "Merging" and progress.done > 50:
+        if progress and progress.title == "Merging" and progress.done > 50:
             raise KeyboardInterrupt
 
     (tmp_path / "a.json").write_text("earlier")

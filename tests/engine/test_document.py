@@ -6,8 +6,8 @@ import random
 import pytest
 from hypothesis import given
 
+from explorer.corpus.corpus import Corpus
 from explorer.engine.document import Document, Edit
-from explorer.training.corpus import Corpus
 from explorer.training.settings import MODELS, Settings
 from explorer.training.trainer import train
 from tests.references import ours

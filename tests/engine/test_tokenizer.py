@@ -8,7 +8,7 @@ from hypothesis import given
 
 from explorer.engine.bytemap import from_g_form, hex_form, to_g_form
 from explorer.engine.models.model import Model
-from explorer.engine.pieces import Pieces
+from explorer.engine.segments import Segments
 from tests.references import ours, reference
 from tests.texts import seeded_texts, tricky_text
 
@@ -91,7 +91,7 @@ def test_a_run_too_long_for_tiktoken_is_encoded():
 
 @pytest.mark.parametrize("base", [1, 0x2545F4914F6CDD1D], ids=["colliding", "usual"])
 def test_distinct_words_are_exact_whatever_the_hash(base, monkeypatch):
-    monkeypatch.setattr("explorer.engine.pieces._HASH_BASE", base)
+    monkeypatch.setattr("explorer.engine.segments._HASH_BASE", base)
     texts = ["ab", "ba", "\0", "\0\0", "你"] * 300
-    words, choice = Pieces.of(texts).distinct_words()
+    words, choice = Segments.of(texts).distinct_words()
     assert len(words) == 5 and [words[n] for n in choice] == texts

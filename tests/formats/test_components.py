@@ -7,9 +7,9 @@ import pytest
 import tokenizers
 from tokenizers import models, pre_tokenizers
 
-from explorer.engine.normalizers import Replace
-from explorer.engine.patterns import Pattern
-from explorer.engine.pieces import Pieces
+from explorer.engine.segments import Segments
+from explorer.engine.stages.normalizers import Replace
+from explorer.engine.stages.patterns import Pattern
 from explorer.engine.vocabulary import Kind
 from explorer.formats import read_vocabulary, sentencepiece_model
 from explorer.formats.export import tokenizer_json
@@ -24,7 +24,7 @@ ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))  # raise it for a longer search
 @pytest.mark.parametrize("source", [*PATTERNS, r"(?<!\n)^"])
 def test_a_pattern_matches_as_in_oniguruma(source):
     texts = [text for text in seeded_texts(0, 60) if text]
-    pieces = Replace(Pattern(source), "<>").apply(Pieces.of(texts))
+    pieces = Replace(Pattern(source), "<>").apply(Segments.of(texts))
     theirs = tokenizers.normalizers.Replace(tokenizers.Regex(source), "<>")
     assert pieces.by_stretch(len(texts)) == list(map(theirs.normalize_str, texts))
 

@@ -206,7 +206,7 @@ def test_a_real_file_that_is_cut_off(real, tmp_path, name):
 
 
 def test_a_pattern_that_backtracks_without_end_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr("explorer.engine.patterns._SECONDS", 0.1)
+    monkeypatch.setattr("explorer.engine.stages.patterns._SECONDS", 0.1)
     split = {"type": "Split", "pattern": {"Regex": "(x|xx|x+y?)+z(?<!xz)"}, "behavior": "Isolated"}
     with pytest.raises(ExplorerError, match="backtracks"):
         read_data(tmp_path, small_json(pre_tokenizer=split)).encode("x" * 5_000 + "z")

@@ -43,7 +43,7 @@ def state():
 @pytest.fixture
 def window(qtbot):
     """The main window, shown, with no vocabulary and no text yet."""
-    from explorer.gui.window import MainWindow
+    from explorer.gui.shell.window import MainWindow
 
     window = MainWindow()
     qtbot.addWidget(window)

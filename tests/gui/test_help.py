@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.gui.help import show_shortcuts
-from explorer.gui.window import TITLES
+from explorer.gui.shell.help import show_shortcuts
+from explorer.gui.shell.window import TITLES
 
 CONTROLS = (
     QAbstractButton

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QTabBar, QTableView, QWidget
 
-from explorer.gui import app
-from explorer.gui.window import TITLES
+from explorer.gui.shell import app
+from explorer.gui.shell.window import TITLES
 
 
 @pytest.fixture
@@ -48,7 +48,9 @@ def test_tab_follows_the_reading_order(started, qtbot, settle):
     expected = [form.corpus.source, form.model, form.split, form.vocab_size, form.min_frequency]
     visited = walk(started, qtbot)
     assert visited[:5] == expected
-    assert visited.index(tab.tiles) < visited.index(tab.curve) < visited.index(tab.ledger.table)
+    assert (
+        visited.index(tab.tiles) < visited.index(tab.curve) < visited.index(tab.history_list.table)
+    )
 
 
 def test_a_table_shows_that_a_key_gave_it_the_focus(started, qtbot):

@@ -7,11 +7,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPlainTextEdit
 
+from explorer.corpus.samples import EXAMPLE
 from explorer.formats.glance import looks_like_vocabulary
-from explorer.gui import app
+from explorer.gui.shell import app
+from explorer.gui.shell.window import TITLES
 from explorer.gui.theme import DARK, LIGHT, theme
-from explorer.gui.window import TITLES
-from explorer.storage.samples import EXAMPLE
 
 
 @pytest.fixture

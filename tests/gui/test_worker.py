@@ -26,7 +26,7 @@ def test_work_runs_off_the_gui_thread_and_calls_back_on_it(state, settle):
     state.worker.submit("job", work, note, progress=note, partial=note)
     settle(state)
     (progress, partial, worked_on), threads = zip(*seen, strict=True)
-    assert (progress.stage, partial) == ("Counting", {1: "\ufeffa"})
+    assert (progress.title, partial) == ("Counting", {1: "\ufeffa"})
     assert set(threads) == {threading.get_ident()} != {worked_on}
 
 

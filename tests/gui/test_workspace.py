@@ -13,12 +13,12 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter
 
-from explorer.gui.app import start
-from explorer.gui.crash import CrashDialog, CrashReporter
+from explorer.corpus.samples import EXAMPLE
+from explorer.gui.shell.app import start
+from explorer.gui.shell.crash import CrashDialog, CrashReporter
+from explorer.gui.shell.window import TITLES, MainWindow
 from explorer.gui.theme import theme
-from explorer.gui.window import TITLES, MainWindow
 from explorer.storage.folders import state_folder
-from explorer.storage.samples import EXAMPLE
 from explorer.storage.workspace import Workspace
 from explorer.training.settings import Settings
 
@@ -38,7 +38,7 @@ def launch(qtbot, settle):
 
     yield launch
     for window in windows:
-        window.keeper.release()
+        window.autosave.release()
         window.close()
         window.deleteLater()
 
@@ -149,7 +149,7 @@ def test_senseless_values_leave_the_defaults(launch):
         first.show_tab(tab)
     first.close()
     for value in ("?", 10**30, {"source": 1}, [None]):
-        Workspace().write_settings(dict.fromkeys(first.state.memory.snapshot(), value))
+        Workspace().write_settings(dict.fromkeys(first.state.settings.snapshot(), value))
         window = launch()
         assert window.state.tokenizer.name == "Starter"
         window.close()
@@ -200,7 +200,7 @@ def test_storing_text_can_be_turned_off(launch, qtbot):
     assert not [path for path in files if b"secret" in path.read_bytes()]
     assert json.loads((Workspace().folder / "workspace.json").read_bytes())["version"] == 1
     again = launch()
-    assert not again.keeper.stores_text and again.explore.editor.toPlainText() == EXAMPLE.text
+    assert not again.autosave.stores_text and again.explore.editor.toPlainText() == EXAMPLE.text
 
 
 @pytest.mark.qt_no_exception_capture

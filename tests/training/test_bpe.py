@@ -8,11 +8,11 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.corpus import samples
+from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError
 from explorer.formats.export import tokenizer_json
 from explorer.progress import Cancelled, watching
-from explorer.storage import samples
-from explorer.training.corpus import Corpus
 from explorer.training.settings import Settings
 from explorer.training.trainer import prepare, train
 

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
+from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError, FileError
 from explorer.training import counting
-from explorer.training.corpus import Corpus
 from explorer.training.counting import Tally
 from explorer.training.pipeline import untrained
 from explorer.training.settings import Settings

@@ -2,10 +2,10 @@ import pytest
 import tokenizers
 
 import explorer
+from explorer.corpus import samples
+from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError, UnsupportedError
 from explorer.formats.export import tokenizer_json
-from explorer.storage import samples
-from explorer.training.corpus import Corpus
 from explorer.training.settings import Settings
 from explorer.training.trainer import extend, train
 

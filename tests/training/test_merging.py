@@ -4,9 +4,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from explorer.training import ranking, textbook
-from explorer.training.merging import NEVER, TOP_PAIRS, Merger
-from explorer.training.words import Words
+from explorer.training.bpe import best_pairs as ranking
+from explorer.training.bpe import textbook
+from explorer.training.bpe.merging import NEVER, TOP_PAIRS, Merger
+from explorer.training.bpe.words import Words
 
 
 def generated(seed):

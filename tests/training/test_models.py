@@ -8,9 +8,9 @@ import pytest
 import tokenizers
 
 import explorer
+from explorer.corpus import samples
+from explorer.corpus.corpus import Corpus
 from explorer.formats.export import tokenizer_json
-from explorer.storage import samples
-from explorer.training.corpus import Corpus
 from explorer.training.settings import MODELS, Settings
 from explorer.training.trainer import train
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import sentencepiece
 
-from explorer.storage import samples
-from explorer.training.candidates import find_candidates
-from explorer.training.corpus import Corpus
-from explorer.training.lattice import Lattice
+from explorer.corpus import samples
+from explorer.corpus.corpus import Corpus
+from explorer.training.bpe.words import Words
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
-from explorer.training.words import Words
+from explorer.training.unigram.candidates import find_candidates
+from explorer.training.unigram.lattice import Lattice
 
 ENGLISH = samples.corpus("english").text
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 
-from explorer.analysis.display import counted, shortened, visible
 from explorer.analysis.ids.pasted import Pasted
+from explorer.display.text import counted, shortened, visible
 from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError

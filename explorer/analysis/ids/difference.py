@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from explorer.analysis.display import counted, shortened, visible
 from explorer.analysis.ids.decoding import first_difference, token_text
+from explorer.display.text import counted, shortened, visible
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 

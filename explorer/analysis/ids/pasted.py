@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer.analysis.display import shortened, visible
+from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
-from explorer.engine.stage import SPACE_MARK
+from explorer.engine.stages.stage import SPACE_MARK
 from explorer.engine.vocabulary import Vocabulary
 from explorer.errors import ExplorerError
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.languages.batch import SPACE, Batch, batches
-from explorer.analysis.languages.measure import Ruler
+from explorer.analysis.languages.measure import LanguageMeter
 from explorer.engine.arrays import slices
 from explorer.progress import blocks
 
@@ -59,19 +59,19 @@ class _Tally:
         return Item(text, self._times[text], self._tokens[text], " " * spaced + text)
 
 
-def costliest(ruler: Ruler, code: str) -> Costliest:
-    lines, places = ruler.lines(code)
+def costliest(meter: LanguageMeter, code: str) -> Costliest:
+    lines, places = meter.lines(code)
     words, characters = _Tally(), _Tally()
     tokens: list[int] = []
-    for batch in batches(ruler.tokenizer, lines):
+    for batch in batches(meter.tokenizer, lines):
         _add_words(batch, words)
         _add_characters(batch, characters)
         tokens += batch.line_tokens.tolist()
-    if places is None or code == ruler.reference:
+    if places is None or code == meter.reference:
         sentences = list(map(Sentence, lines, tokens))
     else:
-        translations = [ruler.reference_lines[place] for place in places]
-        theirs = ruler.reference_tokens[places].tolist()
+        translations = [meter.reference_lines[place] for place in places]
+        theirs = meter.reference_tokens[places].tolist()
         sentences = list(map(Sentence, lines, tokens, translations, theirs))
     sentences.sort(key=lambda sentence: sentence.reference_tokens - sentence.tokens)
     return Costliest(words.top(), characters.top(), tuple(sentences[:_MOST]))

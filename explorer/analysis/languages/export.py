@@ -5,10 +5,10 @@ import io
 import json
 from collections.abc import Sequence
 
-from explorer.analysis.display import INVISIBLE, visible
 from explorer.analysis.languages.diagnosis import diagnosis
 from explorer.analysis.languages.metrics import METRICS, gini
 from explorer.analysis.languages.row import Row
+from explorer.display.text import INVISIBLE, visible
 
 Results = Sequence[Sequence[Row]]
 """The rows of each vocabulary."""

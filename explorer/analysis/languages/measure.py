@@ -9,17 +9,17 @@ from explorer.analysis.languages.batch import IN_WORD, MARK, SPACE, UNSPACED, Ba
 from explorer.analysis.languages.names import names_of
 from explorer.analysis.languages.row import Row
 from explorer.analysis.languages.seen import Seen
+from explorer.corpus.parallel import ParallelText
 from explorer.engine.arrays import Ints, lengths, text_of
-from explorer.engine.pre_tokenizers import WordBoundaries
+from explorer.engine.stages.pre_tokenizers import WordBoundaries
 from explorer.engine.tokenizer import Tokenizer
-from explorer.reading.parallel import ParallelText
 
 _ALL = slice(None)
 _ENOUGH_TO_CORRELATE = 25  # lines
 _LEAST_CORRELATION = 0.3  # translations of FLORES reach 0.8, and its shifted lines 0.15
 
 
-class Ruler:
+class LanguageMeter:
     """One vocabulary held to one text. `part` chooses among the lines."""
 
     def __init__(

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.analysis.display import counted
 from explorer.analysis.vocabulary.example import example
 from explorer.analysis.vocabulary.index import PARTIAL, UNREACHABLE, Index
 from explorer.analysis.vocabulary.reach import reason
+from explorer.display.text import counted
 from explorer.engine.arrays import Ints, code_points
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.unigram import Unigram

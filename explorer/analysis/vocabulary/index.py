@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from explorer.analysis.display import visible
 from explorer.analysis.vocabulary.reach import unreachable
 from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
 from explorer.analysis.vocabulary.strings import BLOCK, Strings, as_text, folded
+from explorer.display.text import visible
 from explorer.engine.arrays import Ints, Mask, lengths
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.analysis.characters import category, script
+from explorer.display.characters import category, script
 from explorer.engine.arrays import Ints, code_points, lengths, offsets
 from explorer.engine.unicode import CODE_POINTS
 from explorer.progress import blocks

@@ -8,9 +8,9 @@ from enum import Enum
 import numpy as np
 import regex
 
-from explorer.analysis.display import MARKS
 from explorer.analysis.vocabulary.index import Index
 from explorer.analysis.vocabulary.strings import folded
+from explorer.display.text import MARKS
 from explorer.engine.arrays import Ints, Mask
 from explorer.engine.bytemap import from_g_form
 from explorer.engine.tokenizer import well_formed

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from explorer.analysis.characters import code_point, name
-from explorer.analysis.display import counted, visible
 from explorer.analysis.vocabulary.index import UNREACHABLE, Index
 from explorer.analysis.vocabulary.scripts import GROUPS
+from explorer.display.characters import code_point, name
+from explorer.display.text import counted, visible
 from explorer.engine.bytemap import BYTE_CHARS, byte_spelling
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.unigram import Unigram

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from explorer.analysis.display import shortened, visible
+from explorer.display.text import shortened, visible
 from explorer.engine.document import Document, Edit
 
 

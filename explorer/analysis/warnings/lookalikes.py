@@ -4,7 +4,7 @@ from collections import Counter
 
 import regex
 
-from explorer.analysis.characters import script
+from explorer.display.characters import script
 
 # Only letters that common fonts draw alike. α, ν, ρ and μ are left out: TNFα and μm are honest.
 _LATIN_OF = {

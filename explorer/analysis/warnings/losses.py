@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.analysis.characters import code_point, name
-from explorer.analysis.display import counted, visible
 from explorer.analysis.warnings.finding import Loss
+from explorer.display.characters import code_point, name
+from explorer.display.text import counted, visible
 from explorer.engine.document import Document
-from explorer.engine.normalizers import ByteMap
-from explorer.engine.pieces import Pieces
-from explorer.engine.stage import apply_all
+from explorer.engine.segments import Segments
+from explorer.engine.stages.normalizers import ByteMap
+from explorer.engine.stages.stage import apply_all
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks, checkpoint
@@ -66,7 +66,7 @@ def _normalized(characters: list[str], tokenizer: Tokenizer) -> Iterator[str]:
     stages = [stage for stage in tokenizer.normalizers if not isinstance(stage, ByteMap)]
     texts = [f"0{character}0" for character in characters]
     mark = tokenizer.vocabulary.space_mark or " "
-    results = apply_all(stages, Pieces.of(texts)).by_stretch(len(texts)) if texts else []
+    results = apply_all(stages, Segments.of(texts)).by_stretch(len(texts)) if texts else []
     for character, result in zip(characters, results, strict=True):
         inner = result.partition("0")[2].rpartition("0")[0].replace(mark, " ")
         new = unicodedata.normalize("NFC", inner.strip(" ") or inner)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import regex
 
-from explorer.analysis.characters import code_point, name
-from explorer.analysis.display import counted
 from explorer.analysis.warnings import lookalikes
 from explorer.analysis.warnings.finding import Finding, LineEndings
 from explorer.analysis.warnings.losses import losses
+from explorer.display.characters import code_point, name
+from explorer.display.text import counted
 from explorer.engine.document import Document
 from explorer.progress import blocks, checkpoint
 

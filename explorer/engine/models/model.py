@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.engine.arrays import Ints, lengths, offsets, runs
 from explorer.engine.bytemap import byte_spelling
-from explorer.engine.pieces import Pieces
+from explorer.engine.segments import Segments
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
 
@@ -39,7 +39,7 @@ class Model(ABC):
     @abstractmethod
     def tokenize_word(self, word: str) -> list[Token]: ...
 
-    def tokenize(self, pieces: Pieces) -> Tokens:
+    def tokenize(self, pieces: Segments) -> Tokens:
         """Cut each distinct word once, and copy its tokens to wherever it occurs."""
         words, choice = pieces.distinct_words()
         ids, starts, ends = self.tokenize_words(words)

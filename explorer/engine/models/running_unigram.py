@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.arrays import Ints, changes
 from explorer.engine.models.model import Tokens
 from explorer.engine.models.unigram import UNKNOWN_PENALTY, Edges, Unigram
-from explorer.engine.pieces import Pieces
+from explorer.engine.segments import Segments
 
 _REBASE_BEYOND = 100_000.0  # SentencePiece 0.2.3 restarts the sum here to keep its precision
 
@@ -40,7 +40,7 @@ class RunningUnigram(Unigram):
         self._matchable = [piece if id_ in matchable else "" for id_, piece in enumerate(pieces)]
         self._longest = max(map(len, pieces))
 
-    def tokenize(self, pieces: Pieces) -> Tokens:
+    def tokenize(self, pieces: Segments) -> Tokens:
         restarts = np.append(np.flatnonzero(changes(pieces.stretch)), len(pieces))
         return self._best_paths(pieces.text, pieces.bounds, restarts)
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.gui.state import State
 from explorer.gui.widgets.labels import button, literal, tooltip
-from explorer.storage import catalogue, library, recent
-from explorer.storage.sources import STARTER, as_path
+from explorer.vocabularies import catalogue, library, recent
+from explorer.vocabularies.sources import STARTER, as_path
 
 _GPT2 = catalogue.ENTRIES[0]
 _NAME_WIDTH = 170

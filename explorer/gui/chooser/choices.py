@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.storage import catalogue, hub, library, recent, sources
+from explorer.vocabularies import catalogue, hub, library, recent, sources
 
 ON_THIS_COMPUTER = "On this computer"
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.engine.patterns import NAMED
+from explorer.engine.stages.patterns import NAMED
 from explorer.errors import ExplorerError
 from explorer.formats.byte_level import chosen_pattern
 from explorer.gui.theme import mono_font

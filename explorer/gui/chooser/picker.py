@@ -21,7 +21,7 @@ from explorer.gui.chooser.choices import all_choices, search
 from explorer.gui.chooser.listing import ChoiceList
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.storage import library, recent
+from explorer.vocabularies import library, recent
 
 _Mode = QFileDialog.FileMode
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -8,14 +8,14 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from explorer.gui.export.exportable import Exportable
 from explorer.gui.export.picture import png
-from explorer.gui.export.subject import Subject
 from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.storage.atomic import write_atomically
 
 
-def copy_picture(state: State, subject: Subject, form: str) -> None:
+def copy_picture(state: State, subject: Exportable, form: str) -> None:
     picture, clipboard = subject.picture(), QGuiApplication.clipboard()
     if form == "PNG":
         clipboard.setImage(picture.cropped_image())
@@ -27,7 +27,7 @@ def copy_picture(state: State, subject: Subject, form: str) -> None:
     state.show_message(f"Copied the {subject.title.lower()} as {form}. {picture.note}".strip())
 
 
-def save_picture(state: State, subject: Subject, form: str) -> None:
+def save_picture(state: State, subject: Exportable, form: str) -> None:
     picture = subject.picture()
     make = partial(png, picture.cropped_image()) if form == "PNG" else partial(bytes, picture.svg())
     save(state, subject.widget, f"{subject.stem}.{form.lower()}", make, picture.note)

@@ -10,20 +10,22 @@ from PySide6.QtWidgets import QMenu
 
 from explorer.errors import ExplorerError
 from explorer.gui.export.delivery import copy_picture, save_picture
-from explorer.gui.export.subject import Subject
+from explorer.gui.export.exportable import Exportable
+from explorer.gui.shell.window import MainWindow
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
-from explorer.gui.window import MainWindow
 
 
-def subjects_of(window: MainWindow) -> list[Subject]:
+def subjects_of(window: MainWindow) -> list[Exportable]:
     """Each tab has a module of its name here, so that exporting loads no other tab."""
     title, tab = window.current_tab, window.pages.currentWidget()
-    subjects = import_module(f"explorer.gui.export.{title.lower()}").subjects(window.state, tab)
+    subjects = import_module(f"explorer.gui.tabs.{title.lower()}.exports").subjects(
+        window.state, tab
+    )
     return [subject for subject in subjects if subject.widget.isVisible()]
 
 
-def fill(menu: QMenu, state: State, subjects: list[Subject]) -> None:
+def fill(menu: QMenu, state: State, subjects: list[Exportable]) -> None:
     """One subject's commands, or a submenu for each of several."""
     for old in menu.findChildren(QMenu):
         old.deleteLater()
@@ -43,7 +45,7 @@ def pop_up(window: MainWindow, event: QContextMenuEvent) -> None:
         menu.popup(event.globalPos())
 
 
-def _add_commands(menu: QMenu, state: State, subject: Subject) -> None:
+def _add_commands(menu: QMenu, state: State, subject: Exportable) -> None:
     def run(command: Callable[[], object]) -> None:
         try:
             command()

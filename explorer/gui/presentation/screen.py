@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from explorer.gui.presentation.curtain import Curtain, beside
+from explorer.gui.presentation.hiding import HiddenWidgets, beside
 from explorer.gui.presentation.views import View
 from explorer.gui.presentation.zoom import Zoom
 
 if TYPE_CHECKING:
-    from explorer.gui.window import MainWindow
+    from explorer.gui.shell.window import MainWindow
 
 _UNLIMITED = 2**24 - 1  # Qt's largest widget
 
@@ -19,7 +19,7 @@ _UNLIMITED = 2**24 - 1  # Qt's largest widget
 class Screen:
     def __init__(self, window: MainWindow) -> None:
         self._window = window
-        self.zoom, self._curtain = Zoom(), Curtain()
+        self.zoom, self._hidden = Zoom(), HiddenWidgets()
         self._window_state = window.windowState()
         self._geometry = window.geometry()
         self._text_size = window.explore.editor.font().pixelSize()
@@ -32,8 +32,8 @@ class Screen:
     def isolate(self, view: View) -> None:
         self.uncover()
         explore = self._window.explore
-        self._curtain.remember(explore.column)
-        self._curtain.cover([*beside(view.kept), *view.hidden])
+        self._hidden.remember(explore.column)
+        self._hidden.cover([*beside(view.kept), *view.hidden])
         if view.text_size:
             explore.editor.set_size(view.text_size)
             explore.column.setOrientation(view.direction)
@@ -42,7 +42,7 @@ class Screen:
         self.zoom.fit(view.room)
 
     def uncover(self) -> None:
-        self._curtain.open()
+        self._hidden.open()
 
     def leave(self) -> None:
         window = self._window

@@ -11,13 +11,13 @@ from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from explorer.gui.explore.tab import EXPLAIN, IDS, TOKENS
+from explorer.gui.tabs.explore.tab import EXPLAIN, IDS, TOKENS
 
 if TYPE_CHECKING:
-    from explorer.gui.languages.tab import LanguagesTab
-    from explorer.gui.train.tab import TrainTab
-    from explorer.gui.vocabulary.tab import VocabularyTab
-    from explorer.gui.window import MainWindow
+    from explorer.gui.shell.window import MainWindow
+    from explorer.gui.tabs.languages.tab import LanguagesTab
+    from explorer.gui.tabs.train.tab import TrainTab
+    from explorer.gui.tabs.vocabulary.tab import VocabularyTab
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def train(window: MainWindow) -> View:
     def step(by: int) -> None:
         tab.go_to(tab.session.step + by, animate=True)
 
-    return View(QSize(760, 380), [tab.story, tab.bars], [tab.tiles], tab.sentence.edit, step)
+    return View(QSize(760, 380), [tab.step_card, tab.bars], [tab.tiles], tab.sentence.edit, step)
 
 
 def _move_row(listing: QWidget, by: int) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
-from explorer.analysis.tokens import Look
+from explorer.display.tokens import Look
 from explorer.gui.theme import theme
 
 

@@ -9,7 +9,7 @@ from explorer.gui.chooser.button import VocabularyButton
 from explorer.gui.chooser.choices import all_choices, search
 from explorer.gui.chooser.pattern import PatternDialog
 from explorer.gui.chooser.picker import VocabularyPicker
-from explorer.storage import library, recent
+from explorer.vocabularies import library, recent
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from explorer.storage import sources
+from explorer.vocabularies import sources
 
 load = cache(sources.load)
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QPushButton
 from explorer.engine.models.wordlevel import WordLevel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.chooser.picker import VocabularyPicker
-from explorer.gui.explore.compare.lines import Lines
-from explorer.gui.explore.compare.score import LANE
+from explorer.gui.tabs.explore.compare.lanes import LANE
+from explorer.gui.tabs.explore.compare.lines import Lines
 from tests.references import ours, reference
 from tests.texts import seeded_texts
 
@@ -47,7 +47,7 @@ def test_the_header_button_adds_a_lane(window, compare, qtbot, real):
     picker.query.setText(str(real(BERT)))
     picker.use.click()
     assert counts(compare()) == expected("unhappiness", GPT2, BERT)
-    assert window.state.memory.snapshot()["explore/compared"] == [[str(real(BERT)), ""]]
+    assert window.state.settings.snapshot()["explore/compared"] == [[str(real(BERT)), ""]]
     panel.totals[1].remove.click()
     assert counts(compare()) == expected("unhappiness", GPT2)
 
@@ -106,11 +106,11 @@ def test_a_drag_in_one_lane_selects_its_tokens(window, compare, qtbot):
 
 
 def test_every_line_paints_onto_any_painter(compare):
-    score = compare("\n".join(seeded_texts(64, 12)) + "\nend", BERT, T5).picture
-    image = QImage(score.size.toSize(), QImage.Format.Format_ARGB32)
+    lane_painter = compare("\n".join(seeded_texts(64, 12)) + "\nend", BERT, T5).picture
+    image = QImage(lane_painter.size.toSize(), QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:
-        score.paint(painter)
+        lane_painter.paint(painter)
     assert image.height() > 13 * 3 * LANE
     assert any(image.pixelColor(x, image.height() - LANE + 5).alpha() for x in range(200))
 

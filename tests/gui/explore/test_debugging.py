@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 import explorer
-from explorer.gui.explore.warnings.table import FIX, SAVES
+from explorer.gui.tabs.explore.warnings.table import FIX, SAVES
 
 SMOL = "SmolLM2-135M-Instruct"
 CHATS = (Path(__file__).parents[2] / "cases/chat.jsonl").read_text(encoding="utf-8").splitlines()

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from explorer.gui.explore.explain import panel as explain
-from explorer.gui.explore.explain import replay
+from explorer.gui.tabs.explore.explain import panel as explain
+from explorer.gui.tabs.explore.explain import replay
 from explorer.gui.theme import theme
 
 

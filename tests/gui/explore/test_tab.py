@@ -8,7 +8,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication
 from tokenizers import Tokenizer
 
-from explorer.analysis.tokens import Look
+from explorer.display.tokens import Look
 from explorer.progress import checkpoint
 
 BERT = "bert-base-uncased/tokenizer.json"
@@ -46,7 +46,7 @@ def test_an_empty_text(explore):
     explore("some words")
     tab = explore("")
     assert (total(tab), tab.table.model().rowCount(), tab.ribbon.strip.tiles) == ("0", 0, [])
-    assert not tab.inspector.portrait.isVisible()
+    assert not tab.inspector.large_token.isVisible()
 
 
 def test_typing_anywhere_gives_the_reference_ids(explore, qtbot, real):
@@ -114,7 +114,7 @@ def test_the_keyboard_steps_through_all_four_views(explore, qtbot):
     explore()
     assert tab.table.currentIndex().row() == tab.session.selected == 2
     assert tab.editor.selection() == (3, 3)
-    assert tab.inspector.portrait.text == "‹E4›‹BD›"
+    assert tab.inspector.large_token.text == "‹E4›‹BD›"
     facts = {name: label.text() for name, label in tab.inspector.facts.items()}
     assert (facts["Id"], facts["Bytes"], facts["Ġ form"]) == ("19526", "E4 BD", "ä½")
     assert "CJK UNIFIED IDEOGRAPH-4F60" in tab.inspector.characters.accessibleDescription()

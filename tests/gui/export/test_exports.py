@@ -10,11 +10,11 @@ from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
-from explorer.gui.export import text as text_pictures
-from explorer.gui.export.film import MOST_STEPS
 from explorer.gui.export.menu import subjects_of
-from explorer.gui.export.train import RangeDialog
-from explorer.storage import sources
+from explorer.gui.tabs.explore import text_pictures
+from explorer.gui.tabs.train.animation import MOST_STEPS
+from explorer.gui.tabs.train.exports import RangeDialog
+from explorer.vocabularies import sources
 
 TEXT = "Hello 你好 🚀\nनमस्ते दुनिया\nصباح الخير <b>"
 
@@ -159,5 +159,7 @@ def test_a_gif_and_its_cancelling(app, settle, qtbot, tmp_path):
 
 
 def test_launch_imports_none_of_it():
-    code = "import sys, explorer.gui.app; print([m for m in sys.modules if 'gui.export' in m])"
+    code = (
+        "import sys, explorer.gui.shell.app; print([m for m in sys.modules if 'gui.export' in m])"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from PySide6.QtTest import QTest
 
-from explorer.storage import tours
 from explorer.storage.folders import downloads_folder
+from explorer.tours import tour as tours
 
 MINE = "My own text,\r\nkept exactly\u00a0"
 
@@ -13,15 +13,15 @@ class Hall:
     """The started window, driven by keys that go wherever the focus is."""
 
     def __init__(self, window, qtbot):
-        self.window, self.lectern, self._qtbot = window, window.lectern, qtbot
+        self.window, self.presentation, self._qtbot = window, window.presentation, qtbot
         self.editor = window.explore.editor
 
     @property
-    def guide(self):
-        return self.lectern.guide
+    def player(self):
+        return self.presentation.player
 
     def start(self, number):
-        self.lectern.open_tour(tours.built_in()[number - 1])
+        self.presentation.open_tour(tours.built_in()[number - 1])
         self.settle()
 
     def press(self, *keys):
@@ -33,13 +33,13 @@ class Hall:
         calm = 0
         while calm < 2:  # one job's end may start a timer, and that the next job
             self._qtbot.wait(1)
-            busy = not self.window.state.worker.idle or (self.guide and not self.guide.settled)
+            busy = not self.window.state.worker.idle or (self.player and not self.player.settled)
             calm = 0 if busy else calm + 1
 
 
 @pytest.fixture
 def hall(server, window, qtbot, settle):
-    window.keeper.start(None)
+    window.autosave.start(None)
     window.explore.editor.setPlainText("")
     window.explore.editor.insertPlainText(MINE)
     settle(window.state)

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.gui.theme import theme
-from explorer.storage import library, tours
+from explorer.tours import tour as tours
 from explorer.training.settings import Settings
+from explorer.vocabularies import library
 from tests.gui.tours.conftest import MINE
 
 Key = Qt.Key
@@ -48,12 +49,12 @@ SAYS = {
 def play(hall, number):
     hall.start(number)
     captions = []
-    for index in range(len(hall.guide.tour.steps)):
-        caption = hall.lectern.bar.caption.text()
-        assert (hall.guide.index, hall.guide.as_written) == (index, True)
+    for index in range(len(hall.player.tour.steps)):
+        caption = hall.presentation.bar.caption.text()
+        assert (hall.player.index, hall.player.as_written) == (index, True)
         assert caption and "…" not in caption
         assert SAYS.get((number, index + 1), "") in caption
-        assert all(each.isVisible() for each in hall.lectern.view.kept)
+        assert all(each.isVisible() for each in hall.presentation.view.kept)
         captions.append(caption)
         hall.press(Key.Key_Space)
     assert hall.window.messages.isHidden()
@@ -65,10 +66,10 @@ def test_every_step_plays_offline_forwards_and_backwards(hall, server, number):
     theme.reduced_motion = True
     hall.press(Key.Key_F5)
     for caption in reversed(play(hall, number)):
-        assert hall.guide.caption == caption
+        assert hall.player.caption == caption
         hall.press(Key.Key_Left)
     hall.press(Key.Key_Escape, Key.Key_Escape)
-    assert hall.guide is None and hall.editor.toPlainText() == MINE
+    assert hall.player is None and hall.editor.toPlainText() == MINE
     assert not server.requests and not library.entries()
 
 
@@ -76,20 +77,20 @@ def test_every_step_plays_with_gpt2(gpt2, hall, server):
     captions = {number: play(hall, number) for number in range(1, 10)}
     assert "GPT-2 has 50,257 tokens. It makes 4 tokens" in captions[6][-1]
     assert hall.window.height() == 720
-    assert hall.lectern.offer.isHidden() and not server.requests
+    assert hall.presentation.offer.isHidden() and not server.requests
 
 
 def test_gpt2_is_offered_and_a_failed_download_leaves_the_tour_running(hall, server, real):
     hall.start(5)
-    assert hall.guide.caption.startswith("Starter")
-    hall.lectern.offer.click()
+    assert hall.player.caption.startswith("Starter")
+    hall.presentation.offer.click()
     hall.settle()
-    assert hall.window.messages.isVisible() and hall.lectern.offer.isVisible()
+    assert hall.window.messages.isVisible() and hall.presentation.offer.isVisible()
     files = {"tokenizer.json": real("gpt2/tokenizer.json").read_bytes()}
     server.serve_model("openai-community/gpt2", files)
-    hall.lectern.offer.click()
+    hall.presentation.offer.click()
     hall.settle()
-    assert hall.guide.caption.startswith("GPT-2") and hall.lectern.offer.isHidden()
+    assert hall.player.caption.startswith("GPT-2") and hall.presentation.offer.isHidden()
 
 
 @pytest.mark.parametrize("presenting", [False, True])
@@ -97,22 +98,22 @@ def test_the_presenter_types_and_the_clicker_still_works(hall, presenting):
     hall.start(2)
     hall.press(*[Key.Key_F5] * presenting, Key.Key_PageDown)
     hall.press(Key.Key_H, Key.Key_E, Key.Key_Space, Key.Key_S, Key.Key_Left, Key.Key_I)
-    assert (hall.editor.toPlainText(), hall.guide.index) == ("he is", 1)
-    assert hall.guide.caption.startswith("[he] [is].") and "unhappiness" not in hall.guide.caption
+    assert (hall.editor.toPlainText(), hall.player.index) == ("he is", 1)
+    assert hall.player.caption.startswith("[he] [is].") and "unhappiness" not in hall.player.caption
     hall.press(Key.Key_PageDown)
-    assert hall.guide.caption == "Characters make this 5 tokens; words made it 2 tokens."
+    assert hall.player.caption == "Characters make this 5 tokens; words made it 2 tokens."
     hall.press(Key.Key_Return, Key.Key_Escape, Key.Key_Right)
-    assert (hall.editor.toPlainText(), hall.guide.index) == ("he is", 3)
-    hall.lectern.reset.click()
+    assert (hall.editor.toPlainText(), hall.player.index) == ("he is", 3)
+    hall.presentation.reset.click()
     hall.settle()
-    assert "[un] [happi] [ness]" in hall.guide.caption and hall.lectern.reset.isHidden()
+    assert "[un] [happi] [ness]" in hall.player.caption and hall.presentation.reset.isHidden()
 
 
 def test_typing_works_in_train_and_where_a_view_has_no_text(hall):
     hall.start(3)
     hall.press(Key.Key_F5, *[Key.Key_Right] * 8)
     hall.press(Key.Key_S, Key.Key_L, Key.Key_O, Key.Key_W)
-    assert hall.guide.caption == "After 4 merges: [s] [low]."
+    assert hall.player.caption == "After 4 merges: [s] [low]."
     hall.start(5)
     hall.press(Key.Key_Right, Key.Key_X)
     assert hall.editor.isVisible() and hall.editor.toPlainText() == "x"
@@ -124,7 +125,7 @@ def test_captions_follow_another_vocabulary(hall, real):
     hall.start(6)
     hall.window.state.load_vocabulary(real("bert-base-uncased/tokenizer.json"))
     hall.settle()
-    assert hall.guide.caption == "[hello] [!]: 2 tokens."
+    assert hall.player.caption == "[hello] [!]: 2 tokens."
 
 
 def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
@@ -140,7 +141,7 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
 
     def now():
         form = train.controls.form
-        kept = state.memory.snapshot()
+        kept = state.settings.snapshot()
         return (
             (state.tokenizer, state.source, form.settings(), form.corpus.corpus()),
             (train.session.run, hall.editor.toPlainText(), hall.editor.history.depth),
@@ -151,8 +152,8 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
     for number in (3, 9):
         hall.start(number)
         hall.press(*[Key.Key_Right] * 9)
-    window.keeper.finish()
-    stored = window.keeper.workspace.read()
+    window.autosave.finish()
+    stored = window.autosave.workspace.read()
     assert (stored.text, stored.settings["vocabulary"]["source"]) == (MINE, "gpt2")
     hall.press(Key.Key_Escape)
     assert now() == before and window.pages.currentWidget() is train
@@ -163,9 +164,9 @@ def test_a_corpus_typed_during_a_tour_is_kept_among_the_earlier_texts(hall):
     picker = hall.window.pages.currentWidget().controls.form.corpus
     picker.set_text("")
     picker.typed.insertPlainText("words from the class")
-    hall.lectern.end_tour()
-    hall.window.keeper.finish()
-    earlier = [text.path.read_bytes() for text in hall.window.keeper.workspace.earlier()]
+    hall.presentation.end_tour()
+    hall.window.autosave.finish()
+    earlier = [text.path.read_bytes() for text in hall.window.autosave.workspace.earlier()]
     assert b"words from the class" in earlier
 
 
@@ -176,7 +177,7 @@ def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     assert window.isFullScreen() and window.header.isHidden()
     window.resize(1280, 720)  # the offscreen platform's screen is narrower than a projector's
     hall.settle()
-    assert hall.lectern.screen.zoom.factor > 1.6 and not window.explore.inspector.isVisible()
+    assert hall.presentation.screen.zoom.factor > 1.6 and not window.explore.inspector.isVisible()
     for panel in ("Explain", "Tokens"):
         window.show_panel(panel)
         hall.settle()
@@ -207,22 +208,22 @@ def test_a_teachers_own_tours(hall, tmp_path, monkeypatch):
     entries["worse.toml (cannot be read)"].trigger()
     hall.settle()
     assert "worse.toml: this is not valid TOML" in hall.window.messages.label.text()
-    assert hall.guide is None
+    assert hall.player is None
     entries["Q&&A"].trigger()
     hall.settle()
-    assert hall.guide.caption == "2 bytes"
+    assert hall.player.caption == "2 bytes"
     (path := tmp_path / "notepad.toml").write_text(good.replace("é", "你"), "utf-8-sig")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
     entries["&Open a tour file…"].trigger()
     hall.settle()
-    assert hall.guide.caption == "3 bytes"
+    assert hall.player.caption == "3 bytes"
 
 
 def test_launch_imports_only_the_menu():
-    script = "import sys, explorer.gui.app; print(*sys.modules)"
+    script = "import sys, explorer.gui.shell.app; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     ours = [name for name in modules if "tour" in name or "presentation" in name]
-    assert sorted(ours) == ["explorer.gui.tours", "explorer.gui.tours.menu"]
+    assert sorted(ours) == ["explorer.gui.tours", "explorer.gui.shell.tours_menu"]
 
 
 @pytest.mark.parametrize("reduced", [False, True])
@@ -230,4 +231,4 @@ def test_a_merge_slides_unless_motion_is_reduced(hall, reduced):
     theme.reduced_motion = reduced
     hall.start(3)
     hall.press(Key.Key_Right)
-    assert (hall.window.pages.currentWidget().stage.time == 1) == reduced
+    assert (hall.window.pages.currentWidget().words.time == 1) == reduced

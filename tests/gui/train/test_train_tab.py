@@ -4,11 +4,12 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFileDialog
 
+from explorer.corpus import samples
 from explorer.gui.theme import theme
 from explorer.progress import checkpoint
-from explorer.storage import library, samples
-from explorer.training import bpe
+from explorer.training.bpe import run as bpe
 from explorer.training.settings import MODELS, Settings
+from explorer.vocabularies import library
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -51,7 +52,7 @@ def test_stepping_with_the_keyboard_goes_both_ways(classroom, qtbot, done):
     assert classroom.headline.text() == "l + l → ll"
     assert "5-way tie" in classroom.explanation.text()
     assert classroom.bars.chart.lines[0] == ("l + l", 10, "10")
-    assert classroom.ledger.table.currentIndex().row() == 0
+    assert classroom.history_list.table.currentIndex().row() == 0
     assert sentence(classroom) == ["h", "e", "ll", "o", "h", "i", "ll"]
     qtbot.keyClick(classroom.curve, Qt.Key.Key_End)
     done()
@@ -67,22 +68,22 @@ def test_the_pair_moves_through_frames_unless_motion_is_reduced(classroom, qtbot
     frames = set()
 
     def finished():
-        frames.add(bytes(classroom.stage.grab().toImage().constBits()))
-        return classroom.stage.time == 1
+        frames.add(bytes(classroom.words.grab().toImage().constBits()))
+        return classroom.words.time == 1
 
     qtbot.waitUntil(finished)
     assert len(frames) > 4
     theme.reduced_motion = True
     classroom.player.forward.click()
     done()
-    assert (classroom.stage.view.scene.step, classroom.stage.time) == (2, 1)
+    assert (classroom.words.view.scene.step, classroom.words.time) == (2, 1)
 
 
 def test_playing_reaches_the_end_and_dragging_pauses(tab, qtbot, done):
     tab.play(800)
     qtbot.waitUntil(lambda: not tab.player.playing)
     done()
-    assert tab.story.title.text() == "MERGE 200 OF 200"
+    assert tab.step_card.title.text() == "MERGE 200 OF 200"
     tab.play(0.2)
     middle = tab.curve.getViewBox().sceneBoundingRect().center()
     qtbot.mouseClick(tab.curve.viewport(), LEFT, pos=QPoint(int(middle.x()), int(middle.y())))
@@ -110,7 +111,7 @@ def test_scrubbing_works_during_training_and_cancel_keeps_the_merges(tab, qtbot,
     tab.controls.go.click()
     qtbot.waitUntil(lambda: tab.session.steps == 97)
     tab.go_to(40)
-    qtbot.waitUntil(lambda: tab.story.title.text() == "MERGE 40 OF 97")
+    qtbot.waitUntil(lambda: tab.step_card.title.text() == "MERGE 40 OF 97")
     assert tab.controls.go.text() == "Cancel"
     tab.controls.go.click()
     done()
@@ -140,7 +141,7 @@ def test_every_model_is_shown_and_saved(tab, done, tmp_path, model):
     tab.controls.save_to(tmp_path / "a.json")
     done()
     tab.grab()
-    assert tab.ledger.model.rowCount() > 10
+    assert tab.history_list.model.rowCount() > 10
     saved = tokenizers.Tokenizer.from_file(str(tmp_path / "a.json"))
     assert saved.get_vocab_size() == tab.session.run.size_at(tab.session.steps)
 
@@ -203,9 +204,9 @@ def test_an_open_list_keeps_home_and_end(tab, qtbot):
     assert (model.view().currentIndex().row(), tab.session.step) == (len(MODELS) - 1, 0)
     model.hidePopup()
     tab.window().activateWindow()
-    tab.ledger.table.setFocus()
-    qtbot.waitUntil(tab.ledger.table.hasFocus)
-    qtbot.keyClick(tab.ledger.table, Qt.Key.Key_End)
+    tab.history_list.table.setFocus()
+    qtbot.waitUntil(tab.history_list.table.hasFocus)
+    qtbot.keyClick(tab.history_list.table, Qt.Key.Key_End)
     assert tab.session.step == 200
 
 

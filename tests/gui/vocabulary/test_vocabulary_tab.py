@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from explorer.analysis.vocabulary.search import Mode
-from explorer.gui.vocabulary.session import JOBS
-from explorer.storage.sources import STARTER
+from explorer.gui.tabs.vocabulary.session import JOBS
+from explorer.vocabularies.sources import STARTER
 from tests.references import ours, reference
 
 GPT2 = "gpt2/tokenizer.json"
@@ -24,13 +24,13 @@ def tab(window, settle):
 def test_typing_finds_a_token_whose_relatives_lead_on(tab, window, qtbot, settle):
     qtbot.keyClicks(tab.browser.box, "E4 BD")
     settle(window.state)
-    assert tab.details.portrait.text == "‹E4›‹BD›"
+    assert tab.details.large_token.text == "‹E4›‹BD›"
     assert tab.details.facts["Made by"].text() == "merge 19,271"
     parents = tab.details.parents.table
     place = parents.visualRect(parents.tokens.index(1, 0)).center()
     qtbot.mouseClick(parents.viewport(), LEFT, pos=place)
     settle(window.state)
-    assert tab.details.portrait.text == "‹BD›"
+    assert tab.details.large_token.text == "‹BD›"
     qtbot.mouseClick(tab.details.back, LEFT)
     settle(window.state)
     token_id = int(tab.details.facts["Id"].text())

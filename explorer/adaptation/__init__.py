@@ -1,0 +1,1 @@
+"""Extend a vocabulary, and measure before and after."""

@@ -1,0 +1,1 @@
+"""Where vocabularies cut one text differently."""

@@ -1,0 +1,1 @@
+"""How many tokens, characters and bytes a text has."""

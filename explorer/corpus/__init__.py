@@ -1,0 +1,1 @@
+"""Texts, tables and data sets as people save them."""

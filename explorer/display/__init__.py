@@ -1,0 +1,1 @@
+"""How a token, a number and a sentence are written."""

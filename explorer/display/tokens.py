@@ -1,0 +1,120 @@
+"""One token of a text, described for a reader, and runs of tokens as text to copy."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from explorer.display.characters import characters_in, code_point
+from explorer.display.text import counted, shortened, visible
+from explorer.engine.bytemap import hex_form, to_g_form
+from explorer.engine.document import Document
+from explorer.engine.vocabulary import Kind
+from explorer.progress import blocks
+
+
+class Look(Enum):
+    PLAIN = auto()
+    SPECIAL = auto()
+    UNKNOWN = auto()
+    INSERTED = auto()
+
+
+def look_of(kind: Kind, empty: bool) -> Look:
+    if empty:
+        return Look.INSERTED
+    return {Kind.SPECIAL: Look.SPECIAL, Kind.UNKNOWN: Look.UNKNOWN}.get(kind, Look.PLAIN)
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    start: int
+    end: int
+    spelling: str
+    bytes: bytes
+    look: Look
+
+    @classmethod
+    def at(cls, document: Document, index: int) -> "Token":
+        encoding, vocabulary = document.encoding, document.tokenizer.vocabulary
+        id = int(encoding.id_array[index])
+        start, end = int(encoding.starts[index]), int(encoding.ends[index])
+        look = look_of(vocabulary.kind(id), start == end)
+        return cls(id, start, end, vocabulary.spelling(id), vocabulary.bytes_of(id), look)
+
+    @property
+    def text(self) -> str:
+        return visible(self.bytes or self.spelling)
+
+    @property
+    def hex(self) -> str:
+        return hex_form(self.bytes)
+
+    @property
+    def g_form(self) -> str:
+        return to_g_form(self.bytes)
+
+
+def remark(token: Token, data: bytes) -> str:
+    """What is out of the ordinary about this token, if anything is."""
+    if token.look is Look.INSERTED:
+        return "Inserted by the tokenizer: it is not in the text"
+    typed = data[token.start : token.end]
+    shown = shortened(visible(typed[:200]), 30)
+    if token.look is Look.UNKNOWN:
+        return f"Unknown: the vocabulary cannot spell {shown}"
+    if token.look is Look.SPECIAL:
+        return "A special token, read from the text"
+    if parts := partial_characters(token, data):
+        sentence = " and ".join(parts)
+        return sentence[0].upper() + sentence[1:]
+    if typed.strip(b" ") != token.bytes.strip(b" "):
+        return f"Comes from {shown} in the text"
+    return ""
+
+
+def partial_characters(token: Token, data: bytes) -> list[str]:
+    """Such as "first 2 of the 3 bytes of 你 (U+4F60)", for each end of the token."""
+    if token.start == token.end:
+        return []
+    edges = {
+        *characters_in(data, token.start, token.start + 1),
+        *characters_in(data, token.end - 1, token.end),
+    }
+    parts = []
+    for start, end, character in sorted(edges):
+        first, last = max(start, token.start), min(end, token.end)
+        if last - first < end - start:
+            which = "first" if first == start else "last" if last == end else "middle"
+            parts.append(
+                f"{which} {last - first} of the {counted(end - start, 'byte')} of "
+                f"{visible(character)} ({code_point(character)})"
+            )
+    return parts
+
+
+def _tokens(document: Document, indices: range) -> Iterator[Token]:
+    for block in blocks(len(indices), 500):
+        yield from (Token.at(document, index) for index in indices[block])
+
+
+def _as_json(tokens: Iterator[Token]) -> str:
+    rows = (
+        {"id": each.id, "token": each.spelling, "hex": each.hex, "span": [each.start, each.end]}
+        for each in tokens
+    )
+    return "[" + ",\n ".join(json.dumps(row, ensure_ascii=False) for row in rows) + "]"
+
+
+COPY_FORMATS: dict[str, Callable[[Iterator[Token]], str]] = {
+    "ids": lambda tokens: " ".join(str(token.id) for token in tokens),
+    "spellings": lambda tokens: " ".join(token.spelling for token in tokens),
+    "Ġ forms": lambda tokens: " ".join(token.g_form for token in tokens),
+    "hex": lambda tokens: " | ".join(token.hex for token in tokens),
+    "JSON": _as_json,
+}
+
+
+def copy_as(form: str, document: Document, indices: range) -> str:
+    return COPY_FORMATS[form](_tokens(document, indices))

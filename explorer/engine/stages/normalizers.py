@@ -1,0 +1,188 @@
+"""The normalizers of tokenizer.json. Those built on a character map are in charsmap.py."""
+
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Literal
+
+import numpy as np
+
+from explorer.engine import unicode
+from explorer.engine.arrays import Ints, Mask, code_points, utf8_widths
+from explorer.engine.bytemap import BYTE_CHARS
+from explorer.engine.segments import Segments
+from explorer.engine.stages.patterns import Pattern
+from explorer.engine.stages.stage import Stage
+from explorer.engine.unicode import char_set
+
+_members = cache(unicode.members)
+_BYTE_CODES = code_points(BYTE_CHARS)
+
+
+def is_han(codes: Ints) -> Mask:
+    """The ideographs that BERT treats as words. 2B820-2B91F is missing from its list."""
+    han = "3400-4DBF 4E00-9FFF F900-FAFF 20000-2A6DF 2A700-2B81F 2B920-2CEAF 2F800-2FA1F"
+    return _members(han)[codes]
+
+
+@dataclass(frozen=True)
+class Unicode(Stage):
+    """A normal form, with the reference's old tables: newer characters are left alone."""
+
+    form: Literal["NFC", "NFD", "NFKC", "NFKD"]
+
+    def apply(self, pieces: Segments) -> Segments:
+        if unicodedata.is_normalized(self.form, pieces.text):
+            return pieces
+        # Unicode promises that characters, once assigned, normalize alike in every later version.
+        normalize = partial(unicodedata.normalize, self.form)
+        known = char_set("normal-known")
+        joins = char_set("normal-trailing")[pieces.codes] & ~pieces.first
+        joins[1:] &= known[pieces.codes[:-1]]
+        edges = np.append(np.flatnonzero(~joins), len(pieces))
+        long = np.diff(edges) > 1
+        pieces = pieces.rewrite(edges[:-1][long], edges[1:][long], normalize)
+        return pieces.map_chars(normalize, known[pieces.codes])
+
+    def describe(self) -> str:
+        return f"Unicode {self.form}"
+
+
+@dataclass(frozen=True)
+class Lowercase(Stage):
+    def apply(self, pieces: Segments) -> Segments:
+        table = unicode.lowercase()
+        return pieces.map_chars(lambda char: table.get(char, char))
+
+    def describe(self) -> str:
+        return "lowercase"
+
+
+@dataclass(frozen=True)
+class Strip(Stage):
+    left: bool = True
+    right: bool = True
+
+    def apply(self, pieces: Segments) -> Segments:
+        at_start, at_end = pieces.edge_runs(char_set("space")[pieces.codes])
+        return pieces.without(at_start & self.left | at_end & self.right)
+
+    def describe(self) -> str:
+        return "strip white space from the ends"
+
+
+@dataclass(frozen=True)
+class StripAccents(Stage):
+    def apply(self, pieces: Segments) -> Segments:
+        return pieces.without(char_set("mark")[pieces.codes])
+
+    def describe(self) -> str:
+        return "delete combining marks"
+
+
+@dataclass(frozen=True)
+class Replace(Stage):
+    pattern: Pattern
+    content: str
+
+    def apply(self, pieces: Segments) -> Segments:
+        starts, ends, piece = self.pattern.find(pieces)
+        empty = starts == ends
+        if empty.any():
+            return self._with_insertions(pieces, starts, ends, piece)
+        leading = pieces.leading.copy()
+        leading[starts] = leading[ends - 1]  # the reference aligns with the last one matched
+        choice = np.zeros(len(starts), np.int64)
+        return replace(pieces, leading=leading).splice(starts, ends, [self.content], choice)
+
+    def _with_insertions(self, pieces: Segments, starts: Ints, ends: Ints, piece: Ints) -> Segments:
+        """Give each empty match a character of its own to replace."""
+        empty = starts == ends
+        last = empty & (starts == pieces.bounds[piece + 1])
+        pieces = pieces.insert(starts[last] - 1, " ", after=True)
+        shift = np.cumsum(last) - last
+        pieces = pieces.insert((starts + shift)[empty & ~last], " ")
+        shift = np.cumsum(empty) - empty
+        choice = np.zeros(len(starts), np.int64)
+        return pieces.splice(starts + shift, ends + shift + empty, [self.content], choice)
+
+    def describe(self) -> str:
+        return f"replace “{self.pattern.source}” with “{self.content}”"
+
+    @property
+    def local(self) -> bool:
+        return self.pattern.local
+
+    @property
+    def space_mark(self) -> str:
+        return self.content if self.pattern.source == " " else ""
+
+
+@dataclass(frozen=True)
+class Prepend(Stage):
+    text: str
+
+    def apply(self, pieces: Segments) -> Segments:
+        return pieces.insert(pieces.bounds[:-1], self.text)
+
+    def describe(self) -> str:
+        return f"put “{self.text}” in front"
+
+
+@dataclass(frozen=True)
+class ByteMap(Stage):
+    """Spell each character as the Ġ form of its bytes. tokenizer.json calls this ByteLevel."""
+
+    def apply(self, pieces: Segments) -> Segments:
+        data = np.frombuffer(pieces.text.encode(), np.uint8)
+        opens = data & 0xC0 != 0x80
+        source = np.cumsum(opens) - 1
+        result = pieces.take(source)
+        # A character that is still as wide as it was typed hands one byte of its span to each.
+        own = (pieces.ends - pieces.starts == utf8_widths(pieces.codes)).take(source)
+        index = np.arange(len(data), dtype=np.int32)
+        starts = result.starts + own * (index - np.maximum.accumulate(index * opens))
+        ends = np.where(own, starts + 1, result.ends)
+        return replace(result, codes=_BYTE_CODES.take(data), starts=starts, ends=ends)
+
+    def describe(self) -> str:
+        return "spell the bytes in Ġ form"
+
+
+@dataclass(frozen=True)
+class Nmt(Stage):
+    def apply(self, pieces: Segments) -> Segments:
+        pieces = pieces.without(_members("1-8 B E-1F 7F 8F 9F")[pieces.codes])
+        spaces = _members("9 A C D 1680 200B-200F 2028 2029 2581 FEFF FFFD")
+        return pieces.swap(spaces[pieces.codes], " ")
+
+    def describe(self) -> str:
+        return "delete control characters and turn invisible ones into spaces"
+
+
+@dataclass(frozen=True)
+class Bert(Stage):
+    clean_text: bool = True
+    handle_chinese_chars: bool = True
+    strip_accents: bool = True
+    lowercase: bool = True
+
+    def apply(self, pieces: Segments) -> Segments:
+        if self.clean_text:
+            pieces = pieces.without(char_set("bert-control")[pieces.codes])
+            pieces = pieces.swap(char_set("space")[pieces.codes], " ")
+        if self.handle_chinese_chars:
+            pieces = pieces.map_chars(" {} ".format, is_han(pieces.codes))
+        if self.strip_accents:
+            pieces = Unicode("NFD").apply(pieces)
+            pieces = pieces.without(char_set("bert-accent")[pieces.codes])
+        return Lowercase().apply(pieces) if self.lowercase else pieces
+
+    def describe(self) -> str:
+        steps = {
+            "delete control characters": self.clean_text,
+            "put spaces around Han characters": self.handle_chinese_chars,
+            "strip accents": self.strip_accents,
+            "lowercase": self.lowercase,
+        }
+        return ", ".join(step for step, used in steps.items() if used) or "nothing"

@@ -1,0 +1,248 @@
+"""Pre-tokenizers cut the pieces further. No token ever crosses a cut."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+import numpy as np
+
+from explorer.engine import unicode
+from explorer.engine.arrays import Ints, Mask, changes, code_points, runs
+from explorer.engine.segments import Segments
+from explorer.engine.stages.normalizers import ByteMap
+from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
+from explorer.engine.stages.stage import SPACE_MARK, Stage
+from explorer.engine.unicode import char_set
+
+_GPT2 = Pattern(GPT2)
+
+
+class Behavior(StrEnum):
+    """What becomes of a delimiter. With "-" in "a--b":"""
+
+    REMOVED = "Removed"  # a b
+    ISOLATED = "Isolated"  # a - - b
+    MERGED_WITH_PREVIOUS = "MergedWithPrevious"  # a- - b
+    MERGED_WITH_NEXT = "MergedWithNext"  # a - -b
+    CONTIGUOUS = "Contiguous"  # a -- b
+
+
+def _split(
+    pieces: Segments, delimiter: Mask, edge: Mask, empty: Ints | None, how: Behavior
+) -> Segments:
+    """Cut at the edges between segments, except where the behaviour joins two of them.
+
+    `delimiter` marks the characters of the delimiter segments. No join crosses an empty match.
+    """
+    before = np.roll(delimiter, 1)
+    joined = {
+        Behavior.MERGED_WITH_PREVIOUS: delimiter & ~before,
+        Behavior.MERGED_WITH_NEXT: before & ~delimiter,
+        Behavior.CONTIGUOUS: before == delimiter,
+    }.get(Behavior(how))
+    if joined is not None:
+        if empty is not None:
+            joined[empty] = False
+        edge = edge & ~joined
+    pieces = pieces.cut(edge)
+    return pieces.without(delimiter) if how == Behavior.REMOVED else pieces
+
+
+def split_at(pieces: Segments, delimiter: Mask, how: Behavior) -> Segments:
+    """Split with each marked character as a delimiter of its own."""
+    return _split(pieces, delimiter, delimiter | np.roll(delimiter, 1), None, how)
+
+
+@dataclass(frozen=True)
+class Split(Stage):
+    pattern: Pattern
+    behavior: Behavior = Behavior.ISOLATED
+    invert: bool = False  # the delimiters are what lies between the matches
+
+    def apply(self, pieces: Segments) -> Segments:
+        starts, ends, _ = self.pattern.find(pieces)
+        edge = np.zeros(len(pieces) + 1, np.bool_)
+        edge[starts] = edge[ends] = True
+        matched = np.ones(len(pieces), np.bool_)
+        if (ends - starts).sum() < len(pieces):
+            matched[:] = False
+            matched[runs(starts, ends - starts)] = True
+        empty = starts[(starts == ends) & (starts < len(pieces))]
+        return _split(pieces, matched != self.invert, edge[:-1], empty, self.behavior)
+
+    def describe(self) -> str:
+        names = [name for name, source in NAMED.items() if source == self.pattern.source]
+        return f"split by the {names[0] + ' ' if names else ''}pattern {self.pattern.source}"
+
+    @property
+    def local(self) -> bool:
+        return self.pattern.local
+
+
+@dataclass(frozen=True)
+class ByteLevel(Stage):
+    add_prefix_space: bool = False
+    use_regex: bool = True
+
+    def apply(self, pieces: Segments) -> Segments:
+        if self.add_prefix_space:
+            pieces = pieces.insert(np.flatnonzero(pieces.first & (pieces.codes != 32)), " ")
+        if self.use_regex:
+            pieces = Split(_GPT2).apply(pieces)
+        return ByteMap().apply(pieces)
+
+    def describe(self) -> str:
+        steps = {
+            "put a space in front": self.add_prefix_space,
+            Split(_GPT2).describe(): self.use_regex,
+            ByteMap().describe(): True,
+        }
+        return ", then ".join(step for step, used in steps.items() if used)
+
+
+@dataclass(frozen=True)
+class Metaspace(Stage):
+    replacement: str = SPACE_MARK
+    prepend_scheme: Literal["always", "first", "never"] = "always"
+    split: bool = True
+
+    def apply(self, pieces: Segments) -> Segments:
+        mark = ord(self.replacement)
+        pieces = pieces.swap(pieces.codes == 32, self.replacement)
+        if self.prepend_scheme != "never":
+            bare = pieces.first & (pieces.codes != mark)
+            if self.prepend_scheme == "first":
+                bare &= pieces.leading
+            pieces = pieces.insert(np.flatnonzero(bare), self.replacement)
+        return pieces.cut(pieces.codes == mark) if self.split else pieces
+
+    def describe(self) -> str:
+        front = "" if self.prepend_scheme == "never" else ", put one in front"
+        return f"write spaces as {self.replacement}{front}{', cut before each' * self.split}"
+
+    @property
+    def space_mark(self) -> str:
+        return self.replacement
+
+
+@dataclass(frozen=True)
+class Whitespace(Stage):
+    def apply(self, pieces: Segments) -> Segments:
+        return WhitespaceSplit().apply(pieces.cut(changes(char_set("word")[pieces.codes])))
+
+    def describe(self) -> str:
+        return "keep runs of word characters and runs of other signs, drop white space"
+
+
+@dataclass(frozen=True)
+class WhitespaceSplit(Stage):
+    def apply(self, pieces: Segments) -> Segments:
+        return split_at(pieces, char_set("space")[pieces.codes], Behavior.REMOVED)
+
+    def describe(self) -> str:
+        return "cut at white space and drop it"
+
+
+@dataclass(frozen=True)
+class CharDelimiterSplit(Stage):
+    delimiter: str
+
+    def apply(self, pieces: Segments) -> Segments:
+        return split_at(pieces, pieces.codes == ord(self.delimiter), Behavior.REMOVED)
+
+    def describe(self) -> str:
+        return f"cut at “{self.delimiter}” and drop it"
+
+
+@dataclass(frozen=True)
+class Punctuation(Stage):
+    behavior: Behavior = Behavior.ISOLATED
+
+    def apply(self, pieces: Segments) -> Segments:
+        return split_at(pieces, char_set("punctuation")[pieces.codes], self.behavior)
+
+    def describe(self) -> str:
+        return "cut at punctuation"
+
+
+@dataclass(frozen=True)
+class Digits(Stage):
+    individual_digits: bool = False
+
+    def apply(self, pieces: Segments) -> Segments:
+        how = Behavior.ISOLATED if self.individual_digits else Behavior.CONTIGUOUS
+        return split_at(pieces, char_set("numeric")[pieces.codes], how)
+
+    def describe(self) -> str:
+        return "cut around each digit" if self.individual_digits else "cut around numbers"
+
+
+@dataclass(frozen=True)
+class FixedLength(Stage):
+    length: int = 5
+
+    def apply(self, pieces: Segments) -> Segments:
+        place = np.arange(len(pieces)) - pieces.run_starts(pieces.piece)
+        return pieces.cut(place % self.length == 0)
+
+    def describe(self) -> str:
+        return f"cut every {self.length} characters"
+
+    @property
+    def local(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class UnicodeScripts(Stage):
+    def apply(self, pieces: Segments) -> Segments:
+        pieces = pieces.without(pieces.edge_runs(unicode.scripts()[pieces.codes] == 0)[0])
+        script = unicode.scripts()[pieces.codes]
+        latest = np.maximum.accumulate(np.arange(len(pieces)) * (script > 0))
+        return pieces.cut(changes(script[latest]))
+
+    def describe(self) -> str:
+        return "cut where the script changes"
+
+
+@dataclass(frozen=True)
+class WordBoundaries(Stage):
+    """For a model that reads the whole text at once: cuts that cannot change its result.
+
+    It cuts between words and after line breaks, unless some token holds the two characters side
+    by side. That keeps the work per edit, and each explanation, to the size of a word.
+    """
+
+    mark: str
+    mark_ends_words: bool
+    joined: frozenset[str]  # the pairs of characters around such a place that some token holds
+    cuts_lines: bool
+
+    @classmethod
+    def of(
+        cls, tokens: list[str], mark: str, *, mark_ends_words: bool, cuts_lines: bool
+    ) -> "WordBoundaries":
+        bare = cls(mark, mark_ends_words, frozenset(), cuts_lines)
+        inside = Segments.of(tokens)
+        places = np.flatnonzero(bare._places(inside)).tolist()
+        joined = frozenset(inside.text[at - 1 : at + 1] for at in places)
+        return cls(mark, mark_ends_words, joined, cuts_lines)
+
+    def _places(self, pieces: Segments) -> Mask:
+        marked = pieces.codes == ord(self.mark)
+        places: Mask = changes(marked) & (marked != self.mark_ends_words)
+        if self.cuts_lines:
+            places |= np.roll(pieces.codes == 10, 1)
+        return places & ~pieces.first
+
+    def apply(self, pieces: Segments) -> Segments:
+        places = self._places(pieces)
+        if self.joined:
+            pairs = code_points("".join(self.joined)).view(np.int64)
+            at = np.flatnonzero(places)
+            around = np.column_stack((pieces.codes[at - 1], pieces.codes[at])).astype(np.int32)
+            places[at] = ~np.isin(around.view(np.int64).ravel(), pairs)
+        return pieces.cut(places)
+
+    def describe(self) -> str:
+        return "no split: the words are only shown apart where no token could cross"

@@ -1,0 +1,26 @@
+"""Something on show that can be taken away."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.errors import ExplorerError
+from explorer.gui.export.picture import Picture
+
+
+class NotReady(ExplorerError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"Nothing was exported: {reason}.")
+
+
+@dataclass(frozen=True)
+class Exportable:
+    title: str
+    widget: QWidget  # It is on offer while this is visible, and in this widget's context menu.
+    picture: Callable[[], Picture]  # may raise NotReady
+    more: Mapping[str, Callable[[], object]] = field(default_factory=dict)  # other commands
+
+    @property
+    def stem(self) -> str:
+        return self.title.lower().replace(" ", "-")

@@ -1,0 +1,99 @@
+"""The settings and layout that come back after a restart. Each part registers its own."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QSplitter,
+    QTabBar,
+    QWidget,
+)
+
+from explorer.errors import ExplorerError
+
+T = TypeVar("T")
+PRIVATE = "text/"  # keys that begin so hold what the user typed, which they may choose not to store
+
+
+@dataclass(frozen=True)
+class _Setting:
+    get: Callable[[], Any]
+    set: Callable[[Any], object]
+
+
+class StoredSettings:
+    """Keys are stored, so a released key keeps its meaning. Values are plain JSON."""
+
+    def __init__(self) -> None:
+        self._stored: dict[str, Any] = {}
+        self._settings: dict[str, _Setting] = {}
+
+    def load(self, stored: dict[str, Any]) -> None:
+        self._stored = stored
+        for key in list(self._settings):
+            self._restore(key)
+
+    def apply(self, values: dict[str, Any]) -> None:
+        """Put back some of the values of a snapshot."""
+        for key, value in values.items():
+            self._settings[key].set(value)
+
+    def snapshot(self) -> dict[str, Any]:
+        """What is stored for a tab that has not been built in this run stays as it is."""
+        return self._stored | {key: setting.get() for key, setting in self._settings.items()}
+
+    def keep(self, key: str, get: Callable[[], T], set: Callable[[T], object]) -> None:
+        self._settings[key] = _Setting(get, set)
+        self._restore(key)
+
+    def keep_widgets(self, part: str, **widgets: QWidget) -> None:
+        """Keep the values of ordinary controls, under "part/name"."""
+        for name, widget in widgets.items():
+            private = isinstance(widget, QLineEdit | QPlainTextEdit)
+            self.keep(f"{PRIVATE * private}{part}/{name}", *_accessors(widget))
+
+    def keep_splitters(self, part: str, parent: QWidget) -> None:
+        splitters = parent.findChildren(QSplitter)
+        self.keep_widgets(part, **{f"splitter{n}": each for n, each in enumerate(splitters)})
+
+    def _restore(self, key: str) -> None:
+        setting, value = self._settings[key], self._stored.get(key)
+        if value is not None and type(value) is type(setting.get()):
+            with suppress(TypeError, ValueError, LookupError, OverflowError, ExplorerError):
+                setting.set(value)  # a value that makes no sense leaves the default
+
+
+def _accessors(widget: QWidget) -> tuple[Callable[[], Any], Callable[[Any], object]]:
+    match widget:
+        case QAbstractButton():
+            return widget.isChecked, widget.setChecked
+        case QSpinBox():
+            return widget.value, widget.setValue
+        case QComboBox():
+            return widget.currentText, widget.setCurrentText
+        case QLineEdit():
+            return widget.text, widget.setText
+        case QPlainTextEdit():
+            return widget.toPlainText, widget.setPlainText
+        case QSplitter():
+            return (
+                lambda: bytes(widget.saveState().data()).hex(),
+                lambda state: widget.restoreState(bytes.fromhex(state)),
+            )
+        case QTabBar():
+
+            def titles() -> list[str]:  # without a count: "Warnings (3)"
+                return [widget.tabText(n).split(" (")[0] for n in range(widget.count())]
+
+            return (
+                lambda: titles()[widget.currentIndex()],
+                lambda title: widget.setCurrentIndex(titles().index(title)),
+            )
+    raise TypeError(f"{type(widget).__name__} has no value to keep")

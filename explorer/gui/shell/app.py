@@ -1,0 +1,45 @@
+"""Opens the window and runs until it is closed."""
+
+import signal
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from explorer.gui.shell.crash import CrashReporter
+from explorer.gui.shell.window import MainWindow
+
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def run(file: Path | None = None, vocabulary: str | None = None, text: str | None = None) -> int:
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application.setApplicationName("Tokenizer Explorer")
+    QApplication.setDesktopFileName("app.tokenizer_explorer.explorer")
+    QApplication.setWindowIcon(
+        QIcon(str(files("explorer.resources") / "icons/tokenizer-explorer.svg"))
+    )
+    window = MainWindow()
+    crashes = CrashReporter(window)
+    start(window, file, vocabulary, text)
+    window.show()
+    handlers = {each: signal.signal(each, lambda *_: window.close()) for each in _ENDING_SIGNALS}
+    try:
+        return application.exec()
+    finally:
+        window.autosave.finish()
+        window.autosave.release()
+        window.state.worker.shut_down()
+        crashes.remove()
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+
+
+def start(window: MainWindow, file: Path | None, vocabulary: str | None, text: str | None) -> None:
+    window.autosave.start(vocabulary)
+    if file is not None:
+        window.open_text_file(file)
+    elif text is not None:
+        window.state.open_text(text)

@@ -1,0 +1,81 @@
+"""The strips at the foot of the window: a message, and the progress of a long task."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
+
+from explorer.gui.state import Message, State
+from explorer.gui.theme import theme
+from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.progress import Progress
+
+
+class MessageBar(QFrame):
+    """A notice goes by itself. An error stays until it is dismissed."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setObjectName("messageBar")
+        self.label = Label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(14, 7, 7, 7)
+        row.addWidget(self.label, 1)
+        row.addWidget(button("Dismiss", self.hide, "quiet"))
+        self._expiry = QTimer(self, singleShot=True, interval=10_000)
+        self._expiry.timeout.connect(self.hide)
+        self.hide()
+        state.message_shown.connect(self._show)
+
+    def _show(self, message: Message) -> None:
+        self.label.setText(message.text)
+        set_role(self, "error" if message.error else "notice")
+        self.setVisible(bool(message.text))
+        if message.error:
+            self._expiry.stop()
+        else:
+            self._expiry.start()
+
+
+class TaskBar(QFrame):
+    """Shows the newest task, once it has lasted long enough to be worth a glance."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setObjectName("taskBar")
+        self.setProperty("role", "notice")
+        self._worker = state.worker
+        self._tasks: dict[str, Progress] = {}
+        self.label = Label()
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(240)
+        self.cancel = button("Cancel", self._cancel, "quiet")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(14, 7, 7, 7)
+        row.addWidget(self.label, 1)
+        row.addWidget(self._bar)
+        row.addWidget(self.cancel)
+        self._delay = QTimer(self, singleShot=True, interval=300)
+        self._delay.timeout.connect(self.show)
+        self.hide()
+        state.task_changed.connect(self._update)
+
+    def _update(self, kind: str, progress: Progress | None) -> None:
+        if progress:
+            self._tasks[kind] = progress
+        else:
+            self._tasks.pop(kind, None)
+        if not self._tasks:
+            self._delay.stop()
+            self.hide()
+            return
+        newest = list(self._tasks.values())[-1]
+        self.label.setText(f"{newest.title}…")
+        self._bar.setMaximum(1000 if newest.total or theme.reduced_motion else 0)
+        self._bar.setValue(1000 * newest.done // max(newest.total, 1))
+        if self.isHidden() and not self._delay.isActive():
+            self._delay.start()
+
+    def _cancel(self) -> None:
+        kind = list(self._tasks)[-1]
+        self._worker.discard(kind)
+        self._update(kind, None)

@@ -1,0 +1,83 @@
+"""The File menu's earlier texts, the choice not to store any, and the questions that they raise."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+from explorer.display.text import counted, shortened, visible
+from explorer.errors import ExplorerError
+from explorer.gui.shell.autosave import Autosave
+from explorer.gui.state import State
+from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.labels import literal
+from explorer.storage.workspace import EarlierText
+
+_LISTED = 15
+
+
+def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
+    workspace, earlier = autosave.workspace, file.addMenu("&Earlier texts")
+    storing = file.addAction("&Keep my text between runs")
+    storing.setCheckable(True)
+
+    def reopen(text: EarlierText) -> None:
+        state.run_task(
+            "explore/open", "Reading", partial(workspace.read_earlier, text), state.open_text
+        )
+
+    def may_delete() -> bool:
+        count = len(workspace.earlier())
+        question = f"Delete {counted(count, 'earlier text')}? This cannot be undone."
+        return not count or _confirmed(file.window(), question, "Delete")
+
+    def fill() -> None:
+        earlier.clear()
+        texts = workspace.earlier()
+        for text in texts[:_LISTED]:
+            words = " ".join(map(visible, text.beginning.split()))
+            when = time.strftime("%d %b %H:%M", time.localtime(text.saved))
+            earlier.addAction(
+                action(earlier, f"{literal(shortened(words, 48))}\t{when}", partial(reopen, text))
+            )
+        if not texts:
+            earlier.addAction("A text of yours is kept here when you open another").setEnabled(
+                False
+            )
+            return
+        earlier.addSeparator()
+        folder = QUrl.fromLocalFile(workspace.earlier_folder)
+        earlier.addAction(
+            action(earlier, "Show their folder", partial(QDesktopServices.openUrl, folder))
+        )
+        earlier.addAction(action(earlier, "Delete them…", forget))
+
+    def forget() -> None:
+        if may_delete():
+            autosave.forget_earlier()
+
+    def choose(stores: bool) -> None:
+        if stores or may_delete():
+            autosave.set_stores_text(stores)
+
+    earlier.aboutToShow.connect(fill)
+    file.aboutToShow.connect(lambda: storing.setChecked(autosave.stores_text))
+    storing.setChecked(autosave.stores_text)
+    storing.triggered.connect(choose)
+
+
+def may_quit_unstored(window: QWidget, error: ExplorerError) -> bool:
+    question = f"Your text could not be stored. {error}\n\nTo keep it, use File > Save text as."
+    return _confirmed(window, question, "Quit and lose it")
+
+
+def _confirmed(parent: QWidget, question: str, deed: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Tokenizer Explorer", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    yes = box.addButton(deed, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is yes

@@ -1,0 +1,78 @@
+"""The Tours menu. It reads no file and imports nothing more until it is opened."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from explorer.errors import ExplorerError
+from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.labels import literal
+
+if TYPE_CHECKING:
+    from explorer.gui.shell.window import MainWindow
+
+
+class ToursMenu(QMenu):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__("&Tours", window)
+        self._window = window
+        self._listed: list[QAction] = []
+        self._end_of_list = self.addSeparator()
+        self.addAction(action(self, "&Open a tour file…", self._choose))
+        self.addAction(action(self, "Show my tours &folder", self._show_folder))
+        self.addSeparator()
+        self.addAction(
+            action(
+                self, "&Presentation mode", lambda: window.presentation.toggle_presentation(), "F5"
+            )
+        )
+        self.aboutToShow.connect(self._list)
+
+    def _list(self) -> None:
+        from explorer.tours import tour
+
+        for each in self._listed:
+            self.removeAction(each)
+            each.deleteLater()
+        built_in = [(f"&{n}  {_title(p)}", p) for n, p in enumerate(tour.built_in(), 1)]
+        self._listed = [
+            action(self, title, partial(self._open, path))
+            for title, path in built_in + [(_title(path), path) for path in tour.own()]
+        ]
+        self.insertActions(self._end_of_list, self._listed)
+
+    def _open(self, path: Path) -> None:
+        self._window.presentation.open_tour(path)
+
+    def _choose(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a tour", "", "Tours (*.toml)")
+        if name:
+            self._open(Path(name))
+
+    def _show_folder(self) -> None:
+        from explorer.tours.tour import own_folder
+
+        folder, state = own_folder(), self._window.state
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            state.show_error(f"{folder}: {error.strerror}. Use Tours > Open a tour file instead.")
+            return
+        state.show_message(f"Tour files in {folder} appear in the Tours menu.")
+        QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+
+
+def _title(path: Path) -> str:
+    """A bad file is listed by its name, and choosing it says what is wrong."""
+    from explorer.tours.tour_file import read_tour
+
+    try:
+        return literal(read_tour(path).title)
+    except ExplorerError:
+        return literal(f"{path.name} (cannot be read)")

@@ -1,0 +1,1 @@
+"""The tabs. Code outside a tab knows it only through `tab.Tab`."""

@@ -1,0 +1,65 @@
+"""What the menus offer for Explore."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.display.text import counted
+from explorer.display.tokens import COPY_FORMATS, copy_as
+from explorer.gui.state import State
+from explorer.gui.tabs.explore.editor.editor import Editor
+from explorer.gui.tabs.explore.session import Session
+from explorer.gui.widgets.actions import action, editing_actions
+
+Keys = QKeySequence.StandardKey
+_COPY_KEYS = {"ids": ["Ctrl+Shift+C"], "JSON": ["Ctrl+Shift+J"]}
+
+
+class Commands(QObject):
+    def __init__(self, tab: QWidget, state: State, session: Session, editor: Editor) -> None:
+        super().__init__(tab)
+        self._state, self._session, self._editor = state, session, editor
+        self.copying = [
+            action(self, f"Copy as {form}", partial(self.copy, form), *_COPY_KEYS.get(form, ()))
+            for form in COPY_FORMATS
+        ]
+        self.stepping = [
+            action(self, "Previous token", partial(session.step, -1), "Alt+Left", "Ctrl+["),
+            action(self, "Next token", partial(session.step, 1), "Alt+Right", "Ctrl+]"),
+        ]
+        self.zooming = [
+            action(self, "Larger text", partial(editor.zoom, 1), "Ctrl++", "Ctrl+="),
+            action(self, "Smaller text", partial(editor.zoom, -1), Keys.ZoomOut),
+            action(self, "Usual text size", editor.reset_size, "Ctrl+0"),
+        ]
+        self.menu = QMenu(tab)
+        self.menu.addActions(editing_actions(self, lambda _: editor, with_keys=False))
+        self.menu.addSeparator()
+        self.menu.addActions(self.copying)
+        editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        editor.customContextMenuRequested.connect(self._pop_up)
+
+    def set_enabled(self, enabled: bool) -> None:
+        for each in (*self.copying, *self.stepping, *self.zooming):
+            each.setEnabled(enabled)
+
+    def copy(self, form: str) -> None:
+        """The tokens of the selected text, or all of them."""
+        tokens = self._session.tokens
+        if tokens is None or not self._session.exact:
+            self._state.show_message("Nothing was copied: the tokens are not ready yet.")
+            return
+        indices = self._session.covered or range(len(tokens))
+
+        def done(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._state.show_message(f"Copied {counted(len(indices), 'token')} as {form}.")
+
+        self._state.run_task(
+            "explore/copy", "Copying", lambda: copy_as(form, tokens.document, indices), done
+        )
+
+    def _pop_up(self, point: QPoint) -> None:
+        self.menu.popup(self._editor.viewport().mapToGlobal(point))

@@ -1,0 +1,253 @@
+"""Compare: the current vocabulary and up to three others, on the editor's text."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from explorer.analysis.explain.steps import quoted
+from explorer.display.characters import char_end
+from explorer.display.text import counted, shortened, visible
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError, PatternNeeded
+from explorer.gui.state import State
+from explorer.gui.tabs.explore.compare.lanes import Comparison, LanePainter
+from explorer.gui.tabs.explore.compare.totals import Total
+from explorer.gui.tabs.explore.compare.updater import Lane, LaneUpdater
+from explorer.gui.tabs.explore.compare.view import LanesView
+from explorer.gui.tabs.explore.editor.exact import ExactTextEdit
+from explorer.gui.tabs.explore.session import Session
+from explorer.gui.widgets.card import rule
+from explorer.gui.widgets.labels import Label, button
+from explorer.vocabularies import sources
+
+MOST_LANES = 4
+FULL = "Up to four vocabularies can be compared. Remove one to make room."
+
+
+class ComparePanel(QWidget):
+    """Drive it with `add`, `add_tokenizer`, `remove`, `go_to_difference` and `picture`."""
+
+    def __init__(self, state: State, session: Session, editor: ExactTextEdit) -> None:
+        super().__init__()
+        self._state, self._session, self._editor = state, session, editor
+        self._selecting = False  # the editor's selection is being set from here
+        self._updater = LaneUpdater(state.worker, session)
+        self.view, self.sentence = LanesView(), Label(wrap=True)
+        self.totals = [Total(partial(self.remove, n - 1)) for n in range(MOST_LANES)]
+        self.totals[0].remove.hide()
+        self.previous = button(
+            "◀", partial(self.go_to_difference, False), "quiet", "Previous difference"
+        )
+        self.next = button("Next difference ▶", self.go_to_difference, "quiet")
+        self.more = button("Add a vocabulary…", self.choose, "quiet")
+        self.invitation = button("Choose a vocabulary to compare with…", self.choose, "primary")
+        self._legend = Label("▲ a cut that not all make", "caption")
+        self._lay_out()
+        self.setFocusProxy(self.view)
+        self._updater.changed.connect(self._show)
+        self.view.selected.connect(self._select)
+        self.view.difference_asked.connect(self.go_to_difference)
+        editor.installEventFilter(self)
+        self.view.match_size(editor.font().pixelSize())
+        session.selection_changed.connect(self._follow_cursor)
+        self._show()
+        state.settings.keep("explore/compared", self._sources, self._restore)
+
+    @property
+    def lanes(self) -> list[Lane]:
+        """The vocabularies besides the current one."""
+        return self._updater.lanes
+
+    @property
+    def settled(self) -> bool:
+        return self._updater.settled
+
+    @property
+    def picture(self) -> LanePainter | None:
+        return self.view.lane_painter
+
+    def choose(self) -> None:
+        from explorer.gui.chooser.picker import VocabularyPicker
+
+        if self._has_room():
+            picker = VocabularyPicker(self, comparing=True)
+            picker.chosen.connect(self.add)
+            picker.open()
+
+    def add(self, source: str | Path, pattern: str | None = None) -> None:
+        """Load a vocabulary in the background, and give it a lane."""
+        self._state.run_task(
+            f"compare/{source}",
+            f"Loading {Path(source).name}",
+            lambda: sources.load(source, pattern).prepared(),
+            lambda tokenizer: self.add_tokenizer(tokenizer, (str(source), pattern or "")),
+            partial(self._fail, source),
+        )
+
+    def add_tokenizer(self, tokenizer: Tokenizer, source: tuple[str, str] | None = None) -> None:
+        if source and any(lane.source == source for lane in self.lanes):
+            self._state.show_message(f"{tokenizer.name} already has a lane.")
+        elif self._has_room():
+            self.lanes.append(Lane(tokenizer, source))
+            self._updater.refresh()
+
+    def remove(self, number: int) -> None:
+        """By its place in `lanes`."""
+        del self.lanes[number]
+        self.view.setFocus()
+        self._updater.refresh()
+
+    def go_to_difference(self, forwards: bool = True) -> None:
+        if (comparison := self._current()) and (found := comparison.differences):
+            offset = self.view.selection[0]
+            here = found.at(offset)
+            if here is None or self.view.selection == found.span(here):
+                here = found.beside(offset, forwards)
+            self._select(*found.span(here))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FontChange:
+            self.view.match_size(self._editor.font().pixelSize())
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._updater.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._updater.set_active(False)
+
+    def _lay_out(self) -> None:
+        self.tools = QWidget()
+        tools, totals = QHBoxLayout(self.tools), QHBoxLayout()
+        tools.setContentsMargins(0, 0, 0, 0)
+        tools.setSpacing(2)
+        for each in (self.previous, self.next, self.more):
+            tools.addWidget(each)
+        totals.setSpacing(14)
+        for total in self.totals:
+            totals.addWidget(total)
+        totals.addWidget(self.invitation)
+        totals.addStretch(1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 0)
+        column.setSpacing(4)
+        column.addLayout(totals)
+        column.addWidget(rule())
+        column.addWidget(self.view, 1)
+        foot = QHBoxLayout()
+        foot.addWidget(self.sentence, 1)
+        foot.addWidget(self._legend)
+        column.addLayout(foot)
+
+    def _sources(self) -> list[list[str]]:
+        return [list(lane.source) for lane in self.lanes if lane.source]
+
+    def _restore(self, stored: list[list[str]]) -> None:
+        for source, pattern in stored:
+            self.add(source, pattern or None)
+
+    def _has_room(self) -> bool:
+        room = 1 + len(self.lanes) < MOST_LANES
+        if not room:
+            self._state.show_message(FULL)
+        return room
+
+    def _fail(self, source: str | Path, error: ExplorerError) -> None:
+        from explorer.gui.chooser.pattern import PatternDialog
+
+        if isinstance(error, PatternNeeded):
+            dialog = PatternDialog(self, source)
+            dialog.chosen.connect(self.add)
+            dialog.open()
+        else:
+            self._state.show_error(error)
+
+    def _current(self) -> Comparison | None:
+        """The comparison, unless the editor has moved on."""
+        comparison, session = self._updater.comparison, self._session
+        return comparison if comparison and comparison.data == session.data else None
+
+    def _show(self) -> None:
+        comparison = self._updater.comparison
+        if not self.view.lane_painter or self.view.lane_painter.comparison is not comparison:
+            self.view.show_comparison(comparison)
+            self._follow_cursor()
+        for each in (self.previous, self.next):
+            each.setVisible(bool(self.lanes))
+            each.setEnabled(bool(comparison and comparison.differences))
+        self.more.setVisible(0 < len(self.lanes) < MOST_LANES - 1)
+        self._legend.setVisible(bool(comparison and comparison.differences))
+        self.invitation.setVisible(not self.lanes)
+        self._show_figures()
+
+    def _follow_cursor(self) -> None:
+        session, lane_painter = self._session, self.view.lane_painter
+        if self._selecting or not self.isVisible() or not lane_painter or not self._current():
+            return
+        start, end = self._editor.selection()
+        leader = lane_painter.comparison.lanes[0]
+        if start == end and leader is session.tokens and session.selected is not None:
+            encoding = leader.document.encoding
+            start, end = (
+                int(encoding.starts[session.selected]),
+                int(encoding.ends[session.selected]),
+            )
+        self.view.select(start, end)
+        self._show_figures()
+
+    def _select(self, start: int, end: int) -> None:
+        if not self._current():
+            return
+        editor, self._selecting = self._editor, True
+        cursor = editor.textCursor()
+        cursor.setPosition(editor.map.position(char_end(self._session.data, end)))
+        cursor.setPosition(editor.map.position(start), QTextCursor.MoveMode.KeepAnchor)
+        editor.setTextCursor(cursor)
+        self._selecting = False
+        self.view.select(start, end)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        comparison, leader = self._current(), self._state.tokenizer
+        shown = [Lane(leader, tokens=self._session.tokens), *self.lanes] if leader else []
+        counts = [self._count(lane) for lane in shown]
+        for total, lane, count in zip(self.totals, shown, counts, strict=False):
+            detail = "token" if count == 1 else "tokens"
+            if count is not None and counts[0] and lane is not shown[0]:
+                detail += f", {count / counts[0]:.2f}×"
+            total.show_total(lane.tokenizer, count, detail, lane.problem)
+        for number, total in enumerate(self.totals):
+            total.setVisible(number < len(shown))
+        if comparison:
+            self.sentence.setText(_sentence(comparison, *self.view.selection))
+
+    def _count(self, lane: Lane) -> int | None:
+        session, document = self._session, lane.tokens.document if lane.tokens is not None else None
+        if document is None or not document.exact or document.tokenizer is not lane.tokenizer:
+            return None
+        asked = session.data, session.parse_special, session.add_special
+        answered = document.data, document.parse_special, document.add_special
+        return len(document.encoding) if asked == answered else None
+
+
+def _sentence(comparison: Comparison, start: int, end: int) -> str:
+    found, lanes = comparison.differences, comparison.lanes
+    if not comparison.data:
+        return "Type some text to compare."
+    if len(lanes) == 1:
+        return "Add a vocabulary to see where it cuts this text differently."
+    if not found:
+        return "They all cut this text at the same places."
+    if start == end:
+        return f"They differ in {counted(len(found), 'place')}."
+    place, number = "", found.at(start)
+    if number is not None and end <= found.ends[number]:
+        place, (start, end) = f"Difference {number + 1:,} of {len(found):,}: ", found.span(number)
+    text = quoted(shortened(visible(comparison.data[start : min(end, start + 120)]), 24))
+    first, *others = (len(lane.touching(start, end)) for lane in lanes)
+    names = [shortened(lane.document.tokenizer.name, 32) for lane in lanes]
+    costs = "".join(f", {n:,} in {name}" for n, name in zip(others, names[1:], strict=True))
+    return f"{place}\u200e{text} is in {counted(first, 'token')} in {names[0]}{costs}."

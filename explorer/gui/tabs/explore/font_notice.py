@@ -1,0 +1,57 @@
+"""Says why part of the text shows as boxes: no installed font has its script."""
+
+import sys
+from functools import lru_cache
+
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtGui import QFontMetrics
+
+from explorer.display.characters import category, script
+from explorer.display.text import INVISIBLE
+from explorer.gui.tabs.explore.editor.editor import Editor
+from explorer.gui.tabs.explore.session import Session
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.labels import Label
+
+_MOST_BYTES = 12_000  # more than a screen holds at any readable size
+
+
+class FontNotice(Label):
+    """Looks at the text on screen, a moment after it has changed or scrolled."""
+
+    def __init__(self, editor: Editor, session: Session) -> None:
+        super().__init__(role="caption", wrap=True)
+        self.setObjectName("fontNotice")
+        self.hide()
+        self._editor = editor
+        self._delay = QTimer(self, singleShot=True, interval=400)
+        self._delay.timeout.connect(self._look)
+        session.changed.connect(self._look_soon)
+        editor.verticalScrollBar().valueChanged.connect(self._look_soon)
+
+    def _look_soon(self) -> None:
+        self._delay.start()
+
+    def _look(self) -> None:
+        editor = self._editor
+        corners = QPoint(), editor.viewport().rect().bottomRight()
+        start, end = sorted(
+            editor.map.offset(editor.cursorForPosition(c).position()) for c in corners
+        )
+        shown = editor.map.data[start : min(end, start + _MOST_BYTES)].decode(errors="ignore")
+        scripts = sorted({script(char) for char in set(shown) if _lacks_font(char)})
+        names = " or ".join(name.replace("Common", "some symbols") for name in scripts[:3])
+        hint = " (Debian: fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji)"
+        self.setText(
+            f"No font on this computer draws {names}, so you see boxes. "
+            "The tokens are still right. "
+            f"Install a Noto font for it{hint * (sys.platform == 'linux')} and start again."
+        )
+        self.setVisible(bool(scripts))
+
+
+@lru_cache(maxsize=8192)
+def _lacks_font(char: str) -> bool:
+    if char.isascii() or INVISIBLE.match(char) or QFontMetrics(ui_font()).inFontUcs4(ord(char)):
+        return False
+    return category(char) not in ("Cn", "Co")  # no font is expected to have these

@@ -1,0 +1,213 @@
+"""Paste ids, read their text, and see where they part from the editor's."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from explorer.analysis.ids.decoding import Decoded, decode
+from explorer.analysis.ids.difference import Difference, compare
+from explorer.analysis.ids.pasted import Pasted, read_pasted
+from explorer.display.text import counted
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.gui.state import State
+from explorer.gui.tabs.explore.ids.table import SideBySide
+from explorer.gui.tabs.explore.session import Session
+from explorer.gui.tabs.explore.text_box import TextBox
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.gui.widgets.table import Table
+
+READ, COMPARE = "ids/read", "ids/compare"
+HINT = "[15496, 995]   tensor([[15496, 995]])\nHello Ġworld   ▁Hello ▁world   E4 BD A0"
+FORMS = {"Detect": None, "Ids": "ids", "Tokens": "tokens", "Hex": "hex"}
+
+
+@dataclass(frozen=True)
+class _Reading:
+    tokenizer: Tokenizer
+    pasted: Pasted
+    decoded: Decoded
+
+
+class IdsPanel(QWidget):
+    def __init__(self, state: State, session: Session) -> None:
+        super().__init__()
+        self._state, self._session = state, session
+        self._reading: _Reading | None = None
+        self._difference: Difference | None = None
+        self.input = TextBox("Ids, tokens or hex", HINT)
+        self.form = QComboBox()
+        self.form.setAccessibleName("Read as")
+        self.form.setProperty("role", "quiet")
+        self.form.addItems(list(FORMS))
+        self.text = TextBox("Decoded text")
+        self.text.setReadOnly(True)
+        self.text.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse
+            | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.text.setFont(ui_font(16))
+        self.summary = Label(role="title")
+        self.notes = Label(role="remark", wrap=True)
+        self.verdict, self.causes = Label(role="strong"), Label(wrap=True)
+        self.open = button("Open in the editor", self._open, "quiet")
+        self.jump = button("Jump to it", self.jump_to_difference, "quiet")
+        self._model = SideBySide()
+        self.table = Table(self._model, "Pasted ids beside the text's")
+        self._lay_out()
+        self.setFocusProxy(self.input)
+        self.input.edited.connect(self._read)
+        self.form.currentIndexChanged.connect(self._read)
+        self.table.selectionModel().currentRowChanged.connect(self._pick)
+        state.vocabulary_changed.connect(self._change_vocabulary)
+        session.focused.connect(self._follow_text)
+        self._compared: object = None
+        self._show(None)
+        state.settings.keep_widgets("ids", pasted=self.input, form=self.form)
+
+    def paste(self, written: str) -> None:
+        """Decode this, as if the user had pasted it."""
+        self.form.setCurrentIndex(0)
+        self.input.setPlainText(written)
+
+    def jump_to_difference(self) -> None:
+        if self._difference and self._session.tokens:
+            self._scroll_to(self._difference.at)
+            self._session.select(min(self._difference.at, len(self._session.tokens) - 1))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read()
+
+    def _change_vocabulary(self) -> None:
+        self._state.worker.discard(READ)
+        self._show(None)
+        self._read()
+
+    def _read(self) -> None:
+        tokenizer, written = self._state.tokenizer, self.input.toPlainText()
+        form = FORMS[self.form.currentText()]
+        if tokenizer is None or not self.isVisible():
+            return
+        if not written.strip():
+            self._state.worker.discard(READ)
+            self._show(None)
+            return
+
+        def work() -> _Reading:
+            pasted = read_pasted(written, tokenizer.vocabulary, form)
+            return _Reading(tokenizer, pasted, decode(pasted, tokenizer))
+
+        self._state.worker.submit(READ, work, self._show, failed=self._fail)
+
+    def _show(self, reading: _Reading | None) -> None:
+        self._reading = reading
+        decoded = reading.decoded if reading else Decoded("", "", ())
+        self.text.show_result(decoded.text)
+        self._remark("\n".join(filter(None, (decoded.unknown, *decoded.notes))))
+        self.open.setEnabled(bool(decoded.text))
+        self.summary.setText(f"TEXT OF {_amount(reading.pasted).upper()}" if reading else "TEXT")
+        self._compare()
+
+    def _fail(self, error: ExplorerError) -> None:
+        self._show(None)
+        self._remark(str(error))
+
+    def _remark(self, text: str) -> None:
+        self.notes.setText(text)
+        self._remarks.setVisible(bool(text))
+
+    def _follow_text(self) -> None:
+        if self.isVisible() and self._reading and self._session.tokens is not self._compared:
+            self._compare()
+
+    def _compare(self) -> None:
+        reading, tokens = self._reading, self._session.tokens
+        self._compared = tokens if reading else None
+        self._state.worker.discard(COMPARE)
+        if reading is None or (ids := reading.pasted.ids) is None or tokens is None:
+            self._model.show(None, [], [], None)
+            self._say("Compare with the text", "Paste ids or tokens to find where they differ.")
+            return
+        document, tokenizer = tokens.document, reading.tokenizer
+        if document.tokenizer is not tokenizer or not document.exact:
+            return  # the rest is on its way
+
+        def done(difference: Difference | None) -> None:
+            own = document.encoding.ids
+            if not document.data:
+                difference = None
+                self._say(
+                    "No text to compare with", "Put the text that you expected in the editor."
+                )
+            elif difference is None:
+                self._say("The same ids as the text", "")
+            else:
+                causes = (
+                    " ".join(difference.causes)
+                    or "None of the usual causes fits: compare the tokens."
+                )
+                self._say(f"First difference at #{difference.at}", causes, difference)
+            self._model.show(tokenizer, ids, own, difference.at if difference else None)
+            if difference:
+                self._scroll_to(difference.at)
+
+        self._state.worker.submit(
+            COMPARE, lambda: compare(ids, document.encoding.ids, tokenizer), done
+        )
+
+    def _say(self, verdict: str, causes: str, difference: Difference | None = None) -> None:
+        self._difference = difference
+        self.verdict.setText(verdict)
+        set_role(self.verdict, "warning" if difference else "strong")
+        self.causes.setText(causes)
+        self.causes.setVisible(bool(causes))
+        self.jump.setVisible(difference is not None)
+
+    def _scroll_to(self, row: int) -> None:
+        self.table.scrollTo(self._model.index(max(row - 2, 0), 0), Table.ScrollHint.PositionAtTop)
+
+    def _pick(self, current: QModelIndex) -> None:
+        if self.table.hasFocus():
+            self._session.select(current.row())
+
+    def _open(self) -> None:
+        self._state.open_text(self.text.toPlainText())
+
+    def _lay_out(self) -> None:
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._remarks = QScrollArea(widgetResizable=True)
+        self._remarks.setAccessibleName("Notes on the ids")
+        self._remarks.setWidget(self.notes)
+        self._remarks.setMinimumHeight(30)
+        left, right = QVBoxLayout(), QVBoxLayout()
+        left.addLayout(_heading(Label("PASTE IDS, TOKENS OR HEX", "title"), self.form))
+        left.addWidget(self.input, 1)
+        left.addLayout(_heading(self.summary, self.open))
+        left.addWidget(self.text, 1)
+        left.addWidget(self._remarks, 1)
+        right.addLayout(_heading(self.verdict, self.jump))
+        right.addWidget(self.causes)
+        right.addWidget(self.table, 1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 4, 0, 0)
+        row.setSpacing(18)
+        for column, share in ((left, 4), (right, 5)):
+            column.setSpacing(4)
+            row.addLayout(column, share)
+
+
+def _heading(title: Label, tool: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addWidget(title, 1)
+    row.addWidget(tool)
+    return row
+
+
+def _amount(pasted: Pasted) -> str:
+    if pasted.ids is None:
+        return counted(len(pasted.data), "byte")
+    return counted(len(pasted.ids), "id" if pasted.form == "ids" else "token")

@@ -1,0 +1,65 @@
+"""The editor with its switches, its totals and the vocabulary's notes."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from explorer.gui.state import State
+from explorer.gui.tabs.explore.counts_bar import CountsBar
+from explorer.gui.tabs.explore.editor.editor import Editor
+from explorer.gui.tabs.explore.font_notice import FontNotice
+from explorer.gui.tabs.explore.session import Session
+from explorer.gui.tabs.explore.text_file import TextFileButton
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.labels import Label, tooltip
+
+
+class TextCard(Card):
+    def __init__(self, state: State, session: Session) -> None:
+        super().__init__("Text")
+        self._state, self._session = state, session
+        self.editor = Editor(session)
+        self.file = TextFileButton(state, self.editor)
+        self.counts = CountsBar(state, session)
+        self.notes = Label(role="caption", wrap=True)
+        self.parse_special = QCheckBox("Read special tokens")
+        self.parse_special.setChecked(session.parse_special)
+        self.parse_special.setToolTip(
+            tooltip(
+                "Off, a special token in the text, such as <|endoftext|>, is cut like any text."
+            )
+        )
+        self.add_special = QCheckBox("Add BOS/EOS")
+        self.header.setSpacing(14)
+        self.header.insertWidget(1, self.file)
+        for switch in (self.parse_special, self.add_special):
+            self.header.addWidget(switch)
+            switch.toggled.connect(self._switch)
+        self.body.addWidget(self.editor, 1)
+        self.body.addWidget(self.notes)
+        self.body.addWidget(FontNotice(self.editor, session))
+        self.rule = rule()
+        self.body.addWidget(self.rule)
+        self.body.addWidget(self.counts)
+        self.notes.hide()
+        self.setFocusProxy(self.editor)
+        self.editor.refused.connect(state.show_error)
+        state.vocabulary_changed.connect(self._describe_vocabulary)
+
+    def _switch(self) -> None:
+        self._session.set_switches(self.parse_special.isChecked(), self.add_special.isChecked())
+
+    def _describe_vocabulary(self) -> None:
+        if (tokenizer := self._state.tokenizer) is None:
+            return
+        self.notes.setText(" ".join(tokenizer.notes))
+        self.notes.setVisible(bool(tokenizer.notes))
+        before, after = (
+            [tokenizer.vocabulary.spelling(each) for each in ids]
+            for ids in (tokenizer.prefix_ids, tokenizer.suffix_ids)
+        )
+        wrapped = " ".join([*before, "text", *after])
+        self.add_special.setEnabled(bool(before or after))
+        self.add_special.setToolTip(
+            tooltip(
+                f"As the model expects: {wrapped}" if before or after else "This model adds none."
+            )
+        )

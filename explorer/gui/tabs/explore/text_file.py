@@ -1,0 +1,71 @@
+"""The file that the text came from: opening it, its encoding, and saving the text."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+
+from explorer.corpus.encodings import CHOICES, MARKS
+from explorer.corpus.text import TextFile, read_text
+from explorer.gui.state import State
+from explorer.gui.tabs.explore.editor.exact import LARGEST_TEXT, ExactTextEdit
+from explorer.gui.widgets.labels import literal, tooltip
+from explorer.storage.atomic import write_atomically
+
+JOB = "explore/open"
+
+
+class TextFileButton(QPushButton):
+    """Names the open file and its encoding. Its menu reads the file again in another."""
+
+    def __init__(self, state: State, editor: ExactTextEdit) -> None:
+        super().__init__()
+        self.setObjectName("textFile")
+        self.setProperty("role", "quiet")
+        self._state, self._editor = state, editor
+        self._path = Path()
+        self._depth = 0  # of the undo history, once the file was in the editor
+        self.choices = QMenu(self)
+        for encoding in CHOICES:
+            action = self.choices.addAction(f"Read again as {encoding}")
+            action.triggered.connect(lambda _=False, name=encoding: self.open(self._path, name))
+        self.setMenu(self.choices)
+        self.hide()
+        editor.edited.connect(self._hide_if_gone)
+
+    def open(self, path: Path, encoding: str | None = None) -> None:
+        self._state.run_task(
+            JOB,
+            f"Reading {path.name}",
+            lambda: read_text(path, encoding, LARGEST_TEXT),
+            lambda file: self._show(path, file),
+        )
+
+    def save(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(self.window(), "Save the text as UTF-8", "text.txt")
+        if not name:
+            return
+        data, mark = self._editor.map.data, MARKS["UTF-8"]
+        if data.startswith(mark):  # or the text's own U+FEFF would be read back as the file's mark
+            data = mark + data
+        self._state.run_task(
+            "explore/save",
+            "Saving",
+            lambda: write_atomically(Path(name), data),
+            lambda _: self._state.show_message(f"Saved the text to {name}."),
+        )
+
+    def _show(self, path: Path, file: TextFile) -> None:
+        self._editor.setPlainText(file.text)
+        self._path, self._depth = path, self._editor.history.depth
+        name = path.name if len(path.name) <= 28 else f"{path.name[:14]}…{path.name[-13:]}"
+        remark = " (a guess)" if file.guessed else " with BOM" if file.bom else ""
+        self.setText(literal(f"{name} · {file.encoding}{remark}"))
+        self.setToolTip(tooltip(str(path)))
+        self.show()
+        if file.note:
+            advice = " If it looks wrong, choose another encoding above the text." * file.guessed
+            self._state.show_message(f"{path.name}: {file.note}{advice}")
+
+    def _hide_if_gone(self) -> None:
+        if self._editor.history.depth < self._depth or not self._editor.map.data:
+            self.hide()

@@ -1,0 +1,103 @@
+"""The card about one language: what it costs, why, and on what."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+
+from explorer.analysis.languages.costliest import Costliest, costliest
+from explorer.analysis.languages.diagnosis import diagnosis, headline
+from explorer.analysis.languages.measure import LanguageMeter
+from explorer.analysis.languages.metrics import PREMIUM
+from explorer.analysis.languages.row import Row
+from explorer.display.text import shortened
+from explorer.gui.tabs.languages.adapt_dialog import AdaptDialog
+from explorer.gui.tabs.languages.costliest import CostliestLists
+from explorer.gui.tabs.languages.session import Session
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.labels import Label, button, literal, set_role, tooltip
+from explorer.training.pipeline import can_extend
+
+_LISTING = "languages-costliest"
+_MERGES = 2000
+
+
+class Detail(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._row: Row | None = None
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.header.setStretch(0, 1)
+        self.headline, self.diagnosis = Label(role="figure", wrap=True), Label(wrap=True)
+        self.diagnosis.setFont(ui_font(14))
+        self.flags = Label(role="warning", wrap=True)
+        self.flags.setStyleSheet("QLabel { font-size: 12px; font-weight: 400; }")
+        self.pattern = button("Try another pattern…", partial(self.open_adapt, True))
+        self.merges = button("Add merges…", self.open_adapt, "primary")
+        self.not_adaptable = Label("Only byte-level BPE can be adapted.", "caption", wrap=True)
+        self.lists = CostliestLists(self._open_in_explore)
+        self._below = QWidget()
+        self._lay_out()
+        session.chosen_changed.connect(self._show)
+        self._show()
+
+    def _lay_out(self) -> None:
+        buttons, heading = QHBoxLayout(), QHBoxLayout(self._below)
+        buttons.setContentsMargins(0, 4, 0, 6)
+        buttons.addWidget(self.pattern)
+        buttons.addWidget(self.merges, 1)
+        heading.setContentsMargins(0, 0, 0, 0)
+        heading.addWidget(Label("COSTLIEST", "title"), 1)
+        heading.addWidget(self.lists.kinds)
+        self.body.setContentsMargins(14, 12, 14, 9)
+        for label in (self.headline, self.diagnosis, self.flags, self.not_adaptable):
+            self.body.addWidget(label)
+        self.body.addLayout(buttons)
+        self.body.addWidget(rule())
+        self.body.addWidget(self._below)
+        self.body.addWidget(self.lists, 1)
+        self.setMinimumWidth(380)
+
+    def open_adapt(self, with_pattern: bool = False) -> AdaptDialog | None:
+        if not self._session.chosen:
+            return None
+        split = "o200k" if with_pattern else None
+        dialog = AdaptDialog(self, self._session, split, 0 if with_pattern else _MERGES)
+        dialog.open()
+        dialog.run()
+        return dialog
+
+    def _show(self) -> None:
+        session = self._session
+        row, tokenizer, text = session.chosen, session.focus, session.text
+        if row and row is self._row:
+            return
+        self._row = row
+        adaptable = bool(row and tokenizer and can_extend(tokenizer))
+        for each in (self.pattern, self.merges):
+            each.setEnabled(adaptable)
+        self.not_adaptable.setVisible(bool(row) and not adaptable)
+        self.flags.setVisible(bool(row and row.flags))
+        self.lists.show_lists(Costliest())
+        set_role(self.headline, "figure" if row else "pending-figure")
+        if not (row and tokenizer and text):
+            session.state.worker.discard(_LISTING)
+            self.title.setText("LANGUAGE")
+            self.headline.setText("Choose a language")
+            self.diagnosis.setText("See why it costs what it does, and adapt the vocabulary to it.")
+            self.merges.setText("Add merges…")
+            return
+        self.title.setText(f"{row.name} · {row.vocabulary}".upper())
+        self.headline.setText(headline(row))
+        self.headline.setToolTip(tooltip(PREMIUM.definition if row.premium else ""))
+        self.diagnosis.setText(diagnosis(row))
+        self.flags.setText("\n".join(f"⚠ {sentence}" for sentence in row.flags.values()))
+        self.merges.setText(literal(f"Add merges for {shortened(row.name, 12)}…"))
+        work = partial(costliest, LanguageMeter(tokenizer, text, session.reference), row.language)
+        session.state.worker.submit(_LISTING, work, self.lists.show_lists)
+
+    def _open_in_explore(self, text: str) -> None:
+        """Explore shows the window's vocabulary, so the one in question changes places with it."""
+        self._session.promote()
+        self._session.state.open_text(text)

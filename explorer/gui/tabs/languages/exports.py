@@ -1,0 +1,44 @@
+"""What Languages offers."""
+
+from explorer.analysis.languages import export
+from explorer.analysis.languages.metrics import cheapest_first
+from explorer.analysis.languages.row import Row
+from explorer.gui.export.delivery import save
+from explorer.gui.export.exportable import Exportable, NotReady
+from explorer.gui.export.picture import Picture
+from explorer.gui.state import State
+from explorer.gui.tabs.languages.overview import Overview
+from explorer.gui.tabs.languages.session import Session
+from explorer.gui.tabs.languages.tab import LanguagesTab
+
+
+def subjects(state: State, tab: LanguagesTab) -> list[Exportable]:
+    return [subject(tab.session, tab.overview)]
+
+
+def subject(session: Session, overview: Overview) -> Exportable:
+    def results() -> list[list[Row]]:
+        if session.running or not any(session.results()):
+            raise NotReady("the languages have not all been measured yet")
+        return list(map(cheapest_first, session.results()))
+
+    def note() -> str:
+        done, total = session.progress()
+        return f"The measuring was stopped at {done} of {total}." * (done < total)
+
+    def chart() -> Picture:
+        results()
+        poster, caption = overview.poster()
+        return Picture.of(poster).captioned(caption, note())
+
+    def save_csv() -> None:
+        # Without the mark, Excel misreads UTF-8.
+        data = export.as_csv(results()).encode("utf-8-sig", "replace")
+        save(session.state, overview, "languages.csv", lambda: data, note())
+
+    def save_json() -> None:
+        data = export.as_json(results()).encode(errors="replace")
+        save(session.state, overview, "languages.json", lambda: data, note())
+
+    more = {"Save the figures as CS&V…": save_csv, "Save the figures as &JSON…": save_json}
+    return Exportable("Languages chart", overview, chart, more)

@@ -1,0 +1,94 @@
+"""Languages by vocabularies: the deeper the colour, the higher the premium."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+
+from explorer.analysis.languages.metrics import ABOUT_GINI, BYTES_PER_TOKEN, PREMIUM, Fairness
+from explorer.analysis.languages.row import Row
+from explorer.gui.tabs.languages.chart import Chart, summary
+from explorer.gui.theme import DARK, LIGHT, theme, ui_font
+from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
+
+_LIGHT_ENDS, _DARK_ENDS = ((237, 242, 253), (23, 58, 140)), ((38, 44, 61), (44, 98, 232))
+_WIDEST = 220
+_DEEPEST = 16  # the premium with the full colour; fixed, so that pictures can be compared
+
+
+@dataclass(frozen=True)
+class MapColumn:
+    name: str
+    rows: dict[str, Row]
+    fairness: Fairness | None
+
+
+class HeatMap(Chart):
+    heading = 42
+
+    def __init__(self) -> None:
+        super().__init__("Languages by vocabularies")
+        self.columns: Sequence[MapColumn] = ()
+        self.column = 0
+
+    def paint_frame(self, painter: QPainter, plot: QRectF) -> None:
+        colors = theme.colors
+        for number, column in enumerate(self.columns):
+            rect = self._cell(number, 2, 18)
+            painter.setFont(ui_font(13, bold=True))
+            color = colors.accent if number == self.column else colors.text
+            paint_text(painter, rect, column.name, color)
+            painter.setFont(ui_font(12))
+            if fair := column.fairness:
+                rank = f"#{fair.rank} · " if fair.rank and len(self.columns) > 1 else ""
+                color = colors.muted if fair.rank else colors.warning
+                paint_text(painter, rect.translated(0, 18), f"{rank}{fair}", color)
+
+    def paint_row(self, painter: QPainter, rect: QRectF, row: Row) -> None:
+        painter.setFont(ui_font(12, bold=True))
+        for number, column in enumerate(self.columns):
+            if not (own := column.rows.get(row.language)):
+                continue
+            cell = self._cell(number, rect.top() + 0.5, rect.height() - 1)
+            if own.premium is None:
+                paint_tile(painter, cell, f"{BYTES_PER_TOKEN.text(own)} bytes a token")
+            else:
+                fill = _heat(own.premium)
+                paint_tile(painter, cell, fill=fill)
+                ink = LIGHT.text if fill.lightnessF() > 0.6 else LIGHT.card
+                paint_text(painter, cell, PREMIUM.text(own) + " ⚠" * bool(own.flags), ink)
+            if row.language == self.language and number == self.column:
+                paint_outline(painter, cell, theme.colors.text)
+
+    def help_at(self, point: QPoint, row: Row | None) -> str:
+        if (number := self.column_at(point)) < 0:
+            return ""
+        column = self.columns[number]
+        if row is None:
+            return f"{column.name}\n{ABOUT_GINI}" if point.y() < self.heading else ""
+        own = column.rows.get(row.language)
+        return f"{column.name}\n{summary(own)}" if own else ""
+
+    def column_at(self, point: QPoint) -> int:
+        places = range(len(self.columns))
+        return next((n for n in places if self._cell(n, point.y() - 1, 2).contains(point)), -1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = (event.key() == Qt.Key.Key_Right) - (event.key() == Qt.Key.Key_Left)
+        if step and self.language and self.columns:
+            self.picked.emit(self.language, (self.column + step) % len(self.columns))
+        else:
+            super().keyPressEvent(event)
+
+    def _cell(self, column: int, top: float, height: float) -> QRectF:
+        width = min(self.plot().width() / len(self.columns), _WIDEST)
+        return QRectF(self.plot().left() + column * width, top, width - 2, height)
+
+
+def _heat(premium: float) -> QColor:
+    depth = min(math.log(max(premium, 1), _DEEPEST), 1)
+    ends = _DARK_ENDS if theme.colors is DARK else _LIGHT_ENDS
+    red, green, blue = (round(a + (b - a) * depth) for a, b in zip(*ends, strict=True))
+    return QColor(red, green, blue)

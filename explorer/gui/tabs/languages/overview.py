@@ -1,0 +1,164 @@
+"""The card with all languages: bars, heat map or table."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QMenu,
+    QProgressBar,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
+
+from explorer.analysis.languages.metrics import ABOUT_GINI, cheapest_first, fairness
+from explorer.analysis.languages.row import Row
+from explorer.gui.tabs.languages.bars import Bars
+from explorer.gui.tabs.languages.chart import Chart
+from explorer.gui.tabs.languages.figures import Figures
+from explorer.gui.tabs.languages.heat_map import HeatMap, MapColumn
+from explorer.gui.tabs.languages.session import Session
+from explorer.gui.tabs.languages.toolbar import Toolbar
+from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.labels import Label, button, tooltip
+
+VIEWS = ("Bars", "Heat map", "Table")
+_LONGEST_NOTES = 420
+
+
+class Overview(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._compared = 0
+        self.toolbar = Toolbar(session, self._fill_exports)
+        self.bars, self.heat_map, self.figures = Bars(), HeatMap(), Figures()
+        self.views = QTabBar(drawBase=False, expanding=False)
+        self.views.setAccessibleName("View")
+        self.pages = QStackedWidget()
+        for title, page in zip(VIEWS, (self.bars, self.heat_map, self.figures), strict=True):
+            self.views.addTab(title)
+            self.pages.addWidget(page)
+        for picked in (self.bars.picked, self.heat_map.picked, self.figures.picked):
+            picked.connect(self._pick)
+        self.notes, self.gini = Label(role="caption", wrap=True), Label(role="caption")
+        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.gini.setToolTip(tooltip(ABOUT_GINI))
+        self.status, self._bar = Label(role="muted"), QProgressBar(textVisible=False)
+        self.stop = button("Cancel", self._stop_or_go_on, "quiet")
+        self._lay_out()
+        # Rows can arrive by the hundred a second.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.refresh)
+        session.changed.connect(self._soon.start)
+        session.finished.connect(self._reveal)
+        self.toolbar.filter.textChanged.connect(self.refresh)
+        self.views.currentChanged.connect(self._turn)
+        self.refresh()
+
+    def _lay_out(self) -> None:
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.header.setStretch(0, 1)
+        self.header.addWidget(self.gini)
+        self.header.addWidget(self.views)
+        self.body.setContentsMargins(14, 3, 14, 9)
+        self._progress = QWidget()
+        row = QHBoxLayout(self._progress)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.status)
+        row.addWidget(self._bar, 1)
+        row.addWidget(self.stop)
+        self.body.addWidget(self.toolbar)
+        self.body.addWidget(self.pages, 1)
+        self.body.addWidget(self._progress)
+        self.body.addWidget(self.notes)
+        self.setFocusProxy(self.bars)
+
+    def refresh(self) -> None:
+        session = self._session
+        if (compared := len(session.others)) != self._compared:
+            is_more, self._compared = compared > self._compared, compared
+            if self.views.currentIndex() != VIEWS.index("Table") and (is_more or not compared):
+                self.views.setCurrentIndex(VIEWS.index("Heat map" if is_more else "Bars"))
+        page = self.pages.currentWidget()
+        if isinstance(page, Chart):
+            self._fill(page, session.language)
+        else:
+            self.figures.show_results(list(map(self._filtered, session.results())), session.chosen)
+        self.title.setText(self._heading(page is self.bars).upper())
+        fair = fairness([list(session.rows(session.focus).values())])[0]
+        self.gini.setText(f"{fair}  " if fair and page is self.bars else "")
+        notes = " ".join(session.text.notes) if session.text else ""
+        is_long = len(notes) > _LONGEST_NOTES
+        self.notes.setText(notes[:_LONGEST_NOTES] + "… (point here for the rest)" * is_long)
+        self.notes.setToolTip(tooltip(notes * is_long))
+        self.notes.setVisible(bool(notes))
+        done, total = session.progress()
+        self._progress.setVisible(done < total)
+        self._bar.setRange(0, total)
+        self._bar.setValue(done)
+        self.status.setText(f"{'Measured' if session.running else 'Stopped at'} {done} of {total}")
+        self.stop.setText("Cancel" if session.running else "Continue")
+
+    def poster(self) -> tuple[QWidget, str]:
+        """The chart on its own, with all of its rows, and whatever must be said about them."""
+        chart = HeatMap() if self.pages.currentWidget() is self.heat_map else Bars()
+        self._fill(chart, None)
+        chart.setFixedHeight(chart.full_height())
+        chart.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        text, focus = self._session.text, self._session.focus
+        assert text and focus
+        about = [text.name] + [focus.name] * isinstance(chart, Bars)
+        chart.setFixedWidth(1000)
+        return chart, "\n".join([" · ".join([self._heading(False), *about]), *text.notes])
+
+    def _fill_exports(self, menu: QMenu) -> None:
+        from explorer.gui.export.menu import fill
+        from explorer.gui.tabs.languages.exports import subject
+
+        fill(menu, self._session.state, [subject(self._session, self)])
+
+    def _heading(self, of_one: bool) -> str:
+        session = self._session
+        rows = list(session.rows(session.focus).values())
+        if not rows or not session.focus:
+            return "Tokens for the same text"
+        heading = f"Tokens for the same text, {rows[0].reference} = 1"
+        if all(row.premium is None for row in rows):
+            heading = "This text is not parallel, so there are no premiums"
+        return f"{heading} · {session.focus.name}" if of_one and session.others else heading
+
+    def _fill(self, chart: Chart, language: str | None) -> None:
+        session = self._session
+        order = session.focus
+        if isinstance(chart, HeatMap) and session.focus:
+            ranks = zip(session.tokenizers, fairness(session.results()), strict=True)
+            chart.columns = [MapColumn(each.name, session.rows(each), fair) for each, fair in ranks]
+            chart.column, order = session.tokenizers.index(session.focus), session.tokenizers[0]
+        rows = list(session.rows(order).values())
+        chart.empty = "No language matches the filter." if rows else ""
+        chart.show_rows(cheapest_first(self._filtered(rows)), language)
+
+    def _filtered(self, rows: list[Row]) -> list[Row]:
+        """Commas separate alternatives: "hindi, taml" finds a name and a script."""
+        terms = [term.strip() for term in self.toolbar.filter.text().casefold().split(",")]
+        wanted = list(filter(None, terms)) or [""]
+        return [r for r in rows if any(w in f"{r.name} {r.language}".casefold() for w in wanted)]
+
+    def _turn(self, index: int) -> None:
+        self.pages.setCurrentIndex(index)
+        self.setFocusProxy(self.pages.currentWidget() or self.bars)
+        self._reveal()
+
+    def _reveal(self) -> None:
+        self.refresh()
+        if isinstance(page := self.pages.currentWidget(), Chart):
+            self.body.activate()
+            page.reveal()
+
+    def _pick(self, language: str, column: int) -> None:
+        self._session.choose(language, self._session.tokenizers[column] if column >= 0 else None)
+        self.refresh()
+
+    def _stop_or_go_on(self) -> None:
+        (self._session.cancel if self._session.running else self._session.measure)()

@@ -1,0 +1,101 @@
+"""Which text, which reference, which vocabularies; and export."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
+
+from explorer.analysis.languages.names import names_of
+from explorer.corpus.encodings import CHOICES
+from explorer.gui.chooser.picker import VocabularyPicker
+from explorer.gui.tabs.languages.session import Session
+from explorer.gui.widgets import dialogs
+from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.labels import Label, literal, tooltip
+
+_TABLES = "Tables (*.csv *.tsv *.jsonl *.ndjson *.gz)"
+
+
+class Toolbar(QWidget):
+    def __init__(self, session: Session, fill_exports: Callable[[QMenu], None]) -> None:
+        super().__init__()
+        self._session = session
+        self.source = self._menu_button("Text", self._fill_sources)
+        self.source.setAccessibleName("Text to measure")
+        self.reference = QComboBox(maxVisibleItems=20)
+        self.reference.setAccessibleName("Reference language")
+        self.reference.setToolTip(tooltip("The language that the others are measured against"))
+        self.reference.setFixedWidth(130)
+        self.reference.view().setMinimumWidth(220)
+        self.filter = QLineEdit(placeholderText="Filter languages", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter languages")
+        self.filter.setToolTip(tooltip("Names, codes or scripts, with commas: hindi, cyrl"))
+        self.compare = self._menu_button("Vocabularies", self._fill_vocabularies)
+        self.export = self._menu_button("Export", fill_exports)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.source, Label("against", "muted"), self.reference):
+            row.addWidget(widget)
+        row.addWidget(self.filter, 1)
+        row.addWidget(self.compare)
+        row.addWidget(self.export)
+        session.text_changed.connect(self._show_text)
+        self.reference.activated.connect(self._choose_reference)
+
+    def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
+        made = QPushButton(text)
+        made.setStyleSheet("QPushButton { padding-right: 24px; }")
+        menu = QMenu(made)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(partial(fill, menu))
+        made.setMenu(menu)
+        return made
+
+    def _fill_sources(self, menu: QMenu) -> None:
+        session = self._session
+        folder = partial(dialogs.ask_folder, self, "Open a folder of translations", session.open)
+        table = partial(dialogs.ask_file, self, "Open a table", _TABLES, session.open)
+        menu.addAction(action(menu, "&Built-in sample", partial(session.open, None)))
+        menu.addAction(action(menu, "&FLORES, or a folder with a file per language…", folder))
+        menu.addAction(action(menu, "A &table with a column per language…", table))
+        menu.addSeparator()
+        toggle = partial(session.set_parallel, not session.taken_as_parallel)
+        parallel = action(menu, "The &lines are translations of each other", toggle)
+        parallel.setCheckable(True)
+        parallel.setChecked(session.taken_as_parallel)
+        menu.addAction(parallel)
+        if session.path:
+            again = menu.addMenu("Read &again as")
+            for name in CHOICES:
+                again.addAction(
+                    action(
+                        again, name, partial(session.open, session.path, name, session.reference)
+                    )
+                )
+
+    def _fill_vocabularies(self, menu: QMenu) -> None:
+        menu.addAction(action(menu, "&Add one to compare…", self.ask_vocabulary))
+        for each in self._session.others:
+            remove = partial(self._session.remove, each)
+            menu.addAction(action(menu, literal(f"Remove {each.name}"), remove))
+
+    def ask_vocabulary(self) -> None:
+        picker = VocabularyPicker(self, comparing=True)
+        picker.chosen.connect(self._session.add_vocabulary)
+        picker.open()
+
+    def _show_text(self) -> None:
+        text = self._session.text
+        assert text
+        name = self.fontMetrics().elidedText(text.name, Qt.TextElideMode.ElideMiddle, 150)
+        self.source.setText(literal(name))
+        self.source.setToolTip(tooltip(f"{text.name}\nClick to measure another text."))
+        self.reference.clear()
+        for code, name in sorted(names_of(text.languages).items(), key=lambda pair: pair[1]):
+            self.reference.addItem(name, code)
+        self.reference.setCurrentIndex(self.reference.findData(self._session.reference))
+
+    def _choose_reference(self) -> None:
+        if (code := self.reference.currentData()) != self._session.reference:
+            self._session.set_reference(code)

@@ -1,0 +1,90 @@
+"""What Train offers."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+
+from explorer.gui.export.exportable import Exportable, NotReady
+from explorer.gui.export.picture import Picture
+from explorer.gui.state import State
+from explorer.gui.tabs.train.animation import MOST_STEPS, GifExport, Slide
+from explorer.gui.tabs.train.session import View
+from explorer.gui.tabs.train.tab import TrainTab
+from explorer.gui.widgets.dialogs import ask_where_to_save
+from explorer.gui.widgets.labels import Label
+
+_ALL_ROWS = 760  # the height of a slide on which no word is left out
+
+
+def subjects(state: State, tab: TrainTab) -> list[Exportable]:
+    def shown() -> View:
+        view, session = tab.session.view, tab.session
+        if view is None or view.run is not session.run:
+            raise NotReady("nothing has been trained yet")
+        return view
+
+    def place() -> str:
+        run, step = shown().run, shown().scene.step
+        return f"{run.name} · {run.unit} {step:,} of {run.steps:,}"
+
+    def pairs() -> Picture:
+        if not shown().scene.bars:
+            raise NotReady("this step has no bars")
+        return Picture.of(tab.bars.chart).captioned(f"{shown().scene.bars_title} · {place()}")
+
+    def curve() -> Picture:
+        about = f"Corpus length · {place()} · {tab.compression.text()}"
+        return Picture(tab.curve.size().toSizeF(), tab.curve.paint_still).captioned(about)
+
+    def save_gif() -> None:
+        view = shown()
+        if not view.run.steps:
+            raise NotReady("this run has no steps to play")
+        dialog = RangeDialog(tab, view)
+
+        def ask() -> None:
+            steps, name = dialog.steps, f"{view.run.unit}s.gif"
+            window = tab.window()
+            ask_where_to_save(
+                window, name, lambda path: GifExport(window, state, view, steps, path)
+            )
+
+        dialog.accepted.connect(ask)
+        dialog.open()
+
+    more = {"Save steps as an animated &GIF…": save_gif}
+    return [
+        Exportable("Training step", tab.step_card, lambda: Slide(_ALL_ROWS).picture(shown()), more),
+        Exportable("Bar chart", tab.bars, pairs),
+        Exportable("Corpus curve", tab.curve, curve),
+    ]
+
+
+class RangeDialog(QDialog):
+    def __init__(self, parent: QWidget, view: View) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Animated GIF")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._total, unit = view.run.steps, view.run.unit
+        self.first = QSpinBox(minimum=1, maximum=self._total, value=view.scene.step)
+        self.last = QSpinBox()
+        self._follow_first()
+        self.first.valueChanged.connect(self._follow_first)
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow(f"&From {unit}", self.first)
+        form.addRow(f"&To {unit}", self.last)
+        limit = f"A GIF holds up to {MOST_STEPS} {unit}s, of about 3 seconds each."
+        form.addRow(Label(limit, "caption"))
+        form.addRow(buttons)
+
+    @property
+    def steps(self) -> range:
+        return range(self.first.value(), self.last.value() + 1)
+
+    def _follow_first(self) -> None:
+        first = self.first.value()
+        self.last.setRange(first, min(self._total, first + MOST_STEPS - 1))
+        self.last.setValue(first + 4)

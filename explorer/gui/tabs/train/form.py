@@ -1,0 +1,202 @@
+"""The corpus and the settings of the next run."""
+
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui.state import State
+from explorer.gui.tabs.train.corpus_picker import CorpusPicker, narrow_combo
+from explorer.gui.widgets.labels import Label, button, tooltip
+from explorer.training.pipeline import can_extend
+from explorer.training.settings import (
+    END_OF_WORD,
+    LARGEST_VOCABULARY,
+    MODELS,
+    SPLITS,
+    TIE_BREAKS,
+    Settings,
+)
+
+_CUSTOM = "custom"
+_ABOUT_EXTENDING = "The current vocabulary can be extended if it is byte-level BPE. Old ids stay."
+_USUAL_SPLITS = {
+    "byte-bpe": "GPT-2 pattern",
+    "word": "Words and signs",
+    "sp-bpe": "Words and signs",
+    "unigram": "Words and signs",
+}
+
+
+def _combo(name: str, choices: dict[str, str]) -> QComboBox:
+    combo = narrow_combo(name)
+    for value, title in choices.items():
+        combo.addItem(title, value)
+    return combo
+
+
+def _spin(name: str, value: int, most: int) -> QSpinBox:
+    spin = QSpinBox(minimum=1, maximum=most, value=value)
+    spin.setAccessibleName(name)
+    spin.setLocale(QLocale(QLocale.Language.English))
+    spin.setGroupSeparatorShown(True)
+    spin.setMinimumWidth(70)
+    return spin
+
+
+def _field(title: str, *controls: QWidget, help: str = "") -> QWidget:
+    field = QWidget()
+    field.setToolTip(tooltip(help))
+    column = QVBoxLayout(field)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(3)
+    for widget in (Label(title, "caption"), *controls):
+        column.addWidget(widget)
+    return field
+
+
+class Form(QScrollArea):
+    def __init__(self, state: State) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._state = state
+        self.corpus = CorpusPicker(state)
+        self.model = _combo("Model", MODELS)
+        self.split = _combo("Split", {"": "", **SPLITS, _CUSTOM: "Custom pattern"})
+        self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
+        self.pattern.setAccessibleName("Split pattern")
+        self.vocab_size = _spin("Vocabulary size", 456, LARGEST_VOCABULARY)
+        self.min_frequency = _spin("Minimum frequency", 2, 2**31 - 1)
+        self.start = _combo("Start from", {"": "256 bytes", "extend": ""})
+        self.more = button("More settings", self._scroll_to_more, "quiet")
+        self.more.setCheckable(True)
+        self.tie_break = _combo("Tie rule", TIE_BREAKS)
+        self.special = QLineEdit(placeholderText="<s> </s>")
+        self.special.setAccessibleName("Special tokens")
+        self.end_of_word = QCheckBox(f"Mark word ends with {END_OF_WORD}")
+        self._base_size = 0
+
+        self._split = _field("Split", self.split, self.pattern, help="No token crosses a split.")
+        self._start = _field("Start from", self.start, help=_ABOUT_EXTENDING)
+        self._tie = _field("Tie rule", self.tie_break, help="Which of equally frequent pairs wins.")
+        self._special = _field("Special tokens", self.special, help="Separate them with spaces.")
+        sizes = QHBoxLayout()
+        sizes.addWidget(_field("Vocabulary size", self.vocab_size, help="Counts every token."), 1)
+        sizes.addWidget(_field("Min. frequency", self.min_frequency), 1)
+        fields = QWidget()
+        self.setWidget(fields)
+        column = QVBoxLayout(fields)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(8)
+        for widget in (_field("Corpus", self.corpus), _field("Model", self.model), self._split):
+            column.addWidget(widget)
+        column.addLayout(sizes)
+        for widget in (self._start, self.more, self._tie, self._special, self.end_of_word):
+            column.addWidget(widget)
+        column.addStretch()
+
+        for combo in (self.model, self.split, self.start):
+            combo.currentIndexChanged.connect(self._update)
+        self.more.toggled.connect(self._update)
+        for control in (*fields.findChildren(QComboBox), self.vocab_size, self.min_frequency):
+            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            control.installEventFilter(self)
+        state.vocabulary_changed.connect(self._update)
+        self._update()
+        kept = (
+            "model",
+            "split",
+            "pattern",
+            "min_frequency",
+            "more",
+            "tie_break",
+            "special",
+            "end_of_word",
+        )
+        state.settings.keep_widgets("train", **{name: getattr(self, name) for name in kept})
+        state.settings.keep(
+            "train/vocab_size",
+            lambda: self.vocab_size.value() - self._base_size,
+            self.vocab_size.setValue,
+        )
+
+    def settings(self) -> Settings:
+        """Raises an ExplorerError if they make no sense."""
+        model, split = self.model.currentData(), self.split.currentData()
+        marked = model == "char-bpe" and self.end_of_word.isChecked()
+        if split == _CUSTOM:
+            split = self.pattern.text()
+        elif not split:
+            split = None
+        return Settings(
+            self.vocab_size.value(),
+            model,
+            None if model == "char" else split,
+            self.min_frequency.value(),
+            tuple(self.special.text().split()),
+            self.tie_break.currentData(),
+            END_OF_WORD if marked else "",
+            self._state.tokenizer if self._extending else None,
+        )
+
+    def set_settings(self, settings: Settings) -> None:
+        """With a `base`, the current vocabulary is the one extended."""
+        self.model.setCurrentIndex(self.model.findData(settings.model))
+        split = settings.split or ""
+        if split and split not in SPLITS:
+            self.pattern.setText(split)
+            split = _CUSTOM
+        self.split.setCurrentIndex(self.split.findData(split))
+        self.start.setCurrentIndex(settings.base is not None)
+        self.vocab_size.setValue(settings.vocab_size)
+        self.min_frequency.setValue(settings.min_frequency)
+        self.special.setText(" ".join(settings.special))
+        self.tie_break.setCurrentIndex(self.tie_break.findData(settings.tie_break))
+        self.end_of_word.setChecked(bool(settings.end_of_word))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The wheel scrolls the form, and leaves alone the settings that pass under it."""
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QComboBox | QSpinBox):
+            event.ignore()
+            return True
+        return super().eventFilter(watched, event)
+
+    def _scroll_to_more(self) -> None:
+        bar = self.verticalScrollBar()
+        QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum() * self.more.isChecked()))
+
+    @property
+    def _extending(self) -> bool:
+        return self.model.currentData() == "byte-bpe" and self.start.currentIndex() == 1
+
+    def _update(self) -> None:
+        model, current = self.model.currentData(), self._state.tokenizer
+        extendable = current is not None and can_extend(current)
+        if not extendable:
+            self.start.setCurrentIndex(0)
+        self.start.setEnabled(extendable)
+        self.start.setItemText(1, f"Extend {current.name}" if current else "")
+        # The number of merges asked for stays the same when the starting point changes.
+        base_size = len(current.vocabulary) - 256 if current and self._extending else 0
+        self.vocab_size.setValue(self.vocab_size.value() + base_size - self._base_size)
+        self._base_size = base_size
+
+        usual = "Its own" if self._extending else _USUAL_SPLITS.get(model, "Whitespace")
+        self.split.setItemText(0, f"{usual} (usual)")
+        self.pattern.setVisible(self.split.currentData() == _CUSTOM)
+        more = self.more.isChecked()
+        self.more.setText("Fewer settings" if more else "More settings")
+        self._split.setVisible(model != "char")
+        self._start.setVisible(model == "byte-bpe")
+        self._tie.setVisible(more and model != "unigram")
+        self._special.setVisible(more)
+        self.end_of_word.setVisible(more and model == "char-bpe")
+        self.min_frequency.setEnabled(model != "char")

@@ -1,0 +1,190 @@
+"""The Train tab. Its public methods are how tours and tests drive it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QShortcut,
+)
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
+
+from explorer.gui.state import State
+from explorer.gui.tabs.train.bars import Bars
+from explorer.gui.tabs.train.controls import Controls
+from explorer.gui.tabs.train.curve import Curve
+from explorer.gui.tabs.train.example_words import ExampleWords
+from explorer.gui.tabs.train.history_list import HistoryList
+from explorer.gui.tabs.train.player import Player
+from explorer.gui.tabs.train.sentence import Sentence
+from explorer.gui.tabs.train.session import Session, View
+from explorer.gui.tabs.train.spelling import FORMS
+from explorer.gui.theme import mono_font, ui_font
+from explorer.gui.widgets.card import Card, rule, splitter
+from explorer.gui.widgets.labels import Label, button
+from explorer.training.settings import Settings
+
+
+class TrainTab(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.session = Session(state)
+        self._play_when_started = False
+        self.controls = Controls(state, self.session)
+        step_card, timeline = self._build_step_card(), self._build_timeline()
+        self.bars, self.history_list = Bars(self.session), HistoryList(self.session)
+        self.controls.setMinimumWidth(236)
+        self.history_list.setMinimumWidth(240)
+        vertical, layout = Qt.Orientation.Vertical, QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(
+            splitter(
+                Qt.Orientation.Horizontal,
+                (self.controls, 19),
+                (splitter(vertical, (step_card, 70), (timeline, 30)), 54),
+                (splitter(vertical, (self.bars, 39), (self.history_list, 61)), 27),
+            )
+        )
+        player = self.player
+        for key, action in (
+            (Qt.Key.Key_Left, player.step_back),
+            (Qt.Key.Key_Right, player.step_forward),
+            ("Ctrl+Return", self._train_and_play),
+        ):
+            shortcut = QShortcut(key, self, action)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # Not shortcuts of the whole tab, which would take them from its buttons and open lists.
+        self._keys: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Space: player.play_or_pause,
+            Qt.Key.Key_Home: player.to_start,
+            Qt.Key.Key_End: player.to_end,
+        }
+        for code, action in self._keys.items():
+            shortcut = QShortcut(QKeySequence(code), self.history_list.table, action)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.controls.train_asked.connect(self._train_and_play)
+        self.session.started.connect(self._started)
+        self.session.viewed.connect(self._show)
+        self.setFocusProxy(self.curve)
+        self.set_sentence("the reader is learning")
+        state.settings.keep_widgets("train", sentence=self.sentence.edit, tiles=self.tiles)
+        self.train()
+
+    def set_corpus_text(self, text: str) -> None:
+        self.controls.form.corpus.set_text(text)
+
+    def set_sample(self, name: str) -> None:
+        self.controls.form.corpus.set_sample(name)
+
+    def set_settings(self, settings: Settings) -> None:
+        self.controls.form.set_settings(settings)
+
+    def set_sentence(self, text: str) -> None:
+        self.sentence.edit.setText(text)
+
+    def set_tiles(self, form: str) -> None:
+        """Text, Ġ form or Hex."""
+        self.tiles.setCurrentText(form)
+
+    def train(self, keep: bool = False, play: bool = False) -> None:
+        """Start a run at step 0. `keep` puts its result in the library; `session.ended` follows."""
+        self._play_when_started = play
+        self.controls.train(keep)
+
+    def go_to(self, step: int, animate: bool = False) -> None:
+        self.session.seek(step, 1.5 if animate else 0.0)
+
+    def play(self, steps_a_second: float | None = None) -> None:
+        if steps_a_second:
+            self.player.set_speed(steps_a_second)
+        self.player.play()
+
+    def pause(self) -> None:
+        self.player.pause()
+
+    def _build_step_card(self) -> Card:
+        self.step_card = Card("Start")
+        self.tiles = QComboBox()
+        self.tiles.setAccessibleName("Tiles show")
+        self.tiles.addItems(list(FORMS))
+        self.tiles.currentTextChanged.connect(self._choose_tiles)
+        self.step_card.header.addWidget(self.tiles)
+        self.headline, self.explanation = Label(), Label(role="muted", wrap=True)
+        self.headline.setFont(mono_font(26, bold=True))
+        self.explanation.setFont(ui_font(14))
+        self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Sentences of one line and of two must not make the tiles below them jump.
+        self.explanation.setMinimumHeight(2 * self.explanation.fontMetrics().lineSpacing() + 2)
+        self.headline.setFixedHeight(38)
+        self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.words, self.sentence = ExampleWords(), Sentence(self.session)
+        for widget in (self.headline, self.explanation, self.words, rule(), self.sentence):
+            self.step_card.body.addWidget(widget, widget is self.words)
+        self.step_card.body.setSpacing(4)
+        return self.step_card
+
+    def _build_timeline(self) -> Card:
+        card = Card("Corpus length")
+        self.curve, self.player = Curve(self.session), Player(self.session)
+        self.compression = Label(role="caption")
+        self.compression.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.forget = button("Clear runs", self._forget, "quiet", "Take earlier runs off the plot")
+        card.header.insertWidget(1, self.compression, 100)
+        card.header.addWidget(self.forget)
+        card.body.addWidget(self.curve, 1)
+        card.body.addWidget(self.player)
+        self.forget.hide()
+        return card
+
+    def _train_and_play(self) -> None:
+        self.train(keep=True, play=True)
+
+    def _choose_tiles(self, form: str) -> None:
+        self.session.set_show(FORMS[form])
+
+    def _forget(self) -> None:
+        self.curve.forget_earlier()
+        self.forget.hide()
+
+    def _started(self) -> None:
+        self.forget.setVisible(bool(self.curve.earlier))
+        if self._play_when_started and self.isVisible():
+            self.player.play()
+        else:
+            self.player.pause()
+
+    def _show(self, view: View) -> None:
+        run, step = view.run, view.scene.step
+        title = f"{run.unit} {step:,} of {run.steps:,}" if step else "Start"
+        if not step and run.steps:
+            title = f"Before the first {run.unit}"
+        self.step_card.title.setText(title.upper())
+        self.headline.setText(view.scene.headline)
+        self.explanation.setText(view.scene.explanation)
+        self.compression.setText(run.compression(step))
+        self.words.show_view(view)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if action := self._keys.get(event.key()):
+            action()
+        else:
+            super().keyPressEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.player.pause()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.controls.form.corpus.set_paths(
+            [Path(u.toLocalFile()) for u in urls if u.isLocalFile()]
+        )

@@ -1,0 +1,144 @@
+"""The search box, the filters and the table of the tokens that they find."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from explorer.analysis.vocabulary.search import Mode, Query
+from explorer.display.text import counted
+from explorer.gui.tabs.vocabulary.listing import NO_IDS, Listing
+from explorer.gui.tabs.vocabulary.overview import length_label
+from explorer.gui.tabs.vocabulary.session import Session
+from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.gui.widgets.table import Column
+
+_HINTS = {
+    Mode.ANY: "Search: hello, 262, Ġthe, E4 BD or /ing$/",
+    Mode.TEXT: "Text, in upper or lower case",
+    Mode.ID: "An id or a range: 262, 100-200",
+    Mode.SPELLING: "A Ġ form or the file's own spelling: Ġthe, ▁the, ##ing",
+    Mode.HEX: "Bytes: E4 BD",
+    Mode.PATTERN: r"A regular expression: ^\d{3}$",
+}
+_COLUMNS = (
+    Column("Id", 64, mono=True),
+    Column("Token", mono=True),
+    Column("Spelling", mono=True, help="As the vocabulary writes it: Ġthe, ▁the, ##ing, <0xE4>"),
+    Column("Script", 104, help="The script of its first letter"),
+    Column("Made by", 118),
+)
+
+
+class Browser(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.box = QLineEdit(clearButtonEnabled=True, maxLength=500)
+        self.box.setAccessibleName("Search")
+        self.mode = _choice("Search by")
+        for mode in Mode:
+            self.mode.addItem(mode.value, mode.value)
+        self.script, self.kind = _choice("Script"), _choice("Kind")
+        self.clear = button("Show all", self._show_all, "quiet")
+        self.status = Label(role="muted")
+        self.status.setMinimumWidth(1)
+        self.problem = Label(role="muted", wrap=True)
+        self.table = Listing("Tokens", _COLUMNS)
+        self._lay_out()
+        self.box.textChanged.connect(lambda _: session.ask(text=self.box.text()))
+        self.box.returnPressed.connect(self.table.setFocus)
+        self.mode.activated.connect(lambda _: session.ask(mode=Mode(self.mode.currentData())))
+        self.script.activated.connect(lambda _: session.ask(script=self.script.currentData()))
+        self.kind.activated.connect(lambda _: session.ask(kind=self.kind.currentData()))
+        self.table.selectionModel().currentRowChanged.connect(self._choose)
+        self.table.activated.connect(session.open_selected)
+        session.indexed.connect(self._offer)
+        session.asked.connect(self._mirror)
+        session.searched.connect(self._list)
+        session.selected.connect(self._mark)
+        self._marking = False
+        self._offer()
+        self._list()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and self.box.hasFocus():
+            self.table.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        searching, filtering = QHBoxLayout(), QHBoxLayout()
+        searching.addWidget(self.box, 1)
+        searching.addWidget(self.mode)
+        filtering.addWidget(self.script)
+        filtering.addWidget(self.kind)
+        filtering.addWidget(self.status, 1)
+        filtering.addWidget(self.clear)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 6, 0, 0)
+        column.addLayout(searching)
+        column.addLayout(filtering)
+        column.addWidget(self.problem)
+        column.addWidget(self.table, 1)
+        self.setFocusProxy(self.box)
+
+    def _show_all(self) -> None:
+        self._session.ask(text="", script="", kind="", length=0)
+        self.box.setFocus()
+
+    def _offer(self) -> None:
+        for choice, everything in ((self.script, "All scripts"), (self.kind, "All kinds")):
+            choice.clear()
+            choice.addItem(everything, "")
+        if index := self._session.index:
+            used = np.flatnonzero(np.bincount(index.scripts[index.present]))
+            for name in sorted(index.script_names[number] for number in used):
+                self.script.addItem(name, name)
+            for name, members in index.kinds.items():
+                self.kind.addItem(f"{name} ({members.sum():,})", name)
+        self._mirror()
+
+    def _mirror(self) -> None:
+        query = self._session.query
+        if self.box.text() != query.text:
+            self.box.setText(query.text)
+        self.box.setPlaceholderText(_HINTS[query.mode])
+        chosen = (self.mode, query.mode.value), (self.script, query.script), (self.kind, query.kind)
+        for choice, value in chosen:
+            if choice.findData(value) < 0:  # a filter kept from another vocabulary
+                choice.addItem(value, value)
+            choice.setCurrentIndex(choice.findData(value))
+        self.clear.setVisible(query != Query(mode=query.mode))
+
+    def _list(self) -> None:
+        session = self._session
+        found, length = session.found, session.query.length
+        self.table.show_ids(session.index, found.ids if found else NO_IDS)
+        status = counted(len(found.ids), "token") if found else ""
+        self.status.setText(f"{status} of {length_label(length)}" if found and length else status)
+        nothing = "No token matches." if found else "Reading the vocabulary…"
+        self.problem.setText(session.problem or nothing)
+        set_role(self.problem, "warning" if session.problem else "muted")
+        self.problem.setVisible(not (found and len(found.ids)))
+
+    def _choose(self, place: QModelIndex) -> None:
+        if place.isValid() and not self._marking:
+            self._session.select(self.table.id_at(place))
+
+    def _mark(self) -> None:
+        """Show the selected token's row, if it is among those found."""
+        family, table = self._session.family, self.table
+        rows = np.flatnonzero(table.tokens.ids == (family.id if family else -1))
+        row = int(rows[0]) if len(rows) else -1
+        if row != table.currentIndex().row():
+            self._marking = True
+            table.setCurrentIndex(table.tokens.index(row, 1))
+            self._marking = False
+
+
+def _choice(name: str) -> QComboBox:
+    choice = QComboBox(maxVisibleItems=20)
+    choice.setAccessibleName(name)
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    return choice

@@ -1,0 +1,117 @@
+"""The selected token, its parents and what it is part of."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+
+from explorer.analysis.vocabulary.index import UNREACHABLE
+from explorer.display.text import shortened
+from explorer.display.tokens import look_of
+from explorer.gui.tabs.vocabulary.listing import FACTS, NO_IDS, Listing
+from explorer.gui.tabs.vocabulary.session import Session
+from explorer.gui.theme import mono_font
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.gui.widgets.large_token import LargeToken
+from explorer.gui.widgets.table import ROW_HEIGHT, Column
+
+_COLUMNS = (Column("Token", mono=True), Column("Id", 64, mono=True, right=True))
+_PARENT_ROWS = 4
+
+
+class _Relatives(QWidget):
+    """A list in which a click or Enter leads to that token."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._session = session
+        self.title, self.table = Label(role="title"), Listing(name, _COLUMNS)
+        self.table.horizontalHeader().hide()
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.clicked.connect(self._follow)
+        self.table.activated.connect(self._enter)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 2, 0, 0)
+        for part in (rule(), self.title, self.table):
+            column.addWidget(part)
+
+    def _enter(self, place: QModelIndex) -> None:
+        if not QGuiApplication.mouseButtons():  # a double click's first half has already led on
+            self._follow(place)
+
+    def _follow(self, place: QModelIndex) -> None:
+        self._session.select(self.table.id_at(place))
+
+
+class Details(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Selected token")
+        self.setMinimumWidth(280)
+        self._session = session
+        self._trail: list[int] = []
+        self.back = button("◀ Back", self._go_back, "quiet", "The token selected before")
+        self.header.addWidget(self.back)
+        self.large_token = LargeToken()
+        self.remark = Label(role="strong", wrap=True)
+        self.facts = {name: Label() for name in FACTS if name != "Token"}
+        form = QFormLayout(horizontalSpacing=18, verticalSpacing=4)
+        for name, label in self.facts.items():
+            label.setFont(mono_font())
+            label.setMinimumWidth(1)
+            label.setAlignment(Column(name).alignment)
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            form.addRow(Label(name, "muted"), label)
+        self.open = button("Open in Explore", session.open_selected, "primary")
+        self.parents = _Relatives(session, "Parents")
+        self.parts_of = _Relatives(session, "Part of")
+        self._content = QWidget()
+        column = QVBoxLayout(self._content)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.large_token)
+        column.addWidget(self.remark)
+        column.addLayout(form)
+        column.addWidget(self.open)
+        column.addWidget(self.parents)
+        column.addWidget(self.parts_of, 1)
+        self._hint = Label(
+            "Select a token to see its parents and what it is part of.", "muted", True
+        )
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.body.addWidget(self._hint, 1)
+        self.body.addWidget(self._content, 1)
+        session.indexed.connect(self._trail.clear)
+        session.selected.connect(self._show)
+        self._show()
+
+    def _go_back(self) -> None:
+        if len(self._trail) > 1:
+            self._trail.pop()
+            self._session.select(self._trail[-1])
+
+    def _show(self) -> None:
+        index, family = self._session.index, self._session.family
+        self._hint.setVisible(not family)
+        self._content.setVisible(bool(family))
+        self.parents.table.show_ids(index, np.array(family.parents) if family else NO_IDS)
+        self.parts_of.table.show_ids(index, family.children if family else NO_IDS)
+        if family and self._trail[-1:] != [family.id]:
+            self._trail[:] = [*self._trail[-99:], family.id]
+        self.back.setEnabled(bool(family) and len(self._trail) > 1)
+        if not (index and family):
+            return
+        look = look_of(index.tokenizer.vocabulary.kind(family.id), empty=False)
+        self.large_token.show_token(index.label(family.id), look)
+        self.remark.setText(family.remark)
+        self.remark.setVisible(bool(family.remark))
+        set_role(self.remark, "warning" if index.kinds[UNREACHABLE][family.id] else "strong")
+        for name, label in self.facts.items():
+            fact = FACTS[name](index, family.id)
+            label.setText(shortened(fact, 24))
+            label.setToolTip(tooltip(fact) if label.text() != fact else "")
+        self.open.setEnabled(bool(family.example))
+        self.open.setText("Open in Explore" if family.example else "No text found that gives it")
+        self.parents.setVisible(bool(family.parents))
+        self.parents.title.setText(family.parents_title.upper())
+        self.parents.table.setFixedHeight(ROW_HEIGHT * min(len(family.parents), _PARENT_ROWS))
+        self.parts_of.title.setText(family.children_title.upper())

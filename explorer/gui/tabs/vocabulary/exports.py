@@ -1,0 +1,46 @@
+"""What Vocabulary offers."""
+
+from functools import partial
+
+from explorer.gui.export.exportable import Exportable, NotReady
+from explorer.gui.export.picture import Picture
+from explorer.gui.state import State
+from explorer.gui.tabs.vocabulary.byte_map import Grid
+from explorer.gui.tabs.vocabulary.charts import ROW, Chart
+from explorer.gui.tabs.vocabulary.tab import VocabularyTab
+
+
+def subjects(state: State, tab: VocabularyTab) -> list[Exportable]:
+    overview, session = tab.overview, tab.session
+
+    def chart(shown: Chart, by: str, height: int) -> Picture:
+        if not (state.tokenizer and session.settled and session.found):
+            raise NotReady("the vocabulary is still being read")
+        if not shown.bars:
+            raise NotReady("no token matches")
+        copy = type(shown)("")
+        copy.show_bars(shown.bars, "")
+        copy.resize(640, height)
+        query = session.query
+        length = f"length {query.length}" * bool(query.length)
+        text = f"“{query.text}”" * bool(query.text)
+        only = ", ".join(
+            filter(None, (text, query.kind, length if by == "script" else query.script))
+        )
+        caption = f"{state.tokenizer.name} · tokens by {by}" + f" · only {only}" * bool(only)
+        return Picture.of(copy).captioned(caption)
+
+    def byte_map() -> Picture:
+        grid = Grid()
+        grid.byte = tab.byte_map.grid.byte
+        grid.resize(640, 600)
+        return Picture.of(grid).captioned(tab.byte_map.sentence.text())
+
+    scripts, lengths = overview.scripts, overview.lengths
+    return [
+        Exportable(
+            "Script chart", scripts, lambda: chart(scripts, "script", ROW * len(scripts.bars))
+        ),
+        Exportable("Length chart", lengths, partial(chart, lengths, "length in characters", 280)),
+        Exportable("Byte map", tab.byte_map, byte_map),
+    ]

@@ -1,0 +1,63 @@
+"""A table of tokens, given by id."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QGuiApplication
+
+from explorer.analysis.vocabulary.index import UNREACHABLE, Index
+from explorer.display.text import visible
+from explorer.engine.arrays import Ints
+from explorer.engine.bytemap import hex_form
+from explorer.engine.trace import made_by
+from explorer.gui.widgets.table import Column, Table, TableModel
+
+NO_IDS = np.empty(0, np.int64)
+
+
+def _origin(index: Index, token_id: int) -> str:
+    if index.kinds[UNREACHABLE][token_id]:
+        return "unreachable"
+    return made_by(index.tokenizer, token_id)
+
+
+FACTS: dict[str, Callable[[Index, int], str]] = {
+    "Id": lambda _, id_: str(id_),
+    "Token": Index.label,
+    "Spelling": lambda index, id_: visible(index.tokenizer.vocabulary.spelling(id_)),
+    "Bytes": lambda index, id_: hex_form(index.tokenizer.vocabulary.bytes_of(id_)),
+    "Script": Index.script,
+    "Made by": _origin,
+}
+
+
+class _Model(TableModel):
+    source: Index | None = None
+    ids: Ints = NO_IDS
+
+    def cell(self, row: int, column: int) -> str:
+        if self.source is None or row >= len(self.ids):
+            return ""
+        text = FACTS[self.columns[column].title](self.source, self.ids.item(row))
+        # The left-to-right mark keeps a leading ␣ or ## at the left of an Arabic token too.
+        return "\u200e" + text
+
+
+class Listing(Table):
+    def __init__(self, name: str, columns: Sequence[Column]) -> None:
+        self.tokens = _Model(columns)
+        super().__init__(self.tokens, name)
+
+    def show_ids(self, index: Index | None, ids: Ints) -> None:
+        self.setCurrentIndex(QModelIndex())
+        self.tokens.source, self.tokens.ids = index, ids
+        self.tokens.set_row_count(len(ids))
+        self.scrollToTop()
+
+    def id_at(self, place: QModelIndex) -> int:
+        return int(self.tokens.ids[place.row()])
+
+    def copy(self) -> None:
+        if self.currentIndex().isValid():
+            QGuiApplication.clipboard().setText(self.currentIndex().data().removeprefix("\u200e"))

@@ -1,1 +1,0 @@
-"""Guided tours, which drive the real tabs a step at a time."""

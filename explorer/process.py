@@ -1,0 +1,40 @@
+"""Every setting that we make for the whole process. A script that imports us gets none of them."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+
+
+def prepare_for_window() -> None:
+    """Call this before numpy and Qt are imported."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads slows the launch
+    gc.disable()
+
+
+def finish_imports() -> None:
+    gc.freeze()  # or every full collection would walk through all the modules
+
+
+def share_with_threads() -> Callable[[], None]:
+    """Lets threads work beside a window. Returns the function that undoes this.
+
+    Until then, the window's thread must call `collect_garbage` now and then.
+    """
+    interval = sys.getswitchinterval()
+    # Each Qt call hands the GIL over, and between checkpoints waits this long to get it back.
+    sys.setswitchinterval(0.0001)
+    gc.disable()  # a collection that started on a worker could destroy widgets there
+
+    def undo() -> None:
+        sys.setswitchinterval(interval)
+        gc.enable()
+
+    return undo
+
+
+def collect_garbage() -> None:
+    """Runs the collection that is due, if one is."""
+    counts, limits = gc.get_count(), gc.get_threshold()
+    if counts[0] > limits[0]:
+        gc.collect(max(age for age in range(3) if counts[age] > limits[age]))

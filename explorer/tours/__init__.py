@@ -1,0 +1,1 @@
+"""Tour files and their captions."""

@@ -1,0 +1,97 @@
+"""Tours as data: where their files are, and what a file holds. docs/tours.md gives the format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.corpus import samples
+from explorer.storage.folders import data_folder
+from explorer.training.settings import Settings
+from explorer.vocabularies import catalogue, sources
+
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True)
+class Toy:
+    """A vocabulary that is trained when the tour starts, and kept nowhere."""
+
+    title: str
+    settings: Settings
+    sample: str = ""
+    corpus: str = ""
+
+    def train(self) -> Tokenizer:
+        from explorer.corpus.corpus import Corpus
+        from explorer.training.trainer import train
+
+        text = samples.corpus(self.sample).text if self.sample else self.corpus
+        run = train(Corpus(self.title, texts=(text,)), self.settings)
+        return replace(run.tokenizer(), name=self.title).prepared()
+
+
+@dataclass(frozen=True)
+class Published:
+    """A vocabulary of the catalogue. Until it has been downloaded, `otherwise` stands in."""
+
+    entry: catalogue.Entry
+    otherwise: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """Complete in itself, so that steps can be shown in any order."""
+
+    title: str
+    caption: str
+    remark: str = ""  # true only of the step's own text and vocabulary
+    view: str = "text"
+    text: str = ""
+    vocabulary: str = sources.STARTER
+    merge: int = 0
+    byte: int = 0x20
+    keep: int | None = None  # the ids to decode are ids[:keep]
+    languages: str = ""
+
+
+@dataclass(frozen=True)
+class Tour:
+    title: str
+    vocabularies: dict[str, Toy | Published]
+    steps: tuple[Step, ...]
+
+    def load_vocabularies(self) -> dict[str, Tokenizer]:
+        """Without the network. A published vocabulary that is not here is its stand-in."""
+        loaded = {sources.STARTER: sources.load(sources.STARTER)}
+        for name, each in self.vocabularies.items():
+            if isinstance(each, Toy):
+                loaded[name] = each.train()
+        for name, each in self.vocabularies.items():
+            if isinstance(each, Published):
+                here = sources.is_downloaded(each.entry)
+                loaded[name] = sources.load(each.entry.source) if here else loaded[each.otherwise]
+        return loaded
+
+
+def own_folder() -> Path:
+    return data_folder() / "tours"
+
+
+def built_in() -> list[Path]:
+    return _in(Path(str(files("explorer.resources") / "tours")))
+
+
+def own() -> list[Path]:
+    return _in(own_folder())
+
+
+def _in(folder: Path) -> list[Path]:
+    return sorted(
+        folder.glob(
+            "[!.]*.toml",
+        )
+    )

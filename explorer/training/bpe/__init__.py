@@ -1,0 +1,1 @@
+"""BPE training. Read `textbook.py` first: the other files do the same, faster."""

@@ -1,0 +1,114 @@
+"""Where training starts: the first tokens, and the corpus's words spelled in them."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, code_points, lengths, offsets, runs
+from explorer.engine.bytemap import BYTE_CHARS, BYTE_OF_SPELLING
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.progress import blocks, checkpoint, report
+from explorer.training.bpe.words import Words
+from explorer.training.settings import MODELS, Settings
+
+COVERAGE = 0.9995  # of the text, by characters with a token; the rarest fall back to bytes
+
+
+@dataclass(frozen=True)
+class Start:
+    spellings: list[str]
+    """By id. An id that an extended vocabulary skips has an empty spelling."""
+    words: Words
+    first_mergeable: int
+    """Special tokens and fallback bytes have the ids below this."""
+    left_out: int = 0
+    """How many of the corpus's characters found no room in the vocabulary."""
+
+
+def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -> Start:
+    texts = list(counts)
+    frequencies = np.fromiter(counts.values(), np.int64, len(texts))
+    if settings.base is not None:
+        return _continued(texts, frequencies, blank, settings)
+    codes, sizes = code_points("".join(texts)), lengths(texts)
+    checkpoint()
+    spellings = [token.content for token in blank.added_tokens]
+    fallback = settings.model in ("sp-bpe", "unigram")
+    if fallback:
+        spellings = list(dict.fromkeys([*spellings, *BYTE_OF_SPELLING]))
+    reserved = len(spellings)
+    marks = ("", settings.end_of_word) if settings.end_of_word else ("",)
+
+    if settings.model == "byte-bpe":
+        require_room(reserved + len(BYTE_CHARS), settings)
+        alphabet, left_out = np.sort(code_points(BYTE_CHARS)), 0
+    else:
+        require_room(reserved, settings)
+        room = (settings.vocab_size - reserved) // len(marks)
+        weights = np.repeat(frequencies, sizes)
+        alphabet, left_out = _commonest(codes, weights, room, COVERAGE if fallback else 1)
+    spellings += [chr(code) + mark for mark in marks for code in alphabet.tolist()]
+
+    id_of = np.zeros(0x110000, np.int32)  # 0 is <unk>
+    id_of[alphabet] = reserved + np.arange(len(alphabet))
+    ids: Ints = id_of[codes]
+    if settings.end_of_word:
+        last = np.cumsum(sizes) - 1
+        ids[last[ids[last] > 0]] += len(alphabet)
+    if fallback:
+        ids, sizes = _fall_back_to_bytes(ids, codes, sizes, spellings)
+    checkpoint()
+    return Start(spellings, Words.of(ids, sizes, frequencies), reserved, left_out)
+
+
+def require_room(needed: int, settings: Settings) -> None:
+    if settings.vocab_size < needed:
+        what = settings.base.name if settings.base else MODELS[settings.model]
+        raise ExplorerError(
+            f"{what} starts with {needed:,} tokens here, and the vocabulary size counts them "
+            f"all. Choose a size above {needed:,}."
+        )
+
+
+def _commonest(codes: Ints, weights: Ints, room: int, coverage: float) -> tuple[Ints, int]:
+    """The characters that get a token, by code point, and how many more wanted one."""
+    counts = np.bincount(codes, weights)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    wanted = len(order)
+    if coverage < 1:
+        covered = np.cumsum(counts[order])
+        wanted = min(wanted, int(np.searchsorted(covered, coverage * counts.sum())) + 1)
+    return np.sort(order[: min(room, wanted)]), max(0, wanted - room)
+
+
+def _fall_back_to_bytes(
+    ids: Ints, codes: Ints, sizes: Ints, spellings: list[str]
+) -> tuple[Ints, Ints]:
+    unknown = np.flatnonzero(ids == 0)
+    if not len(unknown):
+        return ids, sizes
+    encoded = [chr(code).encode("utf-8", "surrogatepass") for code in codes[unknown].tolist()]
+    widths = np.ones(len(ids), np.int64)
+    widths[unknown] = lengths(encoded)
+    ends = np.cumsum(widths)
+    byte_ids = np.array([spellings.index(spelling) for spelling in BYTE_OF_SPELLING])
+    ids = np.repeat(ids, widths)
+    places = runs(ends[unknown] - widths[unknown], widths[unknown])
+    ids[places] = byte_ids[np.frombuffer(b"".join(encoded), np.uint8)]
+    return ids, np.diff(ends[np.cumsum(sizes) - 1], prepend=0)
+
+
+def _continued(texts: list[str], frequencies: Ints, blank: Tokenizer, settings: Settings) -> Start:
+    """The words as the extended vocabulary cuts them, so that new merges come after all its own."""
+    known = blank.vocabulary
+    require_room(len(known), settings)
+    spellings = [spelling or "" for spelling in known.spellings]
+    ids, sizes = np.zeros(0, np.int64), np.zeros(0, np.int64)
+    for block in blocks(len(texts), 50_000):
+        report(f"Cutting the words with {blank.name}", block.start, len(texts))
+        tokens = blank.model.tokenize_words(texts[block])
+        firsts = np.searchsorted(tokens.starts, offsets(lengths(texts[block])))
+        ids, sizes = np.append(ids, tokens.ids), np.append(sizes, np.diff(firsts))
+    return Start(spellings, Words.of(ids, sizes, frequencies), 0)

@@ -1,0 +1,1 @@
+"""Unigram training. `pruning.py` has the algorithm."""

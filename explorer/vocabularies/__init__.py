@@ -1,0 +1,1 @@
+"""Where vocabularies come from: the catalogue, the Hub, the user's library."""

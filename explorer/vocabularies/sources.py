@@ -1,0 +1,80 @@
+"""From whatever names a vocabulary to its Tokenizer."""
+
+import os
+from dataclasses import replace
+from difflib import get_close_matches
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.errors import FileError
+from explorer.progress import report
+from explorer.vocabularies import catalogue, hub, library, openai
+
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
+
+STARTER = "starter"
+_FILE_ENDINGS = (".json", ".txt", ".model", ".tiktoken", ".gguf")
+
+
+def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokenizer":
+    """Tries a file or folder, the catalogue, the user's library and then Hugging Face."""
+    if source == STARTER:
+        with as_file(files("explorer.resources") / "starter.json") as starter:
+            return _read(starter, "Starter", pattern)
+    text = os.fspath(source)
+    if path := as_path(source):
+        is_saved = path.parent == library.folder()
+        return _read(path, library.Saved(path).name if is_saved else None, pattern)
+    repository = as_repository(text)
+    if entry := catalogue.find(repository or text):
+        if entry.repository:
+            return _read(hub.fetch(entry.repository), entry.title, pattern)
+        variant = entry.name if entry.name in openai.VARIANTS else None
+        return _read(openai.fetch(entry.name), entry.title, pattern or variant)
+    for saved in library.entries():
+        if saved.name == text:
+            return _read(saved.path, saved.name, pattern)
+    if repository:
+        return _read(hub.fetch(repository), repository.split("/")[1], pattern)
+    raise _unknown(text)
+
+
+def as_path(source: str | os.PathLike[str]) -> Path | None:
+    """The file or folder that the source names, if there is one."""
+    local = os.path.expanduser(source)  # noqa: PTH111 (unlike Path's methods, these never raise)
+    return Path(local).absolute() if source != STARTER and os.path.lexists(local) else None
+
+
+def as_repository(text: str) -> str | None:
+    """The Hub id in an id or a model's address. A mistyped path is not sent to the Hub."""
+    for prefix in ("https://huggingface.co/", "huggingface.co/"):
+        if text.startswith(prefix):
+            text = "/".join(text.removeprefix(prefix).split("?")[0].split("/")[:2])
+    return text if hub.is_repository(text) and not text.endswith(_FILE_ENDINGS) else None
+
+
+def is_downloaded(entry: catalogue.Entry) -> bool:
+    if entry.repository:
+        return hub.local_copy(entry.repository) is not None
+    return openai.is_here(entry.name)
+
+
+def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
+    from explorer.formats import read_vocabulary
+
+    report(f"Loading {name or path.name}")
+    tokenizer = read_vocabulary(path, pattern)
+    return replace(tokenizer, name=name).prepared() if name else tokenizer
+
+
+def _unknown(text: str) -> FileError:
+    names = [STARTER, *(entry.name for entry in catalogue.ENTRIES)]
+    close = get_close_matches(text.casefold(), names, n=1)
+    remedy = f"Check the path, or use a Hugging Face id (owner/model) or one of {', '.join(names)}."
+    return FileError(
+        text or "“”",
+        "there is no such file, folder or vocabulary",
+        f"Did you mean {close[0]}?" if close else remedy,
+    )
