@@ -1,5 +1,6 @@
 """Every setting that we make for the whole process. A script that imports us gets none of them."""
 
+import csv
 import gc
 import os
 import sys
@@ -38,3 +39,11 @@ def collect_garbage() -> None:
     counts, limits = gc.get_count(), gc.get_threshold()
     if counts[0] > limits[0]:
         gc.collect(max(age for age in range(3) if counts[age] > limits[age]))
+
+
+def allow_csv_cells(length: int) -> None:
+    """Raises csv's limit on a cell, which is 131,072 characters and cannot be set per reader.
+
+    Whatever reads a table calls this first, so a script that reads none keeps its own limit.
+    """
+    csv.field_size_limit(max(length, csv.field_size_limit()))

@@ -8,6 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from explorer import process
+from explorer.corpus.text import MAX_TEXT_BYTES
+
 _SEPARATORS = ("\t", ",", ";", "|")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 _BLANK = re.compile(r"\s*|```\w*")
@@ -23,6 +26,7 @@ class Layout:
     spaced: bool = False  # A space follows each separator.
 
     def reader(self, lines: Iterable[str]) -> Any:
+        process.allow_csv_cells(MAX_TEXT_BYTES)
         return csv.reader(
             lines,
             delimiter=self.separator,

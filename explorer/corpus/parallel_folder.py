@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -124,12 +123,7 @@ def _unequal(groups: dict[str, tuple[Path, ...]], shapes: dict[str, tuple[int, .
 
 
 def _text(path: Path, encoding: str | None) -> TextFile:
-    """Detecting the encoding takes longer than reading, and nearly all files are UTF-8."""
     with watching(lambda _: None):  # progress is counted in files
-        with suppress(FileError):
-            file = read_text(path, encoding or "UTF-8")
-            if "\0" not in file.text:
-                return file
         return read_text(path, encoding)
 
 

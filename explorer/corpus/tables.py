@@ -9,14 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from explorer.corpus.layout import find_layout, is_blank
-from explorer.corpus.text import MAX_TEXT_BYTES, TextStream
+from explorer.corpus.text import TextStream
 from explorer.errors import FileError
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
 _HEAD_CHARACTERS = 1 << 19
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-csv.field_size_limit(MAX_TEXT_BYTES)
 
 
 def is_table(path: Path) -> bool:

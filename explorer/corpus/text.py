@@ -1,4 +1,4 @@
-"""Text files as people save them. Line ends are never changed."""
+"""Reads text files, plain or gzipped, in any encoding. Line ends are never changed."""
 
 import codecs
 import gzip
@@ -11,11 +11,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from explorer.corpus import encodings
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import report
+from explorer.translation import _
 
-MAX_TEXT_BYTES = 64 << 20  # For a text that is held whole, and for one line of a stream.
+MAX_TEXT_BYTES = 64_000_000  # For a text that is held whole, and for one line of a stream.
+CHOICES = (
+    *("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"),
+    *("Shift-JIS", "EUC-JP", "ISO-2022-JP", "GB18030", "Big5", "Big5-HKSCS", "EUC-KR"),
+    *(f"Windows-{number}" for number in (874, *range(1250, 1259))),
+    *(f"ISO-8859-{number}" for number in range(1, 17) if number != 12),
+    *("KOI8-R", "KOI8-U", "CP437", "CP850", "CP866", "MacRoman"),
+)
+"""The encodings that the window offers. Any other that Python knows can be named too."""
+
 _BLOCK_BYTES = 1 << 20
 _GZIP = b"\x1f\x8b"
 
@@ -40,62 +49,70 @@ def read_text(
     *,
     file: BinaryIO | None = None,
 ) -> TextFile:
-    """The whole text, without its byte order mark. `file` is an open one that `path` names."""
-    stream = TextStream(path, encoding, file=file)
-    text = "".join(stream.chunks(limit))
-    return TextFile(text, stream.encoding, stream.guessed, stream.bom)
+    """The whole text, without its byte order mark. `file` is an open one that `path` names.
+
+    A text that takes more than `limit` bytes as UTF-8 is refused, whatever its size on disk.
+    """
+    stream = TextStream(path, encoding, file=file, sample=limit)
+    chunks, size = [], 0
+    for chunk in stream.chunks():
+        chunks.append(chunk)
+        if (size := size + len(chunk.encode("utf-8", "replace"))) > limit:
+            cause = _("as UTF-8, its text is larger than the limit of {size:g} MB")
+            raise FileError(path, cause.format(size=limit / 1e6), _("Use a part of it."))
+    return TextFile("".join(chunks), stream.encoding, stream.guessed, stream.bom)
 
 
 class TextStream:
-    """A text file of any size, plain or gzipped, read a block at a time.
+    """A text file of any size, read a block at a time.
 
-    ASCII reads alike in most encodings, so `encoding`, `guessed` and `note` are final only once
-    the file has been read.
+    Unless the encoding is given, chardet detects it from the first `sample` bytes. `encoding`,
+    `guessed`, `bom` and `note` are set once the first chunk has been read.
     """
 
     def __init__(
-        self, path: Path | str, encoding: str | None = None, *, file: BinaryIO | None = None
+        self,
+        path: Path | str,
+        encoding: str | None = None,
+        *,
+        file: BinaryIO | None = None,
+        sample: int = _BLOCK_BYTES,
     ) -> None:
         self.path = Path(path)
         self.encoding = encoding or "UTF-8"
         self.guessed = self.bom = False
-        self._chosen, self._file = encoding, file
+        self._file, self._sample = file, sample
         try:
-            encodings.codec(self.encoding)
+            self._codec = _codec(encoding) if encoding else None
         except (LookupError, ValueError):
-            known = ", ".join(encodings.CHOICES)
-            raise ExplorerError(f"“{encoding}” is not an encoding. Try one of {known}.") from None
+            message = _("“{name}” is not an encoding. Try one of {known}.")
+            raise ExplorerError(message.format(name=encoding, known=", ".join(CHOICES))) from None
 
     @property
     def note(self) -> str | None:
         return _note(self.encoding, self.guessed, self.bom)
 
-    def chunks(self, limit: int | None = None) -> Iterator[str]:
-        decoder = None
-        offset = 0
+    def chunks(self) -> Iterator[str]:
+        """The text in parts that may end anywhere."""
+        blocks = self._blocks()
+        head = next(blocks, b"")
+        decoder = codecs.getincrementaldecoder(self._choose_codec(head))()
+        offset = len(head)
         try:
-            for block in self._blocks():
-                is_first = offset == 0
+            text = decoder.decode(head)
+            if text.startswith("\ufeff"):
+                self.bom, self.guessed = True, False
+            yield text.removeprefix("\ufeff")
+            for block in blocks:
                 offset += len(block)
-                if limit is not None and offset > limit:
-                    raise self._too_large("it", limit)
-                if is_first:
-                    block = self._take_mark(block)
-                if decoder is None and not (self._chosen or self.bom):
-                    if is_first or not block.isascii():
-                        self._detect(block)
-                    if block.isascii() and not self.guessed:
-                        yield block.decode()
-                        continue
-                decoder = decoder or codecs.getincrementaldecoder(encodings.codec(self.encoding))()
                 yield decoder.decode(block)
-            if decoder:
-                yield decoder.decode(b"", final=True)
+            yield decoder.decode(b"", final=True)
         except UnicodeError as error:
-            cause = f"it is not valid {self.encoding}"
             if isinstance(error, UnicodeDecodeError):
-                cause += f" at byte {offset - len(error.object) + error.start:,}"
-            remedy = "Choose another encoding, or save it again as UTF-8."
+                offset += error.start - len(error.object)
+            cause = _("it is not valid {encoding} at byte {offset:,}")
+            remedy = _("Choose another encoding, or save it again as plain text in UTF-8.")
+            cause = cause.format(encoding=self.encoding, offset=offset)
             raise FileError(self.path, cause, remedy) from error
 
     def lines(self) -> Iterator[str]:
@@ -105,65 +122,75 @@ class TextStream:
             *lines, rest = io.StringIO(rest + chunk, newline="").readlines() or [""]
             yield from lines
             if len(rest) > MAX_TEXT_BYTES:
-                raise self._too_large("one of its lines", MAX_TEXT_BYTES)
+                cause = _("one of its lines is larger than the limit of {size:g} MB")
+                cause = cause.format(size=MAX_TEXT_BYTES / 1e6)
+                raise FileError(self.path, cause, _("Use a part of it."))
         if rest:
             yield rest
 
+    def _choose_codec(self, head: bytes) -> str:
+        if self._codec is None:
+            import chardet
+
+            # UTF-7 and HZ are written in ASCII, so a plain text could be taken for them.
+            found = chardet.detect(
+                head, max_bytes=len(head) + 1, compat_names=False, exclude_encodings=("utf-7", "hz")
+            )["encoding"]
+            self._codec = "utf-8" if found in (None, "ascii") else _codec(str(found))
+            self.encoding, self.guessed = _name(self._codec), self._codec != "utf-8"
+        if self._codec in ("utf-16", "utf-32"):  # These names leave the byte order to the mark.
+            self._codec += "-be" if head.startswith("\ufeff".encode(f"{self._codec}-be")) else "-le"
+            self.encoding, self.guessed = _name(self._codec), True
+        return self._codec
+
     def _blocks(self) -> Iterator[bytes]:
+        """The file's bytes, unpacked. The first block is the sample."""
+        title = _("Reading {name}").format(name=self.path.name)
         try:
             with self._open() as raw:
                 size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0
                 is_packed = isinstance(raw, io.BufferedReader) and raw.peek(2).startswith(_GZIP)
                 source = gzip.GzipFile(fileobj=raw) if is_packed else raw
-                while block := source.read(_BLOCK_BYTES):
-                    report(f"Reading {self.path.name}", raw.tell() if size else 0, size)
+                block = source.read(self._sample)
+                while block:
+                    report(title, raw.tell() if size else 0, size)
                     yield block
+                    block = source.read(_BLOCK_BYTES)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            cause = "the compressed data is damaged or cut off"
-            raise FileError(self.path, cause, "Copy or download it again.") from error
+            cause = _("the compressed data is damaged or cut off")
+            raise FileError(self.path, cause, _("Copy or download it again.")) from error
         except FileNotFoundError as error:
-            raise FileError(self.path, "there is no such file", "Check the name.") from error
+            raise FileError(self.path, _("there is no such file"), _("Check the name.")) from error
         except OSError as error:
             if os.path.isdir(self.path):  # noqa: PTH112 (Path.is_dir can raise)
-                raise FileError(self.path, "it is a folder", "Choose a file in it.") from error
-            cause = f"it cannot be read ({error.strerror})"
-            raise FileError(self.path, cause, "Check its name and permissions.") from error
+                cause = _("it is a folder")
+                raise FileError(self.path, cause, _("Choose a file in it.")) from error
+            cause = _("it cannot be read ({reason})").format(reason=error.strerror)
+            raise FileError(self.path, cause, _("Check its name and permissions.")) from error
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
         return nullcontext(self._file) if self._file else self.path.open("rb")
 
-    def _take_mark(self, block: bytes) -> bytes:
-        marked = encodings.marked(block)
-        if self._chosen:
-            chosen = encodings.codec(self._chosen)
-            if marked is None and chosen in ("utf-16", "utf-32"):
-                big = encodings.detect(block) == "UTF-16BE"
-                self.encoding = chosen.upper() + ("BE" if big else "LE")
-            if marked and not encodings.codec(marked).startswith(chosen):
-                return block
-        if marked is None:
-            return block
-        self.encoding, self.bom = marked, True
-        return block.removeprefix(encodings.MARKS[marked])
 
-    def _detect(self, block: bytes) -> None:
-        encoding = encodings.detect(block)
-        if encoding is None:
-            raise FileError(
-                self.path,
-                "it does not look like plain text",
-                "Save it as text in UTF-8, or name its encoding if it is text already.",
-            )
-        self.encoding, self.guessed = encoding, encoding != "UTF-8"
+def _codec(encoding: str) -> str:
+    """Python's name for the encoding. Raises LookupError if it is not a text encoding."""
+    encoding = encoding.lower().replace("windows-874", "cp874")
+    "".encode(encoding)
+    name = codecs.lookup(encoding).name
+    # What people call Shift-JIS or EUC-KR is nearly always Microsoft's superset of it.
+    return {"shift_jis": "cp932", "euc_kr": "cp949", "utf-8-sig": "utf-8"}.get(name, name)
 
-    def _too_large(self, what: str, limit: int) -> FileError:
-        cause = f"{what} is larger than the limit of {limit / (1 << 20):g} MB"
-        return FileError(self.path, cause, "Use a part of it.")
+
+def _name(codec: str) -> str:
+    """The name by which people know one of Python's codecs."""
+    usual = {"euc_jis_2004": "EUC-JP", "iso2022_jp_2": "ISO-2022-JP"}.get(codec, codec.upper())
+    return next((name for name in CHOICES if _codec(name) == codec), usual)
 
 
 def _note(encoding: str, guessed: bool, bom: bool) -> str | None:
     if guessed:
-        return f"Read as {encoding}, which is a guess."
+        return _("Read as {encoding}, which is a guess.").format(encoding=encoding)
     if bom:
-        return f"Read as {encoding}. Its byte order mark is not part of the text."
+        note = _("Read as {encoding}. Its byte order mark is not part of the text.")
+        return note.format(encoding=encoding)
     return None

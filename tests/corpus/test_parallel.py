@@ -3,7 +3,7 @@ import pytest
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import FileError
 
-EN, FR = ["One, two.", "A\u2028b c.", "Three."], ["Un, deux.", "Été à b.", "Trois."]
+EN, FR = ["One, two.", "A\u2028b c.", "Three."], ["Un, deux.", "Le café est très chaud.", "Trois."]
 
 
 def folder(root, files):

@@ -69,7 +69,7 @@ def test_a_folder_gives_its_text_files_in_order(tmp_path):
     (tmp_path / "a.txt").write_text("one two", "utf-16")
     (tmp_path / "b" / "c.txt.gz").write_bytes(gzip.compress(b"three two"))
     (tmp_path / ".hidden").write_text("secret")
-    (tmp_path / "d.png").write_bytes(b"\x89PNG\r\n")
+    (tmp_path / "d.png").write_bytes(b"\x89PNG\r\n\x1a\n" + random.Random(0).randbytes(200))
     words, notes = counted(tmp_path)
     assert words == [("one", 1), ("two", 2), ("three", 1)]
     assert "Skipped d.png" in notes[-1]
@@ -118,9 +118,10 @@ def test_bad_frequency_tables_are_refused(tmp_path, content, message):
 
 
 def test_a_guessed_encoding_is_announced(tmp_path):
-    (tmp_path / "a.txt").write_text("café 3\nnaïve 2\n", "cp1252")
+    listed = [(word, 3) for word in ("le", "café", "est", "très", "chaud", "à", "côté")]
+    (tmp_path / "a.txt").write_text("".join(f"{word} {n}\n" for word, n in listed), "cp1252")
     words, notes = counted(tmp_path / "a.txt", frequencies=True)
-    assert words == [("café", 3), ("naïve", 2)]
+    assert words == listed
     assert notes == ["a.txt: Read as Windows-1252, which is a guess."]
 
 

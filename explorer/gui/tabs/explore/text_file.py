@@ -1,11 +1,11 @@
 """The file that the text came from: opening it, its encoding, and saving the text."""
 
+import codecs
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
-from explorer.corpus.encodings import CHOICES, MARKS
-from explorer.corpus.text import TextFile, read_text
+from explorer.corpus.text import CHOICES, TextFile, read_text
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.exact import LARGEST_TEXT, ExactTextEdit
 from explorer.gui.widgets.labels import literal, tooltip
@@ -44,7 +44,7 @@ class TextFileButton(QPushButton):
         name, _ = QFileDialog.getSaveFileName(self.window(), "Save the text as UTF-8", "text.txt")
         if not name:
             return
-        data, mark = self._editor.map.data, MARKS["UTF-8"]
+        data, mark = self._editor.map.data, codecs.BOM_UTF8
         if data.startswith(mark):  # or the text's own U+FEFF would be read back as the file's mark
             data = mark + data
         self._state.run_task(

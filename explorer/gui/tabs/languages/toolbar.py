@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
 
 from explorer.analysis.languages.names import names_of
-from explorer.corpus.encodings import CHOICES
+from explorer.corpus.text import CHOICES
 from explorer.gui.chooser.picker import VocabularyPicker
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.widgets import dialogs
@@ -67,6 +67,7 @@ class Toolbar(QWidget):
         menu.addAction(parallel)
         if session.path:
             again = menu.addMenu("Read &again as")
+            again.setStyleSheet("QMenu { menu-scrollable: 1; }")
             for name in CHOICES:
                 again.addAction(
                     action(

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
-from explorer.corpus import encodings, samples
+from explorer.corpus import samples
 from explorer.corpus.corpus import Corpus, name_of
 from explorer.corpus.tables import Table, is_table
+from explorer.corpus.text import CHOICES
 from explorer.gui.settings import PRIVATE
 from explorer.gui.state import State
 
@@ -51,7 +52,7 @@ class CorpusPicker(QWidget):
         self.column = narrow_combo("Column")
         self.encoding = narrow_combo("Encoding")
         self.encoding.addItem("Detect the encoding")
-        for name in encodings.CHOICES:
+        for name in CHOICES:
             self.encoding.addItem(name, name)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
