@@ -1,4 +1,4 @@
-"""Text on its way to the model: cut into pieces, each character knowing where it came from."""
+"""Text on its way to the model: cut into segments, each character knowing where it came from."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -37,26 +37,26 @@ def check_growth(before: int, after: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    """All pieces in a row, as arrays with one entry per character.
+    """All segments in a row, as arrays with one entry per character.
 
-    Every stage of the pipeline maps Segments to Segments and treats each on its own. A piece is
-    a run of equal `piece` numbers, so one that loses its last character is simply gone.
+    Every stage of the pipeline maps Segments to Segments and treats each on its own. A segment is
+    a run of equal `segment` numbers, so one that loses its last character is simply gone.
     """
 
     codes: Ints
     starts: Ints  # with `ends`: the typed bytes behind the character; empty if it was inserted
     ends: Ints
-    piece: Ints
+    segment: Ints
     stretch: Ints  # numbers the stretches between added tokens, in the order of the text
     leading: Mask  # comes from the very first character of its text
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
-        """One piece per text. Byte offsets run on from one text to the next."""
+        """One segment per text. Byte offsets run on from one text to the next."""
         codes, sizes = code_points("".join(texts)), lengths(texts)
         edges = offsets(utf8_widths(codes)).astype(np.int32)
-        piece = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
-        return cls(codes, edges[:-1], edges[1:], piece, piece, changes(piece))
+        segment = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
+        return cls(codes, edges[:-1], edges[1:], segment, segment, changes(segment))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -67,8 +67,8 @@ class Segments:
 
     @cached_property
     def first(self) -> Mask:
-        """True at each piece's first character."""
-        return changes(self.piece)
+        """True at each segment's first character."""
+        return changes(self.segment)
 
     @cached_property
     def bounds(self) -> Ints:
@@ -76,16 +76,16 @@ class Segments:
         return np.append(np.flatnonzero(self.first), len(self))
 
     def limits(self) -> Ints:
-        """For each character, where its piece ends."""
+        """For each character, where its segment ends."""
         return np.repeat(self.bounds[1:], np.diff(self.bounds))
 
     def words(self) -> list[str]:
         return slices(self.text, self.bounds[:-1], self.bounds[1:])
 
     def distinct_words(self) -> tuple[list[str], Ints]:
-        """The different pieces, and for each piece its place among them.
+        """The different segments, and for each segment its place among them.
 
-        Sorting hashes is twice as fast as making a string of every piece. The result is checked.
+        Sorting hashes is twice as fast as making a string of every segment. The result is checked.
         """
         starts, sizes = self.bounds[:-1], np.diff(self.bounds)
         if len(starts) > 1_000:
@@ -110,9 +110,9 @@ class Segments:
 
     def take(self, which: Ints | Mask | slice) -> "Segments":
         """The chosen characters: a mask drops some, indices can also repeat them."""
-        arrays = self.codes, self.starts, self.ends, self.piece, self.stretch
-        codes, starts, ends, piece, stretch = (array[which] for array in arrays)
-        return Segments(codes, starts, ends, piece, stretch, self.leading[which])
+        arrays = self.codes, self.starts, self.ends, self.segment, self.stretch
+        codes, starts, ends, segment, stretch = (array[which] for array in arrays)
+        return Segments(codes, starts, ends, segment, stretch, self.leading[which])
 
     def _repeated(self, counts: Ints) -> "Segments":
         check_growth(len(self), int(counts.sum()))
@@ -122,8 +122,8 @@ class Segments:
         return self.take(~unwanted) if unwanted.any() else self
 
     def cut(self, before: Mask) -> "Segments":
-        """Start a new piece at each marked character."""
-        return replace(self, piece=np.cumsum(self.first | before, dtype=np.int32))
+        """Start a new segment at each marked character."""
+        return replace(self, segment=np.cumsum(self.first | before, dtype=np.int32))
 
     def swap(self, old: Mask, new: str) -> "Segments":
         """Put one character in the place of each marked one."""
@@ -182,11 +182,11 @@ class Segments:
         return self.splice(starts[differs], ends[differs], new, choice[differs])
 
     def run_starts(self, labels: Ints | Mask) -> Ints:
-        """For each character, where its run of equal labels begins within the piece."""
+        """For each character, where its run of equal labels begins within the segment."""
         return np.maximum.accumulate(np.arange(len(self)) * (self.first | changes(labels)))
 
     def edge_runs(self, marked: Mask) -> tuple[Mask, Mask]:
-        """The marked characters with only marked ones before them in the piece; and after them."""
+        """The marked characters that open their segment, and those that close it."""
         run = np.cumsum(self.first | changes(marked))
         sizes = np.diff(self.bounds)
         at_start = run == np.repeat(run[self.bounds[:-1]], sizes)

@@ -108,9 +108,9 @@ class Tokenizer:
 
     def place(self, stages: Stages) -> Placed:
         """Run the model, and find each token's place in the typed text."""
-        pieces = stages.pre_tokens
-        ids, first, stop = self.model.tokenize(pieces)
-        starts, ends = pieces.starts[first], pieces.ends[stop - 1]
+        segments = stages.pre_tokens
+        ids, first, stop = self.model.tokenize(segments)
+        starts, ends = segments.starts[first], segments.ends[stop - 1]
         if self.model.byte_fallback:
             # The byte tokens of a character that kept its width take one byte of its span each.
             at = np.flatnonzero(self.vocabulary.kinds[ids] == Kind.BYTE)
@@ -119,8 +119,8 @@ class Tokenizer:
             own = np.repeat(sizes, sizes) == ends[at] - starts[at]
             starts[at[own]] += (np.arange(len(at)) - np.repeat(heads[:-1], sizes))[own]
             ends[at[own]] = starts[at[own]] + 1
-        pre_token = np.cumsum(pieces.first, dtype=np.int32)[first] - 1
-        tokens = Placed(ids, starts, ends, pre_token, pieces.stretch[first])
+        pre_token = np.cumsum(segments.first, dtype=np.int32)[first] - 1
+        tokens = Placed(ids, starts, ends, pre_token, segments.stretch[first])
         return stages.typed.restore(stages.normalized.restore(tokens))
 
     def wrapped(self, encoding: Encoding, size: int) -> Encoding:
@@ -168,8 +168,8 @@ class Tokenizer:
         tokens = [token for token in self.added_tokens if token.normalized]
         if not self.normalizes_added:
             return tokens
-        pieces = apply_all(self.normalizers, Segments.of([token.content for token in tokens]))
-        contents = pieces.by_stretch(len(tokens))
+        segments = apply_all(self.normalizers, Segments.of([token.content for token in tokens]))
+        contents = segments.by_stretch(len(tokens))
         return [replace(token, content=text) for token, text in zip(tokens, contents, strict=True)]
 
     @cached_property

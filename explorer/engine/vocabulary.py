@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
-from explorer.engine.models.unigram import Unigram
 from explorer.engine.stages.added_tokens import AddedToken
 
 
@@ -26,11 +25,9 @@ class Vocabulary:
     ) -> None:
         self.byte_level, self.space_mark = byte_level, space_mark
         self._model, self._added_ids = model, {token.content: token.id for token in added}
-        size = max([*model.ids.values(), *self._added_ids.values()], default=-1) + 1
-        spellings = np.full(size, None)
-        spellings[list(model.ids.values())] = np.fromiter(model.ids, object, len(model.ids))
-        if isinstance(model, Unigram):  # its list may spell two ids alike
-            spellings[: len(model.pieces)] = np.fromiter(model.pieces, object)
+        ids, listed = model.entries()
+        spellings = np.full(max([*ids, *self._added_ids.values()], default=-1) + 1, None)
+        spellings[ids] = np.fromiter(listed, object, len(listed))
         self.kinds = np.where(spellings.astype(np.bool_), Kind.NORMAL, Kind.UNUSED).astype(np.uint8)
         self.kinds[list(model.unused)] = Kind.UNUSED
         if model.byte_fallback:

@@ -8,11 +8,6 @@ from typing import Any
 
 from explorer.engine.bytemap import BYTE_CHARS, from_g_form
 from explorer.engine.models.bpe import BPE
-from explorer.engine.models.model import Model
-from explorer.engine.models.running_unigram import RunningUnigram
-from explorer.engine.models.scored_bpe import ScoredBPE
-from explorer.engine.models.unigram import Unigram
-from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.stages.patterns import GPT2, Pattern
 from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer
@@ -35,7 +30,7 @@ def tokenizer_json(tokenizer: Tokenizer) -> str:
         "pre_tokenizer": write_components(tokenizer.pre_tokenizers, "pre_tokenizer"),
         "post_processor": _post_processor(tokenizer),
         "decoder": write_components(tokenizer.decoders, "decoder"),
-        "model": _model(tokenizer.model, _all_ids(tokenizer)),
+        "model": tokenizer.model.to_json(_all_ids(tokenizer)),
     }
     return _json(file) + "\n"
 
@@ -92,13 +87,13 @@ def _json(value: Any) -> str:
 
 
 def _plain_byte_level(tokenizer: Tokenizer, target: str) -> BPE:
+    """The model, for the formats that hold nothing but byte-level merges."""
     model = tokenizer.model
     if (
         not isinstance(model, BPE)
         or not tokenizer.vocabulary.byte_level
         or tokenizer.normalizers
-        or model.continuing_subword_prefix
-        or model.end_of_word_suffix
+        or model.has_affixes
     ):
         raise UnsupportedError(
             f"{target} can only hold byte-level BPE with no normalizer. Save tokenizer.json."
@@ -115,41 +110,6 @@ def _all_ids(tokenizer: Tokenizer) -> dict[str, int]:
     """tokenizers keeps an added token's id only if the model's own vocabulary lists it too."""
     ids = tokenizer.model.ids | {token.content: token.id for token in tokenizer.added_tokens}
     return {token: ids[token] for token in sorted(ids, key=ids.__getitem__)}
-
-
-def _model(model: Model, ids: dict[str, int]) -> dict[str, Any]:
-    if isinstance(model, ScoredBPE | RunningUnigram):
-        raise UnsupportedError("tokenizer.json cannot reproduce a SentencePiece model exactly.")
-    if isinstance(model, Unigram):
-        vocab = list(zip(model.pieces, model.scores.tolist(), strict=True))
-        return {
-            "type": "Unigram",
-            "unk_id": model.unk_id,
-            "byte_fallback": model.byte_fallback,
-            "vocab": vocab,
-        }
-    if isinstance(model, BPE):
-        return {
-            "type": "BPE",
-            "dropout": None,
-            "unk_token": model.unk_token,
-            "continuing_subword_prefix": model.continuing_subword_prefix or None,
-            "end_of_word_suffix": model.end_of_word_suffix or None,
-            "fuse_unk": model.fuse_unk,
-            "byte_fallback": model.byte_fallback,
-            "ignore_merges": model.ignore_merges,
-            "vocab": ids,
-            "merges": model.merge_list(),
-        }
-    if isinstance(model, WordPiece):
-        return {
-            "type": "WordPiece",
-            "unk_token": model.unk_token,
-            "continuing_subword_prefix": model.continuing_subword_prefix,
-            "max_input_chars_per_word": model.max_input_chars_per_word,
-            "vocab": model.ids,
-        }
-    return {"type": "WordLevel", "unk_token": model.unk_token, "vocab": model.ids}
 
 
 def _post_processor(tokenizer: Tokenizer) -> dict[str, Any] | None:

@@ -117,7 +117,7 @@ def _unigram(spec: Fields) -> Unigram:
 def _added_tokens(file: Fields, model: Model) -> tuple[tuple[AddedToken, ...], list[str]]:
     """tokenizers ignores the written ids: a new token takes the next id after the vocabulary."""
     tokens: dict[str, AddedToken] = {}
-    next_id = len(model.pieces if isinstance(model, Unigram) else model.ids)
+    next_id = len(model.entries()[0])
     notes: list[str] = []
     for spec in file.children("added_tokens"):
         if not (content := spec.get("content", str)):

@@ -3,7 +3,10 @@
 import pytest
 
 from explorer.engine.document import Document
-from explorer.engine.trace import LatticeTrace, MatchTrace, MergeTrace, made_by, trace_pre_token
+from explorer.engine.models.merges import MergeTrace
+from explorer.engine.models.paths import LatticeTrace
+from explorer.engine.models.wordpiece import MatchTrace
+from explorer.engine.trace import made_by, trace_pre_token
 from explorer.engine.vocabulary import Kind
 from tests.references import ALL, ours
 from tests.texts import seeded_texts

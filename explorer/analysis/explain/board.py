@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from explorer.analysis.explain.steps import symbol_label
 from explorer.display.text import shortened, visible
+from explorer.engine.models.paths import Edge, LatticeTrace
+from explorer.engine.models.wordpiece import MatchTrace
 from explorer.engine.tokenizer import Tokenizer
-from explorer.engine.trace import Edge, LatticeTrace, MatchTrace, PreTokenTrace
+from explorer.engine.trace import PreTokenTrace
 
 MOST_PATHS = 4
 

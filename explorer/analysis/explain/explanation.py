@@ -12,14 +12,10 @@ from explorer.analysis.explain.steps import (
 )
 from explorer.display.text import counted, shortened, visible
 from explorer.engine.document import Document
-from explorer.engine.models.wordlevel import WordLevel
-from explorer.engine.trace import (
-    LONGEST_TRACED,
-    LatticeTrace,
-    MatchTrace,
-    MergeTrace,
-    PreTokenTrace,
-)
+from explorer.engine.models.merges import MergeTrace
+from explorer.engine.models.paths import LatticeTrace
+from explorer.engine.models.wordpiece import MatchTrace
+from explorer.engine.trace import LONGEST_TRACED, PreTokenTrace
 
 
 @dataclass(frozen=True)
@@ -70,12 +66,12 @@ def _why_no_steps(document: Document, trace: PreTokenTrace) -> str:
     name = quoted(shortened(label_of(tokenizer, trace.ids[0]), 40))
     if trace.tokens.start not in document.body:
         return f"{name} is not in the text. The tokenizer adds it, because the model expects it."
-    if isinstance(tokenizer.model, WordLevel) and trace.ids[0] == tokenizer.model.unk_id:
+    if not tokenizer.model.has_steps and trace.ids[0] == tokenizer.model.unk_id:
         return "This model looks each pre-token up whole, and it does not have this one."
     if len(trace.ids) == 1 and any(token.id == trace.ids[0] for token in tokenizer.added_tokens):
         if trace.ids[0] != tokenizer.model.unk_id or len(trace.text) <= LONGEST_TRACED:
             return f"{name} is found in the text as it stands, before the model sees anything."
-    elif isinstance(tokenizer.model, WordLevel):
+    elif not tokenizer.model.has_steps:
         return f"This model looks each pre-token up whole: {name} is token {trace.ids[0]}."
     if not document.exact:
         return "The exact tokens are still being worked out."

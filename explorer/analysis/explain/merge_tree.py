@@ -7,9 +7,10 @@ from itertools import groupby
 from explorer.analysis.explain.steps import quoted, symbol_label
 from explorer.display.characters import characters_in
 from explorer.display.text import counted, glyph
+from explorer.engine.models.merges import MergeTrace
 from explorer.engine.models.model import Token
 from explorer.engine.tokenizer import Tokenizer
-from explorer.engine.trace import MergeTrace, PreTokenTrace
+from explorer.engine.trace import PreTokenTrace
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 
 from explorer.display.text import counted, shortened, visible
 from explorer.engine.bytemap import hex_form
+from explorer.engine.models.merges import MergeTrace
 from explorer.engine.models.model import Token
+from explorer.engine.models.paths import LatticeTrace
+from explorer.engine.models.wordpiece import MatchTrace
 from explorer.engine.tokenizer import Tokenizer
-from explorer.engine.trace import LatticeTrace, MatchTrace, MergeTrace, PreTokenTrace
+from explorer.engine.trace import PreTokenTrace
 from explorer.engine.vocabulary import Kind
 
 MOST_SYMBOLS = 12  # of a longer pre-token, only the selected token's merges are shown

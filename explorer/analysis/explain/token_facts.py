@@ -7,7 +7,8 @@ from explorer.display import characters
 from explorer.display.text import shortened, visible
 from explorer.display.tokens import Look, Token, partial_characters, remark
 from explorer.engine.document import Document
-from explorer.engine.trace import MergeTrace, trace_pre_token
+from explorer.engine.models.merges import MergeTrace
+from explorer.engine.trace import trace_pre_token
 
 LONGEST_FACT = 96  # characters
 LONGEST_LISTED = 64  # bytes whose characters are listed

@@ -1,12 +1,10 @@
-"""Finds the tokens that a model has but does not arrive at."""
+"""Finds the tokens that a model has but never emits."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from explorer.engine.arrays import Mask
-from explorer.engine.models.bpe import BPE
-from explorer.engine.models.unigram import Unigram
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks
@@ -14,35 +12,15 @@ from explorer.progress import blocks
 
 def unreachable(tokenizer: Tokenizer, texts: Sequence[str], compound: Mask) -> Mask:
     """By id. `compound` marks the tokens of more than one of the model's symbols."""
-    model = tokenizer.model
     normal: Mask = tokenizer.vocabulary.kinds == Kind.NORMAL
-    if isinstance(model, BPE):
-        return normal & compound & ~np.isin(np.arange(len(texts)), model.reachable.results)
-    if isinstance(model, Unigram):
-        return _outscored(model, normal & compound)
-    return normal & _cut_apart(tokenizer, texts)
+    found = tokenizer.model.unreachable(normal & compound)
+    return normal & _cut_apart(tokenizer, texts) if found is None else found
 
 
 def reason(tokenizer: Tokenizer, token_id: int) -> str:
-    model = tokenizer.model
     if tokenizer.vocabulary.kind(token_id) == Kind.UNUSED:
         return "Unreachable: the vocabulary marks it as unused"
-    if isinstance(model, BPE):
-        if model.ignore_merges:
-            return "No merge reaches it: it appears only as a whole pre-token"
-        return "Unreachable: no merge leads to it"
-    if isinstance(model, Unigram):
-        return "Unreachable: other pieces spell it with a better score"
-    return "Unreachable: its text is changed or cut apart before the model sees it"
-
-
-def _outscored(model: Unigram, candidates: Mask) -> Mask:
-    """A piece that loses on its own spelling loses everywhere."""
-    result, ids = candidates.copy(), np.flatnonzero(candidates)
-    for block in blocks(len(ids), 4_000):
-        words = [model.pieces[id_] for id_ in ids[block].tolist()]
-        result[model.tokenize_words(words).ids] = False
-    return result
+    return tokenizer.model.why_unreachable()
 
 
 def _cut_apart(tokenizer: Tokenizer, texts: Sequence[str]) -> Mask:

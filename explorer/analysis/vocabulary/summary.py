@@ -7,9 +7,6 @@ from explorer.analysis.vocabulary.scripts import GROUPS
 from explorer.display.characters import code_point, name
 from explorer.display.text import counted, visible
 from explorer.engine.bytemap import BYTE_CHARS, byte_spelling
-from explorer.engine.models.bpe import BPE
-from explorer.engine.models.unigram import Unigram
-from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind, Vocabulary
 
@@ -18,19 +15,13 @@ def size_sum(index: Index) -> str:
     """Such as "256 bytes + 50,000 merges + 1 special". Every token is counted once."""
     model, vocabulary = index.tokenizer.model, index.tokenizer.vocabulary
     normal = (vocabulary.kinds == Kind.NORMAL) & ~index.kinds[UNREACHABLE]
-    longer = (
-        "merge"
-        if isinstance(model, BPE)
-        else "longer piece"
-        if isinstance(model, Unigram | WordPiece)
-        else "word"
-    )
     nouns = {
         "fallback byte": vocabulary.kinds == Kind.BYTE,
         "byte" if vocabulary.byte_level else "character": normal & ~index.compound,
-        longer: normal & index.compound,
     }
     terms = [counted(int(mask.sum()), noun) for noun, mask in nouns.items() if mask.any()]
+    if compounds := int((normal & index.compound).sum()):
+        terms.append(model.describe_compounds(compounds))
     for kind in (UNREACHABLE, "Added", "Special"):
         if count := index.kinds[kind].sum():
             terms.append(f"{count:,} {kind.lower()}")
@@ -82,16 +73,7 @@ def id_range(index: Index) -> str:
 
 def _model(tokenizer: Tokenizer) -> list[str]:
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
-    if isinstance(model, BPE):
-        start = "bytes" if vocabulary.byte_level else "characters"
-        lines = [f"start from single {start} and join neighbours, the earliest merge first"]
-        lines += ["take a pre-token whole if it is a token"] * model.ignore_merges
-    elif isinstance(model, Unigram):
-        lines = ["cut each pre-token into the pieces whose scores sum highest"]
-    elif isinstance(model, WordPiece):
-        lines = ["take the longest token that starts the rest of the word, again and again"]
-    else:
-        lines = ["look each pre-token up whole"]
+    lines = model.describe(byte_level=vocabulary.byte_level)
     if model.byte_fallback:
         lines.append("spell a character that has no token as its bytes")
     elif model.unk_token is not None and not vocabulary.byte_level:

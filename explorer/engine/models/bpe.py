@@ -8,13 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, code_points, lengths, offsets
+from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets
+from explorer.engine.bytemap import BYTE_OF_SPELLING
 from explorer.engine.models.lockstep import merge_words
-from explorer.engine.models.merges import Merge, Merges
+from explorer.engine.models.merges import Merge, Merges, MergeTrace
 from explorer.engine.models.model import Model, Token, Tokens, joined
 from explorer.engine.unicode import CODE_POINTS
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
+from explorer.translation import _, ngettext
 
 _FEW_CHARS = 600  # below this, setting up the arrays costs more than it saves
 
@@ -31,6 +33,7 @@ class BPE(Model):
     ignore_merges: bool = False  # a word that is a token is taken whole
     implied: bool = False  # the file has ranks or scores in the place of a list of merges
     name = "BPE"
+    has_steps = True
 
     @classmethod
     def from_merges(
@@ -56,6 +59,10 @@ class BPE(Model):
         """As tiktoken does: join the neighbours that together spell the token of lowest id."""
         ranks = np.fromiter(ids.values(), np.int64, len(ids))
         return cls(ids, Merges.implied(list(ids), ranks, ranks), ignore_merges=True, implied=True)
+
+    @property
+    def has_affixes(self) -> bool:
+        return bool(self.continuing_subword_prefix or self.end_of_word_suffix)
 
     def symbols(self, word: str) -> list[Token]:
         """The word before any merge."""
@@ -93,7 +100,7 @@ class BPE(Model):
     def _all_symbols(self, words: Sequence[str], *, whole: bool) -> tuple[Tokens, Ints]:
         """The symbols of all words in a row, and where each word's symbols begin."""
         ids, sizes = self._char_ids[code_points("".join(words))], lengths(words)
-        if self.continuing_subword_prefix or self.end_of_word_suffix or (ids < 0).any():
+        if self.has_affixes or (ids < 0).any():
             cut: list[list[Token]] = []
             for block in blocks(len(words), 500):
                 cut += [
@@ -130,8 +137,8 @@ class BPE(Model):
         when it is the whole word. That one pair is enough, which is how a rank file becomes a list.
         """
         merges = self.merges
-        if self.continuing_subword_prefix or self.end_of_word_suffix:
-            return merges  # a spelling with affixes is not a word, so take the list at its word
+        if self.has_affixes:
+            return merges  # a spelling with affixes is not a word, so every listed merge counts
         words = [word for word in self.ids if word]
         symbols, bounds = self._all_symbols(words, whole=False)
         tokens, last_left = merge_words(merges, symbols, bounds)
@@ -150,3 +157,95 @@ class BPE(Model):
         spelling = {id_: token for token, id_ in self._symbol_ids.items()}
         pairs = zip(merges.lefts.tolist(), merges.rights.tolist(), strict=True)
         return [(spelling[left], spelling[right]) for left, right in pairs]
+
+    def last_merge(self, token_id: int, spelling: str) -> Merge | None:
+        """The merge that makes a token, if merging can reach it."""
+        if self.has_affixes:
+            rows = self.merges.take(np.flatnonzero(self.merges.results == token_id)[:1])
+            found = zip(rows.ranks.tolist(), rows.lefts.tolist(), rows.rights.tolist(), strict=True)
+            return next((Merge(*row, (token_id, 0, len(spelling))) for row in found), None)
+        steps: list[Merge] = []
+        self.merges.apply(self.symbols(spelling), steps)
+        return steps[-1] if steps and steps[-1].token[0] == token_id else None
+
+    def trace(self, word: str, ids: tuple[int, ...]) -> MergeTrace:
+        symbols, merges = self.symbols(word), list[Merge]()
+        merged = self.merges.apply(symbols, merges)
+        whole = self.ignore_merges and word in self.ids and len(merged) > 1
+        return MergeTrace(tuple(symbols), tuple(merges), whole)
+
+    def describe(self, *, byte_level: bool) -> list[str]:
+        merging = (
+            _("start from single bytes and join neighbours, the earliest merge first")
+            if byte_level
+            else _("start from single characters and join neighbours, the earliest merge first")
+        )
+        return [merging] + [_("take a pre-token whole if it is a token")] * self.ignore_merges
+
+    def origin(self, token_id: int, spelling: str, *, compound: bool, byte_level: bool) -> str:
+        if merge := self.last_merge(token_id, spelling):
+            return _("merge {number:,}").format(number=merge.rank + 1)
+        if compound:
+            return _("no merge reaches it")
+        return _("single byte") if byte_level else _("single character")
+
+    def parents(self, token_id: int, spelling: str) -> tuple[str, list[int]]:
+        if merge := self.last_merge(token_id, spelling):
+            title = _("Merge {number:,} joins").format(number=merge.rank + 1)
+            return title, [merge.left, merge.right]
+        merged = self.merges.apply(self.symbols(spelling))
+        return _("Merging stops at"), [token[0] for token in merged]
+
+    def children(self, token_id: int) -> Ints:
+        merges = self.reachable
+        return np.unique(merges.results[(merges.lefts == token_id) | (merges.rights == token_id)])
+
+    def describe_children(self, count: int) -> str:
+        some = ngettext("Part of {count:,} merge", "Part of {count:,} merges", count)
+        return some.format(count=count) if count else _("Part of no merge")
+
+    def describe_compounds(self, count: int) -> str:
+        return ngettext("{count:,} merge", "{count:,} merges", count).format(count=count)
+
+    def unreachable(self, compounds: Mask) -> Mask:
+        return compounds & ~np.isin(np.arange(len(compounds)), self.reachable.results)
+
+    def why_unreachable(self) -> str:
+        if self.ignore_merges:
+            return _("No merge reaches it: it appears only as a whole pre-token")
+        return _("Unreachable: no merge leads to it")
+
+    def allows_word_boundaries(self) -> bool:
+        # Merges reach across a dropped character, and an unknown token waits for fallback bytes.
+        if self.byte_fallback:
+            spells_all = BYTE_OF_SPELLING.keys() <= self.ids.keys()
+        else:
+            spells_all = self.unk_id is not None
+        if not spells_all or self.has_affixes or self.ignore_merges:
+            return False
+        stand_ins = [self.ids.get(each, -1) for each in (*BYTE_OF_SPELLING, self.unk_token or "")]
+        return not np.isin((self.merges.lefts, self.merges.rights), stand_ins).any()
+
+    @property
+    def extensible(self) -> bool:
+        return not self.has_affixes
+
+    def extended(self, ids: dict[str, int], merges: Sequence[tuple[str, str]]) -> "BPE":
+        merges = [*self.merge_list(), *merges]
+        return BPE.from_merges(
+            ids, merges, unk_token=self.unk_token, ignore_merges=self.ignore_merges
+        )
+
+    def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
+        return {
+            "type": "BPE",
+            "dropout": None,
+            "unk_token": self.unk_token,
+            "continuing_subword_prefix": self.continuing_subword_prefix or None,
+            "end_of_word_suffix": self.end_of_word_suffix or None,
+            "fuse_unk": self.fuse_unk,
+            "byte_fallback": self.byte_fallback,
+            "ignore_merges": self.ignore_merges,
+            "vocab": ids,
+            "merges": self.merge_list(),
+        }

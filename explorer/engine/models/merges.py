@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.arrays import Ints, code_points, lengths, offsets
-from explorer.engine.models.model import Token
+from explorer.engine.models.model import Token, Trace
 from explorer.engine.table import IntTable
 from explorer.engine.trie import prefix_keys
 from explorer.progress import checkpoint
@@ -118,3 +118,25 @@ class Merges:
 
 def pair_keys(lefts: Ints, rights: Ints) -> Ints:
     return lefts.astype(np.int64) << 32 | rights
+
+
+@dataclass(frozen=True)
+class MergeTrace(Trace):
+    """The steps of BPE. Tokens are (id, start, end), placed by character in the pre-token."""
+
+    symbols: tuple[Token, ...]
+    merges: tuple[Merge, ...]  # in the order in which they happened; merge number = rank + 1
+    whole: bool  # the pre-token is itself a token and the model takes it so, whatever merges do
+
+    def after(self, count: int) -> list[Token]:
+        """The symbols after the first `count` merges."""
+        tokens = list(self.symbols)
+        for merge in self.merges[:count]:
+            _, start, end = merge.token
+            at = next(
+                n
+                for n in range(len(tokens) - 1)
+                if tokens[n][:2] == (merge.left, start) and tokens[n + 1][::2] == (merge.right, end)
+            )
+            tokens[at : at + 2] = [merge.token]
+        return tokens

@@ -1,16 +1,17 @@
-"""What the four models have in common."""
+"""The base class of the models: how they tokenize, and what they say about themselves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, lengths, offsets, runs
+from explorer.engine.arrays import Ints, Mask, lengths, offsets, runs
 from explorer.engine.bytemap import byte_spelling
 from explorer.engine.segments import Segments
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, UnsupportedError
 from explorer.progress import blocks
+from explorer.translation import _, ngettext
 
 Token = tuple[int, int, int]
 """An id, and the start and end of its characters in the word."""
@@ -24,8 +25,15 @@ class Tokens(NamedTuple):
     ends: Ints
 
 
+class Trace:
+    """A model's steps on one word. Each way of tokenizing has its own subclass."""
+
+
 class Model(ABC):
-    """Cuts pre-tokens ("words") into tokens. All strings are in the model's native spelling."""
+    """Cuts pre-tokens ("words") into tokens. All strings are in the model's native spelling.
+
+    The defaults from `trace` on describe a model that looks each word up whole.
+    """
 
     name: str
     ids: dict[str, int]
@@ -35,13 +43,14 @@ class Model(ABC):
     end_of_word_suffix = ""
     unused: frozenset[int] = frozenset()
     local = True  # a word's tokens depend on that word alone
+    has_steps = False  # `trace` returns them
 
     @abstractmethod
     def tokenize_word(self, word: str) -> list[Token]: ...
 
-    def tokenize(self, pieces: Segments) -> Tokens:
+    def tokenize(self, segments: Segments) -> Tokens:
         """Cut each distinct word once, and copy its tokens to wherever it occurs."""
-        words, choice = pieces.distinct_words()
+        words, choice = segments.distinct_words()
         ids, starts, ends = self.tokenize_words(words)
         bounds = offsets(lengths(words))
         first = offsets(
@@ -49,7 +58,7 @@ class Model(ABC):
         )
         counts = np.diff(first)[choice]
         source = runs(first[choice], counts)
-        shift = np.repeat(pieces.bounds[:-1] - bounds[choice], counts)
+        shift = np.repeat(segments.bounds[:-1] - bounds[choice], counts)
         return Tokens(ids[source], starts[source] + shift, ends[source] + shift)
 
     def tokenize_words(self, words: Sequence[str]) -> Tokens:
@@ -77,6 +86,67 @@ class Model(ABC):
             return None
         ids = [self.ids.get(byte_spelling(byte), -1) for byte in text.encode()]
         return None if -1 in ids else ids
+
+    def entries(self) -> tuple[list[int], list[str]]:
+        """The id and the spelling of each entry of the vocabulary."""
+        return list(self.ids.values()), list(self.ids)
+
+    def trace(self, word: str, ids: tuple[int, ...]) -> Trace | None:
+        """The steps by which the word became these ids."""
+        return None
+
+    def describe(self, *, byte_level: bool) -> list[str]:
+        """What the model does with a pre-token, a line for each rule."""
+        return [_("look each pre-token up whole")]
+
+    def origin(self, token_id: int, spelling: str, *, compound: bool, byte_level: bool) -> str:
+        """A few words on where a normal token comes from. A compound one has several symbols."""
+        return _("looked up whole")
+
+    def parents(self, token_id: int, spelling: str) -> tuple[str, list[int]]:
+        """A title, and the ids of the shorter tokens that make up a compound token."""
+        return "", []
+
+    def children(self, token_id: int) -> Ints | None:
+        """The tokens that are built from this one, or None if the model builds none."""
+        return None
+
+    def describe_children(self, count: int) -> str:
+        if not count:
+            return _("Part of no longer token")
+        return ngettext(
+            "Part of {count:,} longer token", "Part of {count:,} longer tokens", count
+        ).format(count=count)
+
+    def describe_compounds(self, count: int) -> str:
+        """That many tokens of several symbols, by the model's name for them."""
+        return ngettext("{count:,} word", "{count:,} words", count).format(count=count)
+
+    def unreachable(self, compounds: Mask) -> Mask | None:
+        """Which of the marked ids are never emitted. None if the pre-tokens alone decide that."""
+        return None
+
+    def why_unreachable(self) -> str:
+        return _("Unreachable: its text is changed or cut apart before the model sees it")
+
+    def allows_word_boundaries(self) -> bool:
+        """Whether cutting the text at places that no token spans provably changes no id."""
+        return False
+
+    @property
+    def extensible(self) -> bool:
+        """Whether training can go on from this model, through `extended`."""
+        return False
+
+    def extended(self, ids: dict[str, int], merges: Sequence[tuple[str, str]]) -> "Model":
+        """A model of these ids, which applies these merges after its own."""
+        raise UnsupportedError(_("A {model} model cannot be extended.").format(model=self.name))
+
+    def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
+        """The "model" of a tokenizer.json. `ids` includes the added tokens."""
+        raise UnsupportedError(
+            _("tokenizer.json cannot hold a {model} model.").format(model=self.name)
+        )
 
 
 def joined(words: Sequence[str], cut: Sequence[Sequence[Token]]) -> Tokens:

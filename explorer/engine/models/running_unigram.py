@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from explorer.engine.arrays import Ints, changes
 from explorer.engine.models.model import Tokens
 from explorer.engine.models.unigram import UNKNOWN_PENALTY, Edges, Unigram
 from explorer.engine.segments import Segments
+from explorer.errors import UnsupportedError
+from explorer.translation import _
 
 _REBASE_BEYOND = 100_000.0  # SentencePiece 0.2.3 restarts the sum here to keep its precision
 
@@ -40,9 +43,9 @@ class RunningUnigram(Unigram):
         self._matchable = [piece if id_ in matchable else "" for id_, piece in enumerate(pieces)]
         self._longest = max(map(len, pieces))
 
-    def tokenize(self, pieces: Segments) -> Tokens:
-        restarts = np.append(np.flatnonzero(changes(pieces.stretch)), len(pieces))
-        return self._best_paths(pieces.text, pieces.bounds, restarts)
+    def tokenize(self, segments: Segments) -> Tokens:
+        restarts = np.append(np.flatnonzero(changes(segments.stretch)), len(segments))
+        return self._best_paths(segments.text, segments.bounds, restarts)
 
     def _viterbi(self, edges: Edges, origins: Ints) -> list[int]:
         if self._float64:
@@ -58,3 +61,9 @@ class RunningUnigram(Unigram):
             if arrival[target] < 0 or rounded[0] > best[target]:
                 best[target], arrival[target] = rounded[0], edge
         return arrival
+
+    def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
+        raise UnsupportedError(_("tokenizer.json cannot reproduce a SentencePiece model exactly."))
+
+    def allows_word_boundaries(self) -> bool:
+        return True  # it carries its sum across the cuts

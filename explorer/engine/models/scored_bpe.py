@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.merges import Merge, Merges
 from explorer.engine.models.model import Model, Token, Tokens
+from explorer.errors import UnsupportedError
+from explorer.translation import _
 
 
 @dataclass(eq=False, repr=False)
@@ -74,7 +77,7 @@ class ScoredBPE(BPE):
         while todo:
             id_, start, end = token = todo.pop()
             if id_ in self.unused and token in made_by:
-                _, left, right, _ = made_by[token]
+                left, right = made_by[token].left, made_by[token].right
                 middle = starts.get((right, end), end - 1)
                 todo += (right, middle, end), (left, start, middle)
             elif id_ != self.unk_id and id_ not in self._phantoms:
@@ -85,3 +88,10 @@ class ScoredBPE(BPE):
                 fused = bool(tokens) and tokens[-1][0] == self.unk_id
                 tokens.append((self.unknown(word), tokens.pop()[1] if fused else start, end))
         return tokens
+
+    @property
+    def extensible(self) -> bool:
+        return False  # a list of merges cannot stand in for the scores
+
+    def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
+        raise UnsupportedError(_("tokenizer.json cannot reproduce a SentencePiece model exactly."))

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.engine.arrays import Ints, changes, code_points, lengths, offsets, runs, slices
+from explorer.engine.arrays import Ints, Mask, changes, code_points, lengths, offsets, runs, slices
 from explorer.engine.models.model import Model, Token, Tokens, listed
+from explorer.engine.models.paths import Edge, LatticeTrace, best_paths
 from explorer.engine.trie import Trie
 from explorer.progress import blocks
+from explorer.translation import _, ngettext
 
 UNKNOWN = -1  # on a lattice: the edge over a character that is no piece
 UNKNOWN_PENALTY = 10.0
@@ -29,6 +31,7 @@ class Lattice(NamedTuple):
 
 class Unigram(Model):
     name = "Unigram"
+    has_steps = True
 
     def __init__(
         self,
@@ -125,6 +128,56 @@ class Unigram(Model):
         return [
             (id_, at, at + 1) for at, char in enumerate(run) for id_ in self.fallback(char) or ()
         ]
+
+    def entries(self) -> tuple[list[int], list[str]]:
+        return list(range(len(self.pieces))), self.pieces  # two ids may be spelled alike
+
+    def _word_edges(self, word: str) -> list[Edge]:
+        lattice = self.lattice(code_points(word), np.array([0, len(word)]))
+        rows = zip(*(column.tolist() for column in lattice), strict=True)
+        return [Edge((id_, start, end), score) for id_, start, end, score in rows]
+
+    def trace(self, word: str, ids: tuple[int, ...]) -> LatticeTrace:
+        return best_paths(self, word, self._word_edges(word), ids)
+
+    def describe(self, *, byte_level: bool) -> list[str]:
+        return [_("cut each pre-token into the pieces whose scores sum highest")]
+
+    def origin(self, token_id: int, spelling: str, *, compound: bool, byte_level: bool) -> str:
+        return _("score {score:.2f}").format(score=self.scores[token_id])
+
+    def parents(self, token_id: int, spelling: str) -> tuple[str, list[int]]:
+        best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
+        for edge in self._word_edges(spelling):
+            id_, start, end = edge.token
+            if start in best and end - start < len(spelling):
+                path = best[start][0] + edge.score, [*best[start][1], id_]
+                best[end] = max(best.get(end, path), path)
+        return _("Best cut without it"), best.get(len(spelling), (0.0, []))[1]
+
+    def describe_compounds(self, count: int) -> str:
+        return ngettext("{count:,} longer piece", "{count:,} longer pieces", count).format(
+            count=count
+        )
+
+    def unreachable(self, compounds: Mask) -> Mask:
+        """Tokenizes each piece's own spelling: a piece that loses there loses everywhere."""
+        result, ids = compounds.copy(), np.flatnonzero(compounds)
+        for block in blocks(len(ids), 4_000):
+            words = [self.pieces[id_] for id_ in ids[block].tolist()]
+            result[self.tokenize_words(words).ids] = False
+        return result
+
+    def why_unreachable(self) -> str:
+        return _("Unreachable: other pieces spell it with a better score")
+
+    def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
+        return {
+            "type": "Unigram",
+            "unk_id": self.unk_id,
+            "byte_fallback": self.byte_fallback,
+            "vocab": list(zip(self.pieces, self.scores.tolist(), strict=True)),
+        }
 
 
 def _edges(sources: Ints, targets: Ints, scores: NDArray[np.float64]) -> Edges:

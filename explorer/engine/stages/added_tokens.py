@@ -56,29 +56,34 @@ class AddedTokenFinder:
         self._tokens, self._longest_first = tokens[::-1], longest_first  # the first of equals wins
         self._trie = Trie([token.content for token in self._tokens])
 
-    def cut(self, pieces: Segments, *, parse_special: bool) -> Cut:
-        matches = self._matches(pieces, parse_special) if self._tokens else []
+    def cut(self, segments: Segments, *, parse_special: bool) -> Cut:
+        matches = self._matches(segments, parse_special) if self._tokens else []
         if not matches:
-            return Cut(pieces)
+            return Cut(segments)
         ids, starts, ends = np.array(matches).T
-        taken, edge = np.zeros(len(pieces), np.bool_), np.append(pieces.first, False)
+        taken, edge = np.zeros(len(segments), np.bool_), np.append(segments.first, False)
         for (_, start, end), previous_end in zip(matches, [0, *ends.tolist()], strict=False):
             taken[start:end], taken[end:previous_end] = True, False
         edge[starts] = edge[ends] = True
         number = np.cumsum(edge[:-1], dtype=np.int32) - 1
-        spans = pieces.starts[starts], pieces.ends[ends - 1]
+        spans = segments.starts[starts], segments.ends[ends - 1]
         return Cut(
-            replace(pieces, piece=number, stretch=number).take(~taken),
+            replace(segments, segment=number, stretch=number).take(~taken),
             Placed(ids, *spans, np.full(len(ids), -1), number[starts]),
-            pieces.stretch[edge[:-1]],
+            segments.stretch[edge[:-1]],
         )
 
-    def _matches(self, pieces: Segments, parse_special: bool) -> list[tuple[int, int, int]]:
-        limits = pieces.limits()
-        found = self._trie.matches(pieces.codes, limits)
+    def _matches(self, segments: Segments, parse_special: bool) -> list[tuple[int, int, int]]:
+        limits = segments.limits()
+        found = self._trie.matches(segments.codes, limits)
         if not len(found.starts):
             return []
-        codes, first, word, space = pieces.codes, pieces.first, char_set("word"), char_set("space")
+        codes, first, word, space = (
+            segments.codes,
+            segments.first,
+            char_set("word"),
+            char_set("space"),
+        )
         chosen = self._by_length(found, parse_special) if self._longest_first else _leftmost(found)
         matches, free = [], 0
         for start, end, key in chosen:

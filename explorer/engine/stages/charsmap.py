@@ -71,30 +71,32 @@ class Precompiled(Stage):
 
     charsmap: Charsmap
 
-    def apply(self, pieces: Segments) -> Segments:
-        starts, ends = self._short_clusters(pieces)
-        ends_at = np.arange(1, len(pieces) + 1)
+    def apply(self, segments: Segments) -> Segments:
+        starts, ends = self._short_clusters(segments)
+        ends_at = np.arange(1, len(segments) + 1)
         ends_at[starts] = ends
-        single = np.ones(len(pieces), np.bool_)
+        single = np.ones(len(segments), np.bool_)
         single[runs(starts, ends - starts)] = False
-        keys = [code for code in present(pieces.codes).tolist() if self.charsmap.walk(chr(code))[0]]
-        at = np.union1d(np.flatnonzero(single & np.isin(pieces.codes, keys)), starts)
-        result = pieces.rewrite(at, ends_at[at], self.charsmap.shortest)
+        keys = [
+            code for code in present(segments.codes).tolist() if self.charsmap.walk(chr(code))[0]
+        ]
+        at = np.union1d(np.flatnonzero(single & np.isin(segments.codes, keys)), starts)
+        result = segments.rewrite(at, ends_at[at], self.charsmap.shortest)
         # The reference loses track of deleted leading characters: their successor leads instead.
-        led = np.isin(result.piece, pieces.piece[pieces.leading & pieces.first])
+        led = np.isin(result.segment, segments.segment[segments.leading & segments.first])
         return replace(result, leading=result.leading | (result.first & led))
 
-    def _short_clusters(self, pieces: Segments) -> tuple[Ints, Ints]:
+    def _short_clusters(self, segments: Segments) -> tuple[Ints, Ints]:
         """The clusters of several characters, under six bytes, that start with a key."""
-        codes, text = pieces.codes, pieces.text
+        codes, text = segments.codes, segments.text
         joins = char_set("extender")[codes]
         joins[1:] &= ~char_set("cluster-control")[codes[:-1]]
         joins[1:] |= (codes[:-1] == 13) & (codes[1:] == 10)
-        edges = np.append(np.flatnonzero(~joins | pieces.first), len(pieces))
+        edges = np.append(np.flatnonzero(~joins | segments.first), len(segments))
         size = np.add.reduceat(utf8_widths(codes), edges[:-1], dtype=np.int64)
         short = (np.diff(edges) > 1) & (size < 6)
         starts, ends = edges[:-1][short], edges[1:][short]
-        floors = pieces.bounds[np.searchsorted(pieces.bounds, starts, "right") - 1]
+        floors = segments.bounds[np.searchsorted(segments.bounds, starts, "right") - 1]
         keep = [
             bool(self.charsmap.walk(text[start:end])[0])
             and len(_CLUSTER.findall(text[max(floor, start - 16) : start + 1])[-1]) == 1
@@ -117,28 +119,28 @@ class SentencePieceNormalizer(Stage):
     escape_whitespaces: bool = True
     whitespace_as_suffix: bool = False
 
-    def apply(self, pieces: Segments) -> Segments:
+    def apply(self, segments: Segments) -> Segments:
         if self.add_dummy_prefix:
             suffix = self.whitespace_as_suffix
-            edge = pieces.bounds[1:] - 1 if suffix else pieces.bounds[:-1]
-            pieces = pieces.insert(edge, " ", after=suffix)
-        typed, pieces = pieces, self._mapped(pieces)
-        if self.remove_extra_whitespaces and len(pieces):
-            pieces = self._without_extra_spaces(pieces, typed)
-        return pieces.swap(pieces.codes == 32, self.space_mark or " ")
+            edge = segments.bounds[1:] - 1 if suffix else segments.bounds[:-1]
+            segments = segments.insert(edge, " ", after=suffix)
+        typed, segments = segments, self._mapped(segments)
+        if self.remove_extra_whitespaces and len(segments):
+            segments = self._without_extra_spaces(segments, typed)
+        return segments.swap(segments.codes == 32, self.space_mark or " ")
 
     @cached_property
     def _verbatim_trie(self) -> Trie:
         return Trie(self.verbatim)
 
-    def _mapped(self, pieces: Segments) -> Segments:
-        typed = pieces.starts < pieces.ends
-        # Keys never reach across the dummy space or into the next piece.
-        limits = pieces.cut(changes(typed)).limits()
-        chunks = self._long_keys(pieces, limits)
-        found = self._verbatim_trie.matches(pieces.codes, limits)
+    def _mapped(self, segments: Segments) -> Segments:
+        typed = segments.starts < segments.ends
+        # Keys never reach across the dummy space or into the next segment.
+        limits = segments.cut(changes(typed)).limits()
+        chunks = self._long_keys(segments, limits)
+        found = self._verbatim_trie.matches(segments.codes, limits)
         for start, end in zip(found.starts.tolist(), found.ends.tolist(), strict=True):
-            chunks[start] = end, pieces.text[start:end]  # the longest comes last
+            chunks[start] = end, segments.text[start:end]  # the longest comes last
         places, texts, free = [], [], 0
         for start, (end, text) in sorted(chunks.items()):
             if start >= free and typed[start]:
@@ -146,15 +148,15 @@ class SentencePieceNormalizer(Stage):
                 texts.append(text)
                 free = end
         starts, ends = np.array(places, np.int64).reshape(-1, 2).T
-        result = pieces.splice(starts, ends, texts, np.arange(len(texts)))
-        done = np.isin(result.starts, pieces.starts[starts]) | (result.starts == result.ends)
+        result = segments.splice(starts, ends, texts, np.arange(len(texts)))
+        done = np.isin(result.starts, segments.starts[starts]) | (result.starts == result.ends)
         return result.map_chars(self.charsmap.shortest, ~done)
 
-    def _long_keys(self, pieces: Segments, limits: Ints) -> dict[int, tuple[int, str]]:
+    def _long_keys(self, segments: Segments, limits: Ints) -> dict[int, tuple[int, str]]:
         """By start, the end and replacement of the longest key of several characters."""
         if not self.charsmap.blob:
             return {}
-        pairs = pieces.codes[:-1].astype(np.int64) << 21 | pieces.codes[1:]
+        pairs = segments.codes[:-1].astype(np.int64) << 21 | segments.codes[1:]
         hopeful = [
             pair
             for pair in np.unique(pairs).tolist()
@@ -163,23 +165,23 @@ class SentencePieceNormalizer(Stage):
         chunks = {}
         for start in np.flatnonzero(np.isin(pairs, hopeful)).tolist():
             found, _ = self.charsmap.walk(
-                pieces.text[start : min(start + _LONGEST_KEY, limits[start])]
+                segments.text[start : min(start + _LONGEST_KEY, limits[start])]
             )
             if found:
                 chunks[start] = start + found[-1][0], found[-1][1]
         return chunks
 
-    def _without_extra_spaces(self, pieces: Segments, typed: Segments) -> Segments:
-        space, dummy = pieces.codes == 32, pieces.starts == pieces.ends
-        head = pieces.run_starts(space)  # a run keeps what came from the same text as its head
-        repeated = space & ((pieces.starts != pieces.starts[head]) | (dummy != dummy[head]))
-        at_start, _ = pieces.edge_runs(space)
-        _, at_end = pieces.edge_runs(space | (pieces.codes == ord(self.space_mark or " ")))
+    def _without_extra_spaces(self, segments: Segments, typed: Segments) -> Segments:
+        space, dummy = segments.codes == 32, segments.starts == segments.ends
+        head = segments.run_starts(space)  # a run keeps what came from the same text as its head
+        repeated = space & ((segments.starts != segments.starts[head]) | (dummy != dummy[head]))
+        at_start, _ = segments.edge_runs(space)
+        _, at_end = segments.edge_runs(space | (segments.codes == ord(self.space_mark or " ")))
         unwanted = (repeated | at_start) & ~dummy | at_end
         if self.whitespace_as_suffix:  # it stays, unless the text was nothing but spaces
-            before, after = (np.bincount(p.piece, p.ends - p.starts) for p in (typed, pieces))
-            unwanted &= ~dummy | at_start & (before[pieces.piece] == after[pieces.piece])
-        return pieces.without(unwanted)
+            before, after = (np.bincount(p.segment, p.ends - p.starts) for p in (typed, segments))
+            unwanted &= ~dummy | at_start & (before[segments.segment] == after[segments.segment])
+        return segments.without(unwanted)
 
     def describe(self) -> str:
         steps = {

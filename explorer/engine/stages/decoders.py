@@ -128,8 +128,8 @@ class Replace(Decoder):
     content: str
 
     def apply(self, tokens: list[str]) -> list[str]:
-        pieces = apply_all([normalizers.Replace(self.pattern, self.content)], Segments.of(tokens))
-        return pieces.by_stretch(len(tokens))
+        segments = apply_all([normalizers.Replace(self.pattern, self.content)], Segments.of(tokens))
+        return segments.by_stretch(len(tokens))
 
 
 @dataclass(frozen=True)

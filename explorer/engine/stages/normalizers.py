@@ -31,18 +31,18 @@ class Unicode(Stage):
 
     form: Literal["NFC", "NFD", "NFKC", "NFKD"]
 
-    def apply(self, pieces: Segments) -> Segments:
-        if unicodedata.is_normalized(self.form, pieces.text):
-            return pieces
+    def apply(self, segments: Segments) -> Segments:
+        if unicodedata.is_normalized(self.form, segments.text):
+            return segments
         # Unicode promises that characters, once assigned, normalize alike in every later version.
         normalize = partial(unicodedata.normalize, self.form)
         known = char_set("normal-known")
-        joins = char_set("normal-trailing")[pieces.codes] & ~pieces.first
-        joins[1:] &= known[pieces.codes[:-1]]
-        edges = np.append(np.flatnonzero(~joins), len(pieces))
+        joins = char_set("normal-trailing")[segments.codes] & ~segments.first
+        joins[1:] &= known[segments.codes[:-1]]
+        edges = np.append(np.flatnonzero(~joins), len(segments))
         long = np.diff(edges) > 1
-        pieces = pieces.rewrite(edges[:-1][long], edges[1:][long], normalize)
-        return pieces.map_chars(normalize, known[pieces.codes])
+        segments = segments.rewrite(edges[:-1][long], edges[1:][long], normalize)
+        return segments.map_chars(normalize, known[segments.codes])
 
     def describe(self) -> str:
         return f"Unicode {self.form}"
@@ -50,9 +50,9 @@ class Unicode(Stage):
 
 @dataclass(frozen=True)
 class Lowercase(Stage):
-    def apply(self, pieces: Segments) -> Segments:
+    def apply(self, segments: Segments) -> Segments:
         table = unicode.lowercase()
-        return pieces.map_chars(lambda char: table.get(char, char))
+        return segments.map_chars(lambda char: table.get(char, char))
 
     def describe(self) -> str:
         return "lowercase"
@@ -63,9 +63,9 @@ class Strip(Stage):
     left: bool = True
     right: bool = True
 
-    def apply(self, pieces: Segments) -> Segments:
-        at_start, at_end = pieces.edge_runs(char_set("space")[pieces.codes])
-        return pieces.without(at_start & self.left | at_end & self.right)
+    def apply(self, segments: Segments) -> Segments:
+        at_start, at_end = segments.edge_runs(char_set("space")[segments.codes])
+        return segments.without(at_start & self.left | at_end & self.right)
 
     def describe(self) -> str:
         return "strip white space from the ends"
@@ -73,8 +73,8 @@ class Strip(Stage):
 
 @dataclass(frozen=True)
 class StripAccents(Stage):
-    def apply(self, pieces: Segments) -> Segments:
-        return pieces.without(char_set("mark")[pieces.codes])
+    def apply(self, segments: Segments) -> Segments:
+        return segments.without(char_set("mark")[segments.codes])
 
     def describe(self) -> str:
         return "delete combining marks"
@@ -85,26 +85,28 @@ class Replace(Stage):
     pattern: Pattern
     content: str
 
-    def apply(self, pieces: Segments) -> Segments:
-        starts, ends, piece = self.pattern.find(pieces)
+    def apply(self, segments: Segments) -> Segments:
+        starts, ends, segment = self.pattern.find(segments)
         empty = starts == ends
         if empty.any():
-            return self._with_insertions(pieces, starts, ends, piece)
-        leading = pieces.leading.copy()
+            return self._with_insertions(segments, starts, ends, segment)
+        leading = segments.leading.copy()
         leading[starts] = leading[ends - 1]  # the reference aligns with the last one matched
         choice = np.zeros(len(starts), np.int64)
-        return replace(pieces, leading=leading).splice(starts, ends, [self.content], choice)
+        return replace(segments, leading=leading).splice(starts, ends, [self.content], choice)
 
-    def _with_insertions(self, pieces: Segments, starts: Ints, ends: Ints, piece: Ints) -> Segments:
+    def _with_insertions(
+        self, segments: Segments, starts: Ints, ends: Ints, segment: Ints
+    ) -> Segments:
         """Give each empty match a character of its own to replace."""
         empty = starts == ends
-        last = empty & (starts == pieces.bounds[piece + 1])
-        pieces = pieces.insert(starts[last] - 1, " ", after=True)
+        last = empty & (starts == segments.bounds[segment + 1])
+        segments = segments.insert(starts[last] - 1, " ", after=True)
         shift = np.cumsum(last) - last
-        pieces = pieces.insert((starts + shift)[empty & ~last], " ")
+        segments = segments.insert((starts + shift)[empty & ~last], " ")
         shift = np.cumsum(empty) - empty
         choice = np.zeros(len(starts), np.int64)
-        return pieces.splice(starts + shift, ends + shift + empty, [self.content], choice)
+        return segments.splice(starts + shift, ends + shift + empty, [self.content], choice)
 
     def describe(self) -> str:
         return f"replace “{self.pattern.source}” with “{self.content}”"
@@ -122,8 +124,8 @@ class Replace(Stage):
 class Prepend(Stage):
     text: str
 
-    def apply(self, pieces: Segments) -> Segments:
-        return pieces.insert(pieces.bounds[:-1], self.text)
+    def apply(self, segments: Segments) -> Segments:
+        return segments.insert(segments.bounds[:-1], self.text)
 
     def describe(self) -> str:
         return f"put “{self.text}” in front"
@@ -133,13 +135,13 @@ class Prepend(Stage):
 class ByteMap(Stage):
     """Spell each character as the Ġ form of its bytes. tokenizer.json calls this ByteLevel."""
 
-    def apply(self, pieces: Segments) -> Segments:
-        data = np.frombuffer(pieces.text.encode(), np.uint8)
+    def apply(self, segments: Segments) -> Segments:
+        data = np.frombuffer(segments.text.encode(), np.uint8)
         opens = data & 0xC0 != 0x80
         source = np.cumsum(opens) - 1
-        result = pieces.take(source)
+        result = segments.take(source)
         # A character that is still as wide as it was typed hands one byte of its span to each.
-        own = (pieces.ends - pieces.starts == utf8_widths(pieces.codes)).take(source)
+        own = (segments.ends - segments.starts == utf8_widths(segments.codes)).take(source)
         index = np.arange(len(data), dtype=np.int32)
         starts = result.starts + own * (index - np.maximum.accumulate(index * opens))
         ends = np.where(own, starts + 1, result.ends)
@@ -151,10 +153,10 @@ class ByteMap(Stage):
 
 @dataclass(frozen=True)
 class Nmt(Stage):
-    def apply(self, pieces: Segments) -> Segments:
-        pieces = pieces.without(_members("1-8 B E-1F 7F 8F 9F")[pieces.codes])
+    def apply(self, segments: Segments) -> Segments:
+        segments = segments.without(_members("1-8 B E-1F 7F 8F 9F")[segments.codes])
         spaces = _members("9 A C D 1680 200B-200F 2028 2029 2581 FEFF FFFD")
-        return pieces.swap(spaces[pieces.codes], " ")
+        return segments.swap(spaces[segments.codes], " ")
 
     def describe(self) -> str:
         return "delete control characters and turn invisible ones into spaces"
@@ -167,16 +169,16 @@ class Bert(Stage):
     strip_accents: bool = True
     lowercase: bool = True
 
-    def apply(self, pieces: Segments) -> Segments:
+    def apply(self, segments: Segments) -> Segments:
         if self.clean_text:
-            pieces = pieces.without(char_set("bert-control")[pieces.codes])
-            pieces = pieces.swap(char_set("space")[pieces.codes], " ")
+            segments = segments.without(char_set("bert-control")[segments.codes])
+            segments = segments.swap(char_set("space")[segments.codes], " ")
         if self.handle_chinese_chars:
-            pieces = pieces.map_chars(" {} ".format, is_han(pieces.codes))
+            segments = segments.map_chars(" {} ".format, is_han(segments.codes))
         if self.strip_accents:
-            pieces = Unicode("NFD").apply(pieces)
-            pieces = pieces.without(char_set("bert-accent")[pieces.codes])
-        return Lowercase().apply(pieces) if self.lowercase else pieces
+            segments = Unicode("NFD").apply(segments)
+            segments = segments.without(char_set("bert-accent")[segments.codes])
+        return Lowercase().apply(segments) if self.lowercase else segments
 
     def describe(self) -> str:
         steps = {

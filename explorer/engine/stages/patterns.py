@@ -24,7 +24,7 @@ _UNINTERRUPTED = 800_000
 class Matches(NamedTuple):
     starts: Ints
     ends: Ints
-    piece: Ints  # which piece each lies in, counted from 0
+    segment: Ints  # which segment each lies in, counted from 0
 
 
 @dataclass(frozen=True)
@@ -48,15 +48,15 @@ class Pattern:
         """Whether an edit is known to change only the matches near it."""
         return self.trusted or self.source in _LOCAL or bool(_SIMPLE.fullmatch(self.source))
 
-    def find(self, pieces: Segments) -> Matches:
-        """Search each piece on its own."""
+    def find(self, segments: Segments) -> Matches:
+        """Search each segment on its own."""
         if self.source in NAMED.values() and self.dialect.unicode == "16":
-            edges = offsets(match_lengths(self.source, pieces.codes, pieces.bounds))
-            return Matches(edges[:-1], edges[1:], np.cumsum(pieces.first[edges[:-1]]) - 1)
-        compiled = self._compiled_for(pieces.codes)
-        matches = self._find(pieces, compiled.split)
+            edges = offsets(match_lengths(self.source, segments.codes, segments.bounds))
+            return Matches(edges[:-1], edges[1:], np.cumsum(segments.first[edges[:-1]]) - 1)
+        compiled = self._compiled_for(segments.codes)
+        matches = self._find(segments, compiled.split)
         if (matches.starts == matches.ends).any():
-            return self._find(pieces, partial(_split_one_by_one, compiled))
+            return self._find(segments, partial(_split_one_by_one, compiled))
         return matches
 
     def matches(self, text: str) -> list[str]:
@@ -69,9 +69,9 @@ class Pattern:
     def _compiled_for(self, codes: Ints) -> regex.Pattern:
         return self._fast if _agreement(self.dialect.unicode).holds_for(codes) else self._pinned
 
-    def _find(self, pieces: Segments, split: Callable[..., list[str]]) -> Matches:
-        """`split` gives a piece's parts: gap, match, gap, ..., gap."""
-        words, counts, parts = pieces.words(), [], []
+    def _find(self, segments: Segments, split: Callable[..., list[str]]) -> Matches:
+        """`split` gives a segment's parts: gap, match, gap, ..., gap."""
+        words, counts, parts = segments.words(), [], []
         try:
             for block in blocks(len(words), 500):
                 for word in words[block]:
@@ -85,10 +85,10 @@ class Pattern:
                 f"The pattern {self.source} was stopped: it backtracks without end on this "
                 "text. Simplify the pattern; nested repeats such as (a+)+ are the usual cause."
             ) from None
-        piece = np.repeat(np.arange(len(words)), counts)
-        part = 2 * np.arange(len(piece)) + piece + 1
+        segment = np.repeat(np.arange(len(words)), counts)
+        part = 2 * np.arange(len(segment)) + segment + 1
         edges = offsets(lengths(parts))
-        return Matches(edges[part], edges[part + 1], piece)
+        return Matches(edges[part], edges[part + 1], segment)
 
     @cached_property
     def _fast(self) -> regex.Pattern:

@@ -1,4 +1,4 @@
-"""Pre-tokenizers cut the pieces further. No token ever crosses a cut."""
+"""Pre-tokenizers cut the segments further. No token ever crosses a cut."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -28,7 +28,7 @@ class Behavior(StrEnum):
 
 
 def _split(
-    pieces: Segments, delimiter: Mask, edge: Mask, empty: Ints | None, how: Behavior
+    segments: Segments, delimiter: Mask, edge: Mask, empty: Ints | None, how: Behavior
 ) -> Segments:
     """Cut at the edges between segments, except where the behaviour joins two of them.
 
@@ -44,13 +44,13 @@ def _split(
         if empty is not None:
             joined[empty] = False
         edge = edge & ~joined
-    pieces = pieces.cut(edge)
-    return pieces.without(delimiter) if how == Behavior.REMOVED else pieces
+    segments = segments.cut(edge)
+    return segments.without(delimiter) if how == Behavior.REMOVED else segments
 
 
-def split_at(pieces: Segments, delimiter: Mask, how: Behavior) -> Segments:
+def split_at(segments: Segments, delimiter: Mask, how: Behavior) -> Segments:
     """Split with each marked character as a delimiter of its own."""
-    return _split(pieces, delimiter, delimiter | np.roll(delimiter, 1), None, how)
+    return _split(segments, delimiter, delimiter | np.roll(delimiter, 1), None, how)
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,16 @@ class Split(Stage):
     behavior: Behavior = Behavior.ISOLATED
     invert: bool = False  # the delimiters are what lies between the matches
 
-    def apply(self, pieces: Segments) -> Segments:
-        starts, ends, _ = self.pattern.find(pieces)
-        edge = np.zeros(len(pieces) + 1, np.bool_)
+    def apply(self, segments: Segments) -> Segments:
+        starts, ends, _ = self.pattern.find(segments)
+        edge = np.zeros(len(segments) + 1, np.bool_)
         edge[starts] = edge[ends] = True
-        matched = np.ones(len(pieces), np.bool_)
-        if (ends - starts).sum() < len(pieces):
+        matched = np.ones(len(segments), np.bool_)
+        if (ends - starts).sum() < len(segments):
             matched[:] = False
             matched[runs(starts, ends - starts)] = True
-        empty = starts[(starts == ends) & (starts < len(pieces))]
-        return _split(pieces, matched != self.invert, edge[:-1], empty, self.behavior)
+        empty = starts[(starts == ends) & (starts < len(segments))]
+        return _split(segments, matched != self.invert, edge[:-1], empty, self.behavior)
 
     def describe(self) -> str:
         names = [name for name, source in NAMED.items() if source == self.pattern.source]
@@ -84,12 +84,12 @@ class ByteLevel(Stage):
     add_prefix_space: bool = False
     use_regex: bool = True
 
-    def apply(self, pieces: Segments) -> Segments:
+    def apply(self, segments: Segments) -> Segments:
         if self.add_prefix_space:
-            pieces = pieces.insert(np.flatnonzero(pieces.first & (pieces.codes != 32)), " ")
+            segments = segments.insert(np.flatnonzero(segments.first & (segments.codes != 32)), " ")
         if self.use_regex:
-            pieces = Split(_GPT2).apply(pieces)
-        return ByteMap().apply(pieces)
+            segments = Split(_GPT2).apply(segments)
+        return ByteMap().apply(segments)
 
     def describe(self) -> str:
         steps = {
@@ -106,15 +106,15 @@ class Metaspace(Stage):
     prepend_scheme: Literal["always", "first", "never"] = "always"
     split: bool = True
 
-    def apply(self, pieces: Segments) -> Segments:
+    def apply(self, segments: Segments) -> Segments:
         mark = ord(self.replacement)
-        pieces = pieces.swap(pieces.codes == 32, self.replacement)
+        segments = segments.swap(segments.codes == 32, self.replacement)
         if self.prepend_scheme != "never":
-            bare = pieces.first & (pieces.codes != mark)
+            bare = segments.first & (segments.codes != mark)
             if self.prepend_scheme == "first":
-                bare &= pieces.leading
-            pieces = pieces.insert(np.flatnonzero(bare), self.replacement)
-        return pieces.cut(pieces.codes == mark) if self.split else pieces
+                bare &= segments.leading
+            segments = segments.insert(np.flatnonzero(bare), self.replacement)
+        return segments.cut(segments.codes == mark) if self.split else segments
 
     def describe(self) -> str:
         front = "" if self.prepend_scheme == "never" else ", put one in front"
@@ -127,8 +127,8 @@ class Metaspace(Stage):
 
 @dataclass(frozen=True)
 class Whitespace(Stage):
-    def apply(self, pieces: Segments) -> Segments:
-        return WhitespaceSplit().apply(pieces.cut(changes(char_set("word")[pieces.codes])))
+    def apply(self, segments: Segments) -> Segments:
+        return WhitespaceSplit().apply(segments.cut(changes(char_set("word")[segments.codes])))
 
     def describe(self) -> str:
         return "keep runs of word characters and runs of other signs, drop white space"
@@ -136,8 +136,8 @@ class Whitespace(Stage):
 
 @dataclass(frozen=True)
 class WhitespaceSplit(Stage):
-    def apply(self, pieces: Segments) -> Segments:
-        return split_at(pieces, char_set("space")[pieces.codes], Behavior.REMOVED)
+    def apply(self, segments: Segments) -> Segments:
+        return split_at(segments, char_set("space")[segments.codes], Behavior.REMOVED)
 
     def describe(self) -> str:
         return "cut at white space and drop it"
@@ -147,8 +147,8 @@ class WhitespaceSplit(Stage):
 class CharDelimiterSplit(Stage):
     delimiter: str
 
-    def apply(self, pieces: Segments) -> Segments:
-        return split_at(pieces, pieces.codes == ord(self.delimiter), Behavior.REMOVED)
+    def apply(self, segments: Segments) -> Segments:
+        return split_at(segments, segments.codes == ord(self.delimiter), Behavior.REMOVED)
 
     def describe(self) -> str:
         return f"cut at “{self.delimiter}” and drop it"
@@ -158,8 +158,8 @@ class CharDelimiterSplit(Stage):
 class Punctuation(Stage):
     behavior: Behavior = Behavior.ISOLATED
 
-    def apply(self, pieces: Segments) -> Segments:
-        return split_at(pieces, char_set("punctuation")[pieces.codes], self.behavior)
+    def apply(self, segments: Segments) -> Segments:
+        return split_at(segments, char_set("punctuation")[segments.codes], self.behavior)
 
     def describe(self) -> str:
         return "cut at punctuation"
@@ -169,9 +169,9 @@ class Punctuation(Stage):
 class Digits(Stage):
     individual_digits: bool = False
 
-    def apply(self, pieces: Segments) -> Segments:
+    def apply(self, segments: Segments) -> Segments:
         how = Behavior.ISOLATED if self.individual_digits else Behavior.CONTIGUOUS
-        return split_at(pieces, char_set("numeric")[pieces.codes], how)
+        return split_at(segments, char_set("numeric")[segments.codes], how)
 
     def describe(self) -> str:
         return "cut around each digit" if self.individual_digits else "cut around numbers"
@@ -181,9 +181,9 @@ class Digits(Stage):
 class FixedLength(Stage):
     length: int = 5
 
-    def apply(self, pieces: Segments) -> Segments:
-        place = np.arange(len(pieces)) - pieces.run_starts(pieces.piece)
-        return pieces.cut(place % self.length == 0)
+    def apply(self, segments: Segments) -> Segments:
+        place = np.arange(len(segments)) - segments.run_starts(segments.segment)
+        return segments.cut(place % self.length == 0)
 
     def describe(self) -> str:
         return f"cut every {self.length} characters"
@@ -195,11 +195,11 @@ class FixedLength(Stage):
 
 @dataclass(frozen=True)
 class UnicodeScripts(Stage):
-    def apply(self, pieces: Segments) -> Segments:
-        pieces = pieces.without(pieces.edge_runs(unicode.scripts()[pieces.codes] == 0)[0])
-        script = unicode.scripts()[pieces.codes]
-        latest = np.maximum.accumulate(np.arange(len(pieces)) * (script > 0))
-        return pieces.cut(changes(script[latest]))
+    def apply(self, segments: Segments) -> Segments:
+        segments = segments.without(segments.edge_runs(unicode.scripts()[segments.codes] == 0)[0])
+        script = unicode.scripts()[segments.codes]
+        latest = np.maximum.accumulate(np.arange(len(segments)) * (script > 0))
+        return segments.cut(changes(script[latest]))
 
     def describe(self) -> str:
         return "cut where the script changes"
@@ -228,21 +228,21 @@ class WordBoundaries(Stage):
         joined = frozenset(inside.text[at - 1 : at + 1] for at in places)
         return cls(mark, mark_ends_words, joined, cuts_lines)
 
-    def _places(self, pieces: Segments) -> Mask:
-        marked = pieces.codes == ord(self.mark)
+    def _places(self, segments: Segments) -> Mask:
+        marked = segments.codes == ord(self.mark)
         places: Mask = changes(marked) & (marked != self.mark_ends_words)
         if self.cuts_lines:
-            places |= np.roll(pieces.codes == 10, 1)
-        return places & ~pieces.first
+            places |= np.roll(segments.codes == 10, 1)
+        return places & ~segments.first
 
-    def apply(self, pieces: Segments) -> Segments:
-        places = self._places(pieces)
+    def apply(self, segments: Segments) -> Segments:
+        places = self._places(segments)
         if self.joined:
             pairs = code_points("".join(self.joined)).view(np.int64)
             at = np.flatnonzero(places)
-            around = np.column_stack((pieces.codes[at - 1], pieces.codes[at])).astype(np.int32)
+            around = np.column_stack((segments.codes[at - 1], segments.codes[at])).astype(np.int32)
             places[at] = ~np.isin(around.view(np.int64).ravel(), pairs)
-        return pieces.cut(places)
+        return segments.cut(places)
 
     def describe(self) -> str:
         return "no split: the words are only shown apart where no token could cross"

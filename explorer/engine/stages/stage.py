@@ -11,7 +11,7 @@ SPACE_MARK = "▁"
 
 class Stage(ABC):
     @abstractmethod
-    def apply(self, pieces: Segments) -> Segments: ...
+    def apply(self, segments: Segments) -> Segments: ...
 
     @abstractmethod
     def describe(self) -> str:
@@ -28,11 +28,11 @@ class Stage(ABC):
         return ""
 
 
-def apply_all(stages: Iterable[Stage], pieces: Segments) -> Segments:
-    size = len(pieces)
+def apply_all(stages: Iterable[Stage], segments: Segments) -> Segments:
+    size = len(segments)
     for stage in stages:
         checkpoint()
-        if len(pieces):
-            pieces = stage.apply(pieces)
-            check_growth(size, len(pieces))
-    return pieces
+        if len(segments):
+            segments = stage.apply(segments)
+            check_growth(size, len(segments))
+    return segments
