@@ -1,4 +1,6 @@
 import os
+import time
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -40,7 +42,8 @@ def user_folders(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """Every download goes to this loopback server, and other programs' caches are empty."""
-    from huggingface_hub import HfApi, constants, hf_hub_url
+    from huggingface_hub import HfApi, constants, file_download, hf_hub_url
+    from huggingface_hub.utils import _http
 
     from explorer.vocabularies import openai
     from tests.server import Server
@@ -52,6 +55,10 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
+    no_waits = SimpleNamespace(**vars(time) | {"sleep": lambda seconds: None})
+    for retrying in (file_download, _http):
+        monkeypatch.setattr(retrying, "time", no_waits)
     monkeypatch.setattr(openai, "ADDRESS", server.url)
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "tiktoken"))
     assert HfApi().endpoint == server.url and hf_hub_url("a/b", "c").startswith(server.url)

@@ -1,5 +1,6 @@
 """A loopback server that stands in for Hugging Face and for OpenAI."""
 
+import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +14,7 @@ class Server(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.answers = {}
         self.requests = []
+        self.commit = COMMIT
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -20,11 +22,15 @@ class Server(ThreadingHTTPServer):
         """`fault` is "cut" or "stall": what happens halfway through the body."""
         self.answers[path] = (body, status, code, fault)
 
-    def serve_model(self, repository, files, **how):
-        listing = {"id": repository, "sha": COMMIT, "siblings": [{"rfilename": n} for n in files]}
+    def serve_model(self, repository, files, commit=COMMIT, sizes=True, **how):
+        """`how` is for the files, as in `serve`. Without `sizes`, the listing gives none."""
+        siblings = [{"rfilename": n, "size": len(b) if sizes else None} for n, b in files.items()]
+        listing = {"id": repository, "sha": commit, "siblings": siblings}
+        self.commit = commit
         self.serve(f"/api/models/{repository}", json.dumps(listing).encode())
         for name, body in files.items():
-            self.serve(f"/{repository}/resolve/{COMMIT}/{name}", body, **how)
+            for revision in (commit, "main"):
+                self.serve(f"/{repository}/resolve/{revision}/{name}", body, **how)
 
     def stop(self):
         self.released.set()
@@ -36,15 +42,21 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
+    def do_HEAD(self):
         path = self.path.split("?")[0]
         self.server.requests.append(path)
         body, status, code, fault = self.server.answers.get(path, (b"", 404, None, None))
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
+        self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
+        self.send_header("X-Repo-Commit", self.server.commit)
         if code:
             self.send_header("X-Error-Code", code)
         self.end_headers()
+        return body, fault
+
+    def do_GET(self):
+        body, fault = self.do_HEAD()
         self.wfile.write(body[: len(body) // 2] if fault else body)
         if fault == "stall":
             self.server.released.wait(20)

@@ -1,4 +1,4 @@
-"""One module per vocabulary file format. Each produces the same `Tokenizer`."""
+"""A module per vocabulary file format, listed in table.py. Each produces a `Tokenizer`."""
 
 from explorer.formats.recognise import read_vocabulary
 

@@ -1,18 +1,21 @@
 """Reading a vocabulary file's bytes, lines or JSON, with a message for each way it can be bad."""
 
-import codecs
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from explorer.errors import ExplorerError, FileError, UnsupportedError
 from explorer.progress import checkpoint
+from explorer.translation import N_, _
 
 MAX_BYTES = 256 * 2**20  # the largest real tokenizer.json is about 35 MB
 MAX_TOKENS = 4_000_000  # the largest real vocabularies have about 500,000
-DOWNLOAD_AGAIN = "Download or export the file again."
+DOWNLOAD_AGAIN = N_("Download or export the file again.")
+_HEAD_BYTES = 1 << 16
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
@@ -27,7 +30,7 @@ _KINDS = {
 
 @contextmanager
 def blaming(path: Path) -> Iterator[None]:
-    """Name the file in whatever goes wrong while it is read."""
+    """Adds the file's name to any error raised while it is read."""
     try:
         yield
     except FileError:
@@ -37,7 +40,7 @@ def blaming(path: Path) -> Iterator[None]:
             raise
         raise UnsupportedError(f"{path}: {error}") from None
     except ExplorerError as error:
-        raise FileError(path, str(error), DOWNLOAD_AGAIN) from None
+        raise FileError(path, str(error), _(DOWNLOAD_AGAIN)) from None
     except OSError as error:
         raise FileError(
             path, error.strerror or str(error), "Check the path and its permissions."
@@ -59,10 +62,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decoded(data: bytes, errors: str = "strict") -> str:
-    """UTF-8, or UTF-16 where a byte order mark says so."""
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    """The text in UTF-8, 16 or 32. No code page is guessed, since that would change tokens."""
     try:
-        return data.decode("utf-16" if utf16 else "utf-8-sig", errors)
+        return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         raise ExplorerError(
             f"Byte {error.start:,} is not valid text; the file is cut off or damaged"
@@ -103,8 +105,8 @@ def _serde_float(literal: str) -> float:
 
     That rounds twice. It changes a quarter of T5's scores in the last bit, which flips ties.
     """
-    digits, _, exponent = literal.lower().partition("e")
-    whole, _, fraction = digits.partition(".")
+    digits, _e, exponent = literal.lower().partition("e")
+    whole, _point, fraction = digits.partition(".")
     significand, power = int(whole + fraction), int(exponent or 0) - len(fraction)
     while abs(significand) >= 2**64:
         significand, power = int(str(significand)[:-1]), power + 1
@@ -144,6 +146,22 @@ class Fields:
 
     def children(self, key: str) -> "list[Fields]":
         return [Fields(item, f"an item of “{key}”") for item in self.get(key, list, [])]
+
+
+class VocabularyFile:
+    """A file to recognise and read: its start, its JSON, and the split pattern chosen for it."""
+
+    def __init__(self, path: Path, pattern: str | None = None) -> None:
+        self.path, self.pattern = path, pattern
+        with path.open("rb") as file:
+            self.head = file.read(_HEAD_BYTES)
+        self.text = decoded(self.head, errors="replace")
+        self.is_json = re.match(r'\s*\{\s*(?:["}]|$)', self.text) is not None
+
+    @cached_property
+    def json(self) -> Fields:
+        """The whole file's object, parsed once. It is empty if the file is not JSON."""
+        return Fields(read_json(self.path) if self.is_json else {}, "The file")
 
 
 def check_texts(texts: Iterable[Any], where: str) -> None:

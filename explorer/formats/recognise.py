@@ -1,43 +1,64 @@
-"""Tell a vocabulary file's format from its content.
+"""Recognises a vocabulary file's format from its content, and reads it."""
 
-A format's module is imported when it is needed, because the window's start waits for this one.
-"""
-
+import re
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import regex
-
-from explorer.engine.tokenizer import ChatFormat, Tokenizer
 from explorer.errors import ExplorerError, FileError
-from explorer.formats import tokenizer_json
-from explorer.formats.byte_level import chosen_pattern
-from explorer.formats.companions import Companions
-from explorer.formats.files import DOWNLOAD_AGAIN, Fields, blaming, decoded, read_json
+from explorer.formats.files import DOWNLOAD_AGAIN, VocabularyFile, blaming
 from explorer.formats.folder import vocabulary_files
+from explorer.formats.table import FILE_NAMES, FORMATS, Format, format_names
 from explorer.progress import report
+from explorer.translation import N_, _
 
-_HEAD = 1 << 16
-_SENTENCEPIECE = regex.compile(
-    rb"(?s)\n[\x03-\xff].?\n[\x01-\xff].{1,300}?[\x15\x18]"
-)  # a first piece
-_RANK_LINE = regex.compile(r"\s*[A-Za-z0-9+/]{2,}={0,2}[ \t]+\d+\s")
-_MERGE_LINES = regex.compile(r"#version|(?:\S+ \S+\r?\n){3}")
-_HTML = regex.compile(r"(?i)\s*<(?:!doctype|html|head|body|\?xml|!--|meta|title|script|div)")
-_GENERIC_NAMES = regex.compile(
-    r"tokenizer|vocab|merges|encoder|spiece|sentencepiece.*|tekken|model"
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
+
+_SIGNATURE_LENGTH = 8192
+_GENERIC_NAMES = re.compile(r"tokenizer|vocab|merges|encoder|spiece|sentencepiece.*|tekken|model")
+_SETTINGS_KEYS = {"tokenizer_class", "model_max_length", "model_type", "do_lower_case"}
+# Files that are mistaken for a vocabulary: how each starts, the cause and the remedy.
+_REFUSALS = (
+    (r"\s*\Z", N_("The file is empty"), DOWNLOAD_AGAIN),
+    (
+        r"version https://git-lfs",
+        N_("It is a Git LFS pointer, not the file itself"),
+        N_("Run `git lfs pull`, or download the file from the model's page."),
+    ),
+    (
+        r"(?i)\s*<(?:!doctype|html|head|body|\?xml|!--|meta|title|script|div)",
+        N_("It is an HTML page, not a vocabulary"),
+        N_("Use the page's download or raw link, and sign in if it asks."),
+    ),
 )
-_FORMATS = (
-    "Open a tokenizer.json, a SentencePiece .model, a tiktoken rank file, tekken.json, "
-    "vocab.json with merges.txt, vocab.txt, a GGUF file or a model folder."
-)
 
 
-def read_vocabulary(path: Path | str, pattern: str | None = None) -> Tokenizer:
-    """Read a vocabulary file or a model folder.
+def looks_like_vocabulary(path: Path) -> bool:
+    """Whether a file that the user opened is meant as a vocabulary rather than as a text.
+
+    The name counts too, so that a damaged vocabulary goes to the reader that can say why.
+    """
+    # git-merges.txt may well be a text, so only an ending may follow a leading wildcard.
+    names = (name if name.startswith("*.") else name.lstrip("*") for name in FILE_NAMES)
+    try:
+        if path.is_dir() or any(fnmatchcase(path.name.lower(), name) for name in names):
+            return True
+        return _by_signature(VocabularyFile(path)) is not None
+    except OSError:
+        return False
+
+
+def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer":
+    """Reads a vocabulary file or a model folder.
 
     `pattern` is for the formats that store no split pattern: a name or a regular expression.
     """
+    from explorer.engine.tokenizer import ChatFormat
+    from explorer.formats.byte_level import chosen_pattern
+    from explorer.formats.companions import Companions
+
     path, notes = Path(path), []
     report(f"Reading {path.name}")
     if pattern:
@@ -48,7 +69,8 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> Tokenizer:
             if others:
                 notes.append(f"The folder holds several vocabularies. This is {path.name}.")
     with blaming(path):
-        tokenizer = _read_file(path, pattern)
+        file = VocabularyFile(path, pattern)
+        tokenizer = _format_of(file).read(file)
         chat = tokenizer.chat
         if chat == ChatFormat():
             try:
@@ -63,60 +85,31 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> Tokenizer:
         return tokenizer.prepared()
 
 
-def _read_file(path: Path, pattern: str | None) -> Tokenizer:
-    with path.open("rb") as file:
-        head = file.read(_HEAD)
-    text = decoded(head, errors="replace")
-    if head.startswith(b"GGUF"):
-        from explorer.formats import gguf
-
-        return gguf.read(path)
-    if _SENTENCEPIECE.match(head):
-        from explorer.formats import sentencepiece_model
-
-        return sentencepiece_model.read(path)
-    if not text.strip():
-        raise FileError(path, "The file is empty", DOWNLOAD_AGAIN)
-    if text.startswith("version https://git-lfs"):
-        cause = "It is a Git LFS pointer, not the file itself"
-        raise FileError(
-            path, cause, "Run `git lfs pull`, or download the file from the model's page."
-        )
-    if _HTML.match(text):
-        cause = "It is an HTML page, not a vocabulary"
-        raise FileError(path, cause, "Use the page's download or raw link, and sign in if it asks.")
-    if regex.match(r'\s*\{\s*(?:["}]|$)', text):
-        return _read_json(path, Fields(read_json(path), "The file"), pattern)
-    if _RANK_LINE.match(text):
-        from explorer.formats import ranks
-
-        return ranks.read(path, pattern)
-    if regex.search(r"(?m)(?:^|\r)\[UNK\]\s*?(?:$|\r)", text):
-        from explorer.formats import vocab_txt
-
-        return vocab_txt.read(path)
-    if _MERGE_LINES.match(text):
-        from explorer.formats import vocab_merges
-
-        return vocab_merges.read_from_merges(path, pattern)
-    raise FileError(path, "It is not a vocabulary in any format that we know", _FORMATS)
+def _by_signature(file: VocabularyFile) -> Format | None:
+    start = file.text[:_SIGNATURE_LENGTH]
+    return next((format for format in FORMATS if re.match(format.signature, start)), None)
 
 
-def _read_json(path: Path, file: Fields, pattern: str | None) -> Tokenizer:
-    values = file.values
-    if isinstance(values.get("model"), dict):
-        return tokenizer_json.read(file)
-    if isinstance(values.get("config"), dict) and "vocab" in values:
-        from explorer.formats import tekken
-
-        return tekken.read(file)
-    if len(values) > 100 and isinstance(next(iter(values.values())), int):
-        from explorer.formats import vocab_merges
-
-        return vocab_merges.read_from_vocab(path, pattern)
-    if {"tokenizer_class", "model_max_length", "model_type", "do_lower_case"} & values.keys():
-        raise FileError(path, "It holds a model's settings, not its vocabulary", "Open its folder.")
-    raise FileError(path, "This JSON is not a vocabulary in any format that we know", _FORMATS)
+def _format_of(file: VocabularyFile) -> Format:
+    """The format of a file that was opened as a vocabulary, or a FileError that says what it is."""
+    if format := _by_signature(file):
+        return format
+    for start, cause, remedy in _REFUSALS:
+        if re.match(start, file.text):
+            raise FileError(file.path, _(cause), _(remedy))
+    for format in FORMATS:
+        if format.resembles(file):
+            return format
+    if _SETTINGS_KEYS & file.json.values.keys():
+        cause = _("It holds a model's settings, not its vocabulary")
+        raise FileError(file.path, cause, _("Open its folder."))
+    raise FileError(
+        file.path,
+        _("This JSON is not a vocabulary in any format that we know")
+        if file.is_json
+        else _("It is not a vocabulary in any format that we know"),
+        _("Open a model folder or one of these: {formats}.").format(formats=format_names()),
+    )
 
 
 def _name(path: Path) -> str:

@@ -1,26 +1,42 @@
 """Saving a vocabulary in the format that the file's name asks for."""
 
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from explorer.engine.tokenizer import Tokenizer
-from explorer.formats import export
+from explorer.formats.table import FORMATS, TOKENIZER_JSON, Format
 from explorer.storage.atomic import write_atomically
 
+if TYPE_CHECKING:
+    from explorer.engine.tokenizer import Tokenizer
 
-def contents(tokenizer: Tokenizer, path: Path) -> dict[Path, str]:
-    """The files that saving would write: NAME.tiktoken, vocab.json with merges.txt, or else a
-    tokenizer.json. Raises UnsupportedError if the format cannot hold this vocabulary.
-    """
-    if path.suffix == ".tiktoken":
-        return {path: export.rank_file(tokenizer)}
-    if path.name in ("vocab.json", "merges.txt"):
-        vocab, merges = export.vocab_and_merges(tokenizer)
-        return {path.with_name("vocab.json"): vocab, path.with_name("merges.txt"): merges}
-    return {path: export.tokenizer_json(tokenizer)}
+OUTPUT_NAMES = tuple(name for format in FORMATS for name in format.saved_as)
+"""The names that ask for another format than tokenizer.json."""
 
 
-def save_as(tokenizer: Tokenizer, path: Path) -> list[Path]:
+def save_as(tokenizer: "Tokenizer", path: Path) -> list[Path]:
+    """Saves the vocabulary, and returns the files that were written."""
     files = contents(tokenizer, path)
     for file, text in files.items():
         write_atomically(file, text.encode())
     return list(files)
+
+
+def check_savable(tokenizer: "Tokenizer", path: Path) -> None:
+    """Raises what `save_as` would raise for a kind of vocabulary that the format cannot hold."""
+    if _format_for(path) is not TOKENIZER_JSON:  # which holds all that we train
+        contents(tokenizer, path)
+
+
+def contents(tokenizer: "Tokenizer", path: Path) -> dict[Path, str]:
+    """The text of each file to save. Raises UnsupportedError if the format cannot hold it."""
+    write = _format_for(path).write
+    assert write, "a format with saved_as needs a writer"
+    return write(tokenizer, path)
+
+
+def _format_for(path: Path) -> Format:
+    for format in FORMATS:
+        if any(fnmatchcase(path.name, name) for name in format.saved_as):
+            return format
+    return TOKENIZER_JSON

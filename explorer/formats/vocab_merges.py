@@ -16,6 +16,7 @@ from explorer.formats.byte_level import chosen_pattern, split_by
 from explorer.formats.companions import Companions
 from explorer.formats.files import (
     Fields,
+    VocabularyFile,
     blaming,
     checked_vocabulary,
     read_json,
@@ -30,12 +31,25 @@ _GPT2_LIKE = ("gpt2", "gptj", "gptneo", "opt", "codegen", "whisper", *_ROBERTA_L
 _LOOKS_SPECIAL = regex.compile(r"<.+>|\[[A-Z]+\]")
 
 
-def read_from_vocab(path: Path, pattern: str | None) -> Tokenizer:
-    return _read(path, _partner(path, ("merges.txt", "vocab.bpe")), pattern)
+def resembles(file: VocabularyFile) -> bool:
+    """Whether the file could be either of the pair."""
+    if values := file.json.values:
+        return len(values) > 100 and isinstance(next(iter(values.values())), int)
+    return not file.is_json and bool(regex.match(r"#version|(?:\S+ \S+\r?\n){3}", file.text))
 
 
-def read_from_merges(path: Path, pattern: str | None) -> Tokenizer:
-    return _read(_partner(path, ("vocab.json", "encoder.json")), path, pattern)
+def read(file: VocabularyFile) -> Tokenizer:
+    """Reads the pair, given either of its files."""
+    if file.is_json:
+        return _read(file.path, _partner(file.path, ("merges.txt", "vocab.bpe")), file.pattern)
+    return _read(_partner(file.path, ("vocab.json", "encoder.json")), file.path, file.pattern)
+
+
+def write(tokenizer: Tokenizer, path: Path) -> dict[Path, str]:
+    from explorer.formats.export import vocab_and_merges
+
+    vocab, merges = vocab_and_merges(tokenizer)
+    return {path.with_name("vocab.json"): vocab, path.with_name("merges.txt"): merges}
 
 
 def _partner(path: Path, names: tuple[str, str]) -> Path:

@@ -1,32 +1,27 @@
-"""A model's tokenizer files from Hugging Face. Weights are never fetched."""
+"""A model's tokenizer files from Hugging Face, through huggingface_hub and into its cache.
 
-import os
+Other programs share that cache and move its `main` on. So each download has a record of ours,
+which names its commit and files: the vocabulary then stays as it was downloaded.
+"""
+
+import json
 import re
-import shutil
-from collections.abc import Collection
-from fnmatch import fnmatchcase
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from explorer.errors import ExplorerError, FileError
-from explorer.progress import report
+from explorer.errors import ExplorerError
+from explorer.formats.folder import companion_files, hub_vocabulary_files
 from explorer.storage.atomic import write_atomically
-from explorer.storage.folders import downloads_folder
+from explorer.storage.folders import data_folder, downloads_folder
+from explorer.translation import _
 from explorer.vocabularies import network
 
+FORMAT_VERSION = 1
+CHUNK_BYTES = 1 << 16
 _REPOSITORY = re.compile(r"(?!.*(--|\.\.))\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
-# The first group that a model has in full is enough.
-_VOCABULARIES = (
-    ("tokenizer.json",),
-    ("tekken.json",),
-    ("vocab.json", "merges.txt"),
-    ("*.model",),
-    ("*.tiktoken",),
-    ("vocab.txt",),
-)
-_COMPANIONS = re.compile(
-    r"(config|tokenizer_config|special_tokens_map|added_tokens|chat_template)\.json"
-    r"|(chat_template|additional_chat_templates/[\w-]+)\.jinja"
-)
+_CONFIG = "tokenizer_config.json"
 
 
 def is_repository(text: str) -> bool:
@@ -34,15 +29,17 @@ def is_repository(text: str) -> bool:
 
 
 def local_copy(repository: str) -> Path | None:
-    """Our own download, or else a whole one that another program left in the Hub's cache."""
-    if (own := _own_folder(repository)).is_dir():
-        return own
+    """The folder of our download, or else of a whole one that another program made."""
+    if folder := _own_copy(repository):
+        return folder
     shared = _shared_copy(repository)
-    return shared if shared and (shared / "tokenizer_config.json").exists() else None
+    return shared if shared and (shared / _CONFIG).exists() else None
 
 
 def downloaded() -> list[str]:
-    return sorted(path.name.replace("--", "/") for path in downloads_folder().glob("*--*"))
+    """The models that the user downloaded here and that are still on this computer."""
+    paths = [*downloads_folder().glob("*--*"), *_records().glob("*--*")]
+    return sorted(filter(_own_copy, {path.name.replace("--", "/") for path in paths}))
 
 
 def fetch(repository: str) -> Path:
@@ -57,75 +54,98 @@ def fetch(repository: str) -> Path:
         raise
 
 
-def _own_folder(repository: str) -> Path:
-    return downloads_folder() / repository.replace("/", "--")
+def _records() -> Path:
+    return data_folder() / f"hub-v{FORMAT_VERSION}"
 
 
-def _shared_folder(repository: str) -> Path:
+def _flat(repository: str) -> str:
+    return repository.replace("/", "--")
+
+
+def _cache(repository: str) -> Path:
     from huggingface_hub import constants
 
-    return Path(constants.HF_HUB_CACHE, "models--" + repository.replace("/", "--"))
+    return Path(constants.HF_HUB_CACHE, f"models--{_flat(repository)}").expanduser()
+
+
+def _own_copy(repository: str) -> Path | None:
+    """The model's folder in downloads-v1, or else the snapshot that its record names."""
+    if (folder := downloads_folder() / _flat(repository)).is_dir():
+        return folder
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        record = json.loads((_records() / _flat(repository)).read_bytes())
+        folder = _cache(repository) / "snapshots" / str(record["commit"])
+        if all((folder / name).is_file() for name in record["files"]):
+            return folder
+    return None
 
 
 def _shared_copy(repository: str) -> Path | None:
-    try:
-        commit = (_shared_folder(repository) / "refs" / "main").read_text("ascii").strip()
-        folder = _shared_folder(repository) / "snapshots" / commit
-        names = [path.name for path in folder.iterdir() if path.is_file()]
-    except (OSError, ValueError):
-        return None
-    return folder if _vocabulary_files(names) else None
-
-
-def _vocabulary_files(names: Collection[str]) -> list[str]:
-    plain = [name for name in names if re.fullmatch(r"\w[\w.-]*", name)]
-    for group in _VOCABULARIES:
-        found = [[name for name in plain if fnmatchcase(name, pattern)] for pattern in group]
-        if all(found):
-            return [name for matches in found for name in matches]
-    return []
-
-
-def _list_files(repository: str) -> tuple[str, list[str]]:
-    from huggingface_hub import HfApi
-
-    with network.explained(repository):
-        info = HfApi().model_info(repository, timeout=network.TIMEOUT_SECONDS)
-    return info.sha or "main", [file.rfilename for file in info.siblings or ()]
+    """The cache's snapshot of `main`, if it has a vocabulary."""
+    with suppress(OSError, ValueError):
+        commit = (_cache(repository) / "refs" / "main").read_text("ascii").strip()
+        folder = _cache(repository) / "snapshots" / commit
+        if hub_vocabulary_files([path.name for path in folder.iterdir() if path.is_file()]):
+            return folder
+    return None
 
 
 def _download(repository: str) -> Path:
-    report(f"Looking up {repository}")
-    commit, names = network.interruptibly(lambda: _list_files(repository))
-    vocabulary = _vocabulary_files(names)
+    title = _("Looking up {name}").format(name=repository)
+    commit, sizes = network.run(repository, partial(_list_files, repository), title)
+    vocabulary = hub_vocabulary_files(sizes)
     if not vocabulary:
-        raise ExplorerError(
-            f"{repository} has no tokenizer files. Choose the model that it was made from or, "
+        message = _(
+            "{name} has no tokenizer files. Choose the model that it was made from or, "
             "if it is a GGUF model, download a .gguf file and open that."
         )
-    folder = _own_folder(repository)
-    # The folder appears whole or not at all.
-    draft = folder.with_name(f".{os.urandom(8).hex()}.part")
+        raise ExplorerError(message.format(name=repository))
+    # What `local_copy` looks for comes last, so that half a download never counts as whole.
+    names = [*sorted(companion_files(sizes), key=lambda name: name == _CONFIG), *vocabulary]
+    network.check_size(repository, max(sizes[name] for name in names))
+    for name in names:
+        network.run(repository, partial(_download_file, repository, commit, name))
+    # Asking for `main` marks the snapshot as in use, so that `hf cache prune` keeps it. A `main`
+    # that is there is left alone: it may lead another program to the weights of an older commit.
+    if not (_cache(repository) / "refs" / "main").exists():
+        network.run(repository, partial(_download_file, repository, "main", names[-1]))
+    record = json.dumps({"commit": commit, "files": names})
+    write_atomically(_records() / _flat(repository), record.encode())
+    return _cache(repository) / "snapshots" / commit
+
+
+def _list_files(repository: str, transfer: network.Transfer) -> tuple[str, dict[str, int]]:
+    """The model's newest commit, and the size of each file (0 where it is not given)."""
+    from huggingface_hub import HfApi
+
+    info = HfApi().model_info(repository, timeout=network.TIMEOUT_SECONDS, files_metadata=True)
+    return str(info.sha), {file.rfilename: file.size or 0 for file in info.siblings or ()}
+
+
+def _download_file(repository: str, revision: str, name: str, transfer: network.Transfer) -> None:
+    from huggingface_hub import constants, hf_hub_download
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[misc]
+        """Passes the library's progress to `transfer`, and draws nothing."""
+
+        def __init__(self, total: int | None = None, **options: Any) -> None:
+            super().__init__(total=total, disable=True)
+            transfer.start(total or 0)
+
+        def update(self, n: int = 1) -> None:
+            transfer.advance(n)
+
+        def update_transfer(self, n: int = 1) -> None:
+            """With this method and the next, a Xet download makes one bar instead of two."""
+
+        def set_transfer_postfix_str(self, text: str, refresh: bool = True) -> None:
+            pass
+
+    # The library reports, and can be stopped, once a chunk. Its 10 MB exceed most vocabularies.
+    usual, constants.DOWNLOAD_CHUNK_SIZE = constants.DOWNLOAD_CHUNK_SIZE, CHUNK_BYTES
     try:
-        for name in [*vocabulary, *filter(_COMPANIONS.fullmatch, names)]:
-            write_atomically(draft / name, _file(repository, commit, name))
-        draft.rename(folder)
-    except OSError as error:
-        if not folder.is_dir():  # Otherwise another running copy was quicker.
-            cause = f"the download cannot be kept ({error.strerror})"
-            raise FileError(folder, cause, "Check that you may write there.") from error
+        hf_hub_download(repository, name, revision=revision, tqdm_class=Bar)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
-    return folder
-
-
-def _file(repository: str, commit: str, name: str) -> bytes:
-    from huggingface_hub import hf_hub_url
-    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined, unused-ignore]
-
-    shared = _shared_folder(repository) / "snapshots" / commit / name
-    if shared.is_file():
-        return shared.read_bytes()
-    # hf_hub_download reports progress only every 10 MB, which is more than most vocabularies.
-    url = hf_hub_url(repository, name, revision=commit)
-    return network.download(url, repository, build_hf_headers())
+        if usual != CHUNK_BYTES:  # otherwise a download beside this one restores it
+            constants.DOWNLOAD_CHUNK_SIZE = usual

@@ -1,13 +1,14 @@
-"""Downloading with progress, a prompt cancel, and a plain message for each way it can fail."""
+"""Requests with progress, a prompt cancel, a size limit and a plain message for each failure."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from queue import Empty, SimpleQueue
-from typing import TypeVar, cast
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import TypeVar
 
 from explorer.errors import ExplorerError
-from explorer.progress import checkpoint, report
+from explorer.progress import report
+from explorer.translation import N_, _
 
 T = TypeVar("T")
 
@@ -20,90 +21,109 @@ class Unreachable(ExplorerError):
     """The server could not be asked at all."""
 
 
-def interruptibly(call: Callable[[], T], waiting: Callable[[], None] = checkpoint) -> T:
-    """Makes a blocking call on a thread that a cancel leaves behind instead of waiting for."""
-    outcome: SimpleQueue[tuple[T | None, Exception | None]] = SimpleQueue()
+@dataclass
+class Transfer:
+    """How far a download has come. Its methods raise when the download should stop."""
 
-    def run() -> None:
+    name: str
+    done: int = 0
+    total: int = 0  # 0 when it is not known
+    started: bool = False
+    cancelled: bool = False
+
+    def start(self, total: int) -> None:
+        self.started, self.total = True, total
+        self.advance(0)
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        check_size(self.name, max(self.done, self.total))
+        # A step back is a retry from the start, which huggingface_hub may repeat without end.
+        if self.cancelled or count < 0:
+            raise InterruptedError
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_DOWNLOAD_BYTES:
+        message = _("{name} is over {limit} MB, the limit for a download.")
+        raise ExplorerError(message.format(name=name, limit=MAX_DOWNLOAD_BYTES >> 20))
+
+
+def run(name: str, request: Callable[[Transfer], T], title: str = "") -> T:
+    """Makes a request for `name` on its own thread, so that a cancel does not wait for it."""
+    transfer, outcome = Transfer(name), Future[T]()
+    title = title or _("Downloading {name}").format(name=name)
+
+    def work() -> None:
         try:
-            outcome.put((call(), None))
-        except Exception as error:
-            outcome.put((None, error))
+            outcome.set_result(request(transfer))
+        except Exception as error:  # The HTTP library, and so its errors, vary with the version.
+            outcome.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
-    while True:
-        waiting()
-        try:
-            result, error = outcome.get(timeout=_POLL_SECONDS)
-        except Empty:
-            continue
-        if error:
-            raise error
-        return cast(T, result)
+    report(title)
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        while not wait([outcome], _POLL_SECONDS).done:
+            report(title, transfer.done, transfer.total)
+    finally:
+        transfer.cancelled = True
+    if (error := outcome.exception()) and not isinstance(error, ExplorerError):
+        raise _explained(error, transfer) from error
+    return outcome.result()
 
 
-def download(url: str, name: str, headers: dict[str, str] | None = None) -> bytes:
-    """The body at `url`. Progress and messages call it `name`."""
-    body, abandoned = bytearray(), threading.Event()
-    size = 0
+def download(url: str, name: str) -> bytes:
+    """The body at an address outside the Hub. Progress and messages call it `name`."""
 
-    def receive() -> None:
-        nonlocal size
+    def receive(transfer: Transfer) -> bytes:
         from huggingface_hub import get_session
 
-        request = get_session().stream("GET", url, headers=headers, timeout=TIMEOUT_SECONDS)
-        with explained(name), request as response:
+        body = bytearray()
+        with get_session().stream("GET", url, timeout=TIMEOUT_SECONDS) as response:
             response.raise_for_status()
-            if "content-encoding" not in response.headers:
-                size = int(response.headers.get("content-length", 0))
-            try:
-                for chunk in response.iter_bytes():
-                    body.extend(chunk)
-                    if abandoned.is_set() or max(size, len(body)) > MAX_DOWNLOAD_BYTES:
-                        break
-            except Exception as error:
-                raise ExplorerError(
-                    f"The download of {name} was interrupted. Check the connection and try again."
-                ) from error
+            compressed = "content-encoding" in response.headers
+            transfer.start(0 if compressed else int(response.headers.get("content-length", 0)))
+            for chunk in response.iter_bytes():
+                transfer.advance(len(chunk))
+                body += chunk
+        return bytes(body)
 
-    try:
-        interruptibly(receive, lambda: report(f"Downloading {name}", len(body), size))
-    finally:
-        abandoned.set()
-    if max(size, len(body)) > MAX_DOWNLOAD_BYTES:
-        raise ExplorerError(f"{name} is over {MAX_DOWNLOAD_BYTES >> 20} MB: it is no vocabulary.")
-    return bytes(body)
+    return run(name, receive)
 
 
-@contextmanager
-def explained(name: str) -> Iterator[None]:
-    """Turns a failed request into an ExplorerError."""
-    try:
-        yield
-    except ExplorerError:
-        raise
-    except Exception as error:  # The HTTP library, and so its errors, vary with huggingface_hub.
-        response = getattr(error, "response", None)
-        if response is None:
-            raise Unreachable(
-                f"{name} is not on this computer yet, and you seem to be offline "
-                f"({type(error).__name__}). Connect once to download it, or open a file."
-            ) from error
-        code = response.headers.get("x-error-code")
-        raise ExplorerError(_refusal(name, response.status_code, code)) from error
+def _explained(error: BaseException, transfer: Transfer) -> ExplorerError:
+    name = transfer.name
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    if response is not None:
+        message = _(_refusal(response.status_code, response.headers.get("x-error-code")))
+        return ExplorerError(message.format(name=name, status=response.status_code))
+    if isinstance(error, OSError) and error.errno:
+        message = _(
+            "The download of {name} cannot be kept ({cause}). Check that the disk has room and "
+            "that you may write to Hugging Face's cache, or set HF_HUB_CACHE to another folder."
+        )
+        return ExplorerError(message.format(name=name, cause=error))
+    if transfer.started:
+        message = _("The download of {name} was interrupted. Check the connection and try again.")
+        return ExplorerError(message.format(name=name))
+    message = _(
+        "{name} is not on this computer yet, and you seem to be offline ({cause}). "
+        "Connect once to download it, or open a file."
+    )
+    return Unreachable(message.format(name=name, cause=type(error).__name__))
 
 
-def _refusal(name: str, status: int, code: str | None) -> str:
+def _refusal(status: int, code: str | None) -> str:
     if code == "GatedRepo":
-        return (
-            f"{name} is gated. Accept its licence on its page at huggingface.co, "
+        return N_(
+            "{name} is gated. Accept its licence on its page at huggingface.co, "
             "then sign in with “hf auth login” or set HF_TOKEN."
         )
     if status in (401, 404):  # The Hub does not tell strangers whether a repository exists.
-        return (
-            f"{name} was not found. Check the spelling; if it is private, "
+        return N_(
+            "{name} was not found. Check the spelling; if it is private, "
             "sign in with “hf auth login” or set HF_TOKEN."
         )
     if status == 403:
-        return f"The server refused {name} (HTTP 403). Check your access token and any proxy."
-    return f"The server could not send {name} (HTTP {status}). Try again later."
+        return N_("The server refused {name} (HTTP 403). Check your access token and any proxy.")
+    return N_("The server could not send {name} (HTTP {status}). Try again later.")

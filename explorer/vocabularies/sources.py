@@ -1,4 +1,4 @@
-"""From whatever names a vocabulary to its Tokenizer."""
+"""Loads a vocabulary from a path, a name or a Hub id."""
 
 import os
 from dataclasses import replace
@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.errors import FileError
+from explorer.formats import read_vocabulary
+from explorer.formats.table import FILE_ENDINGS
 from explorer.progress import report
 from explorer.vocabularies import catalogue, hub, library, openai
 
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
 STARTER = "starter"
-_FILE_ENDINGS = (".json", ".txt", ".model", ".tiktoken", ".gguf")
 
 
 def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokenizer":
@@ -52,7 +53,7 @@ def as_repository(text: str) -> str | None:
     for prefix in ("https://huggingface.co/", "huggingface.co/"):
         if text.startswith(prefix):
             text = "/".join(text.removeprefix(prefix).split("?")[0].split("/")[:2])
-    return text if hub.is_repository(text) and not text.endswith(_FILE_ENDINGS) else None
+    return text if hub.is_repository(text) and not text.endswith(FILE_ENDINGS) else None
 
 
 def is_downloaded(entry: catalogue.Entry) -> bool:
@@ -62,8 +63,6 @@ def is_downloaded(entry: catalogue.Entry) -> bool:
 
 
 def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
-    from explorer.formats import read_vocabulary
-
     report(f"Loading {name or path.name}")
     tokenizer = read_vocabulary(path, pattern)
     return replace(tokenizer, name=name).prepared() if name else tokenizer

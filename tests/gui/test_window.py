@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPlainTextEdit
 
 from explorer.corpus.samples import EXAMPLE
-from explorer.formats.glance import looks_like_vocabulary
+from explorer.formats.recognise import looks_like_vocabulary
 from explorer.gui.shell import app
 from explorer.gui.shell.window import TITLES
 from explorer.gui.theme import DARK, LIGHT, theme

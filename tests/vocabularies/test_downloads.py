@@ -1,15 +1,21 @@
+import shutil
+
+import huggingface_hub
 import pytest
 import tiktoken.load
 
+import explorer
 from explorer.errors import ExplorerError
+from explorer.gui.chooser.choices import ON_THIS_COMPUTER, all_choices
 from explorer.progress import Cancelled, watching
 from explorer.storage.folders import downloads_folder
 from explorer.vocabularies import hub, network, openai
+from tests.references import reference
 from tests.server import COMMIT
 
 MODEL = "owner/model"
 WANTED = {
-    "tokenizer.json": b"vocabulary" * 1000,
+    "tokenizer.json": b"v" * 2 * hub.CHUNK_BYTES,
     "tokenizer_config.json": b"{}",
     "chat_template.jinja": b"chat",
     "additional_chat_templates/tool_use.jinja": b"tools",
@@ -22,11 +28,11 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def share(tmp_path, files):
+def share(tmp_path, files, commit=COMMIT):
     """Leaves files in the Hub's cache, as transformers would."""
     model = tmp_path / "hub" / "models--owner--model"
-    snapshot = {f"snapshots/{COMMIT}/{name}": body for name, body in files.items()}
-    for name, body in {"refs/main": COMMIT.encode(), **snapshot}.items():
+    snapshot = {f"snapshots/{commit}/{name}": body for name, body in files.items()}
+    for name, body in {"refs/main": commit.encode(), **snapshot}.items():
         (model / name).parent.mkdir(parents=True, exist_ok=True)
         (model / name).write_bytes(body)
 
@@ -80,21 +86,82 @@ def test_each_failure_has_its_message_and_leaves_nothing(server, files, how, mes
         server.serve_model(MODEL, files, **how)
     with pytest.raises(ExplorerError, match=message):
         hub.fetch(MODEL)
-    assert not list(downloads_folder().glob("*"))
+    assert (hub.local_copy(MODEL), hub.downloaded()) == (None, [])
 
 
-def test_a_file_that_is_too_large_is_refused(server, monkeypatch):
+@pytest.mark.parametrize("sizes", [True, False])
+def test_a_file_that_is_too_large_is_refused(server, monkeypatch, sizes):
     monkeypatch.setattr(network, "MAX_DOWNLOAD_BYTES", 100)
-    server.serve_model(MODEL, WANTED)
+    server.serve_model(MODEL, WANTED, sizes=sizes)
     with pytest.raises(ExplorerError, match="is over"):
+        hub.fetch(MODEL)
+    server.serve("/large", WANTED["tokenizer.json"])
+    with pytest.raises(ExplorerError, match="is over"):
+        network.download(f"{server.url}/large", "large")
+
+
+def test_a_download_that_always_breaks_off_ends(server):
+    server.serve_model(MODEL, {"tokenizer.json": WANTED["tokenizer.json"]}, fault="cut")
+    with pytest.raises(ExplorerError, match="interrupted"):
         hub.fetch(MODEL)
 
 
+def test_a_cache_that_cannot_be_written_is_named(server, tmp_path):
+    (tmp_path / "hub").write_text("a file in the folder's place")
+    server.serve_model(MODEL, WANTED)
+    with pytest.raises(ExplorerError, match="cannot be kept"):
+        hub.fetch(MODEL)
+
+
+def test_a_download_is_in_the_hubs_cache_and_outlasts_a_newer_commit_there(server, tmp_path):
+    server.serve_model(MODEL, WANTED)
+    folder = hub.fetch(MODEL)
+    cached = huggingface_hub.try_to_load_from_cache(MODEL, "tokenizer.json")
+    assert cached == str(folder / "tokenizer.json")
+    share(tmp_path, dict.fromkeys(WANTED, b"newer"), "b" * 40)
+    server.requests.clear()
+    assert (contents(hub.fetch(MODEL)), server.requests) == (WANTED, [])
+
+
+def test_another_programs_older_commit_stays_its_main(server, tmp_path):
+    share(tmp_path, {"model.safetensors": b"weights"}, "b" * 40)
+    server.serve_model(MODEL, WANTED)
+    assert contents(hub.fetch(MODEL)) == WANTED
+    assert huggingface_hub.try_to_load_from_cache(MODEL, "model.safetensors")
+
+
+def test_what_was_deleted_from_the_cache_is_downloaded_again(server):
+    server.serve_model(MODEL, WANTED)
+    (hub.fetch(MODEL) / "tokenizer.json").unlink()
+    assert hub.downloaded() == []
+    assert contents(hub.fetch(MODEL)) == WANTED
+
+
+def test_what_is_in_downloads_v1_is_listed_and_opens_offline(server, real):
+    stored = {
+        MODEL: ("owner--model/tokenizer.json", "gpt2/tokenizer.json"),
+        "openai-community/gpt2": ("openai-community--gpt2/tokenizer.json", "gpt2/tokenizer.json"),
+        "r50k_base": ("r50k_base.tiktoken", "r50k_base.tiktoken"),
+    }
+    for source, (place, name) in stored.items():
+        path = downloads_folder().with_name("downloads-v1") / place
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(real(name), path)
+        assert [c.status for c in all_choices() if c.source == source] == [ON_THIS_COMPUTER]
+        assert explorer.load(source).encode("Hello 你好").ids == reference(name).encode(
+            "Hello 你好"
+        )
+    assert server.requests == []
+
+
 def test_a_stalled_download_shows_progress_and_can_be_cancelled(server):
-    server.serve_model(MODEL, WANTED, fault="stall")
+    server.serve_model(MODEL, WANTED)
+    server.serve(
+        f"/{MODEL}/resolve/{COMMIT}/tokenizer.json", WANTED["tokenizer.json"], fault="stall"
+    )
 
     def cancel_halfway(progress):
-        if progress and (progress.done, progress.total) == (5000, 10_000):
+        if progress and (progress.done, progress.total) == (hub.CHUNK_BYTES, 2 * hub.CHUNK_BYTES):
             raise Cancelled
 
     with pytest.raises(Cancelled), watching(cancel_halfway):

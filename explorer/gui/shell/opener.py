@@ -18,7 +18,7 @@ class Opener:
             (self._state.load_vocabulary if vocabulary else self._open_text)(path)
 
         def look() -> bool:
-            from explorer.formats.glance import looks_like_vocabulary
+            from explorer.formats.recognise import looks_like_vocabulary
 
             return looks_like_vocabulary(path)
 
