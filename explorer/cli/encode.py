@@ -87,17 +87,15 @@ def _json(tokenizer: "Tokenizer", encoding: "Encoding") -> str:
 
 
 def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[str]:
-    from explorer.display.text import counted, visible
-    from explorer.engine.bytemap import hex_form
+    from explorer.display.labels import Form, label_of
+    from explorer.display.text import counted
 
-    vocabulary = tokenizer.vocabulary
-
-    def cells(id: int) -> tuple[str, ...]:
-        data = vocabulary.bytes_of(id)
-        return str(id), visible(data), visible(vocabulary.spelling(id)), hex_form(data)
-
+    vocabulary, forms = tokenizer.vocabulary, (Form.TEXT, Form.G_FORM, Form.HEX)
     header = ("Id", "Text", "Ġ form" if vocabulary.byte_level else "Spelling", "Bytes")
-    rows = {id: cells(id) for id in set(encoding.ids)}
+    rows = {
+        id: (str(id), *(label_of(tokenizer, id, form) for form in forms))
+        for id in set(encoding.ids)
+    }
     widths = [
         min(_WIDEST_COLUMN, max(map(_width, column)))
         for column in zip(header, *rows.values(), strict=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from explorer.cli import console, options
 
 if TYPE_CHECKING:
-    from explorer.analysis.explain.board import Board
+    from explorer.analysis.explain.layout import TileRow
     from explorer.analysis.explain.merge_tree import MergeTree
     from explorer.analysis.explain.stages import Row
     from explorer.engine.document import Document
@@ -51,7 +51,7 @@ def lines(document: "Document") -> Iterator[str]:
         yield from _stage(row)
     for trace in {(trace.text, trace.ids): trace for trace in traces}.values():
         explanation = explain(document, trace, trace.tokens.start)
-        steps = _merges(explanation.tree) if explanation.tree else _ranks(explanation.board)
+        steps = _merges(explanation.tree) if explanation.tree else _rows(explanation.rows)
         yield ""
         yield f"{shortened(visible(trace.data), 80)} → {' '.join(map(str, trace.ids))}"
         yield from (f"  {line}" for line in (*steps, explanation.sentence))
@@ -79,10 +79,10 @@ def _merges(tree: "MergeTree") -> Iterator[str]:
         yield f"{caption:{_TITLE - 2}}{shown}"
 
 
-def _ranks(board: "Board") -> Iterator[str]:
-    for rank in board:
-        if rank.heading:
-            yield rank.heading
-        cells = " ".join(f"[{cell.text}] {cell.note}".rstrip() for cell in rank.cells)
-        joint = " = " if rank.cells[0].note else ": "
-        yield f"  {cells}{joint if rank.caption else ''}{rank.caption}"
+def _rows(rows: "tuple[TileRow, ...]") -> Iterator[str]:
+    for row in rows:
+        if row.heading:
+            yield row.heading
+        tiles = " ".join(f"[{tile.text}] {tile.note}".rstrip() for tile in row.tiles)
+        joint = " = " if row.tiles[0].note else ": "
+        yield f"  {tiles}{joint if row.caption else ''}{row.caption}"

@@ -41,3 +41,8 @@ def glyph(character: str) -> str:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    """The isolates keep right-to-left text from reordering the sentence around it."""
+    return f"“{text}”" if text.isascii() else f"“\u2068{text}\u2069”"

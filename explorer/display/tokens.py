@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from explorer.display.characters import characters_in, code_point
+from explorer.display.labels import Form, token_label
 from explorer.display.text import counted, shortened, visible
-from explorer.engine.bytemap import hex_form, to_g_form
+from explorer.engine.bytemap import to_g_form
 from explorer.engine.document import Document
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks
@@ -45,11 +46,11 @@ class Token:
 
     @property
     def text(self) -> str:
-        return visible(self.bytes or self.spelling)
+        return token_label(self.bytes, self.spelling)
 
     @property
     def hex(self) -> str:
-        return hex_form(self.bytes)
+        return token_label(self.bytes, self.spelling, Form.HEX)
 
     @property
     def g_form(self) -> str:

@@ -29,14 +29,14 @@ def text_of(row):
 
 
 def ids_shown(tokenizer, trace, explanation):
-    """Read off the figure: the tree's roots, or the pieces that the board marks as taken."""
+    """Read off the figure: the tree's roots, or the tiles that the rows mark as taken."""
     if tree := explanation.tree:
         ids = [outcome.id for outcome in tree.outcomes]
         assert tree.whole or ids == [node.symbol[0] for node in tree.standing(len(tree.merges))]
         return ids
-    if not explanation.board:
+    if not explanation.rows:
         return list(trace.ids)
-    taken = {c.index: c for rank in explanation.board for c in rank.cells if c.index is not None}
+    taken = {c.index: c for row in explanation.rows for c in row.tiles if c.index is not None}
     assert sorted(taken) == list(trace.tokens)
     for index, token_id in zip(trace.tokens, trace.ids, strict=True):
         if token_id != tokenizer.model.unk_id:
@@ -113,5 +113,5 @@ def test_the_sentence_gives_the_reason():
 
 
 def test_the_next_best_paths_of_hello():
-    paths = [[cell.text for cell in rank.cells] for rank in explained(T5, "hello").board[:3]]
+    paths = [[tile.text for tile in row.tiles] for row in explained(T5, "hello").rows[:3]]
     assert paths == [["▁hello"], ["▁hell", "o"], ["▁", "h", "ello"]]

@@ -28,10 +28,10 @@ PARTS = [
 
 def test_the_merges_of_a_cut_character(real):
     facts = facts_of(Document.of(load(real("gpt2/tokenizer.json")), "你"), 0)
-    rows = [(step.caption, [p.text for p in step.pieces]) for step in facts.working.steps]
+    rows = [(row.caption, [t.text for t in row.tiles]) for row in facts.steps.rows]
     assert rows == [("start", ["E4", "BD", "A0"]), ("merge 19,271", ["E4 BD", "A0"])]
-    assert facts.working.ending.startswith("No merge joins “E4 BD” with “A0”.")
-    assert (facts.characters, facts.facts["Script"]) == ("你", "Han")
+    assert facts.steps.ending.startswith("No merge joins “E4 BD” with “A0”.")
+    assert (facts.characters, facts.facts["script"]) == ("你", "Han")
 
 
 @pytest.mark.parametrize(
@@ -43,14 +43,14 @@ def test_the_merges_of_a_cut_character(real):
         "mistral/tokenizer.model.v1",
     ],
 )
-def test_every_token_appears_in_its_own_story_and_counts_equal_a_plain_count(real, name):
+def test_every_token_appears_in_its_own_steps_and_counts_equal_a_plain_count(real, name):
     chance = random.Random(0)
     for _ in range(12):
         text = "".join(chance.choices(PARTS, k=6))
         document = Document.of(load(real(name)), text, add_special=True)
         for index in range(len(document.encoding)):
-            if working := facts_of(document, index).working:
-                assert index in [piece.token for step in working.steps for piece in step.pieces]
+            if rows := facts_of(document, index).steps.rows:
+                assert index in [tile.index for row in rows for tile in row.tiles]
         spans, at, owners = document.encoding.spans, 0, []
         for character in text:
             end = at + len(character.encode())

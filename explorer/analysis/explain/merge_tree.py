@@ -4,9 +4,9 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import groupby
 
-from explorer.analysis.explain.steps import quoted, symbol_label
+from explorer.analysis.explain.layout import symbol_label
 from explorer.display.characters import characters_in
-from explorer.display.text import counted, glyph
+from explorer.display.text import counted, glyph, quoted
 from explorer.engine.models.merges import MergeTrace
 from explorer.engine.models.model import Token
 from explorer.engine.tokenizer import Tokenizer

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from explorer.analysis.explain.steps import label_of
 from explorer.display.characters import char_end
+from explorer.display.labels import step_label
 from explorer.display.text import shortened, visible
 from explorer.display.tokens import Look, Token
 from explorer.engine.document import Document, char_start
@@ -208,7 +208,7 @@ def _added_row(document: Document) -> Row:
 
 def _tile(document: Document, index: int) -> Part:
     token = Token.at(document, index)
-    label = label_of(document.tokenizer, token.id)
+    label = step_label(document.tokenizer, token.id)
     return Part(label, tokens=range(index, index + 1), id=token.id, look=token.look)
 
 

@@ -2,16 +2,25 @@
 
 from dataclasses import dataclass
 
-from explorer.analysis.explain.steps import Working, working_of
+from explorer.analysis.explain.explanation import summarize
+from explorer.analysis.explain.layout import Steps
 from explorer.display import characters
 from explorer.display.text import shortened, visible
 from explorer.display.tokens import Look, Token, partial_characters, remark
 from explorer.engine.document import Document
-from explorer.engine.models.merges import MergeTrace
 from explorer.engine.trace import trace_pre_token
+from explorer.translation import N_
 
 LONGEST_FACT = 96  # characters
 LONGEST_LISTED = 64  # bytes whose characters are listed
+FACT_NAMES = {
+    "id": N_("Id"),
+    "spelling": N_("Spelling"),
+    "g-form": N_("Ġ form"),
+    "bytes": N_("Bytes"),
+    "script": N_("Script"),
+    "pre-token": N_("Pre-token"),
+}
 
 
 @dataclass(frozen=True)
@@ -19,10 +28,9 @@ class TokenFacts:
     token: Token
     remark: str
     warns: bool
-    facts: dict[str, str]
+    facts: dict[str, str]  # by the keys of FACT_NAMES
     characters: str
-    working: Working | None
-    merged: bool  # its pre-token has merges to replay
+    steps: Steps
 
 
 def facts_of(document: Document, index: int) -> TokenFacts:
@@ -34,12 +42,12 @@ def facts_of(document: Document, index: int) -> TokenFacts:
     text = "".join(character for _, _, character in listed)
     scripts = list(dict.fromkeys(map(characters.script, text)))
     facts = {
-        "Id": str(token.id),
-        "Spelling": visible(token.spelling) if token.spelling != token.g_form else "",
-        "Ġ form": token.g_form,
-        "Bytes": token.hex,
-        "Script": ", ".join([s for s in scripts if s not in ("Common", "Inherited")] or scripts),
-        "Pre-token": visible(trace.data[: 4 * LONGEST_FACT]) if trace.steps else "",
+        "id": str(token.id),
+        "spelling": visible(token.spelling) if token.spelling != token.g_form else "",
+        "g-form": token.g_form,
+        "bytes": token.hex,
+        "script": ", ".join([s for s in scripts if s not in ("Common", "Inherited")] or scripts),
+        "pre-token": visible(trace.data[: 4 * LONGEST_FACT]) if trace.steps else "",
     }
     return TokenFacts(
         token,
@@ -47,6 +55,5 @@ def facts_of(document: Document, index: int) -> TokenFacts:
         warns=token.look is Look.UNKNOWN or bool(partial_characters(token, data)),
         facts={name: shortened(fact, LONGEST_FACT) for name, fact in facts.items()},
         characters=text,
-        working=working_of(document.tokenizer, trace, index),
-        merged=isinstance(trace.steps, MergeTrace) and bool(trace.steps.merges),
+        steps=summarize(document.tokenizer, trace, index),
     )

@@ -8,7 +8,7 @@ import regex
 from explorer.analysis.vocabulary.reach import unreachable
 from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
 from explorer.analysis.vocabulary.strings import BLOCK, Strings, as_text, folded
-from explorer.display.text import visible
+from explorer.display.labels import label_of
 from explorer.engine.arrays import Ints, Mask, lengths
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
@@ -73,13 +73,10 @@ class Index:
         model, text = self.tokenizer.model, self.texts[token_id]
         spelling = self.tokenizer.vocabulary.spelling(token_id)
         prefix, suffix = model.continuing_subword_prefix, model.end_of_word_suffix
+        label = label_of(self.tokenizer, token_id)
         if spelling == text:
-            return visible(text)
-        return (
-            prefix * spelling.startswith(prefix)
-            + visible(text)
-            + suffix * spelling.endswith(suffix)
-        )
+            return label
+        return prefix * spelling.startswith(prefix) + label + suffix * spelling.endswith(suffix)
 
     def script(self, token_id: int) -> str:
         return self.script_names[self.scripts.item(token_id)]

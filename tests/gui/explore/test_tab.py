@@ -116,7 +116,7 @@ def test_the_keyboard_steps_through_all_four_views(explore, qtbot):
     assert tab.editor.selection() == (3, 3)
     assert tab.inspector.large_token.text == "‹E4›‹BD›"
     facts = {name: label.text() for name, label in tab.inspector.facts.items()}
-    assert (facts["Id"], facts["Bytes"], facts["Ġ form"]) == ("19526", "E4 BD", "ä½")
+    assert (facts["id"], facts["bytes"], facts["g-form"]) == ("19526", "E4 BD", "ä½")
     assert "CJK UNIFIED IDEOGRAPH-4F60" in tab.inspector.characters.accessibleDescription()
     assert "merge 19,271" in [step.caption for step in tab.inspector.steps.rows.steps]
     qtbot.keyClick(tab.table, Qt.Key.Key_Down)

@@ -93,7 +93,7 @@ def test_playing_reaches_the_end_and_dragging_pauses(tab, qtbot, done):
 
 def test_tiles_show_text_g_form_or_hex(tab, done):
     tab.set_sentence(" é")
-    for form, expected in (("Hex", "20 C3 A9"), ("Ġ form", "Ġ Ã ©"), ("Text", "␣ ‹C3› ‹A9›")):
+    for form, expected in (("hex", "20 C3 A9"), ("g-form", "Ġ Ã ©"), ("text", "␣ ‹C3› ‹A9›")):
         tab.set_tiles(form)
         done()
         assert sentence(tab) == expected.split()

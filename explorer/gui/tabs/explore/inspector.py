@@ -5,21 +5,20 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
 
-from explorer.analysis.explain.steps import Working
-from explorer.analysis.explain.token_facts import TokenFacts, facts_of
+from explorer.analysis.explain.token_facts import FACT_NAMES, TokenFacts, facts_of
 from explorer.display.text import shortened
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.character_list import CharacterList
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Focus, Session
-from explorer.gui.tabs.explore.steps import Steps
+from explorer.gui.tabs.explore.steps import StepsView
 from explorer.gui.theme import mono_font
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.widgets.large_token import LargeToken
+from explorer.translation import _
 
 JOB = "explore/inspect"
-FACTS = ("Id", "Spelling", "Ġ form", "Bytes", "Script", "Pre-token")
 
 
 class Inspector(Card):
@@ -37,8 +36,8 @@ class Inspector(Card):
         self.header.addWidget(self._next)
         self.large_token = LargeToken()
         self.remark = Label(role="warning", wrap=True)
-        self.facts = {name: _fact_label() for name in FACTS}
-        self.steps = Steps(session)
+        self.facts = {name: _fact_label() for name in FACT_NAMES}
+        self.steps = StepsView(session)
         self.characters = CharacterList()
         self.replay = button("Replay", self.replay_asked.emit, "primary")
         self._has_steps, self._explained = False, False
@@ -46,7 +45,7 @@ class Inspector(Card):
         self._form.setHorizontalSpacing(18)
         self._form.setVerticalSpacing(4)
         for name, label in self.facts.items():
-            self._form.addRow(Label(name, "muted"), label)
+            self._form.addRow(Label(_(FACT_NAMES[name]), "muted"), label)
         self._character_part = _section(Label("CHARACTERS", "title"), self.characters)
         self._step_part = _section(self.steps)
         self._content = QWidget()
@@ -109,9 +108,9 @@ class Inspector(Card):
             label.setText(fact if " " in fact else shortened(fact, 22))
             label.setToolTip(tooltip(fact) if label.text() != fact else "")
             self._form.setRowVisible(label, bool(label.text()))
-        self.steps.show_working(facts.working or Working("", (), ""), tokens, index)
-        self.replay.setText("Replay the merges" if facts.merged else "Explain")
-        self._has_steps = bool(facts.working)
+        self.steps.show_steps(facts.steps, tokens, index)
+        self.replay.setText("Replay the merges" if facts.steps.replayable else "Explain")
+        self._has_steps = bool(facts.steps.rows)
         self._offer_steps()
         self.characters.show_characters(facts.characters)
         self._character_part.setVisible(bool(facts.characters))

@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from explorer.analysis.explain.steps import Piece, Step, Working
-from explorer.display.tokens import Token
+from explorer.analysis.explain.layout import Steps, Tile, TileRow
+from explorer.gui.tabs.explore.explain.tile import paint_step_tile, text_widths
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import Label
-from explorer.gui.widgets.swatch import paint_swatch
-from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
+from explorer.gui.widgets.tiles import paint_text
 
-CAPTION, TILE, GAP = 17, 26, 2
+CAPTION, TILE, GAP, TEXT_SIZE = 17, 26, 2, 12
 NARROWEST, WIDEST = 22, 48  # the room of one starting symbol, where the rows line up
 
 
-class Steps(QWidget):
+class StepsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.title, self.ending = Label(role="title"), Label(wrap=True)
@@ -29,26 +28,26 @@ class Steps(QWidget):
         for part in (self.title, self.rows, self.ending):
             column.addWidget(part)
 
-    def show_working(self, working: Working, tokens: Tokens, selected: int) -> None:
-        self.title.setText(working.title.upper())
-        self.rows.show_steps(working.steps, tokens, selected)
-        self.ending.setText(working.ending)
+    def show_steps(self, steps: Steps, tokens: Tokens, selected: int) -> None:
+        self.title.setText(steps.title.upper())
+        self.rows.show_steps(steps.rows, tokens, selected)
+        self.ending.setText(steps.ending)
 
 
 class _Rows(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.steps: tuple[Step, ...] = ()
+        self.steps: tuple[TileRow, ...] = ()
         self._tokens: Tokens | None = None
         self._selected = 0
         self._captions: list[tuple[QRectF, str]] = []
-        self._tiles: list[tuple[QRectF, Piece]] = []
+        self._tiles: list[tuple[QRectF, Tile]] = []
 
-    def show_steps(self, steps: tuple[Step, ...], tokens: Tokens, selected: int) -> None:
+    def show_steps(self, steps: tuple[TileRow, ...], tokens: Tokens, selected: int) -> None:
         self.steps, self._tokens, self._selected = steps, tokens, selected
         self.setAccessibleName(
-            "; ".join(f"{step.caption}: {', '.join(p.text for p in step.pieces)}" for step in steps)
+            "; ".join(f"{step.caption}: {', '.join(p.text for p in step.tiles)}" for step in steps)
         )
         self._arrange()
 
@@ -57,24 +56,23 @@ class _Rows(QWidget):
         for step in self.steps:
             self._captions.append((QRectF(0, y, self.width(), CAPTION), step.caption))
             x, y = 0.0, y + CAPTION
-            for piece, width in zip(step.pieces, self._widths(step), strict=True):
+            for tile, width in zip(step.tiles, self._widths(step), strict=True):
                 if x and x + width > self.width() + 0.5:
                     x, y = 0.0, y + TILE + GAP
-                self._tiles.append((QRectF(x, y, width - GAP, TILE), piece))
+                self._tiles.append((QRectF(x, y, width - GAP, TILE), tile))
                 x += width
             y += TILE + 2 * GAP
         self.setFixedHeight(y)
         self.update()
 
-    def _widths(self, step: Step) -> Iterator[float]:
-        metrics = QFontMetricsF(mono_font(12))
-        needed = [metrics.horizontalAdvance(piece.text) + 5 for piece in step.pieces]
-        unit = min(WIDEST, self.width() / max(1, sum(piece.length for piece in step.pieces)))
-        lines_up = unit >= NARROWEST and all(
-            need <= unit * piece.length for need, piece in zip(needed, step.pieces, strict=True)
-        )
-        for need, piece in zip(needed, step.pieces, strict=True):
-            yield unit * piece.length if lines_up else min(max(need + 5, NARROWEST), self.width())
+    def _widths(self, step: TileRow) -> Iterator[float]:
+        needed = [text_widths(tile, TEXT_SIZE)[0] + 4 for tile in step.tiles]
+        columns = [max(1, tile.end - tile.start) for tile in step.tiles]
+        unit = min(WIDEST, self.width() / max(1, sum(columns)))
+        sizes = list(zip(needed, columns, strict=True))
+        lines_up = unit >= NARROWEST and all(need <= unit * count for need, count in sizes)
+        for need, count in sizes:
+            yield unit * count if lines_up else min(max(need + 5, NARROWEST), self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colors = theme.colors
@@ -83,25 +81,14 @@ class _Rows(QWidget):
             painter.setFont(ui_font(11))
             for box, caption in self._captions:
                 paint_text(painter, box, caption, colors.muted, Qt.AlignmentFlag.AlignLeft)
-            painter.setFont(mono_font(12))
-            for box, piece in self._tiles:
-                if not box.intersects(QRectF(event.rect())):
-                    continue
-                if piece.token is not None and self._tokens and piece.token < len(self._tokens):
-                    look = Token.at(self._tokens.document, piece.token).look
-                    paint_swatch(painter, box, look, int(self._tokens.hues[piece.token]), 5)
-                    paint_text(painter, box, piece.text, colors.text)
-                else:
-                    paint_tile(painter, box, piece.text, colors.accent_soft if piece.new else None)
-                if piece.token == self._selected:
-                    paint_outline(painter, box)
-                elif piece.new:
-                    paint_outline(painter, box, colors.muted, 1)
+            for box, tile in self._tiles:
+                if self._tokens is not None and box.intersects(QRectF(event.rect())):
+                    paint_step_tile(painter, box, tile, self._tokens, self._selected, TEXT_SIZE)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for box, piece in self._tiles:
-            if piece.token is not None and box.contains(event.position()):
-                self._session.select(piece.token)
+        for box, tile in self._tiles:
+            if tile.index is not None and box.contains(event.position()):
+                self._session.select(tile.index)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QTableView
 
 from explorer.gui.tabs.train.session import Session, View
-from explorer.gui.tabs.train.spelling import as_text
+from explorer.gui.tabs.train.spelling import tile_label
 from explorer.gui.theme import theme
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
@@ -19,7 +19,7 @@ class _Model(TableModel):
             [Column("No.", 58, right=True), Column("Tokens", mono=True), Column("", 72, right=True)]
         )
         self.listing: Listing | None = None
-        self.show: Show = as_text
+        self.show: Show = tile_label
 
     def cell(self, row: int, column: int) -> str:
         if not self.listing or row >= self.listing.size:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
-from explorer.gui.tabs.train.spelling import as_text
+from explorer.gui.tabs.train.spelling import tile_label
 from explorer.gui.worker import publish
 from explorer.progress import Cancelled, Progress
 from explorer.training.run import Run
@@ -46,7 +46,7 @@ class Session(QObject):
         self.step = 0
         self.view: View | None = None
         self._sentence = ""
-        self._show: Show = as_text
+        self._show: Show = tile_label
         self._seconds = 0.0
         self._outdated = False
         # Redrawing at every report would leave the training little time.

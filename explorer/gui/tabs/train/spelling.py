@@ -1,32 +1,15 @@
-"""The three ways to write a token on a tile."""
+"""Labels the tokens of a training run."""
 
 import unicodedata
 
-from explorer.display.text import visible
-from explorer.engine.bytemap import hex_form
-from explorer.training.scene import Show, Token
+from explorer.display.labels import Form, token_label
+from explorer.training.scene import Token
 
 _LONGEST = 48  # characters
 
 
-def _fitted(text: str) -> str:
-    if len(text) > _LONGEST:
-        text = text[: _LONGEST - 1] + "…"
+def tile_label(token: Token, form: Form = Form.TEXT) -> str:
+    text = token_label(token.data, token.spelling, form, _LONGEST)
     if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in text):
         return f"\u200e\u2068{text}\u2069"  # or "a + b → ab" would be drawn in another order
     return text
-
-
-def as_text(token: Token) -> str:
-    return _fitted(visible(token.data[: 4 * _LONGEST + 4]))
-
-
-def as_g_form(token: Token) -> str:
-    return _fitted(visible(token.spelling[: _LONGEST + 1]))
-
-
-def as_hex(token: Token) -> str:
-    return _fitted(hex_form(token.data[:_LONGEST]))
-
-
-FORMS: dict[str, Show] = {"Text": as_text, "Ġ form": as_g_form, "Hex": as_hex}

@@ -1,6 +1,7 @@
 """The Train tab. Its public methods are how tours and tests drive it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
+from explorer.display.labels import FORM_NAMES, Form
 from explorer.gui.state import State
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
@@ -23,11 +25,12 @@ from explorer.gui.tabs.train.history_list import HistoryList
 from explorer.gui.tabs.train.player import Player
 from explorer.gui.tabs.train.sentence import Sentence
 from explorer.gui.tabs.train.session import Session, View
-from explorer.gui.tabs.train.spelling import FORMS
+from explorer.gui.tabs.train.spelling import tile_label
 from explorer.gui.theme import mono_font, ui_font
 from explorer.gui.widgets.card import Card, rule, splitter
 from explorer.gui.widgets.labels import Label, button
 from explorer.training.settings import Settings
+from explorer.translation import _
 
 
 class TrainTab(QWidget):
@@ -89,8 +92,8 @@ class TrainTab(QWidget):
         self.sentence.edit.setText(text)
 
     def set_tiles(self, form: str) -> None:
-        """Text, Ġ form or Hex."""
-        self.tiles.setCurrentText(form)
+        """By the value of a `Form`: text, g-form or hex."""
+        self.tiles.setCurrentIndex(self.tiles.findData(form))
 
     def train(self, keep: bool = False, play: bool = False) -> None:
         """Start a run at step 0. `keep` puts its result in the library; `session.ended` follows."""
@@ -112,8 +115,9 @@ class TrainTab(QWidget):
         self.step_card = Card("Start")
         self.tiles = QComboBox()
         self.tiles.setAccessibleName("Tiles show")
-        self.tiles.addItems(list(FORMS))
-        self.tiles.currentTextChanged.connect(self._choose_tiles)
+        for form, name in FORM_NAMES.items():
+            self.tiles.addItem(_(name), form.value)
+        self.tiles.currentIndexChanged.connect(self._choose_tiles)
         self.step_card.header.addWidget(self.tiles)
         self.headline, self.explanation = Label(), Label(role="muted", wrap=True)
         self.headline.setFont(mono_font(26, bold=True))
@@ -145,8 +149,8 @@ class TrainTab(QWidget):
     def _train_and_play(self) -> None:
         self.train(keep=True, play=True)
 
-    def _choose_tiles(self, form: str) -> None:
-        self.session.set_show(FORMS[form])
+    def _choose_tiles(self) -> None:
+        self.session.set_show(partial(tile_label, form=Form(self.tiles.currentData())))
 
     def _forget(self) -> None:
         self.curve.forget_earlier()

@@ -7,9 +7,8 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QGuiApplication
 
 from explorer.analysis.vocabulary.index import UNREACHABLE, Index
-from explorer.display.text import visible
+from explorer.display.labels import Form, label_of
 from explorer.engine.arrays import Ints
-from explorer.engine.bytemap import hex_form
 from explorer.engine.trace import made_by
 from explorer.gui.widgets.table import Column, Table, TableModel
 
@@ -25,8 +24,8 @@ def _origin(index: Index, token_id: int) -> str:
 FACTS: dict[str, Callable[[Index, int], str]] = {
     "Id": lambda _, id_: str(id_),
     "Token": Index.label,
-    "Spelling": lambda index, id_: visible(index.tokenizer.vocabulary.spelling(id_)),
-    "Bytes": lambda index, id_: hex_form(index.tokenizer.vocabulary.bytes_of(id_)),
+    "Spelling": lambda index, id_: label_of(index.tokenizer, id_, Form.G_FORM),
+    "Bytes": lambda index, id_: label_of(index.tokenizer, id_, Form.HEX),
     "Script": Index.script,
     "Made by": _origin,
 }

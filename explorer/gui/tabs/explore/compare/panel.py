@@ -7,9 +7,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from explorer.analysis.explain.steps import quoted
 from explorer.display.characters import char_end
-from explorer.display.text import counted, shortened, visible
+from explorer.display.text import counted, quoted, shortened, visible
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, PatternNeeded
 from explorer.gui.state import State

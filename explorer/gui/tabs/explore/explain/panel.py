@@ -8,14 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from explorer.analysis.explain.explanation import Explanation, explain
+from explorer.analysis.explain.explanation import explain
+from explorer.analysis.explain.figure import Explanation
 from explorer.analysis.explain.stages import Row, excerpt, rows_of, traces_of
 from explorer.display.text import counted
 from explorer.engine.trace import trace_pre_token
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.explain.board import BoardPicture
 from explorer.gui.tabs.explore.explain.picture import Picture, PictureView
 from explorer.gui.tabs.explore.explain.replay import Replay
+from explorer.gui.tabs.explore.explain.rows import RowsPicture
 from explorer.gui.tabs.explore.explain.stages import StagesView
 from explorer.gui.tabs.explore.explain.tree import TreePicture
 from explorer.gui.tabs.explore.marks import Tokens
@@ -152,8 +153,8 @@ class ExplainPanel(QWidget):
         if tokens is not None:
             if explanation.tree:
                 picture = TreePicture(explanation.tree, tokens, index)
-            elif explanation.board:
-                picture = BoardPicture(explanation.board, tokens, index)
+            elif explanation.rows:
+                picture = RowsPicture(explanation.rows, tokens, index)
         self.view.show_picture(picture)
         self.tools.load(len(explanation.tree.merges) if explanation.tree else 0)
         if self._session.exact:
