@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from explorer.errors import ExplorerError
-from explorer.formats.folder import companion_files, hub_vocabulary_files
 from explorer.storage.atomic import write_atomically
 from explorer.storage.folders import data_folder, downloads_folder
 from explorer.translation import _
@@ -82,6 +81,8 @@ def _own_copy(repository: str) -> Path | None:
 
 def _shared_copy(repository: str) -> Path | None:
     """The cache's snapshot of `main`, if it has a vocabulary."""
+    from explorer.formats.folder import hub_vocabulary_files
+
     with suppress(OSError, ValueError):
         commit = (_cache(repository) / "refs" / "main").read_text("ascii").strip()
         folder = _cache(repository) / "snapshots" / commit
@@ -91,6 +92,8 @@ def _shared_copy(repository: str) -> Path | None:
 
 
 def _download(repository: str) -> Path:
+    from explorer.formats.folder import companion_files, hub_vocabulary_files
+
     title = _("Looking up {name}").format(name=repository)
     commit, sizes = network.run(repository, partial(_list_files, repository), title)
     vocabulary = hub_vocabulary_files(sizes)

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.errors import FileError
-from explorer.formats import read_vocabulary
-from explorer.formats.table import FILE_ENDINGS
 from explorer.progress import report
 from explorer.vocabularies import catalogue, hub, library, openai
 
@@ -50,6 +48,8 @@ def as_path(source: str | os.PathLike[str]) -> Path | None:
 
 def as_repository(text: str) -> str | None:
     """The Hub id in an id or a model's address. A mistyped path is not sent to the Hub."""
+    from explorer.formats.table import FILE_ENDINGS
+
     for prefix in ("https://huggingface.co/", "huggingface.co/"):
         if text.startswith(prefix):
             text = "/".join(text.removeprefix(prefix).split("?")[0].split("/")[:2])
@@ -63,6 +63,8 @@ def is_downloaded(entry: catalogue.Entry) -> bool:
 
 
 def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
+    from explorer.formats import read_vocabulary
+
     report(f"Loading {name or path.name}")
     tokenizer = read_vocabulary(path, pattern)
     return replace(tokenizer, name=name).prepared() if name else tokenizer
