@@ -1,4 +1,4 @@
-"""The `train` command: a corpus to a vocabulary."""
+"""The `train` command: trains or extends a vocabulary, and saves it."""
 
 import argparse
 import os
@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
 from explorer.errors import FileError
-from explorer.training.settings import END_OF_WORD, MODELS, SPLITS, TIE_BREAKS, Settings
+from explorer.training.settings import DEFAULT_MODEL, END_OF_WORD, SPLITS, TIE_BREAKS, Settings
+from explorer.training.trainer_table import TRAINERS, keys_with
 
 if TYPE_CHECKING:
     from explorer.training.run import Run
@@ -29,7 +30,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         metavar="OUT.json",
         help="a tokenizer.json; or NAME.tiktoken, or vocab.json with merges.txt (may be repeated)",
     )
-    add("--model", choices=MODELS, default="byte-bpe", help="default: byte-bpe")
+    add("--model", choices=TRAINERS, default=DEFAULT_MODEL, help=f"default: {DEFAULT_MODEL}")
     add("--split", metavar="S", help=f"{', '.join(SPLITS)} or a regex (default: the model's own)")
     add("--min-frequency", type=int, default=2, metavar="N", help="default: 2")
     add("--special", action="append", default=[], metavar="TOKEN", help="may be repeated")
@@ -39,7 +40,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         action="store_const",
         const=END_OF_WORD,
         default="",
-        help=f"mark the ends of words with {END_OF_WORD} (char-bpe)",
+        help=f"mark the ends of words with {END_OF_WORD} ({keys_with('end_of_word')})",
     )
     add("--extend", metavar="V", help="a byte-level BPE vocabulary to add tokens to")
     add("--pattern", metavar="P", help="the split pattern of V, if it is an unknown rank file")
@@ -52,7 +53,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from explorer.corpus.corpus import Corpus, name_of
-    from explorer.formats.saving import contents, save_as
+    from explorer.formats.saving import check_savable, save_as
     from explorer.training.trainer import prepare
     from explorer.vocabularies import library
     from explorer.vocabularies.training_text import result_of
@@ -67,8 +68,7 @@ def run(args: argparse.Namespace) -> None:
     for note in training.notes:
         console.note(note)
     for output in args.output:
-        if output.suffix == ".tiktoken" or output.name in ("vocab.json", "merges.txt"):
-            contents(training.tokenizer(), output)  # refuses now what would be refused at the end
+        check_savable(training.tokenizer(), output)
     _learn(training, args.output[0])
 
     tokenizer = result_of(training)

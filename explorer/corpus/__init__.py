@@ -1,1 +1,1 @@
-"""Texts, tables and data sets as people save them."""
+"""Texts, tables and data sets as people save them. `corpus.Corpus` is the way in."""

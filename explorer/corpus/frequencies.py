@@ -22,8 +22,8 @@ _REMEDY = "Each row needs a word and a whole number, such as “hello,7”."
 
 def read_frequencies(
     path: Path, column: str | None, encoding: str | None, notes: list[str]
-) -> Iterator[tuple[str, int]]:
-    """The words and their counts. `column` names the words' column if there is a choice.
+) -> Iterator[tuple[int, str, int]]:
+    """Each row's line, word and count. `column` names the words' column if there is a choice.
 
     What the user should be told about the file is added to `notes` at the end.
     """
@@ -48,7 +48,7 @@ def read_frequencies(
         if count == total and row.cells[word_at].strip(" :") in _SUM_NAMES:
             continue  # a spreadsheet's last row
         total += count
-        yield row.cells[word_at], count
+        yield row.line, row.cells[word_at], count
     notes += table.notes if table else filter(None, [stream.note])
 
 

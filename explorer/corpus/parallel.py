@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from explorer.corpus.tables import Table
+from explorer.corpus.corpus import Corpus
 from explorer.corpus.text import MAX_TEXT_BYTES
 from explorer.errors import FileError
 from explorer.progress import checkpoint
@@ -44,17 +44,18 @@ class ParallelText:
 
 
 def read_table(path: Path, encoding: str | None = None) -> ParallelText:
-    table = Table(path, encoding)
-    rows, size = [], 0
-    for row in table.rows():
+    """A table with a column for each language. Columns such as ids and URLs are left out."""
+    notes: list[str] = []
+    columns: dict[str, list[str]] = {}
+    size = 0
+    for row in Corpus(path.name, paths=(path,), encoding=encoding).rows(notes):
         checkpoint()
-        rows.append([cell.replace("\r\n", "\n") if cell.strip() else "" for cell in row.cells])
-        if (size := size + sum(map(len, row.cells))) > MAX_TEXT_BYTES:
+        for name, cell in row.fields.items():
+            columns.setdefault(name, []).append(cell.replace("\r\n", "\n") if cell.strip() else "")
+        if (size := size + sum(map(len, row.fields.values()))) > MAX_TEXT_BYTES:
             raise FileError(path, "it holds more than 64 MB of text", "Use a part of it.")
     languages, left_out = {}, []
-    for name in table.columns:
-        place = table.index(name)
-        cells = [row[place] for row in rows]
+    for name, cells in columns.items():
         if _holds_text(name, cells):
             languages[name] = Language(name, cells.copy, len(cells), (path,))
         else:
@@ -62,7 +63,6 @@ def read_table(path: Path, encoding: str | None = None) -> ParallelText:
     if not languages:
         remedy = "Give it a row of language names, and below that a sentence in each cell."
         raise FileError(path, "no column holds text", remedy)
-    notes = table.notes
     if left_out:
         notes.append(f"Columns left out, as they hold no sentences: {listed(left_out)}.")
     return ParallelText(path.name, languages, tuple(notes))

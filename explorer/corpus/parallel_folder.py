@@ -6,13 +6,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from explorer.corpus.corpus import Corpus, entries_of, first_notes
 from explorer.corpus.parallel import Language, ParallelText, listed
-from explorer.corpus.text import TextFile, read_text
+from explorer.corpus.text import read_text
 from explorer.errors import FileError
-from explorer.progress import report, watching
+from explorer.progress import watching
+from explorer.translation import _
 
 _PARTS = ("dev", "devtest")
-_PAPERWORK = re.compile(r"(?i)(readme|licen[cs]e|copying|metadata)(\b|_).*|desktop\.ini|thumbs\.db")
+_NOT_A_LANGUAGE = re.compile(
+    r"(?i)(readme|licen[cs]e|copying|metadata)(\b|_).*|desktop\.ini|thumbs\.db"
+)
 
 Lines = list[str]
 
@@ -26,47 +30,38 @@ def _without_empty(lines: Lines) -> Lines:
 
 
 # An empty line may be a missing translation, so it is only dropped if that aligns more files.
-_TIDYINGS: tuple[Callable[[Lines], Lines], ...] = (list, _without_last_empty, _without_empty)
+_EMPTY_LINE_RULES: tuple[Callable[[Lines], Lines], ...] = (
+    list,
+    _without_last_empty,
+    _without_empty,
+)
 
 
 def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
+    """Reads every file once, to count its lines and find which languages are aligned."""
+    corpus = Corpus(folder.name, paths=tuple(_files(folder)), encoding=encoding)
+    reading_notes: list[str] = []
     counts: dict[Path, list[int]] = {}
-    skipped, guessed = [], []
-    files = _files(folder)
-    for number, path in enumerate(files):
-        report(f"Reading {folder.name}", number, len(files))
-        try:
-            file = _text(path, encoding)
-        except FileError as error:
-            skipped.append(f"{path.name} ({error.cause})")
-            continue
-        lines = _lines(file.text)
-        if not any(lines):
-            skipped.append(f"{path.name} (it is empty)")
-            continue
-        counts[path] = [len(tidy(lines)) for tidy in _TIDYINGS]
-        if file.guessed:
-            guessed.append(f"{path.name} as {file.encoding}")
+    for document in corpus.whole_files(reading_notes):
+        assert document.path
+        lines = _lines(document.text)
+        counts[document.path] = [len(tidy(lines)) for tidy in _EMPTY_LINE_RULES]
+    reading_notes = first_notes(reading_notes, 8)
     if not counts:
-        cause = f"it holds no text that can be read: {listed(skipped)}" if skipped else None
-        remedy = "Choose a folder with a text file for each language."
-        raise FileError(folder, cause or "it holds no text files", remedy)
+        remedy = _("Choose a folder with a text file for each language.")
+        raise FileError(folder, _("it holds no text files"), " ".join([*reading_notes, remedy]))
 
     groups = _by_language(list(counts))
     choices = [
         {code: tuple(counts[path][way] for path in paths) for code, paths in groups.items()}
-        for way in range(len(_TIDYINGS))
+        for way in range(len(_EMPTY_LINE_RULES))
     ]
     shapes = max(choices, key=lambda shapes: max(Counter(shapes.values()).values()))
-    tidy = _TIDYINGS[choices.index(shapes)]
-    notes = _unequal(groups, shapes)
+    tidy = _EMPTY_LINE_RULES[choices.index(shapes)]
+    notes = _unequal_counts_note(groups, shapes)
     if tidy is _without_empty:
-        gaps = [path.name for path, (_, kept, filled) in counts.items() if kept != filled]
+        gaps = [path.name for path, (_all, kept, filled) in counts.items() if kept != filled]
         notes.append(f"Empty lines are skipped in {listed(gaps)}, so that the line counts agree.")
-    if skipped:
-        notes.append(f"Left out: {listed(skipped)}.")
-    if guessed:
-        notes.append(f"Read by a guess: {listed(guessed)}.")
     languages = {
         code: Language(
             code, partial(_read, paths, shapes[code], tidy, encoding), shapes[code], paths
@@ -75,17 +70,15 @@ def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
     }
     place = folder.resolve()
     name = f"{place.parent.name} {place.name}" if place.name in _PARTS else place.name
-    return ParallelText(name, languages, tuple(notes))
+    return ParallelText(name, languages, (*notes, *reading_notes))
 
 
 def _files(folder: Path, may_descend: bool = True) -> list[Path]:
-    try:
-        entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-        folders = [path for path in entries if path.is_dir()]
-        files = [path for path in entries if path.is_file() and not _PAPERWORK.fullmatch(path.name)]
-    except OSError as error:
-        cause = f"it cannot be listed ({error.strerror})"
-        raise FileError(folder, cause, "Check its permissions.") from error
+    entries = entries_of(folder)
+    folders = [path for path in entries if path.is_dir()]
+    files = [
+        path for path in entries if path.is_file() and not _NOT_A_LANGUAGE.fullmatch(path.name)
+    ]
     if parts := [path for path in folders if path.name in _PARTS]:
         return [path for part in parts for path in _files(part, may_descend=False)]
     if may_descend and not files and len(folders) == 1:  # as an archive unpacks
@@ -105,7 +98,9 @@ def _by_language(paths: list[Path]) -> dict[str, tuple[Path, ...]]:
     return groups
 
 
-def _unequal(groups: dict[str, tuple[Path, ...]], shapes: dict[str, tuple[int, ...]]) -> list[str]:
+def _unequal_counts_note(
+    groups: dict[str, tuple[Path, ...]], shapes: dict[str, tuple[int, ...]]
+) -> list[str]:
     usual, how_many = Counter(shapes.values()).most_common(1)[0]
     if how_many == len(shapes):
         return []
@@ -122,11 +117,6 @@ def _unequal(groups: dict[str, tuple[Path, ...]], shapes: dict[str, tuple[int, .
     ]
 
 
-def _text(path: Path, encoding: str | None) -> TextFile:
-    with watching(lambda _: None):  # progress is counted in files
-        return read_text(path, encoding)
-
-
 def _lines(text: str) -> Lines:
     """Only LF, CRLF and CR end a line."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
@@ -141,7 +131,8 @@ def _read(
 ) -> Lines:
     lines = []
     for path, count in zip(paths, shape, strict=True):
-        part = tidy(_lines(_text(path, encoding).text))
+        with watching(lambda progress: None):  # the caller counts progress in languages
+            part = tidy(_lines(read_text(path, encoding).text))
         if len(part) != count:
             cause = f"it had {count:,} lines when it was opened and now has {len(part):,}"
             raise FileError(path, cause, "Open the folder again.")

@@ -1,4 +1,4 @@
-"""From a path, or none, to text in several languages."""
+"""Opens parallel text: a folder, a table or the built-in sample."""
 
 from dataclasses import replace
 from importlib.resources import files

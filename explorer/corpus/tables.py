@@ -91,10 +91,6 @@ class Table:
         remedy = f"Choose one of: {', '.join(self.columns)}."
         raise FileError(self.path, f"it has no column “{name}”", remedy)
 
-    def column(self, name: str) -> Iterator[str]:
-        index = self.index(name)
-        return (row.cells[index] for row in self.rows())
-
     def _head(self) -> list[str]:
         lines, size = [], 0
         for line in self._stream.lines():

@@ -1,1 +1,5 @@
-"""Building vocabularies. `trainer` is the way in, and `textbook` the place to start reading."""
+"""Trains vocabularies.
+
+Start with `bpe/textbook.py`, which is the whole BPE algorithm on one page. `trainer.py` runs a
+training, and `trainer_table.py` lists the kinds that there are.
+"""

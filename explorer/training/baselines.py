@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from explorer.display.text import counted
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.models.wordlevel import WordLevel
@@ -10,14 +11,14 @@ from explorer.training.bpe.alphabet import require_room
 from explorer.training.bpe.merging import TOP_PAIRS
 from explorer.training.counting import Counts
 from explorer.training.run import Run, pre_token_ids
-from explorer.training.scene import ROWS, Entry, Listing, Row, Scene, Show, Tile, Token, several
+from explorer.training.scene import ROWS, Entry, Listing, Row, Scene, Show, Tile, Token
 from explorer.training.settings import UNKNOWN, Settings
 
 
 class BaselineRun(Run):
     def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
         super().__init__(name, counts, blank, settings)
-        self._by_word = settings.model == "word"
+        self._by_word = not settings.trainer.counts_characters
         self._noun = "word" if self._by_word else "character"
         special = [token.content for token in blank.added_tokens]
         require_room(len(special), settings)
@@ -53,12 +54,12 @@ class BaselineRun(Run):
         )
         explanation = f"Each {noun} is one token, so there is nothing to merge. {price}."
         if self._left_out:
-            explanation += f" The corpus itself loses {several(self._left_out, 'rare ' + noun)}."
+            explanation += f" The corpus itself loses {counted(self._left_out, 'rare ' + noun)}."
         top = [entry(row) for row in range(min(size, ROWS))]
         rows = [Row(f"× {each.label}", (Tile(each.tokens[0]),)) for each in top]
         listings = [Listing("Vocabulary", size, entry)]
         title = f"Most frequent {noun}s"
-        return Scene(0, several(size, noun), explanation, rows, title, top[:TOP_PAIRS], listings)
+        return Scene(0, counted(size, noun), explanation, rows, title, top[:TOP_PAIRS], listings)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

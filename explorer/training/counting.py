@@ -24,8 +24,8 @@ class Counts:
     size: int = 0  # in UTF-8 bytes
 
 
-class Tally:
-    """Feed it documents and counted words, and then ask for the `result`."""
+class PreTokenCounter:
+    """Counts the pre-tokens of the documents and counted words that are added to it."""
 
     def __init__(
         self,

@@ -1,6 +1,7 @@
-"""Everything of a trained tokenizer but its model: how text is split, and put together again."""
+"""The stages around a trained model: how text is split, and how it is put together again."""
 
 from dataclasses import replace
+from pkgutil import resolve_name
 
 from explorer.engine.models.bpe import BPE
 from explorer.engine.stages import decoders, normalizers, patterns, pre_tokenizers
@@ -17,45 +18,53 @@ def untrained(settings: Settings) -> Tokenizer:
     """The tokenizer that the run will give its model to."""
     if settings.base is not None:
         return _to_extend(settings.base, settings)
-    special = settings.special if settings.model == "byte-bpe" else (UNKNOWN, *settings.special)
+    trainer = settings.trainer
+    special = settings.special if trainer.byte_level else (UNKNOWN, *settings.special)
     ids = {token: id for id, token in enumerate(dict.fromkeys(special))}
     blank = Tokenizer(
         model=BPE.from_merges(ids, []),
         added_tokens=tuple(AddedToken(token, id) for token, id in ids.items()),
     )
-    split = settings.split
-    match settings.model:
-        case "byte-bpe":
-            return replace(
-                blank,
-                pre_tokenizers=_byte_level(split or "gpt2"),
-                decoders=(decoders.ByteLevel(),),
-            )
-        case "char-bpe":
-            mark = settings.end_of_word
-            return replace(
-                blank,
-                pre_tokenizers=_between_spaces(split or "whitespace"),
-                decoders=(decoders.BPEDecoder(mark) if mark else decoders.Fuse(),),
-            )
-        case "word":
-            return replace(
-                blank,
-                normalizers=(normalizers.Lowercase(),),
-                pre_tokenizers=_between_spaces(split)
-                if split
-                else (pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Punctuation()),
-            )
-        case "char":
-            return replace(blank, decoders=(decoders.Fuse(),))
+    add_stages = resolve_name(f"explorer.training.{trainer.pipeline}")
+    tokenizer: Tokenizer = add_stages(blank, settings)
+    return tokenizer
+
+
+def byte_level(blank: Tokenizer, settings: Settings) -> Tokenizer:
+    stages = _byte_level_stages(_split(settings))
+    return replace(blank, pre_tokenizers=stages, decoders=(decoders.ByteLevel(),))
+
+
+def character_bpe(blank: Tokenizer, settings: Settings) -> Tokenizer:
+    decoder = decoders.BPEDecoder(settings.end_of_word) if settings.end_of_word else decoders.Fuse()
+    return replace(blank, pre_tokenizers=_between_spaces(_split(settings)), decoders=(decoder,))
+
+
+def whole_words(blank: Tokenizer, settings: Settings) -> Tokenizer:
+    split, usual = (
+        _split(settings),
+        (pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Punctuation()),
+    )
+    stages = _between_spaces(split) if split else usual
+    return replace(blank, normalizers=(normalizers.Lowercase(),), pre_tokenizers=stages)
+
+
+def single_characters(blank: Tokenizer, settings: Settings) -> Tokenizer:
+    return replace(blank, decoders=(decoders.Fuse(),))
+
+
+def unigram(blank: Tokenizer, settings: Settings) -> Tokenizer:
     # Unigram matches every piece against the text, and would read a typed "<0x41>" as a byte.
-    guard = (Split(Pattern("<0x")),) if settings.model == "unigram" else ()
+    return sentencepiece(blank, settings, Split(Pattern("<0x")))
+
+
+def sentencepiece(blank: Tokenizer, settings: Settings, *more_splits: Stage) -> Tokenizer:
     return replace(
         blank,
         normalizers=(normalizers.Prepend(" "),),
         pre_tokenizers=(
-            *_isolating(split or patterns.BY_KIND, patterns.WORDS_WITH_THEIR_SPACE),
-            *guard,
+            *_isolating(_split(settings) or patterns.BY_KIND, patterns.WORDS_WITH_THEIR_SPACE),
+            *more_splits,
             pre_tokenizers.Metaspace(SPACE_MARK, "never", split=False),
         ),
         decoders=(
@@ -65,6 +74,10 @@ def untrained(settings: Settings) -> Tokenizer:
             decoders.Strip(" ", 1, 0),
         ),
     )
+
+
+def _split(settings: Settings) -> str:
+    return settings.split or settings.trainer.usual_split or ""
 
 
 def _isolating(split: str, whitespace: str = patterns.WORDS_AND_SPACES) -> tuple[Stage, ...]:
@@ -78,19 +91,14 @@ def _between_spaces(split: str) -> tuple[Stage, ...]:
     return (pre_tokenizers.WhitespaceSplit(),) if split == "whitespace" else _isolating(split)
 
 
-def _byte_level(split: str) -> tuple[Stage, ...]:
+def _byte_level_stages(split: str) -> tuple[Stage, ...]:
     if split == "gpt2":
         return (ByteLevel(add_prefix_space=False, use_regex=True),)
     return (*_isolating(split), ByteLevel(add_prefix_space=False, use_regex=False))
 
 
 def can_extend(tokenizer: Tokenizer) -> bool:
-    model = tokenizer.model
-    return (
-        isinstance(model, BPE)
-        and tokenizer.vocabulary.byte_level
-        and not (model.end_of_word_suffix or model.continuing_subword_prefix)
-    )
+    return tokenizer.model.extensible and tokenizer.vocabulary.byte_level
 
 
 def _to_extend(base: Tokenizer, settings: Settings) -> Tokenizer:
@@ -106,4 +114,4 @@ def _to_extend(base: Tokenizer, settings: Settings) -> Tokenizer:
     if not settings.split:
         return extended
     kept = tuple(stage for stage in base.normalizers if not isinstance(stage, normalizers.ByteMap))
-    return replace(extended, normalizers=kept, pre_tokenizers=_byte_level(settings.split))
+    return replace(extended, normalizers=kept, pre_tokenizers=_byte_level_stages(settings.split))

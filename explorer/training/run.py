@@ -7,13 +7,14 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.corpus.corpus import Corpus
+from explorer.display.text import counted
 from explorer.engine.arrays import Ints
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import Cancelled
 from explorer.training.counting import Counts
-from explorer.training.scene import Scene, Show, Token, several
+from explorer.training.scene import Scene, Show, Token
 from explorer.training.settings import Settings
 
 
@@ -43,7 +44,7 @@ class Run(ABC):
         try:
             self.outcome = self._learn()
         except (Cancelled, KeyboardInterrupt):
-            self.outcome = f"Stopped after {several(self.steps, self.unit)}, which are kept."
+            self.outcome = f"Stopped after {counted(self.steps, self.unit)}, which are kept."
             raise
 
     def tokenizer(self, step: int | None = None) -> Tokenizer:
@@ -61,7 +62,7 @@ class Run(ABC):
         if not length:
             return "no tokens."
         bits = max(1, (self.size_at(step) - 1).bit_length())
-        sentence = f"{several(length, 'token')}, {self.corpus_size / length:.2f} bytes each"
+        sentence = f"{counted(length, 'token')}, {self.corpus_size / length:.2f} bytes each"
         if self.settings.split != "none":
             return f"{sentence}."
         share = length * bits / 8 / self.corpus_size
@@ -87,18 +88,18 @@ class Run(ABC):
 
     def _token(self, spelling: str, color: int | None = None) -> Token:
         data = None
-        if self.settings.model == "byte-bpe":
+        if self.settings.trainer.byte_level:
             data = from_g_form(spelling)
         elif spelling in BYTE_OF_SPELLING:
             data = bytes([BYTE_OF_SPELLING[spelling]])
         return Token(spelling, data or spelling.encode("utf-8", "replace"), color)
 
     def _reached(self) -> str:
-        return f"Reached {several(self.size_at(self.steps), 'token')}."
+        return f"Reached {counted(self.size_at(self.steps), 'token')}."
 
     def _fell_short(self, reason: str) -> str:
         size = self.size_at(self.steps)
-        return f"Stopped at {size:,} of {several(self.settings.vocab_size, 'token')}: {reason}."
+        return f"Stopped at {size:,} of {counted(self.settings.vocab_size, 'token')}: {reason}."
 
 
 def pre_token_ids(tokenizer: Tokenizer, text: str) -> list[list[int]]:

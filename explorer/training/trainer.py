@@ -1,47 +1,57 @@
-"""From a corpus and settings to a run."""
+"""Counts a corpus and starts the run that the settings ask for."""
 
 from collections.abc import Iterable
 from dataclasses import replace
+from pkgutil import resolve_name
 
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Corpus, first_notes
 from explorer.engine.bytemap import to_g_form
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
 from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer, well_formed
-from explorer.training.baselines import BaselineRun
-from explorer.training.bpe.run import BpeRun
-from explorer.training.counting import PreTokenize, Tally
+from explorer.training.counting import Counts, PreTokenCounter, PreTokenize
 from explorer.training.pipeline import untrained
 from explorer.training.run import Run
 from explorer.training.settings import Settings
-from explorer.training.unigram.run import UnigramRun
-
-_RUNS: dict[str, type[Run]] = {"word": BaselineRun, "char": BaselineRun, "unigram": UnigramRun}
 
 
 def prepare(corpus: Corpus, settings: Settings) -> Run:
     """Read the corpus and return the run at step 0. Its `learn` does the rest."""
     blank = untrained(settings)
-    tally = _tally(blank, settings)
-    notes = corpus.feed(tally)
-    run = _RUNS.get(settings.model, BpeRun)(corpus.name, tally.result(), blank, settings)
-    run.corpus, run.notes = corpus, notes
+    notes: list[str] = []
+    counts = count(corpus, blank, settings, notes)
+    run_class: type[Run] = resolve_name(f"explorer.training.{settings.trainer.run}")
+    run = run_class(corpus.name, counts, blank, settings)
+    run.corpus, run.notes = corpus, first_notes(notes)
     return run
 
 
-def _tally(blank: Tokenizer, settings: Settings) -> Tally:
+def count(corpus: Corpus, blank: Tokenizer, settings: Settings, notes: list[str]) -> Counts:
+    """Count the pre-tokens into which `blank` cuts the corpus's documents."""
+    counter, documents = _counter(blank, settings), corpus.documents(notes)
+    if corpus.frequencies:
+        counter.add_counted((document.text, document.weight) for document in documents)
+    else:
+        for document in documents:
+            counter.add_document(document.parts)
+    return counter.result()
+
+
+def _counter(blank: Tokenizer, settings: Settings) -> PreTokenCounter:
     unsplit, stages = settings.split == "none", blank.pre_tokenizers
-    if settings.model == "char":
-        return Tally(lambda texts: list("".join(blank.pre_tokenize(texts))))
+    if settings.trainer.counts_characters:
+        return PreTokenCounter(lambda texts: list("".join(blank.pre_tokenize(texts))))
     if stages and isinstance(last := stages[-1], ByteLevel) and not last.add_prefix_space:
         # Putting only the distinct words into Ġ form saves a quarter of the counting time.
         split = (Split(Pattern(GPT2)),) if last.use_regex else ()
         plain = replace(blank, pre_tokenizers=(*stages[:-1], *split))
-        return Tally(_quickest(plain), unsplit, lambda word: to_g_form(word.encode()))
-    return Tally(blank.pre_tokenize, unsplit)
+        return PreTokenCounter(
+            _without_spans(plain), unsplit, lambda word: to_g_form(word.encode())
+        )
+    return PreTokenCounter(blank.pre_tokenize, unsplit)
 
 
-def _quickest(plain: Tokenizer) -> PreTokenize:
+def _without_spans(plain: Tokenizer) -> PreTokenize:
     """Counting needs no spans, so a pipeline that is just a named pattern can be bypassed."""
     match plain.normalizers + plain.added_tokens + plain.pre_tokenizers:
         case [Split(pattern) as split] if (
@@ -54,6 +64,7 @@ def _quickest(plain: Tokenizer) -> PreTokenize:
 
 
 def train(corpus: Corpus, settings: Settings) -> Run:
+    """Read the corpus and train to the end."""
     run = prepare(corpus, settings)
     run.learn()
     return run

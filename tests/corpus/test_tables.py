@@ -12,6 +12,11 @@ from explorer.errors import ExplorerError
 ROWS = [("Hello, world.", "नमस्ते, दुनिया"), ('Say "yes"; go', "हाँ"), ("Two\r\nlines", "दो")]
 
 
+def column(table, name):
+    place = table.index(name)
+    return [row.cells[place] for row in table.rows()]
+
+
 @pytest.fixture
 def table(tmp_path):
     def read(text, name="table.csv", encoding="utf-8", **options):
@@ -63,7 +68,7 @@ def test_quotation_marks_in_plain_tsv_are_text(table):
 
 
 def test_one_column(table):
-    assert list(table('text\n"a, b"\nc; d\ne\n').column("Text")) == ["a, b", "c; d", "e"]
+    assert column(table('text\n"a, b"\nc; d\ne\n'), "Text") == ["a, b", "c; d", "e"]
 
 
 def test_a_table_without_a_header(table):
@@ -96,7 +101,7 @@ def test_rows_know_their_line(table):
 )
 def test_a_refusal_names_the_cause(table, text, cause):
     with pytest.raises(ExplorerError, match=cause):
-        list(table(text).column("a"))
+        column(table(text), "a")
 
 
 @given(st.text('a,;\t"\r\n {}`\0'))

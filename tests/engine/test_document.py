@@ -8,8 +8,9 @@ from hypothesis import given
 
 from explorer.corpus.corpus import Corpus
 from explorer.engine.document import Document, Edit
-from explorer.training.settings import MODELS, Settings
+from explorer.training.settings import Settings
 from explorer.training.trainer import train
+from explorer.training.trainer_table import TRAINERS
 from tests.references import ours
 from tests.small import some_sentencepiece, some_tokenizer_json
 from tests.texts import FRAGMENTS, seeded_texts, tricky_text
@@ -61,7 +62,7 @@ def test_any_sentencepiece_model(seed, tmp_path):
 
 
 @pytest.mark.parametrize("split", [None, "whitespace"])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", TRAINERS)
 def test_our_own_trained_models(model, split):
     corpus = Corpus("fragments", texts=tuple(seeded_texts(0, 200)))
     settings = Settings(700, model, None if model == "char" else split)

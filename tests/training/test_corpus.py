@@ -9,16 +9,18 @@ import pytest
 from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError, FileError
 from explorer.training import counting
-from explorer.training.counting import Tally
+from explorer.training.counting import PreTokenCounter
 from explorer.training.pipeline import untrained
 from explorer.training.settings import Settings
-from explorer.training.trainer import train
+from explorer.training.trainer import count, train
+
+FRENCH = "nous avons mangé une crème brûlée après le dîner chez mon frère aîné"
 
 
 def counted(*paths, **options):
-    tally = Tally(untrained(Settings(300, "char-bpe")).pre_tokenize)
-    notes = Corpus("test", paths=paths, **options).feed(tally)
-    return list(tally.result().words.items()), notes
+    settings, notes = Settings(300, "char-bpe"), []
+    counts = count(Corpus("test", paths=paths, **options), untrained(settings), settings, notes)
+    return list(counts.words.items()), notes
 
 
 @pytest.mark.parametrize(
@@ -37,22 +39,22 @@ def test_reading_in_chunks_changes_no_count(settings, monkeypatch):
     bits = ["a", "Bc", " ", "  ", "\n", "\r\n", "'ll", "你好", "1", "!", "<|end|>"] * 20
     bits += ["x" * 400, " " * 100, "7" * 200]
     documents = ["".join(rng.choices(bits, k=rng.choice([5, 900]))) for _ in range(12)]
-    tally = Tally(pre_tokenize)
+    counter = PreTokenCounter(pre_tokenize)
     for text in documents:
-        tally.add_document(text[i : i + 77] for i in range(0, len(text), 77))
-    assert list(tally.result().words.items()) == list(Counter(pre_tokenize(documents)).items())
+        counter.add_document(text[i : i + 77] for i in range(0, len(text), 77))
+    assert list(counter.result().words.items()) == list(Counter(pre_tokenize(documents)).items())
 
 
 def test_memory_follows_the_words_and_not_the_file(monkeypatch):
     monkeypatch.setattr(counting, "CHUNK", 10_000)
 
     def peak(copies):
-        tally = Tally(lambda texts: " ".join(texts).split())
+        counter = PreTokenCounter(lambda texts: " ".join(texts).split())
         tracemalloc.start()
-        tally.add_document("some words again " * 100 for _ in range(copies))
+        counter.add_document("some words again " * 100 for _ in range(copies))
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        assert tally.result().words["again"] == 100 * copies
+        assert counter.result().words["again"] == 100 * copies
         return most
 
     assert peak(600) < 1.5 * peak(30)
@@ -118,7 +120,7 @@ def test_bad_frequency_tables_are_refused(tmp_path, content, message):
 
 
 def test_a_guessed_encoding_is_announced(tmp_path):
-    listed = [(word, 3) for word in ("le", "café", "est", "très", "chaud", "à", "côté")]
+    listed = [(word, 3) for word in FRENCH.split()]
     (tmp_path / "a.txt").write_text("".join(f"{word} {n}\n" for word, n in listed), "cp1252")
     words, notes = counted(tmp_path / "a.txt", frequencies=True)
     assert words == listed

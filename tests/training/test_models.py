@@ -11,13 +11,14 @@ import explorer
 from explorer.corpus import samples
 from explorer.corpus.corpus import Corpus
 from explorer.formats.export import tokenizer_json
-from explorer.training.settings import MODELS, Settings
+from explorer.training.settings import Settings
 from explorer.training.trainer import train
+from explorer.training.trainer_table import TRAINERS
 
 TEXT = samples.corpus("english").text[:5000] + samples.corpus("multilingual").text[::2]
 UNSEEN = [samples.EXAMPLE.text, "  two  spaces\r\n\ttab <0x41> 𓀀𓀀 a</w>b İ ", "", "a<s>b <unk>"]
 VARIANTS = [
-    *(Settings(1300, model, special=("<s>",)) for model in MODELS),
+    *(Settings(1300, model, special=("<s>",)) for model in TRAINERS),
     Settings(2000, "char-bpe", end_of_word="</w>"),
     *(Settings(1300, m, s) for m in ("char-bpe", "sp-bpe", "unigram") for s in ("gpt4", "none")),
 ]
@@ -59,7 +60,7 @@ def test_any_text_comes_back_from_bytes(model):
         assert tokenizer.decode(tokenizer.encode(text).ids) == text
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", TRAINERS)
 @pytest.mark.parametrize("text", ["", " ", "a"])
 def test_next_to_no_text_stops_cleanly(model, text):
     run = train(Corpus("test", (text,)), Settings(500, model))

@@ -11,7 +11,8 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks, checkpoint, report
 from explorer.training.bpe.words import Words
-from explorer.training.settings import MODELS, Settings
+from explorer.training.settings import Settings
+from explorer.translation import _
 
 COVERAGE = 0.9995  # of the text, by characters with a token; the rarest fall back to bytes
 
@@ -35,13 +36,13 @@ def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -
     codes, sizes = code_points("".join(texts)), lengths(texts)
     checkpoint()
     spellings = [token.content for token in blank.added_tokens]
-    fallback = settings.model in ("sp-bpe", "unigram")
+    fallback = settings.trainer.byte_fallback
     if fallback:
         spellings = list(dict.fromkeys([*spellings, *BYTE_OF_SPELLING]))
     reserved = len(spellings)
     marks = ("", settings.end_of_word) if settings.end_of_word else ("",)
 
-    if settings.model == "byte-bpe":
+    if settings.trainer.byte_level:
         require_room(reserved + len(BYTE_CHARS), settings)
         alphabet, left_out = np.sort(code_points(BYTE_CHARS)), 0
     else:
@@ -65,7 +66,7 @@ def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -
 
 def require_room(needed: int, settings: Settings) -> None:
     if settings.vocab_size < needed:
-        what = settings.base.name if settings.base else MODELS[settings.model]
+        what = settings.base.name if settings.base else _(settings.trainer.title)
         raise ExplorerError(
             f"{what} starts with {needed:,} tokens here, and the vocabulary size counts them "
             f"all. Choose a size above {needed:,}."

@@ -9,7 +9,7 @@ SHORTLIST = 1024
 _ANY_TIE = np.iinfo(np.int64).max
 
 
-class Ranking:
+class BestPairs:
     """Pairs by falling count, then by the tie rule.
 
     A pair's merit never rises. So only a shortlist of those that clear a bar is sorted, and the

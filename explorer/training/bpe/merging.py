@@ -12,7 +12,7 @@ import numpy as np
 
 from explorer.engine.arrays import Ints
 from explorer.progress import checkpoint
-from explorer.training.bpe.best_pairs import Ranking
+from explorer.training.bpe.best_pairs import BestPairs
 from explorer.training.bpe.pairs import Pairs
 from explorer.training.bpe.words import Words
 
@@ -44,7 +44,7 @@ class Merger:
         self, words: Words, spellings: list[str], first_mergeable: int, first_seen: bool
     ) -> None:
         self._pairs = Pairs(words, first_mergeable)
-        self._ranking = Ranking(self._pairs, first_seen)
+        self._best_pairs = BestPairs(self._pairs, first_seen)
         self._spellings = list(spellings)
         self._first_token = len(spellings)
         self._known = set(spellings)
@@ -81,7 +81,7 @@ class Merger:
     def _best(self, how_many: int) -> tuple[Ints, tuple[PairCount, ...]]:
         table = self._pairs
         while True:
-            best = self._ranking.best(how_many)
+            best = self._best_pairs.best(how_many)
             columns = (column[best].tolist() for column in (table.left, table.right, table.count))
             top = tuple(map(PairCount, *columns))
             barred = [i for i, pair in enumerate(top) if self._spelling(pair) in self._known]

@@ -1,20 +1,24 @@
-"""A BPE run: its merges, and the vocabulary after any number of them."""
+"""A BPE run: its merges, and the vocabulary after any number of them.
+
+The algorithm is easiest to read in `textbook.py`.
+"""
 
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from explorer.display.text import counted
 from explorer.engine.models.bpe import BPE
+from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import report
-from explorer.training.bpe import scenes as bpe_story
-from explorer.training.bpe import textbook
+from explorer.training.bpe import scenes, textbook
 from explorer.training.bpe.alphabet import starting_point
 from explorer.training.bpe.merging import NEVER, Merge, Merger
 from explorer.training.counting import Counts
 from explorer.training.run import Run, pre_token_ids
-from explorer.training.scene import Scene, Show, Token, several, times
+from explorer.training.scene import Scene, Show, Token, times
 from explorer.training.settings import UNKNOWN, Settings
 
 _MOST_SPELLED = 50_000_000  # symbols in all new tokens; unsplit text can grow them without end
@@ -40,7 +44,7 @@ class BpeRun(Run):
         return self._token(self.spellings[id], id if id >= self.size_at(0) else None)
 
     def scene(self, step: int, show: Show) -> Scene:
-        return bpe_story.scene(self, step, show)
+        return scenes.scene(self, step, show)
 
     def cut(self, text: str, step: int) -> list[list[Token]]:
         words = []
@@ -64,7 +68,7 @@ class BpeRun(Run):
         if start.left_out:
             return (
                 f"The alphabet fills the vocabulary and leaves out "
-                f"{several(start.left_out, 'rare character')}. Choose a larger size to see merges."
+                f"{counted(start.left_out, 'rare character')}. Choose a larger size to see merges."
             )
         report("Counting pairs")
         first_seen = settings.tie_break == "first-seen"
@@ -90,25 +94,20 @@ class BpeRun(Run):
             return self._fell_short("no pair is left to merge")
         return self._reached()
 
-    def _model(self, step: int) -> BPE:
+    def _model(self, step: int) -> Model:
         spellings = self.spellings[: self.size_at(step)]
         ids = {spelling: id for id, spelling in enumerate(spellings) if spelling}
         merges = [
             (spellings[merge.top[0].left], spellings[merge.top[0].right])
             for merge in self.merges[:step]
         ]
-        old, model = self._blank.model, self.settings.model
-        if self.settings.base and isinstance(old, BPE):
-            return BPE.from_merges(
-                ids,
-                [*old.merge_list(), *merges],
-                unk_token=old.unk_token,
-                ignore_merges=old.ignore_merges,
-            )
+        if self.settings.base:
+            return self._blank.model.extended(ids, merges)
+        trainer = self.settings.trainer
         return BPE.from_merges(
             ids,
             merges,
-            unk_token=None if model == "byte-bpe" else UNKNOWN,
+            unk_token=None if trainer.byte_level else UNKNOWN,
             end_of_word_suffix=self.settings.end_of_word,
-            byte_fallback=model == "sp-bpe",
+            byte_fallback=trainer.byte_fallback,
         )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.display.text import counted
 from explorer.engine.arrays import Ints, changes
 from explorer.engine.bytemap import hex_form
 from explorer.training.bpe.merging import TOP_PAIRS, Merge
@@ -23,7 +24,6 @@ from explorer.training.scene import (
     Tile,
     Token,
     formula,
-    several,
     times,
 )
 
@@ -64,19 +64,19 @@ def scene(run: BpeRun, step: int, show: Show) -> Scene:
 
 def _opening(run: BpeRun) -> tuple[str, str]:
     start, base = run.start, run.settings.base
-    words = f"The corpus has {several(len(start.words), 'distinct word')}"
+    words = f"The corpus has {counted(len(start.words), 'distinct word')}"
     if run.settings.split == "none":
         words = "The corpus is not split into words"
     if base:
-        return several(run.size_at(0), "token"), (
+        return counted(run.size_at(0), "token"), (
             f"{words}, cut here by {base.name}. New merges come after all of its own."
         )
-    if run.settings.model == "byte-bpe":
+    if run.settings.trainer.byte_level:
         return "256 bytes", f"{words}. Every byte is a token, so no text is ever unknown."
     alphabet = start.spellings[start.first_mergeable :]
     listed = f" The alphabet is {' '.join(alphabet)}." if _plain(alphabet) else ""
-    rest = "falls back to its bytes" if run.settings.model == "sp-bpe" else "is <unk>"
-    return several(len(alphabet), "character"), f"{words}.{listed} Any other character {rest}."
+    rest = "falls back to its bytes" if run.settings.trainer.byte_fallback else "is <unk>"
+    return counted(len(alphabet), "character"), f"{words}.{listed} Any other character {rest}."
 
 
 def _plain(alphabet: list[str]) -> bool:

@@ -5,6 +5,7 @@ from math import exp
 
 import numpy as np
 
+from explorer.display.text import counted
 from explorer.engine.arrays import Ints
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.tokenizer import Tokenizer
@@ -24,7 +25,6 @@ from explorer.training.scene import (
     Tile,
     Token,
     percent,
-    several,
     times,
 )
 from explorer.training.settings import Settings
@@ -76,16 +76,16 @@ class UnigramRun(Run):
         kept = self._listing("Kept" if step else "Candidates", *self._by_score(now))
         bars = [kept.entry(row) for row in range(min(kept.size, TOP_PAIRS))]
         if not step:
-            headline = several(kept.size, "candidate")
+            headline = counted(kept.size, "candidate")
             explanation = (
                 "Unigram starts large, with the characters and the substrings that occur at least "
                 f"{times(max(1, self.settings.min_frequency))}, and gives each a probability. "
                 "A word is cut so that the product of its pieces' probabilities is highest."
             )
             return Scene(0, headline, explanation, self._words(), "Likeliest pieces", bars, [kept])
-        headline = f"{kept.size + len(now.pruned):,} → {several(kept.size, 'piece')}"
+        headline = f"{kept.size + len(now.pruned):,} → {counted(kept.size, 'piece')}"
         explanation = (
-            f"Pruned the {several(len(now.pruned), 'piece')} that the corpus's likelihood needed "
+            f"Pruned the {counted(len(now.pruned), 'piece')} that the corpus's likelihood needed "
             "least, then estimated the probabilities again. Here are the likeliest of the pruned, "
             "breaking into the pieces that take over."
         )

@@ -8,7 +8,8 @@ from explorer.corpus import samples
 from explorer.gui.theme import theme
 from explorer.progress import checkpoint
 from explorer.training.bpe import run as bpe
-from explorer.training.settings import MODELS, Settings
+from explorer.training.settings import Settings
+from explorer.training.trainer_table import TRAINERS
 from explorer.vocabularies import library
 
 LEFT = Qt.MouseButton.LeftButton
@@ -132,7 +133,7 @@ def test_explore_at_this_merge_and_extend_it(tab, window, done):
     assert (tab.session.run.size_at(0), tab.session.steps) == (298, 200)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", TRAINERS)
 def test_every_model_is_shown_and_saved(tab, done, tmp_path, model):
     tab.set_settings(Settings(400, model))
     tab.train()
@@ -201,7 +202,7 @@ def test_an_open_list_keeps_home_and_end(tab, qtbot):
     model.setFocus()
     model.showPopup()
     qtbot.keyClick(model.view(), Qt.Key.Key_End)
-    assert (model.view().currentIndex().row(), tab.session.step) == (len(MODELS) - 1, 0)
+    assert (model.view().currentIndex().row(), tab.session.step) == (len(TRAINERS) - 1, 0)
     model.hidePopup()
     tab.window().activateWindow()
     tab.history_list.table.setFocus()

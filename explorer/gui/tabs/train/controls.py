@@ -90,7 +90,7 @@ class Controls(Card):
 
     def _ask_where(self) -> None:
         run = self._session.run
-        types = list(_FILE_TYPES)[: 3 if run and run.settings.model == "byte-bpe" else 1]
+        types = list(_FILE_TYPES)[: 3 if run and run.settings.trainer.byte_level else 1]
         dialog = QFileDialog(self, "Save the vocabulary", "", ";;".join(types))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile("tokenizer.json")

@@ -11,8 +11,15 @@ from explorer.corpus.tables import Table, is_table
 from explorer.corpus.text import CHOICES
 from explorer.gui.settings import PRIVATE
 from explorer.gui.state import State
+from explorer.translation import N_, _
 
-TYPED, FILES, FOLDER, COUNTS = "Typed text", "Files…", "A folder…", "A word-frequency table…"
+TYPED, FILES, FOLDER, COUNTS = "typed", "files", "folder", "counts"
+_OTHER_SOURCES = {
+    TYPED: N_("Typed text"),
+    FILES: N_("Files…"),
+    FOLDER: N_("A folder…"),
+    COUNTS: N_("A word-frequency table…"),
+}
 _AS_COUNTS = "Words with their counts"
 
 
@@ -23,7 +30,7 @@ def _size(size: int) -> str:
 
 
 def narrow_combo(name: str) -> QComboBox:
-    """One that a long entry does not widen."""
+    """A combo box that a long entry does not widen."""
     combo = QComboBox()
     combo.setAccessibleName(name)
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -42,7 +49,8 @@ class CorpusPicker(QWidget):
             title = f"{sample.title} · {_size(len(text.encode()))}"
             self.source.addItem(title, Corpus(sample.name, texts=(text,)))
         self.source.insertSeparator(self.source.count())
-        self.source.addItems([TYPED, FILES, FOLDER, COUNTS])
+        for key, title in _OTHER_SOURCES.items():
+            self.source.addItem(_(title), key)
         self._chosen = 0
         self._given = ""
         self.typed = QPlainTextEdit(tabChangesFocus=True, placeholderText="Type or paste a corpus")
@@ -62,10 +70,10 @@ class CorpusPicker(QWidget):
         self.source.activated.connect(self._activated)
         self._select(0)
         state.settings.keep(f"{PRIVATE}train/corpus", self._typed_text, self.set_text)
-        state.settings.keep("train/corpus", self.source.currentText, self._select_titled)
+        state.settings.keep("train/corpus", self._stored_source, self._restore_source)
 
     def corpus(self) -> Corpus:
-        corpus: Corpus | None = self.source.itemData(self._chosen)
+        corpus = self._corpus_at(self._chosen)
         if corpus is None:
             return Corpus("typed", texts=(self._typed_text(),))
         corpus = replace(corpus, encoding=self.encoding.currentData())
@@ -80,7 +88,7 @@ class CorpusPicker(QWidget):
         self.typed.textCursor().insertText(text)
         self.typed.document().setModified(False)
         self._given = text
-        self._select(self.source.findText(TYPED))
+        self._select(self.source.findData(TYPED))
 
     def set_sample(self, name: str) -> None:
         self._select(samples.CORPORA.index(samples.corpus(name)))
@@ -91,7 +99,7 @@ class CorpusPicker(QWidget):
         if all(path.is_file() for path in paths):
             title += f" · {_size(sum(path.stat().st_size for path in paths))}"
         place = len(samples.CORPORA)
-        if self.source.itemData(place) is not None:
+        if self._corpus_at(place):
             self.source.removeItem(place)
         self.source.insertItem(place, title, corpus)
         self._select(place)
@@ -102,13 +110,25 @@ class CorpusPicker(QWidget):
             return self._given
         return document.toRawText().replace("\u2029", "\n")  # toPlainText would change NBSP
 
-    def _select_titled(self, title: str) -> None:
-        """A sample or the typed text. Files are not read again unasked."""
-        usable = title not in (FILES, FOLDER, COUNTS, "") and (title != TYPED or self._typed_text())
-        self._select(max(self.source.findText(title), 0) if usable else 0)
+    def _corpus_at(self, index: int) -> Corpus | None:
+        """An entry holds a Corpus, or else a key of _OTHER_SOURCES."""
+        data = self.source.itemData(index)
+        return data if isinstance(data, Corpus) else None
+
+    def _stored_source(self) -> str:
+        """A sample's name, TYPED, or "" for files, which are not read again unasked."""
+        corpus = self._corpus_at(self._chosen)
+        return TYPED if corpus is None else "" if corpus.paths else corpus.name
+
+    def _restore_source(self, key: str) -> None:
+        names = [sample.name for sample in samples.CORPORA]
+        if key == TYPED and self._typed_text():
+            self._select(self.source.findData(TYPED))
+        else:
+            self._select(names.index(key) if key in names else 0)
 
     def _activated(self, index: int) -> None:
-        action = self.source.itemText(index) if self.source.itemData(index) is None else ""
+        action = self.source.itemData(index)
         if action not in (FILES, FOLDER, COUNTS):
             self._select(index)
             return
@@ -116,14 +136,14 @@ class CorpusPicker(QWidget):
         if action == FOLDER:
             names = [QFileDialog.getExistingDirectory(self, "Train on a folder")]
         else:
-            names, _ = QFileDialog.getOpenFileNames(self, "Train on files")
+            names = QFileDialog.getOpenFileNames(self, "Train on files")[0]
         if paths := [Path(name) for name in names if name]:
             self.set_paths(paths, frequencies=action == COUNTS)
 
     def _select(self, index: int) -> None:
         self._chosen = index
         self.source.setCurrentIndex(index)
-        corpus: Corpus | None = self.source.itemData(index)
+        corpus = self._corpus_at(index)
         self.typed.setVisible(corpus is None)
         self.encoding.setVisible(bool(corpus and corpus.paths))
         self.encoding.setCurrentIndex(0)

@@ -19,20 +19,15 @@ from explorer.training.pipeline import can_extend
 from explorer.training.settings import (
     END_OF_WORD,
     LARGEST_VOCABULARY,
-    MODELS,
     SPLITS,
     TIE_BREAKS,
     Settings,
 )
+from explorer.training.trainer_table import TRAINERS, Trainer
+from explorer.translation import _
 
 _CUSTOM = "custom"
 _ABOUT_EXTENDING = "The current vocabulary can be extended if it is byte-level BPE. Old ids stay."
-_USUAL_SPLITS = {
-    "byte-bpe": "GPT-2 pattern",
-    "word": "Words and signs",
-    "sp-bpe": "Words and signs",
-    "unigram": "Words and signs",
-}
 
 
 def _combo(name: str, choices: dict[str, str]) -> QComboBox:
@@ -69,7 +64,7 @@ class Form(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._state = state
         self.corpus = CorpusPicker(state)
-        self.model = _combo("Model", MODELS)
+        self.model = _combo("Model", {key: _(each.title) for key, each in TRAINERS.items()})
         self.split = _combo("Split", {"": "", **SPLITS, _CUSTOM: "Custom pattern"})
         self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
         self.pattern.setAccessibleName("Split pattern")
@@ -130,16 +125,16 @@ class Form(QScrollArea):
 
     def settings(self) -> Settings:
         """Raises an ExplorerError if they make no sense."""
-        model, split = self.model.currentData(), self.split.currentData()
-        marked = model == "char-bpe" and self.end_of_word.isChecked()
+        trainer, split = self._trainer, self.split.currentData()
+        marked = "end_of_word" in trainer.options and self.end_of_word.isChecked()
         if split == _CUSTOM:
             split = self.pattern.text()
         elif not split:
             split = None
         return Settings(
             self.vocab_size.value(),
-            model,
-            None if model == "char" else split,
+            trainer.key,
+            split if "split" in trainer.options else None,
             self.min_frequency.value(),
             tuple(self.special.text().split()),
             self.tie_break.currentData(),
@@ -174,11 +169,15 @@ class Form(QScrollArea):
         QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum() * self.more.isChecked()))
 
     @property
+    def _trainer(self) -> Trainer:
+        return TRAINERS[self.model.currentData()]
+
+    @property
     def _extending(self) -> bool:
-        return self.model.currentData() == "byte-bpe" and self.start.currentIndex() == 1
+        return "base" in self._trainer.options and self.start.currentIndex() == 1
 
     def _update(self) -> None:
-        model, current = self.model.currentData(), self._state.tokenizer
+        trainer, current = self._trainer, self._state.tokenizer
         extendable = current is not None and can_extend(current)
         if not extendable:
             self.start.setCurrentIndex(0)
@@ -189,14 +188,15 @@ class Form(QScrollArea):
         self.vocab_size.setValue(self.vocab_size.value() + base_size - self._base_size)
         self._base_size = base_size
 
-        usual = "Its own" if self._extending else _USUAL_SPLITS.get(model, "Whitespace")
-        self.split.setItemText(0, f"{usual} (usual)")
+        usual = SPLITS[trainer.usual_split] if trainer.usual_split else _("Words and signs")
+        usual = _("Its own") if self._extending else usual
+        self.split.setItemText(0, _("{split} (usual)").format(split=usual))
         self.pattern.setVisible(self.split.currentData() == _CUSTOM)
         more = self.more.isChecked()
         self.more.setText("Fewer settings" if more else "More settings")
-        self._split.setVisible(model != "char")
-        self._start.setVisible(model == "byte-bpe")
-        self._tie.setVisible(more and model != "unigram")
+        self._split.setVisible("split" in trainer.options)
+        self._start.setVisible("base" in trainer.options)
+        self._tie.setVisible(more and "tie_break" in trainer.options)
         self._special.setVisible(more)
-        self.end_of_word.setVisible(more and model == "char-bpe")
-        self.min_frequency.setEnabled(model != "char")
+        self.end_of_word.setVisible(more and "end_of_word" in trainer.options)
+        self.min_frequency.setEnabled("min_frequency" in trainer.options)
