@@ -25,7 +25,7 @@ def test_choose_filter_and_open_a_sentence(tab, window, qtbot, settle):
     assert "model-written" in tab.overview.notes.text()
     qtbot.keyClicks(tab.overview.toolbar.filter, "tamil, cyrl")
     assert {row.name for row in bars.rows} == {"Tamil", "Russian", "Ukrainian"}
-    qtbot.mouseClick(bars.viewport(), LEFT, pos=bars.row_rect(0).center().toPoint())
+    qtbot.mouseClick(bars.viewport(), LEFT, pos=bars.slot(0).center().toPoint())
     qtbot.keyClick(bars, Qt.Key.Key_End)
     settle(window.state)
     assert "vowel signs" in tab.detail.diagnosis.text() and tab.session.language == "tam_Taml"

@@ -52,7 +52,8 @@ def test_stepping_with_the_keyboard_goes_both_ways(classroom, qtbot, done):
     done()
     assert classroom.headline.text() == "l + l → ll"
     assert "5-way tie" in classroom.explanation.text()
-    assert classroom.bars.chart.lines[0] == ("l + l", 10, "10")
+    bar = classroom.bars.chart.bars[0]
+    assert (bar.label, bar.value, bar.figure) == ("l + l", 10, "10")
     assert classroom.history_list.table.currentIndex().row() == 0
     assert sentence(classroom) == ["h", "e", "ll", "o", "h", "i", "ll"]
     qtbot.keyClick(classroom.curve, Qt.Key.Key_End)

@@ -44,9 +44,9 @@ def test_typing_finds_a_token_whose_relatives_lead_on(tab, window, qtbot, settle
 def test_bars_filter_by_mouse_and_keyboard(tab, window, qtbot, settle):
     scripts, rows = tab.overview.scripts, tab.browser.table.tokens.rowCount
     bar = scripts.bars[1]
-    qtbot.mouseClick(scripts, LEFT, pos=scripts.slot(1).center().toPoint())
+    qtbot.mouseClick(scripts.viewport(), LEFT, pos=scripts.slot(1).center().toPoint())
     settle(window.state)
-    assert (rows(), tab.browser.script.currentText()) == (bar.tokens, bar.label)
+    assert (rows(), tab.browser.script.currentText()) == (bar.value, bar.label)
     qtbot.keyClick(tab.overview.lengths, Qt.Key.Key_Right)
     qtbot.keyClick(tab.overview.lengths, Qt.Key.Key_Space)
     settle(window.state)

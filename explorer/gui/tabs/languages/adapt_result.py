@@ -78,7 +78,8 @@ class AdaptResult(Card):
             saving += f", floor {FLOOR.text(before)} → {FLOOR.text(after)}"
         figures = [PREMIUM.text(r) if r.premium else f"{r.tokens:,}" for r in (before, after)]
         self.headline.setText(f"{' → '.join(figures)}: {saving}")
-        self.bars.show_rows([replace(before, name="Before"), replace(after, name="After")], None)
+        rows = [replace(before, name="Before"), replace(after, name="After")]
+        self.bars.show_rows(rows, None, keys=("before", "after"))
 
 
 def _percent(share: float) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent
 
 from explorer.analysis.languages.metrics import METRICS, PREMIUM
 from explorer.analysis.languages.row import Row
-from explorer.gui.tabs.languages.chart import summary
+from explorer.gui.tabs.languages.bars import summary
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel

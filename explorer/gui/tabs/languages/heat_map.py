@@ -4,14 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from explorer.analysis.languages.metrics import ABOUT_GINI, BYTES_PER_TOKEN, PREMIUM, Fairness
 from explorer.analysis.languages.row import Row
-from explorer.gui.tabs.languages.chart import Chart, summary
+from explorer.gui.tabs.languages.bars import summary
 from explorer.gui.theme import DARK, LIGHT, theme, ui_font
+from explorer.gui.widgets.bar import Bar
+from explorer.gui.widgets.bar_chart import BarChart
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
+from explorer.translation import _
 
 _LIGHT_ENDS, _DARK_ENDS = ((237, 242, 253), (23, 58, 140)), ((38, 44, 61), (44, 98, 232))
 _WIDEST = 220
@@ -25,15 +28,21 @@ class MapColumn:
     fairness: Fairness | None
 
 
-class HeatMap(Chart):
-    heading = 42
+class HeatMap(BarChart):
+    """The chart's rows, with a cell for each vocabulary in place of a bar."""
+
+    picked = Signal(object, int)  # the language's code, and the column
+    heading, row_heights = 42, (18, 48)
 
     def __init__(self) -> None:
-        super().__init__("Languages by vocabularies")
+        super().__init__(_("Languages by vocabularies"))
         self.columns: Sequence[MapColumn] = ()
         self.column = 0
 
-    def paint_frame(self, painter: QPainter, plot: QRectF) -> None:
+    def show_rows(self, rows: list[Row], language: str | None) -> None:
+        self.show_bars([Bar(row.language, row.name) for row in rows], language)
+
+    def paint_frame(self, painter: QPainter, rows: QRectF) -> None:
         colors = theme.colors
         for number, column in enumerate(self.columns):
             rect = self._cell(number, 2, 18)
@@ -46,12 +55,13 @@ class HeatMap(Chart):
                 color = colors.muted if fair.rank else colors.warning
                 paint_text(painter, rect.translated(0, 18), f"{rank}{fair}", color)
 
-    def paint_row(self, painter: QPainter, rect: QRectF, row: Row) -> None:
+    def paint_labels(self, painter: QPainter, slot: QRectF, bar: Bar) -> None:
+        super().paint_labels(painter, slot, bar)
         painter.setFont(ui_font(12, bold=True))
         for number, column in enumerate(self.columns):
-            if not (own := column.rows.get(row.language)):
+            if not (own := column.rows.get(str(bar.key))):
                 continue
-            cell = self._cell(number, rect.top() + 0.5, rect.height() - 1)
+            cell = self._cell(number, slot.top() + 0.5, slot.height() - 1)
             if own.premium is None:
                 paint_tile(painter, cell, f"{BYTES_PER_TOKEN.text(own)} bytes a token")
             else:
@@ -59,32 +69,38 @@ class HeatMap(Chart):
                 paint_tile(painter, cell, fill=fill)
                 ink = LIGHT.text if fill.lightnessF() > 0.6 else LIGHT.card
                 paint_text(painter, cell, PREMIUM.text(own) + " ⚠" * bool(own.flags), ink)
-            if row.language == self.language and number == self.column:
+            if bar.key == self.chosen and number == self.column:
                 paint_outline(painter, cell, theme.colors.text)
 
-    def help_at(self, point: QPoint, row: Row | None) -> str:
+    def tooltip_at(self, point: QPointF, bar: Bar | None) -> str:
         if (number := self.column_at(point)) < 0:
             return ""
         column = self.columns[number]
-        if row is None:
+        if bar is None:
             return f"{column.name}\n{ABOUT_GINI}" if point.y() < self.heading else ""
-        own = column.rows.get(row.language)
+        own = column.rows.get(str(bar.key))
         return f"{column.name}\n{summary(own)}" if own else ""
 
-    def column_at(self, point: QPoint) -> int:
+    def column_at(self, point: QPointF) -> int:
         places = range(len(self.columns))
         return next((n for n in places if self._cell(n, point.y() - 1, 2).contains(point)), -1)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if bar := self.bar_at(event.position()):
+            self.picked.emit(bar.key, self.column_at(event.position()))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = (event.key() == Qt.Key.Key_Right) - (event.key() == Qt.Key.Key_Left)
-        if step and self.language and self.columns:
-            self.picked.emit(self.language, (self.column + step) % len(self.columns))
+        if step and self.chosen and self.columns:
+            self.picked.emit(self.chosen, (self.column + step) % len(self.columns))
         else:
             super().keyPressEvent(event)
 
     def _cell(self, column: int, top: float, height: float) -> QRectF:
-        width = min(self.plot().width() / len(self.columns), _WIDEST)
-        return QRectF(self.plot().left() + column * width, top, width - 2, height)
+        slot = self.slot(0)
+        left = self.extent(slot, 0).left()
+        width = min((slot.width() - left - 8) / len(self.columns), _WIDEST)
+        return QRectF(left + column * width, top, width - 2, height)
 
 
 def _heat(premium: float) -> QColor:

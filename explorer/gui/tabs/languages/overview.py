@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 from explorer.analysis.languages.metrics import ABOUT_GINI, cheapest_first, fairness
 from explorer.analysis.languages.row import Row
 from explorer.gui.tabs.languages.bars import Bars
-from explorer.gui.tabs.languages.chart import Chart
 from explorer.gui.tabs.languages.figures import Figures
 from explorer.gui.tabs.languages.heat_map import HeatMap, MapColumn
 from explorer.gui.tabs.languages.session import Session
@@ -36,11 +35,14 @@ class Overview(Card):
         self.views = QTabBar(drawBase=False, expanding=False)
         self.views.setAccessibleName("View")
         self.pages = QStackedWidget()
-        for title, page in zip(VIEWS, (self.bars, self.heat_map, self.figures), strict=True):
+        pages: list[QWidget] = [self.bars, self.heat_map, self.figures]
+        for title, page in zip(VIEWS, pages, strict=True):
             self.views.addTab(title)
             self.pages.addWidget(page)
-        for picked in (self.bars.picked, self.heat_map.picked, self.figures.picked):
+        for picked in (self.heat_map.picked, self.figures.picked):
             picked.connect(self._pick)
+        for chart in (self.bars, self.heat_map):
+            chart.moved.connect(self._pick)
         self.notes, self.gini = Label(role="caption", wrap=True), Label(role="caption")
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.gini.setToolTip(tooltip(ABOUT_GINI))
@@ -81,7 +83,7 @@ class Overview(Card):
             if self.views.currentIndex() != VIEWS.index("Table") and (is_more or not compared):
                 self.views.setCurrentIndex(VIEWS.index("Heat map" if is_more else "Bars"))
         page = self.pages.currentWidget()
-        if isinstance(page, Chart):
+        if isinstance(page, Bars | HeatMap):
             self._fill(page, session.language)
         else:
             self.figures.show_results(list(map(self._filtered, session.results())), session.chosen)
@@ -128,7 +130,7 @@ class Overview(Card):
             heading = "This text is not parallel, so there are no premiums"
         return f"{heading} · {session.focus.name}" if of_one and session.others else heading
 
-    def _fill(self, chart: Chart, language: str | None) -> None:
+    def _fill(self, chart: Bars | HeatMap, language: str | None) -> None:
         session = self._session
         order = session.focus
         if isinstance(chart, HeatMap) and session.focus:
@@ -152,11 +154,11 @@ class Overview(Card):
 
     def _reveal(self) -> None:
         self.refresh()
-        if isinstance(page := self.pages.currentWidget(), Chart):
+        if isinstance(page := self.pages.currentWidget(), Bars | HeatMap):
             self.body.activate()
             page.reveal()
 
-    def _pick(self, language: str, column: int) -> None:
+    def _pick(self, language: str, column: int = -1) -> None:
         self._session.choose(language, self._session.tokenizers[column] if column >= 0 else None)
         self.refresh()
 

@@ -1,25 +1,26 @@
 """What Vocabulary offers."""
 
+from dataclasses import replace
 from functools import partial
 
 from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
 from explorer.gui.state import State
 from explorer.gui.tabs.vocabulary.byte_map import Grid
-from explorer.gui.tabs.vocabulary.charts import ROW, Chart
 from explorer.gui.tabs.vocabulary.tab import VocabularyTab
+from explorer.gui.widgets.bar_chart import BarChart
 
 
 def subjects(state: State, tab: VocabularyTab) -> list[Exportable]:
     overview, session = tab.overview, tab.session
 
-    def chart(shown: Chart, by: str, height: int) -> Picture:
+    def chart(shown: BarChart, by: str, height: int) -> Picture:
         if not (state.tokenizer and session.settled and session.found):
             raise NotReady("the vocabulary is still being read")
         if not shown.bars:
             raise NotReady("no token matches")
         copy = type(shown)("")
-        copy.show_bars(shown.bars, "")
+        copy.show_bars([replace(bar, faded=False) for bar in shown.bars])
         copy.resize(640, height)
         query = session.query
         length = f"length {query.length}" * bool(query.length)
@@ -39,7 +40,7 @@ def subjects(state: State, tab: VocabularyTab) -> list[Exportable]:
     scripts, lengths = overview.scripts, overview.lengths
     return [
         Exportable(
-            "Script chart", scripts, lambda: chart(scripts, "script", ROW * len(scripts.bars))
+            "Script chart", scripts, lambda: chart(scripts, "script", scripts.full_height(24))
         ),
         Exportable("Length chart", lengths, partial(chart, lengths, "length in characters", 280)),
         Exportable("Byte map", tab.byte_map, byte_map),

@@ -1,13 +1,12 @@
 """The vocabulary at a glance: its size, a sentence, and its tokens by script and by length."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
-
 from explorer.analysis.vocabulary.search import LONGEST
 from explorer.analysis.vocabulary.summary import id_range, script_sentence, size_sum
 from explorer.display.text import counted
-from explorer.gui.tabs.vocabulary.charts import ROW, Bar, Columns, Rows
 from explorer.gui.tabs.vocabulary.session import Session
+from explorer.gui.widgets.bar import Bar
+from explorer.gui.widgets.bar_chart import BarChart
+from explorer.gui.widgets.bar_chart_columns import ColumnChart
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label
 
@@ -19,22 +18,19 @@ class Overview(Card):
         self._session = session
         self.total, self.sum = Label(role="figure"), Label(role="muted", wrap=True)
         self.sentence = Label(wrap=True)
-        self.scripts, self.lengths = Rows("Tokens by script"), Columns("Tokens by length")
+        self.scripts = BarChart("Tokens by script", filters=True)
+        self.lengths = ColumnChart("Tokens by length", filters=True)
         self.lengths.setMinimumHeight(90)
         self._titles = Label(role="title"), Label(role="title")
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.setWidget(self.scripts)
         for part in (self.total, self.sum, self.sentence, rule(), self._titles[0]):
             self.body.addWidget(part)
-        self.body.addWidget(self._scroll, 5)
+        self.body.addWidget(self.scripts, 5)
         self.body.addWidget(rule())
         self.body.addWidget(self._titles[1])
         self.body.addWidget(self.lengths, 2)
         self.body.addWidget(Label("Click a bar to list only its tokens.", "caption"))
         self.scripts.toggled.connect(lambda script: session.ask(script=script or ""))
         self.lengths.toggled.connect(lambda length: session.ask(length=length or 0))
-        self.scripts.moved.connect(self._reveal)
         session.indexed.connect(self._describe)
         session.searched.connect(self._draw)
         self._describe()
@@ -50,10 +46,14 @@ class Overview(Card):
     def _draw(self) -> None:
         found, query = self._session.found, self._session.query
         scripts, lengths = (found.by_script, found.by_length) if found else ({}, {})
-        self.scripts.show_bars([Bar(name, name, n) for name, n in scripts.items()], query.script)
-        self.lengths.show_bars(
-            [Bar(length, length_label(length), n) for length, n in lengths.items()], query.length
-        )
+        bars = [_bar(name, name, name, n, query.script) for name, n in scripts.items()]
+        self.scripts.show_bars(bars, query.script or None)
+        self.scripts.reveal()
+        bars = [
+            _bar(size, f"{size}{'+' * (size == LONGEST)}", length_label(size), n, query.length)
+            for size, n in lengths.items()
+        ]
+        self.lengths.show_bars(bars, query.length or None)
         for title, by, other in zip(
             self._titles,
             ("SCRIPT", "LENGTH IN CHARACTERS"),
@@ -61,10 +61,11 @@ class Overview(Card):
             strict=True,
         ):
             title.setText(f"{'MATCHES' if query.text or query.kind or other else 'TOKENS'} BY {by}")
-        self._reveal(list(scripts).index(query.script) if query.script in scripts else 0)
 
-    def _reveal(self, row: int) -> None:
-        self._scroll.ensureVisible(0, row * ROW + ROW // 2, 0, ROW // 2)
+
+def _bar(key: str | int, label: str, name: str, tokens: int, chosen: str | int) -> Bar:
+    about, faded = f"{name}: {counted(tokens, 'token')}", bool(chosen) and key != chosen
+    return Bar(key, label, tokens, f"{tokens:,}", tooltip=about, faded=faded)
 
 
 def length_label(length: int) -> str:
