@@ -70,7 +70,7 @@ def as_html(
     light: Mapping[str, str],
     dark: Mapping[str, str],
 ) -> str:
-    """Bytes start:end. The two mappings give the CSS colours, with `hue0`, `hue1`… for `hues`."""
+    """The page for bytes start:end. The mappings give CSS colours; `hue0`… are for `hues`."""
     data, encoding, note = document.data, document.encoding, ""
     if end - start > MOST_BYTES:
         end, note = char_start(data, start + MOST_BYTES), LIMIT_NOTE
@@ -148,7 +148,7 @@ def _title(token: Token, data: bytes) -> str:
 
 
 def _text(cluster: str) -> str:
-    """What has no ink gets a mark that is not copied with the text. HTML cannot hold a NUL."""
+    """Escape text, giving invisible characters a mark that is not copied. NUL is not HTML."""
     if not _UNSEEN.match(cluster):
         return escape(cluster)
     kept = {"\r": "&#13;", "\0": ""}.get(cluster, cluster)

@@ -10,7 +10,8 @@ _LEADING_MARK = regex.compile(r"(?:^|(?<=[›␣↵⇥␍]))(?=\p{M})")
 
 
 def visible(token: bytes | str) -> str:
-    """
+    """The text with a mark for each space, invisible character and stray byte.
+
     >>> visible(b" hi\\n"), visible(b"\\xe4\\xbd"), visible("a\\u200bb")
     ('␣hi↵', '‹E4›‹BD›', 'a‹U+200B›b')
     """
@@ -27,7 +28,8 @@ def _mark(character: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """
+    """The number with an English noun.
+
     >>> counted(1, "token"), counted(1200, "byte")
     ('1 token', '1,200 bytes')
     """
@@ -35,7 +37,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def glyph(character: str) -> str:
-    """One character in the room of one, for where its code point stands beside it."""
+    """A character made visible in a single glyph, for where its code point is shown too."""
     return "⬚" if INVISIBLE.match(character) and character not in MARKS else visible(character)
 
 
@@ -44,5 +46,5 @@ def shortened(text: str, length: int) -> str:
 
 
 def quoted(text: str) -> str:
-    """The isolates keep right-to-left text from reordering the sentence around it."""
+    """The text in quotes, isolated so that right-to-left text cannot reorder the sentence."""
     return f"“{text}”" if text.isascii() else f"“\u2068{text}\u2069”"

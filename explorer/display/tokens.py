@@ -12,6 +12,7 @@ from explorer.engine.bytemap import to_g_form
 from explorer.engine.document import Document
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks
+from explorer.translation import N_
 
 
 class Look(Enum):
@@ -76,7 +77,7 @@ def remark(token: Token, data: bytes) -> str:
 
 
 def partial_characters(token: Token, data: bytes) -> list[str]:
-    """Such as "first 2 of the 3 bytes of 你 (U+4F60)", for each end of the token."""
+    """Describe each character that the token cuts: "first 2 of the 3 bytes of 你 (U+4F60)"."""
     if token.start == token.end:
         return []
     edges = {
@@ -111,9 +112,16 @@ def _as_json(tokens: Iterator[Token]) -> str:
 COPY_FORMATS: dict[str, Callable[[Iterator[Token]], str]] = {
     "ids": lambda tokens: " ".join(str(token.id) for token in tokens),
     "spellings": lambda tokens: " ".join(token.spelling for token in tokens),
-    "Ġ forms": lambda tokens: " ".join(token.g_form for token in tokens),
+    "g-forms": lambda tokens: " ".join(token.g_form for token in tokens),
     "hex": lambda tokens: " | ".join(token.hex for token in tokens),
-    "JSON": _as_json,
+    "json": _as_json,
+}
+COPY_NAMES = {
+    "ids": N_("ids"),
+    "spellings": N_("spellings"),
+    "g-forms": N_("Ġ forms"),
+    "hex": N_("hex"),
+    "json": N_("JSON"),
 }
 
 

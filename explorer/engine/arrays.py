@@ -1,4 +1,4 @@
-"""The few array idioms that the engine is written in."""
+"""Helpers for arrays of offsets, runs and code points."""
 
 from collections.abc import Sequence, Sized
 from typing import Any

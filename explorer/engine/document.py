@@ -15,7 +15,7 @@ _QUICK_BYTES = 12_000  # how much text around an edit is encoded before the answ
 
 
 class Edit(NamedTuple):
-    """In bytes, at the boundaries of characters."""
+    """A replacement in a text. Its offsets are in bytes, at the boundaries of characters."""
 
     at: int
     removed: int
@@ -81,7 +81,7 @@ class Document:
 
 
 class _Patch:
-    """Encodes a window around an edit and sews it into the old tokens.
+    """Encodes a window around an edit and joins its tokens to the old ones on both sides.
 
     On each side the window has three margins of whole pre-tokens. The outer one absorbs what the
     pipeline does at the ends of a text. The middle one must come out exactly as it was, which
@@ -162,7 +162,7 @@ def char_start(data: bytes, at: int) -> int:
 
 
 def _find(encoding: Encoding, tokens: Encoding) -> int | None:
-    """Where the encoding has these very tokens, spans and all."""
+    """The place in the encoding of these tokens, with the same ids and spans."""
     at = int(np.searchsorted(encoding.starts, tokens.starts[0]))
     there = encoding[at : at + len(tokens)]
     return at if all(map(np.array_equal, there.arrays, tokens.arrays)) else None

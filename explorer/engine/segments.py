@@ -72,7 +72,7 @@ class Segments:
 
     @cached_property
     def bounds(self) -> Ints:
-        """Piece n is text[bounds[n]:bounds[n + 1]]."""
+        """Segment n is text[bounds[n]:bounds[n + 1]]."""
         return np.append(np.flatnonzero(self.first), len(self))
 
     def limits(self) -> Ints:

@@ -40,7 +40,7 @@ class Stages:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tokenizer:
-    """Every file format and every trainer produces one of these. Threads may share it."""
+    """Encodes and decodes text, whichever format or trainer it came from. Threads may share it."""
 
     model: Model
     normalizers: tuple[Stage, ...] = ()
@@ -99,7 +99,7 @@ class Tokenizer:
         return self.stages([well_formed(text) for text in texts]).pre_tokens.words()
 
     def stages(self, texts: Sequence[str], parse_special: bool = True) -> Stages:
-        """Everything before the model, for texts that are `well_formed`."""
+        """Run the steps before the model, on texts that are `well_formed`."""
         raw_finder, normalized_finder = self._finders
         typed = raw_finder.cut(Segments.of(texts), parse_special=parse_special)
         changed = apply_all(self.normalizers, typed.rest)
@@ -124,7 +124,7 @@ class Tokenizer:
         return stages.typed.restore(stages.normalized.restore(tokens))
 
     def wrapped(self, encoding: Encoding, size: int) -> Encoding:
-        """With the model's BOS and EOS around a text of `size` bytes."""
+        """The encoding with BOS and EOS around a text of `size` bytes."""
         before, after = (
             Encoding.inserted(self.prefix_ids, 0),
             Encoding.inserted(self.suffix_ids, size),

@@ -15,7 +15,7 @@ LONGEST_KEY = 20_000  # each level of the trie is a round of array operations
 
 
 class Occurrences(NamedTuple):
-    """Ordered by start, then by end."""
+    """Where keys occur in a text, ordered by start, then by end."""
 
     starts: Ints
     ends: Ints

@@ -60,7 +60,7 @@ def test_modes_and_filters():
     assert ids(GPT2, "10-12", Mode.ID) == [10, 11, 12]
     assert ids(GPT2, "19,526", Mode.ID) == ids(GPT2, r"\xe4\xbd", Mode.HEX)[:1]
     assert ids(GPT2, "999999999", Mode.ID) == []
-    assert ids(GPT2, kind="Special") == reference(GPT2).encode("<|endoftext|>")
+    assert ids(GPT2, kind="special") == reference(GPT2).encode("<|endoftext|>")
     assert ids(MISTRAL, "Ġthe")[:1] == ids(MISTRAL, "▁the")[:1] == reference(MISTRAL).encode("the")
     found = search(index(GPT2), Query(script="Cyrillic", length=1))
     assert len(found.ids) == found.by_script["Cyrillic"] == found.by_length[1] > 0
@@ -115,7 +115,7 @@ def test_sizes_add_up_parents_spell_the_token_and_examples_give_it(name):
     source, vocabulary = index(name), ours(name).vocabulary
     terms = [int(term.split()[0].replace(",", "")) for term in size_sum(source).split(" + ")]
     assert sum(terms) == len(vocabulary)
-    ordinary = np.flatnonzero(~source.kinds[UNREACHABLE] & ~source.kinds["Special"]).tolist()
+    ordinary = np.flatnonzero(~source.kinds[UNREACHABLE] & ~source.kinds["special"]).tolist()
     families = [family_of(source, id_) for id_ in random.Random(1).sample(ordinary, 40)]
     assert sum(bool(family.example and family.parents) for family in families) > 25
     for family in families:

@@ -122,7 +122,7 @@ def rows_of(
 
 
 def _typed_span(document: Document, tokens: range, most_bytes: int) -> tuple[int, int]:
-    """With the dropped text that borders on the tokens."""
+    """The tokens' span in the typed text, with any dropped text that borders on it."""
     encoding, data = document.encoding, document.data
     if not tokens:
         return 0, char_start(data, most_bytes)

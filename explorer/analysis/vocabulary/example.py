@@ -14,7 +14,7 @@ _OPENERS = ("x", "re", "q", "z", "0", "я", "क", "ب", "あ", "中", ".")
 
 
 def example(index: Index, token_id: int) -> str:
-    """The empty string if none of the likely texts gives it."""
+    """A short text that gives the token, or the empty string if none of the likely ones does."""
     text = index.texts[token_id]
     if STRAY_BYTE.search(text):
         candidates = _completed(index.tokenizer.vocabulary.bytes_of(token_id))
@@ -39,7 +39,7 @@ def _surrounded(text: str) -> Iterator[str]:
 
 
 def _completed(data: bytes) -> Iterator[str]:
-    """With the bytes that its first and last characters lack."""
+    """Texts that hold the data, with the bytes that its first and last characters lack."""
     heads = [b""]
     if data[0] in _CONTINUATIONS:
         heads = [bytes([lead]) for lead in (*range(0xE4, 0xF1), *range(0xC3, 0xE4))]

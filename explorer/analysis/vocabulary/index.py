@@ -1,4 +1,4 @@
-"""What is worked out once about every token of a vocabulary. All arrays go by id."""
+"""Indexes a vocabulary: each token's text, script and kinds, in arrays by id."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,16 @@ from explorer.engine.arrays import Ints, Mask, lengths
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks, report
+from explorer.translation import N_
 
-PARTIAL, UNREACHABLE = "Partial UTF-8", "Unreachable"
+PARTIAL, UNREACHABLE = "partial", "unreachable"
+KIND_NAMES = {
+    PARTIAL: N_("Partial UTF-8"),
+    "special": N_("Special"),
+    UNREACHABLE: N_("Unreachable"),
+    "added": N_("Added"),
+    "byte-fallback": N_("Byte fallback"),
+}
 STRAY_BYTE = regex.compile("[\udc80-\udcff]")
 
 
@@ -30,7 +38,7 @@ class Index:
     compound: Mask  # more than one of the symbols that the model starts from
     script_names: list[str]
     scripts: Ints
-    kinds: dict[str, Mask]  # a token can be of several
+    kinds: dict[str, Mask]  # by the keys of KIND_NAMES; a token can be of several
 
     @classmethod
     def of(cls, tokenizer: Tokenizer) -> "Index":
@@ -58,10 +66,10 @@ class Index:
         unused = present & (vocabulary.kinds == Kind.UNUSED)
         kinds = {
             PARTIAL: partial,
-            "Special": special,
+            "special": special,
             UNREACHABLE: unused | unreachable(tokenizer, texts, compound),
-            "Added": vocabulary.kinds == Kind.ADDED,
-            "Byte fallback": vocabulary.kinds == Kind.BYTE,
+            "added": vocabulary.kinds == Kind.ADDED,
+            "byte-fallback": vocabulary.kinds == Kind.BYTE,
         }
         return cls(
             tokenizer, present, texts, data, caseless, spellings, characters, compound,

@@ -11,7 +11,7 @@ from explorer.progress import blocks
 
 
 def unreachable(tokenizer: Tokenizer, texts: Sequence[str], compound: Mask) -> Mask:
-    """By id. `compound` marks the tokens of more than one of the model's symbols."""
+    """Marks the ids that are never emitted. `compound` marks the tokens of several symbols."""
     normal: Mask = tokenizer.vocabulary.kinds == Kind.NORMAL
     found = tokenizer.model.unreachable(normal & compound)
     return normal & _cut_apart(tokenizer, texts) if found is None else found

@@ -28,12 +28,12 @@ _IDS = regex.compile(rf"\s*{_ID}(?:\s*[-–]\s*{_ID})?\s*")
 
 
 class Mode(Enum):
-    ANY = "Anything"
-    TEXT = "Text"
-    ID = "Id"
-    SPELLING = "Ġ form"
-    HEX = "Hex"
-    PATTERN = "Pattern"
+    ANY = "any"
+    TEXT = "text"
+    ID = "id"
+    SPELLING = "g-form"
+    HEX = "hex"
+    PATTERN = "pattern"
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Query:
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """Each chart's counts leave out its own filter, so that its other bars stay to choose from."""
+    """The matches and their counts. A chart's counts ignore its own filter, to keep its bars."""
 
     ids: Ints  # the closest matches first
     by_script: dict[str, int]  # the largest first
@@ -55,11 +55,11 @@ class Found:
 
 
 def search(index: Index, query: Query) -> Found:
-    rank, found = np.zeros(len(index.present), np.int8), index.present.copy()
+    tier, found = np.zeros(len(index.present), np.int8), index.present.copy()
     if query.text:
         tiers = _tiers(index, well_formed(query.text), query.mode)
-        rank = np.select(tiers, list(range(len(tiers))), -1).astype(np.int8)
-        found &= rank >= 0
+        tier = np.select(tiers, list(range(len(tiers))), -1).astype(np.int8)
+        found &= tier >= 0
     if query.kind:
         found &= index.kinds[query.kind]
     lengths, names = np.minimum(index.lengths, LONGEST), index.script_names
@@ -70,7 +70,7 @@ def search(index: Index, query: Query) -> Found:
     counts = sorted(zip(names, scripts, strict=True), key=lambda entry: -entry[1])
     by_length = np.bincount(lengths[found & of_script], minlength=LONGEST + 1).tolist()
     return Found(
-        ids[np.argsort(rank[ids], kind="stable")],
+        ids[np.argsort(tier[ids], kind="stable")],
         {name: count for name, count in counts if count or name == query.script},
         dict(enumerate(by_length[1:], 1)),
     )

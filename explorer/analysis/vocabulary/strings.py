@@ -39,10 +39,10 @@ class Strings:
 
 
 def as_text(data: bytes) -> str:
-    """A byte that is no whole character becomes a surrogate, so that nothing is lost."""
+    """Decode UTF-8, keeping each stray byte as a surrogate so that nothing is lost."""
     return data.decode("utf-8", "surrogateescape")
 
 
 def folded(text: str) -> bytes:
-    """For comparing whatever the case."""
+    """The text case-folded and encoded, for a search that ignores case."""
     return text.casefold().encode("utf-8", "surrogateescape")

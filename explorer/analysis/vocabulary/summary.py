@@ -9,10 +9,11 @@ from explorer.display.text import counted, visible
 from explorer.engine.bytemap import BYTE_CHARS, byte_spelling
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind, Vocabulary
+from explorer.translation import _
 
 
 def size_sum(index: Index) -> str:
-    """Such as "256 bytes + 50,000 merges + 1 special". Every token is counted once."""
+    """The size as a sum that counts each token once: "256 bytes + 50,000 merges + 1 special"."""
     model, vocabulary = index.tokenizer.model, index.tokenizer.vocabulary
     normal = (vocabulary.kinds == Kind.NORMAL) & ~index.kinds[UNREACHABLE]
     nouns = {
@@ -22,9 +23,14 @@ def size_sum(index: Index) -> str:
     terms = [counted(int(mask.sum()), noun) for noun, mask in nouns.items() if mask.any()]
     if compounds := int((normal & index.compound).sum()):
         terms.append(model.describe_compounds(compounds))
-    for kind in (UNREACHABLE, "Added", "Special"):
+    others = {
+        UNREACHABLE: _("{count:,} unreachable"),
+        "added": _("{count:,} added"),
+        "special": _("{count:,} special"),
+    }
+    for kind, term in others.items():
         if count := index.kinds[kind].sum():
-            terms.append(f"{count:,} {kind.lower()}")
+            terms.append(term.format(count=count))
     return " + ".join(term.replace(" ", "\N{NO-BREAK SPACE}") for term in terms)
 
 
@@ -38,7 +44,7 @@ def script_sentence(index: Index) -> str:
     opening = f"{first} script takes {most / counts.sum():.0%} of them"
     if not others:
         return f"{opening}, and no other script has any."
-    rest = counted(sum(count for count, _ in others), "token")
+    rest = counted(sum(count for count, _script in others), "token")
     if len(others) == 1:
         return f"{opening}; {others[0][1]} has {rest}."
     return f"{opening}; {len(others)} other scripts share {rest}."

@@ -39,7 +39,7 @@ class BPE(Model):
     def from_merges(
         cls, ids: dict[str, int], merges: Sequence[Sequence[str]], **options: Any
     ) -> Self:
-        """From (left, right) spellings in the order of their rank."""
+        """Build the model from (left, right) spellings in the order of their rank."""
         skip = len(options.get("continuing_subword_prefix", ""))
         table = np.empty((len(merges), 3), np.int64)
         for block in blocks(len(merges), 3_000):

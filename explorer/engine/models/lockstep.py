@@ -95,7 +95,7 @@ class _State:
         self.last_left[word] = steps[-1].left if steps else -1
 
     def merge_together(self, words: Ints, width: int) -> None:
-        """Row n of a matrix holds word n. A cell has the rank of the pair that starts there."""
+        """Merge words as the rows of a matrix, whose cells rank the pair that starts there."""
         sizes = self.bounds[words + 1] - self.bounds[words]
         places, cells = runs(self.bounds[words], sizes), runs(np.arange(len(words)) * width, sizes)
         count = len(words) * width  # one more cell, always empty, stands for "no neighbour"

@@ -17,7 +17,7 @@ _REBASE_BEYOND = 100_000.0  # SentencePiece 0.2.3 restarts the sum here to keep 
 
 
 class RunningUnigram(Unigram):
-    """Rounding depends on the sum so far, so distant text can flip a near-tie."""
+    """Unigram with one running sum, whose rounding lets distant text flip a near-tie."""
 
     local = False
 

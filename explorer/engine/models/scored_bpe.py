@@ -16,7 +16,7 @@ from explorer.translation import _
 
 @dataclass(eq=False, repr=False)
 class ScoredBPE(BPE):
-    """Two kinds of symbol take part in merging but are never emitted.
+    """BPE by scores, in which two kinds of symbol are merged but never emitted.
 
     An unused piece falls back into its parts. A character that occurs only inside longer pieces
     (a "phantom", with an id beyond the vocabulary) is unknown if it is left on its own.

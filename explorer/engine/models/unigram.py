@@ -75,7 +75,7 @@ class Unigram(Model):
         return self._best_paths("".join(words), bounds, bounds)
 
     def _best_paths(self, text: str, bounds: Ints, restarts: Ints) -> Tokens:
-        """Scores are summed from each restart on; no piece crosses a bound."""
+        """The best path's tokens. Sums start at each restart, and no piece crosses a bound."""
         lattice = self.lattice(code_points(text), bounds)
         # Each sum gets one node more than it has characters, so that it starts from a fresh zero.
         number = np.repeat(np.arange(len(restarts) - 1), np.diff(restarts))[lattice.starts]

@@ -1,4 +1,4 @@
-"""A quick way to match the named patterns: on a sketch of the text with one byte per character.
+"""Matches the named patterns quickly, on a copy of the text with one byte per character.
 
 ASCII stays as it is, and any other character becomes a byte that stands for its general category.
 The standard library matches that twice as fast as `regex` matches the text, and the

@@ -145,11 +145,11 @@ def test_copy_takes_the_selection_or_everything(explore):
         return QApplication.clipboard().text()
 
     assert copied("ids") == "3791 1971 19526 254"
-    assert copied("Ġ forms") == "New ĠYork ä½ ł"
+    assert copied("g-forms") == "New ĠYork ä½ ł"
     tab.editor.moveCursor(QTextCursor.MoveOperation.End)
     tab.editor.moveCursor(QTextCursor.MoveOperation.Left, QTextCursor.MoveMode.KeepAnchor)
     assert copied("hex") == "E4 BD | A0"
-    assert json.loads(copied("JSON"))[1] == {"id": 254, "token": "ł", "hex": "A0", "span": [10, 11]}
+    assert json.loads(copied("json"))[1] == {"id": 254, "token": "ł", "hex": "A0", "span": [10, 11]}
 
 
 def test_zoom(explore, qtbot):

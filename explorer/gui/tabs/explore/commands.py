@@ -6,15 +6,15 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.display.text import counted
-from explorer.display.tokens import COPY_FORMATS, copy_as
+from explorer.display.tokens import COPY_NAMES, copy_as
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.actions import action, editing_actions
+from explorer.translation import _, ngettext
 
 Keys = QKeySequence.StandardKey
-_COPY_KEYS = {"ids": ["Ctrl+Shift+C"], "JSON": ["Ctrl+Shift+J"]}
+_COPY_KEYS = {"ids": ["Ctrl+Shift+C"], "json": ["Ctrl+Shift+J"]}
 
 
 class Commands(QObject):
@@ -22,8 +22,13 @@ class Commands(QObject):
         super().__init__(tab)
         self._state, self._session, self._editor = state, session, editor
         self.copying = [
-            action(self, f"Copy as {form}", partial(self.copy, form), *_COPY_KEYS.get(form, ()))
-            for form in COPY_FORMATS
+            action(
+                self,
+                _("Copy as {form}").format(form=_(name)),
+                partial(self.copy, form),
+                *_COPY_KEYS.get(form, ()),
+            )
+            for form, name in COPY_NAMES.items()
         ]
         self.stepping = [
             action(self, "Previous token", partial(session.step, -1), "Alt+Left", "Ctrl+["),
@@ -35,7 +40,7 @@ class Commands(QObject):
             action(self, "Usual text size", editor.reset_size, "Ctrl+0"),
         ]
         self.menu = QMenu(tab)
-        self.menu.addActions(editing_actions(self, lambda _: editor, with_keys=False))
+        self.menu.addActions(editing_actions(self, lambda widget: editor, with_keys=False))
         self.menu.addSeparator()
         self.menu.addActions(self.copying)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -55,7 +60,11 @@ class Commands(QObject):
 
         def done(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            self._state.show_message(f"Copied {counted(len(indices), 'token')} as {form}.")
+            count = len(indices)
+            copied = ngettext(
+                "Copied {count:,} token as {form}.", "Copied {count:,} tokens as {form}.", count
+            )
+            self._state.show_message(copied.format(count=count, form=_(COPY_NAMES[form])))
 
         self._state.run_task(
             "explore/copy", "Copying", lambda: copy_as(form, tokens.document, indices), done

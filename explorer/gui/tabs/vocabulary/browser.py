@@ -5,6 +5,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from explorer.analysis.vocabulary.index import KIND_NAMES
 from explorer.analysis.vocabulary.search import Mode, Query
 from explorer.display.text import counted
 from explorer.gui.tabs.vocabulary.listing import NO_IDS, Listing
@@ -12,7 +13,16 @@ from explorer.gui.tabs.vocabulary.overview import length_label
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.widgets.table import Column
+from explorer.translation import N_, _
 
+_MODE_NAMES = {
+    Mode.ANY: N_("Anything"),
+    Mode.TEXT: N_("Text"),
+    Mode.ID: N_("Id"),
+    Mode.SPELLING: N_("Ġ form"),
+    Mode.HEX: N_("Hex"),
+    Mode.PATTERN: N_("Pattern"),
+}
 _HINTS = {
     Mode.ANY: "Search: hello, 262, Ġthe, E4 BD or /ing$/",
     Mode.TEXT: "Text, in upper or lower case",
@@ -21,13 +31,15 @@ _HINTS = {
     Mode.HEX: "Bytes: E4 BD",
     Mode.PATTERN: r"A regular expression: ^\d{3}$",
 }
-_COLUMNS = (
-    Column("Id", 64, mono=True),
-    Column("Token", mono=True),
-    Column("Spelling", mono=True, help="As the vocabulary writes it: Ġthe, ▁the, ##ing, <0xE4>"),
-    Column("Script", 104, help="The script of its first letter"),
-    Column("Made by", 118),
-)
+_COLUMNS = {
+    "id": Column("Id", 64, mono=True),
+    "token": Column("Token", mono=True),
+    "spelling": Column(
+        "Spelling", mono=True, help="As the vocabulary writes it: Ġthe, ▁the, ##ing, <0xE4>"
+    ),
+    "script": Column("Script", 104, help="The script of its first letter"),
+    "origin": Column("Made by", 118),
+}
 
 
 class Browser(QWidget):
@@ -38,7 +50,7 @@ class Browser(QWidget):
         self.box.setAccessibleName("Search")
         self.mode = _choice("Search by")
         for mode in Mode:
-            self.mode.addItem(mode.value, mode.value)
+            self.mode.addItem(_(_MODE_NAMES[mode]), mode.value)
         self.script, self.kind = _choice("Script"), _choice("Kind")
         self.clear = button("Show all", self._show_all, "quiet")
         self.status = Label(role="muted")
@@ -46,11 +58,11 @@ class Browser(QWidget):
         self.problem = Label(role="muted", wrap=True)
         self.table = Listing("Tokens", _COLUMNS)
         self._lay_out()
-        self.box.textChanged.connect(lambda _: session.ask(text=self.box.text()))
+        self.box.textChanged.connect(lambda _new: session.ask(text=self.box.text()))
         self.box.returnPressed.connect(self.table.setFocus)
-        self.mode.activated.connect(lambda _: session.ask(mode=Mode(self.mode.currentData())))
-        self.script.activated.connect(lambda _: session.ask(script=self.script.currentData()))
-        self.kind.activated.connect(lambda _: session.ask(kind=self.kind.currentData()))
+        self.mode.activated.connect(lambda _new: session.ask(mode=Mode(self.mode.currentData())))
+        self.script.activated.connect(lambda _new: session.ask(script=self.script.currentData()))
+        self.kind.activated.connect(lambda _new: session.ask(kind=self.kind.currentData()))
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.table.activated.connect(session.open_selected)
         session.indexed.connect(self._offer)
@@ -95,8 +107,8 @@ class Browser(QWidget):
             used = np.flatnonzero(np.bincount(index.scripts[index.present]))
             for name in sorted(index.script_names[number] for number in used):
                 self.script.addItem(name, name)
-            for name, members in index.kinds.items():
-                self.kind.addItem(f"{name} ({members.sum():,})", name)
+            for kind, members in index.kinds.items():
+                self.kind.addItem(f"{_(KIND_NAMES[kind])} ({members.sum():,})", kind)
         self._mirror()
 
     def _mirror(self) -> None:
@@ -107,7 +119,7 @@ class Browser(QWidget):
         chosen = (self.mode, query.mode.value), (self.script, query.script), (self.kind, query.kind)
         for choice, value in chosen:
             if choice.findData(value) < 0:  # a filter kept from another vocabulary
-                choice.addItem(value, value)
+                choice.addItem(_(KIND_NAMES.get(value, value)), value)
             choice.setCurrentIndex(choice.findData(value))
         self.clear.setVisible(query != Query(mode=query.mode))
 

@@ -15,8 +15,16 @@ from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.widgets.large_token import LargeToken
 from explorer.gui.widgets.table import ROW_HEIGHT, Column
+from explorer.translation import N_, _
 
-_COLUMNS = (Column("Token", mono=True), Column("Id", 64, mono=True, right=True))
+_COLUMNS = {"token": Column("Token", mono=True), "id": Column("Id", 64, mono=True, right=True)}
+_FACT_NAMES = {
+    "id": N_("Id"),
+    "spelling": N_("Spelling"),
+    "bytes": N_("Bytes"),
+    "script": N_("Script"),
+    "origin": N_("Made by"),
+}
 _PARENT_ROWS = 4
 
 
@@ -54,14 +62,14 @@ class Details(Card):
         self.header.addWidget(self.back)
         self.large_token = LargeToken()
         self.remark = Label(role="strong", wrap=True)
-        self.facts = {name: Label() for name in FACTS if name != "Token"}
+        self.facts = {name: Label() for name in _FACT_NAMES}
         form = QFormLayout(horizontalSpacing=18, verticalSpacing=4)
         for name, label in self.facts.items():
             label.setFont(mono_font())
             label.setMinimumWidth(1)
             label.setAlignment(Column(name).alignment)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            form.addRow(Label(name, "muted"), label)
+            form.addRow(Label(_(_FACT_NAMES[name]), "muted"), label)
         self.open = button("Open in Explore", session.open_selected, "primary")
         self.parents = _Relatives(session, "Parents")
         self.parts_of = _Relatives(session, "Part of")

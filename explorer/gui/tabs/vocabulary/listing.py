@@ -1,6 +1,6 @@
 """A table of tokens, given by id."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
@@ -22,30 +22,32 @@ def _origin(index: Index, token_id: int) -> str:
 
 
 FACTS: dict[str, Callable[[Index, int], str]] = {
-    "Id": lambda _, id_: str(id_),
-    "Token": Index.label,
-    "Spelling": lambda index, id_: label_of(index.tokenizer, id_, Form.G_FORM),
-    "Bytes": lambda index, id_: label_of(index.tokenizer, id_, Form.HEX),
-    "Script": Index.script,
-    "Made by": _origin,
+    "id": lambda _, id_: str(id_),
+    "token": Index.label,
+    "spelling": lambda index, id_: label_of(index.tokenizer, id_, Form.G_FORM),
+    "bytes": lambda index, id_: label_of(index.tokenizer, id_, Form.HEX),
+    "script": Index.script,
+    "origin": _origin,
 }
 
 
 class _Model(TableModel):
     source: Index | None = None
     ids: Ints = NO_IDS
+    facts: tuple[str, ...] = ()  # each column's key in FACTS
 
     def cell(self, row: int, column: int) -> str:
         if self.source is None or row >= len(self.ids):
             return ""
-        text = FACTS[self.columns[column].title](self.source, self.ids.item(row))
+        text = FACTS[self.facts[column]](self.source, self.ids.item(row))
         # The left-to-right mark keeps a leading ␣ or ## at the left of an Arabic token too.
         return "\u200e" + text
 
 
 class Listing(Table):
-    def __init__(self, name: str, columns: Sequence[Column]) -> None:
-        self.tokens = _Model(columns)
+    def __init__(self, name: str, columns: Mapping[str, Column]) -> None:
+        self.tokens = _Model(tuple(columns.values()))
+        self.tokens.facts = tuple(columns)
         super().__init__(self.tokens, name)
 
     def show_ids(self, index: Index | None, ids: Ints) -> None:

@@ -48,7 +48,7 @@ def _answer(tokens: Tokens, covered: range, index: int | None) -> _Answer:
 
 
 class ExplainPanel(QWidget):
-    """It follows the editor. Drive it with `replay`, `show_step` and `picture`."""
+    """Explains the editor's selection. Drive it with `replay`, `show_step` and `picture`."""
 
     def __init__(self, state: State, session: Session) -> None:
         super().__init__()
@@ -120,7 +120,7 @@ class ExplainPanel(QWidget):
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (self._left, 37), (right, 63)))
 
     def _let_go(self) -> None:
-        """While hidden, it must not keep a closed vocabulary alive."""
+        """Drop the tokens while hidden, so that a closed vocabulary can be freed."""
         if not self.isVisible():
             self._asked, self._held = (), None
             self._show(None, None, _Answer((), Explanation(HINT)))

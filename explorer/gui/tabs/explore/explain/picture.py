@@ -30,7 +30,7 @@ class Picture(ABC):
 
 
 def paint_token(painter: QPainter, box: QRectF, tokens: Tokens, index: int) -> None:
-    """In the look and hue that the token has in the editor."""
+    """Paint a token's tile in the look and hue that the token has in the editor."""
     paint_swatch(painter, box, Token.at(tokens.document, index).look, int(tokens.hues[index]), 5)
 
 

@@ -49,7 +49,7 @@ class Replay(QWidget):
         self._move(max(0, min(step, self.length)))
 
     def step(self, by: int) -> None:
-        """Forwards from the end, it starts again."""
+        """Move by that many merges. A step forwards from the end goes to the start."""
         self.seek((int(self.time) + by) % (self.length + 1) if by > 0 else int(self.time) + by)
 
     def play(self, step: int = 0) -> None:

@@ -116,7 +116,7 @@ class StagesView(QWidget):
                     self._paint_tile(painter, box, part)
 
     def _paint_titles(self, painter: QPainter) -> None:
-        """On a thread, with a full bead for each stage that did something."""
+        """Paint the titles along a line, with a filled dot for each stage that did something."""
         colors = theme.colors
         beads = [QPointF(6, y + TITLE / 2) for y, _ in self._titles]
         painter.setPen(QPen(colors.border, 2))

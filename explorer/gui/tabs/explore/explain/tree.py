@@ -138,7 +138,7 @@ class TreePicture(Picture):
         paint_text(painter, tile, node.text, colors.muted if faded else colors.text)
 
     def _draw_meeting(self, painter: QPainter, n: int, progress: float) -> None:
-        """The two parts glide to the halves of their new tile."""
+        """Draw the two parts of a merge on their way to the halves of their new tile."""
         node, goal = self.tree.nodes[n], self.tiles[n]
         eased = progress * progress * (3 - 2 * progress)
         sizes = [len(self.tree.nodes[part].text) + 1 for part in node.parts]
