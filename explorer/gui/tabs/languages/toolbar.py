@@ -67,7 +67,6 @@ class Toolbar(QWidget):
         menu.addAction(parallel)
         if session.path:
             again = menu.addMenu("Read &again as")
-            again.setStyleSheet("QMenu { menu-scrollable: 1; }")
             for name in CHOICES:
                 again.addAction(
                     action(
