@@ -55,13 +55,13 @@ def explore(window: MainWindow) -> bytes:
 
 
 def languages(window: MainWindow) -> bytes:
-    window.show_tab("Languages").choose("Hindi")
+    window.show_tab("languages").choose("Hindi")
     resize(window, 1400, 860)
     return png(shot(window))
 
 
 def train(window: MainWindow) -> bytes:
-    tab = window.show_tab("Train")
+    tab = window.show_tab("train")
     resize(window, 1280, 720)
 
     def frames() -> Iterator[Frame]:
@@ -84,7 +84,7 @@ def main() -> None:
         window = MainWindow()
         theme.set_mode("light")
         window.show()
-        window.state.use(tokenizer, "gpt2")
+        window.state.vocabularies.use(tokenizer, "gpt2")
         pictures = {"explore.png": explore, "languages.png": languages, "train.gif": train}
         for name, make in pictures.items():
             write_atomically(FOLDER / name, data := make(window))

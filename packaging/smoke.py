@@ -13,10 +13,10 @@ from pathlib import Path
 
 TEXT = "Hello 你好 🚀"
 VIEWS = (
-    ("Explore", "Warnings"),
-    ("Train", "Explain"),
-    ("Languages", "Ids"),
-    ("Vocabulary", "Chat"),
+    ("explore", "warnings"),
+    ("train", "explain"),
+    ("languages", "ids"),
+    ("vocabulary", "chat"),
 )
 
 
@@ -58,7 +58,7 @@ def check_window(
     stored = state / "workspace" / "workspace.json"
     stored.parent.mkdir(parents=True, exist_ok=True)
     settings = {"window/tab": tab, "explore/panel": panel}
-    stored.write_text(json.dumps({"version": 1, "settings": settings}))
+    stored.write_text(json.dumps({"version": 2, "settings": settings}))
     with subprocess.Popen([str(program)], cwd=folder, env=environment) as process:
         deadline, opened = time.monotonic() + 60, False
         while process.poll() is None and time.monotonic() < deadline:

@@ -1,8 +1,9 @@
 """The settings and layout that come back after a restart. Each part registers its own."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtWidgets import (
@@ -12,11 +13,11 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSpinBox,
     QSplitter,
-    QTabBar,
     QWidget,
 )
 
 from explorer.errors import ExplorerError
+from explorer.gui.widgets.keyed import KeyedTabBar, choose
 
 T = TypeVar("T")
 PRIVATE = "text/"  # keys that begin so hold what the user typed, which they may choose not to store
@@ -29,29 +30,35 @@ class _Setting:
 
 
 class StoredSettings:
-    """Keys are stored, so a released key keeps its meaning. Values are plain JSON."""
+    """A released key keeps its meaning. Values are plain JSON, and never a label."""
 
     def __init__(self) -> None:
         self._stored: dict[str, Any] = {}
         self._settings: dict[str, _Setting] = {}
+        self._ignoring = False
 
     def load(self, stored: dict[str, Any]) -> None:
         self._stored = stored
         for key in list(self._settings):
             self._restore(key)
 
-    def apply(self, values: dict[str, Any]) -> None:
-        """Put back some of the values of a snapshot."""
-        for key, value in values.items():
-            self._settings[key].set(value)
+    @contextmanager
+    def ignoring(self) -> Iterator[None]:
+        """What is built inside starts from its defaults, and is not stored."""
+        self._ignoring = True
+        try:
+            yield
+        finally:
+            self._ignoring = False
 
     def snapshot(self) -> dict[str, Any]:
         """What is stored for a tab that has not been built in this run stays as it is."""
         return self._stored | {key: setting.get() for key, setting in self._settings.items()}
 
     def keep(self, key: str, get: Callable[[], T], set: Callable[[T], object]) -> None:
-        self._settings[key] = _Setting(get, set)
-        self._restore(key)
+        if not self._ignoring:
+            self._settings[key] = _Setting(get, set)
+            self._restore(key)
 
     def keep_widgets(self, part: str, **widgets: QWidget) -> None:
         """Keep the values of ordinary controls, under "part/name"."""
@@ -77,7 +84,7 @@ def _accessors(widget: QWidget) -> tuple[Callable[[], Any], Callable[[Any], obje
         case QSpinBox():
             return widget.value, widget.setValue
         case QComboBox():
-            return widget.currentText, widget.setCurrentText
+            return widget.currentData, partial(choose, widget)
         case QLineEdit():
             return widget.text, widget.setText
         case QPlainTextEdit():
@@ -87,13 +94,6 @@ def _accessors(widget: QWidget) -> tuple[Callable[[], Any], Callable[[Any], obje
                 lambda: bytes(widget.saveState().data()).hex(),
                 lambda state: widget.restoreState(bytes.fromhex(state)),
             )
-        case QTabBar():
-
-            def titles() -> list[str]:  # without a count: "Warnings (3)"
-                return [widget.tabText(n).split(" (")[0] for n in range(widget.count())]
-
-            return (
-                lambda: titles()[widget.currentIndex()],
-                lambda title: widget.setCurrentIndex(titles().index(title)),
-            )
+        case KeyedTabBar():
+            return lambda: widget.key, widget.turn_to
     raise TypeError(f"{type(widget).__name__} has no value to keep")

@@ -6,9 +6,7 @@ thread that merely runs beside the window makes each keystroke ten times slower.
 """
 
 import atexit
-import gc
 import logging
-import sys
 import threading
 import time
 from collections import deque
@@ -20,9 +18,12 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QThread, QTimer, Signal
+from shiboken6 import isValid
 
+from explorer import process
 from explorer.errors import ExplorerError
 from explorer.progress import Cancelled, Progress, watching
+from explorer.translation import _
 
 T = TypeVar("T")
 
@@ -34,23 +35,25 @@ _publisher: ContextVar[Callable[[object], None]] = ContextVar("publisher")
 
 
 def publish(value: object) -> None:
-    """From inside a job: hand a partial result to its `partial` callback. All arrive, in order."""
+    """From inside a job: hands a partial result to its `partial` callback. All arrive, in order."""
     _publisher.get()(value)
 
 
 @dataclass(eq=False)
-class _Job:
-    kind: str
+class _Call:
+    """One call of a function, from `Job.start` to its last callback."""
+
     work: Callable[[], Any]
     urgent: bool
     callbacks: dict[str, Callable[..., object] | None]
+    shown: Progress | None  # what the window's progress bar says of it
     stale: bool = False
     cancel_asked: bool = False
     cancel_raised: bool = False
     next_report: float = 0.0
     next_pause: float = 0.0
-    stage: str = ""
-    outbox: deque[tuple[str, tuple[object, ...]]] = field(default_factory=deque)
+    reported_title: str = ""
+    outbox: deque[tuple[str, tuple[Any, ...]]] = field(default_factory=deque)
     ended: threading.Event = field(default_factory=threading.Event)
 
 
@@ -63,15 +66,78 @@ class _Thread(QThread):
         self._bodies.pop()()  # an ended thread must not keep its job's vocabulary alive
 
 
+class Job(QObject):
+    """A handle on one function at a time, which its owner starts and cancels.
+
+    A tab stops the jobs among its descendants. One without an owner runs to its end.
+    """
+
+    ended = Signal()  # in whatever way
+
+    def __init__(self, worker: "Worker", owner: QObject | None = None) -> None:
+        super().__init__(owner)
+        self._worker = worker
+
+    @property
+    def running(self) -> bool:
+        return self in self._worker.calls
+
+    def start(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        title: str = "",
+        urgent: bool = False,
+        progress: Callable[[Progress], object] | None = None,
+        partial: Callable[[Any], object] | None = None,
+        failed: Callable[[ExplorerError], object] | None = None,
+        cancelled: Callable[[], object] | None = None,
+    ) -> None:
+        """Starts `work` in place of any earlier call, which never calls back again.
+
+        With a `title`, it runs under the window's own progress bar and Cancel button.
+        """
+        self.discard()
+        callbacks: dict[str, Callable[..., object] | None] = {
+            "done": done,
+            "progress": progress,
+            "partial": partial,
+            "failed": failed or self._worker.failed.emit,
+            "cancelled": cancelled,
+        }
+        self._worker.begin(self, _Call(work, urgent, callbacks, Progress(title) if title else None))
+
+    def cancel(self) -> None:
+        """Raises Cancelled once in the work. If that catches it and returns, `done` is called."""
+        if call := self._worker.calls.get(self):
+            call.cancel_asked = True
+
+    def discard(self, wait: bool = False) -> None:
+        """Stops the work without any callback, and may wait until it has ended."""
+        if call := self._worker.calls.get(self):
+            call.stale = True
+            self._worker.forget(self)
+            if wait:
+                call.ended.wait()
+
+    def hurry(self, seconds: float) -> None:
+        """Waits briefly for urgent work, so that its result makes the frame about to be drawn."""
+        if (call := self._worker.calls.get(self)) and call.ended.wait(seconds):
+            self._worker.deliver(self, call)
+
+
 class Worker(QObject):
-    failed = Signal(object)
-    """An ExplorerError from a job that has no `failed` callback."""
+    """The threads behind every `Job`."""
+
+    failed = Signal(object)  # an ExplorerError from a job that has no `failed` callback
+    progressed = Signal()  # `shown` has changed
     _posted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._jobs: dict[str, _Job] = {}
-        self._urgent: SimpleQueue[_Job | None] = SimpleQueue()
+        self.calls: dict[Job, _Call] = {}
+        self._urgent: SimpleQueue[_Call | None] = SimpleQueue()
         self._gui_idle, self._lane_idle = threading.Event(), threading.Event()
         self._lane_idle.set()
         self._closed = False
@@ -79,10 +145,7 @@ class Worker(QObject):
         self._dispatcher = QAbstractEventDispatcher.instance()
         self._dispatcher.awake.connect(self.give_way)
         self._dispatcher.aboutToBlock.connect(self._gui_slept)
-        # Each Qt call hands the GIL over, and between checkpoints waits this long to get it back.
-        sys.setswitchinterval(0.0001)
-        # A collection that started on a worker could destroy widgets there.
-        gc.disable()
+        self._restore_process = process.share_with_threads()
         self._housekeeping = QTimer(self, interval=500)
         self._housekeeping.timeout.connect(self._tidy)
         self._housekeeping.start()
@@ -90,76 +153,28 @@ class Worker(QObject):
         self._start(self._serve_urgent)
         atexit.register(self.shut_down)
 
-    def submit(
-        self,
-        kind: str,
-        work: Callable[[], T],
-        done: Callable[[T], object],
-        *,
-        urgent: bool = False,
-        progress: Callable[[Progress], object] | None = None,
-        partial: Callable[[Any], object] | None = None,
-        failed: Callable[[ExplorerError], object] | None = None,
-        cancelled: Callable[[], object] | None = None,
-    ) -> None:
-        """Start `work`. An older job of this kind is stopped, and never calls back again."""
-        if self._closed:
-            return
-        self.discard(kind)
-        callbacks: dict[str, Callable[..., object] | None] = {
-            "done": done,
-            "progress": progress,
-            "partial": partial,
-            "failed": failed or self.failed.emit,
-            "cancelled": cancelled,
-        }
-        job = self._jobs[kind] = _Job(kind, work, urgent, callbacks)
-        if urgent:
-            self._urgent.put(job)
-        else:
-            self._start(bind(self._run, job))
+    @property
+    def idle(self) -> bool:
+        return not self.calls
 
-    def cancel(self, kind: str) -> None:
-        """Raise Cancelled once in the job. If it catches that and returns, `done` is called."""
-        if job := self._jobs.get(kind):
-            job.cancel_asked = True
-
-    def discard(self, kind: str) -> None:
-        """Stop the job without any callback."""
-        if job := self._jobs.pop(kind, None):
-            job.stale = True
-
-    def stop(self, kind: str) -> None:
-        """Discard the job, and wait until it has ended."""
-        if job := self._jobs.get(kind):
-            self.discard(kind)
-            job.ended.wait()
-
-    def hurry(self, kind: str, seconds: float) -> None:
-        """Wait briefly for an urgent job, so that its result makes the frame about to be drawn."""
-        if (job := self._jobs.get(kind)) and job.ended.wait(seconds):
-            self._deliver(job)
+    @property
+    def shown(self) -> list[tuple[Job, Progress]]:
+        """The running jobs that have a title, oldest first."""
+        return [(job, call.shown) for job, call in self.calls.items() if call.shown]
 
     def give_way(self) -> None:
         """Long jobs pause at their next checkpoint, until the GUI thread has nothing to do."""
         if not self._closed:
             self._gui_idle.clear()
 
-    def is_running(self, kind: str) -> bool:
-        return kind in self._jobs
-
-    @property
-    def idle(self) -> bool:
-        return not self._jobs
-
     def shut_down(self) -> None:
-        """Stop every job and wait for the threads: Qt aborts if one outlives its QThread."""
+        """Stops every job and waits for the threads: Qt aborts if one outlives its QThread."""
         if self._closed:
             return
         self._closed = True
         atexit.unregister(self.shut_down)
-        for kind in list(self._jobs):
-            self.discard(kind)
+        while self.calls:
+            self.calls.popitem()[1].stale = True
         self._dispatcher.awake.disconnect(self.give_way)
         self._dispatcher.aboutToBlock.disconnect(self._gui_slept)
         self._gui_idle.set()
@@ -167,9 +182,46 @@ class Worker(QObject):
         for thread in self._threads:
             thread.wait()
         self._housekeeping.stop()
-        gc.enable()
+        self._restore_process()
 
-    # On the GUI thread
+    # For Job, on the GUI thread
+
+    def begin(self, job: Job, call: _Call) -> None:
+        if self._closed:
+            return
+        self.calls[job] = call
+        if call.urgent:
+            self._urgent.put(call)
+        else:
+            self._start(bind(self._run, call))
+        if call.shown:
+            self.progressed.emit()
+
+    def forget(self, job: Job) -> None:
+        if self.calls.pop(job).shown:
+            self.progressed.emit()
+        if isValid(job):  # a widget may discard its job while it is being destroyed
+            job.ended.emit()
+
+    def deliver(self, job: Job, call: _Call) -> None:
+        """Calls back with what has arrived. Waiting for more could hold up the window."""
+        waiting = len(call.outbox)
+        while waiting and call.outbox and not call.stale:
+            waiting -= 1
+            event, arguments = call.outbox.popleft()
+            if event == "progress" and call.shown:
+                call.shown = arguments[0]
+                self.progressed.emit()
+            elif event not in ("progress", "partial"):
+                self.forget(job)
+                if call.cancel_asked and not call.cancel_raised:
+                    event, arguments = "cancelled", ()
+            if callback := call.callbacks[event]:
+                callback(*arguments)
+
+    def _deliver_all(self) -> None:
+        for job, call in list(self.calls.items()):
+            self.deliver(job, call)
 
     def _start(self, body: Callable[[], None]) -> None:
         self._threads.append(_Thread(body))
@@ -178,72 +230,57 @@ class Worker(QObject):
     def _gui_slept(self) -> None:
         self._gui_idle.set()
 
-    def _deliver_all(self) -> None:
-        for job in list(self._jobs.values()):
-            self._deliver(job)
-
-    def _deliver(self, job: _Job) -> None:
-        """What has arrived so far. Waiting for more could keep the window from everything else."""
-        for _ in range(len(job.outbox)):
-            if job.stale or not job.outbox:
-                break
-            event, arguments = job.outbox.popleft()
-            if event not in ("progress", "partial"):
-                del self._jobs[job.kind]
-                if job.cancel_asked and not job.cancel_raised:
-                    event, arguments = "cancelled", ()
-            if callback := job.callbacks[event]:
-                callback(*arguments)
-
     def _tidy(self) -> None:
         self._threads = [thread for thread in self._threads if not thread.isFinished()]
-        counts, limits = gc.get_count(), gc.get_threshold()
-        if counts[0] > limits[0]:
-            gc.collect(max(age for age in range(3) if counts[age] > limits[age]))
+        process.collect_garbage()
 
     # On the other threads
 
     def _serve_urgent(self) -> None:
-        while job := self._urgent.get():
+        while call := self._urgent.get():
             self._lane_idle.clear()
-            self._run(job)
-            del job  # or it would keep a closed vocabulary alive
+            self._run(call)
+            del call  # or it would keep a closed vocabulary alive
             if self._urgent.empty():
                 self._lane_idle.set()
         self._lane_idle.set()
 
-    def _run(self, job: _Job) -> None:
-        token = _publisher.set(bind(self._post, job, "partial"))
+    def _run(self, call: _Call) -> None:
+        token = _publisher.set(bind(self._post, call, "partial"))
         try:
-            with watching(bind(self._observe, job)):
-                self._observe(job, None)
-                self._post(job, "done", job.work())
+            with watching(bind(self._observe, call)):
+                self._observe(call, None)
+                self._post(call, "done", call.work())
         except Cancelled:
-            self._post(job, "cancelled")
+            self._post(call, "cancelled")
         except ExplorerError as error:
-            self._post(job, "failed", error)
+            self._post(call, "failed", error)
         except Exception as error:
-            logging.getLogger(__name__).exception("The job %r failed", job.kind)
-            self._post(job, "failed", ExplorerError(f"Something went wrong: {error!r}"))
+            logging.getLogger(__name__).exception("A job failed")
+            self._post(
+                call,
+                "failed",
+                ExplorerError(_("Something went wrong: {error!r}").format(error=error)),
+            )
         finally:
             _publisher.reset(token)
-            job.ended.set()
+            call.ended.set()
 
-    def _post(self, job: _Job, event: str, *arguments: object) -> None:
-        job.outbox.append((event, arguments))
+    def _post(self, call: _Call, event: str, *arguments: object) -> None:
+        call.outbox.append((event, arguments))
         self._posted.emit()
 
-    def _observe(self, job: _Job, progress: Progress | None) -> None:
+    def _observe(self, call: _Call, progress: Progress | None) -> None:
         now = time.monotonic()
-        if progress and (now >= job.next_report or progress.title != job.stage):
-            job.next_report, job.stage = now + PROGRESS_INTERVAL, progress.title
-            self._post(job, "progress", progress)
-        if not job.urgent and now >= job.next_pause and not self._wait_for_quiet(now):
-            job.next_pause = time.monotonic() + SHORTEST_RUN
-        if job.stale:
+        if progress and (now >= call.next_report or progress.title != call.reported_title):
+            call.next_report, call.reported_title = now + PROGRESS_INTERVAL, progress.title
+            self._post(call, "progress", progress)
+        if not call.urgent and now >= call.next_pause and not self._wait_for_quiet(now):
+            call.next_pause = time.monotonic() + SHORTEST_RUN
+        if call.stale:
             raise Cancelled
-        if job.cancel_asked and not job.cancel_raised:
-            job.cancel_raised = True
+        if call.cancel_asked and not call.cancel_raised:
+            call.cancel_raised = True
             raise Cancelled
 
     def _wait_for_quiet(self, now: float) -> bool:

@@ -16,7 +16,8 @@ from explorer.errors import ExplorerError
 
 if TYPE_CHECKING:
     from explorer.analysis.languages.row import Row
-    from explorer.gui.tabs.train.session import View
+    from explorer.training.run import Run
+    from explorer.training.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,7 @@ class Reading:
     as_written: bool  # the presenter has changed nothing about the step
 
 
-def of_training(view: View) -> dict[str, str]:
-    run, scene = view.run, view.scene
+def of_training(run: Run, scene: Scene) -> dict[str, str]:
     highest = scene.bars[0].value if scene.bars else 0
     return {
         "merges": counted(scene.step, run.unit),

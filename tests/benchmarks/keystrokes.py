@@ -14,6 +14,7 @@ from explorer.analysis.languages.measure import LanguageMeter
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.gui.shell.window import MainWindow
+from explorer.gui.worker import Job
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
 from explorer.vocabularies.sources import load
@@ -61,7 +62,7 @@ def main():
     application = QApplication([])
     window, bare = MainWindow(), QPlainTextEdit()
     editor, session, worker = window.explore.editor, window.explore.session, window.state.worker
-    window.state.use(load(real_path("gpt2/tokenizer.json")))
+    window.state.vocabularies.use(load(real_path("gpt2/tokenizer.json")))
     window.show()
     bare.setFont(editor.font())
     bare.resize(editor.size())
@@ -76,9 +77,9 @@ def main():
         alone = typing(editor, lambda: session.exact)
         beside = []
         for job in train_for_ever, measure_languages_for_ever:
-            worker.submit("busy", job, print)
+            (busy := Job(worker)).start(job, print)
             beside.append(typing(editor, lambda: session.exact))
-            worker.discard("busy")
+            busy.discard()
         print(
             f"{name}: {alone:.1f} ms, {alone / peer:.1f}× the bare editor's {peer:.1f} ms; "
             f"{beside[0]:.1f} ms while training, {beside[1]:.1f} ms during a Languages run"

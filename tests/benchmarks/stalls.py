@@ -45,12 +45,12 @@ def measure(window, title, *deeds):
 
 def loading(window):
     for name in LARGE:
-        measure(window, f"load {name}", lambda n=name: window.state.load_vocabulary(real_path(n)))
+        measure(window, f"load {name}", lambda n=name: window.state.vocabularies.load(real_path(n)))
 
 
 def editing(window):
     editor, (small, large) = window.explore.editor, samples(1_000_000, 10_000_000)
-    measure(window, "load GPT-2", lambda: window.state.load_vocabulary(real_path("gpt2")))
+    measure(window, "load GPT-2", lambda: window.state.vocabularies.load(real_path("gpt2")))
     texts = {"1 MB": small, "1 MB on one line": small.replace("\n", " "), "10 MB": large}
     texts |= {f"a million {char!r}": char * 1_000_000 for char in "a \n"}
     for title, text in texts.items():
@@ -61,8 +61,8 @@ def editing(window):
 
 
 def training(window):
-    measure(window, "show the Train tab for the first time", lambda: window.show_tab("Train"))
-    tab = window.show_tab("Train")
+    measure(window, "show the Train tab for the first time", lambda: window.show_tab("train"))
+    tab = window.show_tab("train")
     tab.controls.form.corpus.set_paths([corpus_path()])
     for settings in Settings(32_000), Settings(8_000, "unigram"):
         tab.set_settings(settings)
@@ -72,12 +72,12 @@ def training(window):
 
 
 def searching(window):
-    tab = window.show_tab("Vocabulary")
+    tab = window.show_tab("vocabulary")
     for name in LARGE[0], LARGE[-1]:
         measure(
             window,
             f"load and index {name}",
-            lambda n=name: window.state.load_vocabulary(real_path(n)),
+            lambda n=name: window.state.vocabularies.load(real_path(n)),
         )
         keys = [text[:end] for text in ("hello", "E4 BD", "नमस्ते", "/ing$/") for end in range(7)]
         measure(window, "  search as you type", *[lambda key=key: tab.search(key) for key in keys])

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.shell.help import show_shortcuts
-from explorer.gui.shell.window import TITLES
+from explorer.gui.tabs.tab_set import TABS
 
 CONTROLS = (
     QAbstractButton
@@ -38,7 +38,7 @@ def test_help_lists_the_menus_shortcuts_and_the_views(window):
 
 def test_a_missing_font_is_explained(window, qtbot):
     notice = window.findChild(QLabel, "fontNotice")
-    window.state.load_vocabulary("starter")
+    window.state.vocabularies.load("starter")
     window.state.open_text("नमस्ते 你好 🚀 \U00010d50")  # Garay, which is too new for most fonts
     qtbot.waitUntil(notice.isVisible)
     assert "draws Garay," in notice.text()
@@ -47,12 +47,12 @@ def test_a_missing_font_is_explained(window, qtbot):
 
 
 def test_every_control_has_a_name(window, settle):
-    window.state.load_vocabulary("starter")
+    window.state.vocabularies.load("starter")
     window.state.open_text("Hello\u00a0there")
     nameless = set()
     for show, titles in (
-        (window.show_panel, window.explore.panels.titles),
-        (window.show_tab, TITLES),
+        (window.explore.show_panel, window.explore.panels.titles),
+        (window.show_tab, TABS),
     ):
         for title in titles:
             show(title)

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QTabBar, QTableView, QWidget
 
 from explorer.gui.shell import app
-from explorer.gui.shell.window import TITLES
+from explorer.gui.tabs.tab_set import TABS
 
 
 @pytest.fixture
@@ -26,8 +26,8 @@ def walk(window, qtbot):
 
 
 def test_tab_reaches_every_control(started, qtbot, settle):
-    places = [(started.show_panel, title) for title in started.explore.panels.titles]
-    for show, title in places + [(started.show_tab, title) for title in TITLES]:
+    places = [(started.explore.show_panel, title) for title in started.explore.panels.titles]
+    for show, title in places + [(started.show_tab, title) for title in TABS]:
         show(title)
         settle(started.state)
         controls = {
@@ -41,7 +41,7 @@ def test_tab_reaches_every_control(started, qtbot, settle):
 
 
 def test_tab_follows_the_reading_order(started, qtbot, settle):
-    tab = started.show_tab("Train")
+    tab = started.show_tab("train")
     settle(started.state)
     form = tab.controls.form
     form.corpus.setFocus()
@@ -65,7 +65,7 @@ def test_a_table_shows_that_a_key_gave_it_the_focus(started, qtbot):
 
 def test_a_tab_that_is_clicked_is_ready_for_typing(started, qtbot, settle):
     bar = started.header.findChild(QTabBar)
-    place = bar.tabRect(TITLES.index("Vocabulary")).center()
+    place = bar.tabRect(list(TABS).index("vocabulary")).center()
     qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=place)
     settle(started.state)
     assert started.focusWidget().accessibleName() == "Search"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPlainTextEdit
 from explorer.corpus.samples import EXAMPLE
 from explorer.formats.recognise import looks_like_vocabulary
 from explorer.gui.shell import app
-from explorer.gui.shell.window import TITLES
+from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.theme import DARK, LIGHT, theme
 
 
@@ -49,7 +49,7 @@ def test_a_bad_vocabulary_at_the_start_is_reported_and_the_starter_used(window, 
     settle(window.state)
     assert "missing.json" in window.messages.label.text()
     assert window.messages.isVisible()
-    assert window.state.source == "starter"
+    assert window.state.vocabularies.current.source == "starter"
 
 
 def test_a_bad_vocabulary_leaves_the_previous_one_in_use(started, settle, tmp_path, qtbot):
@@ -103,19 +103,21 @@ def test_saved_text_opens_unchanged(started, settle, tmp_path, monkeypatch):
     started.explore.text.file.save()
     settle(started.state)
     started.explore.editor.clear()
-    started.open_text_file(path)
+    started.state.open_text_file(path)
     settle(started.state)
     assert started.explore.editor.toPlainText() == text
 
 
 def test_a_vocabularys_notes_are_shown(started):
-    started.state.use(replace(started.state.tokenizer, notes=("Truncation is not applied.",)))
+    started.state.vocabularies.use(
+        replace(started.state.tokenizer, notes=("Truncation is not applied.",))
+    )
     assert started.explore.text.notes.isVisible()
     assert started.explore.text.notes.text() == "Truncation is not applied."
 
 
 def test_every_tab_opens_and_fits_a_small_screen(started, qtbot):
-    for number, title in enumerate(TITLES, 1):
+    for number, title in enumerate(TABS, 1):
         qtbot.keySequence(started, QKeySequence(f"Ctrl+{number}"))
         assert started.show_tab(title).isVisible()
     needed = started.minimumSizeHint()
@@ -166,21 +168,22 @@ def test_other_files_are_texts(text, tmp_path):
 
 def test_a_closed_vocabulary_is_freed(window, real, settle, qtbot):
     window.state.open_text("Hello 你好\u00a0")
-    window.state.load_vocabulary(real("gpt2"))
+    window.state.vocabularies.load(real("gpt2"))
     settle(window.state)
     closed = weakref.ref(window.state.tokenizer.model)
     for show, titles in (
-        (window.show_panel, window.explore.panels.titles),
-        (window.show_tab, TITLES),
+        (window.explore.show_panel, window.explore.panels.titles),
+        (window.show_tab, TABS),
     ):
         for title in titles:
             show(title)
-            qtbot.wait(50)
             settle(window.state)
-    window.show_panel("Tokens")
-    window.state.load_vocabulary("starter")
-    settle(window.state)
-    qtbot.wait(100)
-    settle(window.state)
-    gc.collect()
-    assert closed() is None
+            qtbot.waitUntil(lambda: window.explore.session.settled)
+    window.explore.show_panel("tokens")
+    window.state.vocabularies.load("starter")
+
+    def is_freed():
+        gc.collect()
+        assert closed() is None
+
+    qtbot.waitUntil(is_freed, timeout=20_000)

@@ -2,7 +2,7 @@ import threading
 import time
 
 from explorer.errors import ExplorerError
-from explorer.gui.worker import publish
+from explorer.gui.worker import Job, publish
 from explorer.progress import Cancelled, checkpoint, report
 
 
@@ -23,7 +23,7 @@ def test_work_runs_off_the_gui_thread_and_calls_back_on_it(state, settle):
     def note(value):
         seen.append((value, threading.get_ident()))
 
-    state.worker.submit("job", work, note, progress=note, partial=note)
+    Job(state.worker).start(work, note, progress=note, partial=note)
     settle(state)
     (progress, partial, worked_on), threads = zip(*seen, strict=True)
     assert (progress.title, partial) == ("Counting", {1: "\ufeffa"})
@@ -32,26 +32,29 @@ def test_work_runs_off_the_gui_thread_and_calls_back_on_it(state, settle):
 
 def test_a_stale_result_never_arrives(state, settle):
     seen, finished = [], threading.Event()
-    state.worker.submit("job", finished.set, seen.append, urgent=True)
+    job = Job(state.worker)
+    job.start(finished.set, seen.append, urgent=True)
     finished.wait()
-    state.worker.submit("job", lambda: "new", seen.append, urgent=True)
+    job.start(lambda: "new", seen.append, urgent=True)
     settle(state)
     assert seen == ["new"]
 
 
 def test_no_job_waits_behind_a_long_one(state, qtbot):
     seen = []
-    state.worker.submit("training", forever, seen.append)
-    state.worker.submit("edit", lambda: "edit", seen.append, urgent=True)
-    state.worker.submit("load", lambda: "load", seen.append)
+    (training := Job(state.worker)).start(forever, seen.append)
+    Job(state.worker).start(lambda: "edit", seen.append, urgent=True)
+    Job(state.worker).start(lambda: "load", seen.append)
     qtbot.waitUntil(lambda: sorted(seen) == ["edit", "load"])
-    assert state.worker.is_running("training")
+    assert training.running
 
 
 def test_cancel(state, settle):
     seen = []
-    state.worker.submit("job", forever, seen.append, cancelled=lambda: seen.append("cancelled"))
-    state.worker.cancel("job")
+    (job := Job(state.worker)).start(
+        forever, seen.append, cancelled=lambda: seen.append("cancelled")
+    )
+    job.cancel()
     settle(state)
     assert seen == ["cancelled"]
 
@@ -67,9 +70,9 @@ def test_a_cancelled_job_may_keep_what_it_has(state, settle):
             checkpoint()
             return "so far"
 
-    state.worker.submit("job", work, seen.append)
+    (job := Job(state.worker)).start(work, seen.append)
     started.wait()
-    state.worker.cancel("job")
+    job.cancel()
     settle(state)
     assert seen == ["so far"]
 
@@ -78,14 +81,14 @@ def test_an_error_without_a_callback_reaches_the_window(window, settle):
     def work():
         raise ExplorerError("<b>No</b>")
 
-    window.state.worker.submit("job", work, print)
+    Job(window.state.worker).start(work, print)
     settle(window.state)
     assert window.messages.isVisible()
     assert window.messages.label.text() == "<b>No</b>"
 
 
 def test_a_task_shows_progress_and_can_be_cancelled(window, qtbot):
-    window.state.run_task("job", "Waiting", forever, print)
+    Job(window.state.worker).start(forever, print, title="Waiting")
     qtbot.waitUntil(window.tasks.isVisible)
     assert window.tasks.label.text() == "Waiting…"
     window.tasks.cancel.click()
@@ -103,7 +106,7 @@ def test_closing_ends_a_running_job(window):
         finally:
             ended.set()
 
-    window.state.worker.submit("job", work, print)
+    Job(window.state.worker).start(work, print)
     started.wait()
     window.close()
     assert ended.is_set()

@@ -16,8 +16,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QSplitter
 from explorer.corpus.samples import EXAMPLE
 from explorer.gui.shell.app import start
 from explorer.gui.shell.crash import CrashDialog, CrashReporter
-from explorer.gui.shell.window import TITLES, MainWindow
+from explorer.gui.shell.window import MainWindow
+from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.theme import theme
+from explorer.gui.worker import Job
 from explorer.storage.folders import state_folder
 from explorer.storage.workspace import Workspace
 from explorer.training.settings import Settings
@@ -87,10 +89,10 @@ def test_text_vocabulary_settings_and_layout_come_back(launch, real):
 
 def test_a_vocabulary_without_a_file_comes_back(launch):
     first = launch()
-    first.state.use(replace(first.state.tokenizer, name="Mine at merge 9"))
+    first.state.vocabularies.use(replace(first.state.tokenizer, name="Mine at merge 9"))
     first.close()
     state = launch().state
-    assert (state.tokenizer.name, state.source) == ("Mine at merge 9", None)
+    assert (state.tokenizer.name, state.vocabularies.current.source) == ("Mine at merge 9", None)
 
 
 def test_the_text_comes_back_after_a_kill(launch, qtbot):
@@ -145,7 +147,7 @@ def test_damaged_settings_are_set_aside_and_the_text_stays(launch, content):
 
 def test_senseless_values_leave_the_defaults(launch):
     first = launch()
-    for tab in TITLES:
+    for tab in TABS:
         first.show_tab(tab)
     first.close()
     for value in ("?", 10**30, {"source": 1}, [None]):
@@ -191,7 +193,7 @@ def test_storing_text_can_be_turned_off(launch, qtbot):
     window = launch()
     write(window, "secret one")
     window.state.open_text("secret two")
-    window.show_tab("Train").set_sentence("secret three")
+    window.show_tab("train").set_sentence("secret three")
     qtbot.waitUntil(lambda: earlier() == ["secret one"])
     answer("Delete")
     menu_action(window, "Keep my text").trigger()
@@ -215,7 +217,7 @@ def test_a_fault_is_shown_and_logged_and_the_window_goes_on(launch, qtbot, caplo
         if place == "window":
             QTimer.singleShot(0, fault)
         else:
-            window.state.worker.submit("faulty", fault, print)
+            Job(window.state.worker).start(fault, print)
         qtbot.waitUntil(lambda: window.findChild(CrashDialog) is not None)
     finally:
         reporter.remove()
@@ -229,18 +231,18 @@ def test_a_fault_is_shown_and_logged_and_the_window_goes_on(launch, qtbot, caplo
 
 def test_the_tabs_settings_come_back(launch, real, settle):
     first = launch()
-    first.show_tab("Train").set_corpus_text("my\u00a0corpus")
-    first.show_tab("Train").set_settings(Settings(300, "char-bpe"))
-    languages = first.show_tab("Languages")
+    first.show_tab("train").set_corpus_text("my\u00a0corpus")
+    first.show_tab("train").set_settings(Settings(300, "char-bpe"))
+    languages = first.show_tab("languages")
     settle(first.state)
     languages.session.set_reference("Hindi")
-    languages.session.add_vocabulary(real("gpt2"))
+    languages.session.state.vocabularies.compare_with(real("gpt2"))
     settle(first.state)
     first.close()
     second = launch()
     session = second.findChild(type(languages)).session
     assert session.reference == languages.session.reference
     assert [tokenizer.name for tokenizer in session.others] == ["gpt2"]
-    form = second.show_tab("Train").controls.form
+    form = second.show_tab("train").controls.form
     assert form.settings() == Settings(300, "char-bpe")
     assert form.corpus.corpus().texts == ("my\u00a0corpus",)

@@ -1,5 +1,6 @@
 """The header's button, which names the current vocabulary and changes it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,34 +34,44 @@ class VocabularyButton(QWidget):
         self.setFocusProxy(self.current)
         state.vocabulary_changed.connect(self._show_current)
         state.vocabulary_changed.connect(self._remember)
-        state.pattern_needed.connect(self._ask_pattern)
+        state.vocabularies.pattern_needed.connect(self._ask_pattern)
         self._show_current()
 
     def choose(self) -> None:
         from explorer.gui.chooser.picker import VocabularyPicker
 
-        source = self._state.source
+        source = self._source
         entry = catalogue.find(source) if isinstance(source, str) else None
         picker = VocabularyPicker(self, self._file() or (entry.source if entry else source))
         picker.chosen.connect(self._load)
         picker.saved_changed.connect(self._follow)
         picker.open()
 
-    def _load(self, source: str | Path, pattern: str | None = None) -> None:
-        self._state.load_vocabulary(source, pattern)
+    def choose_compared(self) -> None:
+        from explorer.gui.chooser.picker import ask_to_compare
 
-    def _ask_pattern(self, source: str | Path) -> None:
+        ask_to_compare(self, self._state)
+
+    @property
+    def _source(self) -> str | Path | None:
+        current = self._state.vocabularies.current
+        return current.source if current else None
+
+    def _load(self, source: str | Path, pattern: str | None = None) -> None:
+        self._state.vocabularies.load(source, pattern)
+
+    def _ask_pattern(self, source: str | Path, load: Callable[..., None]) -> None:
         from explorer.gui.chooser.pattern import PatternDialog
 
         dialog = PatternDialog(self, source)
-        dialog.chosen.connect(self._load)
+        dialog.chosen.connect(load)
         dialog.open()
 
     def _show_current(self) -> None:
         tokenizer = self._state.tokenizer
         if self.gpt2.hasFocus():
             self.current.setFocus()
-        self.gpt2.setVisible(self._state.source == STARTER)
+        self.gpt2.setVisible(self._source == STARTER)
         if tokenizer is None:
             self.current.setText("Choose a vocabulary  ▾")
             return
@@ -74,18 +85,19 @@ class VocabularyButton(QWidget):
 
     def _file(self) -> Path | None:
         """The file or folder that the current vocabulary was opened from."""
-        source = self._state.source
+        source = self._source
         return as_path(source) if source else None
 
     def _remember(self) -> None:
-        if (path := self._file()) and path.parent != library.folder():
-            recent.remember(path, self._state.pattern)
+        current = self._state.vocabularies.current
+        if current and (path := self._file()) and path.parent != library.folder():
+            recent.remember(path, current.pattern)
 
     def _follow(self, old: library.Saved, new: library.Saved | None) -> None:
         """The vocabulary in use takes its new name, and stays in memory if it was deleted."""
-        tokenizer, source = self._state.tokenizer, self._state.source
+        tokenizer, source = self._state.tokenizer, self._source
         if tokenizer and source and Path(source) == old.path:
             if new:
-                self._state.use(replace(tokenizer, name=new.name), new.path)
+                self._state.vocabularies.use(replace(tokenizer, name=new.name), new.path)
             else:
-                self._state.use(tokenizer)
+                self._state.vocabularies.use(tokenizer)

@@ -1,4 +1,4 @@
-"""A dialog that asks which vocabulary. Loading the answer is the caller's business."""
+"""A dialog that asks which vocabulary."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from explorer.errors import ExplorerError
 from explorer.gui.chooser.choices import all_choices, search
 from explorer.gui.chooser.listing import ChoiceList
+from explorer.gui.state import State
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.vocabularies import library, recent
@@ -154,6 +155,12 @@ class VocabularyPicker(QDialog):
         self._choices = all_choices()
         self._show(path)
         self.saved_changed.emit(saved, changed)
+
+
+def ask_to_compare(parent: QWidget, state: State) -> None:
+    picker = VocabularyPicker(parent, comparing=True)
+    picker.chosen.connect(state.vocabularies.compare_with)
+    picker.open()
 
 
 def _open(dialog: QDialog) -> None:

@@ -12,7 +12,9 @@ from explorer.gui.export.exportable import Exportable
 from explorer.gui.export.picture import png
 from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where_to_save
+from explorer.gui.worker import Job
 from explorer.storage.atomic import write_atomically
+from explorer.translation import _
 
 
 def copy_picture(state: State, subject: Exportable, form: str) -> None:
@@ -39,15 +41,12 @@ def save(
     ask_where_to_save(parent.window(), name, lambda path: write(state, path, make, note))
 
 
-def write(state: State, path: Path, make: Callable[[], bytes], note: str = "") -> None:
-    """In the background. If it fails or is cancelled, an older file of that name stays whole."""
-    state.run_task(
-        task_of(path),
-        f"Saving {path.name}",
+def write(state: State, path: Path, make: Callable[[], bytes], note: str = "") -> Job:
+    """Writes in the background. If that fails or is cancelled, an older file stays whole."""
+    job = Job(state.worker)
+    job.start(
         lambda: write_atomically(path, make()),
-        lambda _: state.show_message(f"Saved {path}" + f". {note}" * bool(note)),
+        lambda nothing: state.show_message(f"Saved {path}" + f". {note}" * bool(note)),
+        title=_("Saving {file}").format(file=path.name),
     )
-
-
-def task_of(path: Path) -> str:
-    return f"export/{path}"
+    return job

@@ -2,46 +2,39 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.errors import ExplorerError
 from explorer.gui.export.delivery import copy_picture, save_picture
 from explorer.gui.export.exportable import Exportable
-from explorer.gui.shell.window import MainWindow
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
 
 
-def subjects_of(window: MainWindow) -> list[Exportable]:
-    """Each tab has a module of its name here, so that exporting loads no other tab."""
-    title, tab = window.current_tab, window.pages.currentWidget()
-    subjects = import_module(f"explorer.gui.tabs.{title.lower()}.exports").subjects(
-        window.state, tab
-    )
-    return [subject for subject in subjects if subject.widget.isVisible()]
-
-
 def fill(menu: QMenu, state: State, subjects: list[Exportable]) -> None:
-    """One subject's commands, or a submenu for each of several."""
+    """Lists the commands of one visible subject, or a submenu for each of several."""
     for old in menu.findChildren(QMenu):
         old.deleteLater()
     menu.clear()
+    subjects = [each for each in subjects if each.widget.isVisible()]
     for subject in subjects:
         _add_commands(menu.addMenu(subject.title) if len(subjects) > 1 else menu, state, subject)
 
 
-def pop_up(window: MainWindow, event: QContextMenuEvent) -> None:
+def pop_up(
+    window: QWidget, state: State, subjects: list[Exportable], event: QContextMenuEvent
+) -> None:
+    """The context menu of the picture under the pointer, or of the one that has the focus."""
     by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
     target = window.focusWidget() if by_key else window.childAt(event.pos())
-    under = [each for each in subjects_of(window) if target and each.widget.isAncestorOf(target)]
+    under = [each for each in subjects if target and each.widget.isAncestorOf(target)]
     if under:
         menu = QMenu(window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        fill(menu, window.state, under)
+        fill(menu, state, under)
         menu.popup(event.globalPos())
 
 

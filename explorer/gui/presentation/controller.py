@@ -1,56 +1,57 @@
 """Runs tours and presentation mode, each with or without the other, and owns their keys."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from explorer.gui.chooser.button import VocabularyButton
-from explorer.gui.presentation import views
+from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.presentation.bar import Bar
 from explorer.gui.presentation.hiding import HiddenWidgets
-from explorer.gui.presentation.screen import Screen
+from explorer.gui.presentation.screen import FullScreen, WindowParts
 from explorer.gui.presentation.tour_player import TourPlayer
-from explorer.gui.tabs.explore.tab import TOKENS
+from explorer.gui.state import State
+from explorer.gui.tabs.tab import Restore, Slide
+from explorer.gui.tabs.tab_set import key_of_view
 from explorer.gui.widgets.labels import literal
+from explorer.gui.worker import Job
+from explorer.tours.tour import Tour
 from explorer.tours.tour_file import load_tour
-
-if TYPE_CHECKING:
-    from explorer.engine.tokenizer import Tokenizer
-    from explorer.gui.shell.window import MainWindow
-    from explorer.tours.tour import Tour
+from explorer.translation import _
 
 _STEPPING = "← → or Space: step     Enter, or just type: your own text     Esc: {leave}"
 _TYPING = "Page Up, Page Down: step     Esc: back to the arrow keys"
 
 
 class PresentationController(QObject):
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self._window = window
+    tour_began = Signal()  # just before the tour changes anything
+    tour_ended = Signal()  # once it has given everything back
+    vocabulary_asked = Signal()
+
+    def __init__(self, state: State, parts: WindowParts) -> None:
+        super().__init__(window := parts.window)
+        self._state, self._parts, self._tabs = state, parts, parts.tabs
         self.player: TourPlayer | None = None
-        self.screen: Screen | None = None
-        self.view: views.View | None = None
+        self.screen: FullScreen | None = None
+        self.slide: Slide | None = None
         self._turning = False
-        self._arrangement = window.explore.arrangement()
-        self._hidden = HiddenWidgets()  # in the ordinary window, over the token table
+        self._layouts: list[Restore] = []
+        self._hidden = HiddenWidgets()
+        self._loading = Job(state.worker, self)
         self.bar = bar = Bar()
         self.offer = bar.add_button("", self._download)
         self.offer.setObjectName("tourOffer")
         self.reset = bar.add_button("Back to the example", self._reset)
-        self._chooser = bar.add_button("", self._choose_vocabulary, "Choose a vocabulary")
+        self._chooser = bar.add_button("", self.vocabulary_asked.emit, "Choose a vocabulary")
         self.back = bar.add_button("◀", partial(self.step, -1), "Previous step (Page Up)")
         self.forward = bar.add_button("▶", partial(self.step, 1), "Next step (Page Down)")
         self._present = bar.add_button("", self.toggle_presentation)
         self._end = bar.add_button("End the tour", self.end_tour)
         bar.stepped.connect(self.step)
         bar.typed.connect(self._begin_typing)
-        window.body.insertWidget(1, bar)
+        parts.body.insertWidget(1, bar)
         self._keys = [
             QShortcut(Qt.Key.Key_PageUp, window, partial(self.step, -1)),
             QShortcut(Qt.Key.Key_PageDown, window, partial(self.step, 1)),
@@ -58,38 +59,36 @@ class PresentationController(QObject):
         ]
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._follow_the_user)
-        window.pages.currentChanged.connect(self._turned)
-        window.explore.panels.turned.connect(self._turned)
-        window.state.vocabulary_changed.connect(self._describe)
+        self._tabs.view_changed.connect(self._turned)
+        state.vocabulary_changed.connect(self._describe)
         application = QApplication.instance()
         if isinstance(application, QApplication):
             application.focusChanged.connect(self._show_keys)
         self._describe()
 
     def open_tour(self, path: Path) -> None:
-        load = partial(load_tour, path)
-        self._window.state.run_task("tour", "Preparing the tour", load, self._begin)
+        self._loading.start(partial(load_tour, path), self._begin, title=_("Preparing the tour"))
 
     def end_tour(self) -> None:
-        self._window.state.worker.discard("tour")
-        self._window.state.task_changed.emit("tour", None)
+        self._loading.discard()
         if player := self.player:
-            self.player = self.view = None
-            self._uncover()
+            self.player = self.slide = None
+            self._hidden.restore()
             player.end()
-            self._window.explore.arrange(self._arrangement)
+            self._restore_layouts()
+            self.tour_ended.emit()
             self._show()
 
     def toggle_presentation(self) -> None:
-        self._uncover()
+        self._hidden.restore()
         if self.screen:
             self.bar.set_large(False)  # or the window would grow to hold it
             self.screen.leave()
             self.screen = None
-            self._window.explore.arrange(self._arrangement)
+            self._restore_layouts()
         else:
-            self._note_arrangement()
-            self.screen = Screen(self._window)
+            self._note_layouts()
+            self.screen = FullScreen(self._parts)
         self._show()
 
     def close(self) -> None:
@@ -100,25 +99,31 @@ class PresentationController(QObject):
     def step(self, by: int) -> None:
         if self.player:
             self._show(self.player.index + by)
-        elif self.view:
-            self.view.step(by)
+        elif self.slide:
+            self.slide.step(by)
             self._take_keys()
 
     def _begin(self, loaded: tuple[Tour, dict[str, Tokenizer]]) -> None:
         self.end_tour()
-        state = self._window.state
-        if state.worker.is_running("training") or state.tokenizer is None:
-            state.show_message("A vocabulary is still on its way. Start the tour when it is ready.")
+        if self._state.vocabularies.busy or any(tab.busy for tab in self._tabs.built.values()):
+            self._state.show_message(
+                _("A vocabulary is still on its way. Start the tour when it is ready.")
+            )
             return
-        self._note_arrangement()
-        self.player = TourPlayer(self._window, *loaded)
+        self._note_layouts()
+        self.tour_began.emit()
+        self.player = TourPlayer(self._state, self._tabs, *loaded)
         self.player.changed.connect(self._describe)
         self._show(0)
 
-    def _note_arrangement(self) -> None:
-        self._window.pages.setMinimumHeight(1)  # the bar must not push the window off the screen
+    def _note_layouts(self) -> None:
+        self._tabs.setMinimumHeight(1)  # the bar must not push the window off the screen
         if not (self.player or self.screen):
-            self._arrangement = self._window.explore.arrangement()
+            self._layouts = [tab.snapshot_layout() for tab in self._tabs.built.values()]
+
+    def _restore_layouts(self) -> None:
+        for restore in self._layouts:
+            restore()
 
     def _download(self) -> None:
         if self.player:
@@ -129,39 +134,37 @@ class PresentationController(QObject):
             self.player.forget_changes()
             self._show(self.player.index)
 
-    def _show(self, index: int | None = None, name: str = "") -> None:
-        """Turn to a step, to a named view, or else to the view that belongs on show."""
-        window, player = self._window, self.player
+    def _show(self, index: int | None = None, view: str = "") -> None:
+        """Turns to a step, to a named view, or else to the view that belongs on show."""
+        player, tabs = self.player, self._tabs
         self._turning = True
-        self._uncover()
+        self._hidden.restore()
         if player and index is not None:
             player.go_to(index)
         if player or self.screen:
-            view = views.NAMED[name or player.step.view] if player else views.at_hand
-            self._put(view(window))
+            view = view or (player.step.view if player else "")
+            self._put(tabs.show_tab(key_of_view(view) if view else tabs.bar.key).slide(view))
             self.bar.show()
             self._take_keys()
         else:
-            self.view = None
+            self.slide = None
             self.bar.hide()
-            window.pages.setMinimumHeight(0)
-            window.show_tab(window.current_tab)
+            tabs.setMinimumHeight(0)
+            tabs.current.setFocus()
         self._turning = False
-        editor = window.explore.editor  # laying it out again may have scrolled it
-        QTimer.singleShot(0, editor, editor.ensureCursorVisible)
+        if editor := tabs.current.editor:  # laying it out again may have scrolled it
+            QTimer.singleShot(0, editor, editor.ensureCursorVisible)
         self._describe()
 
-    def _put(self, view: views.View) -> None:
-        self.view = view
+    def _put(self, slide: Slide) -> None:
+        self.slide = slide
         if self.screen:
-            self.screen.isolate(view)
-        elif self._window.explore.panels.current == TOKENS:
-            self._hidden.cover([self._window.explore.panels])
-
-    def _uncover(self) -> None:
-        self._hidden.open()
-        if self.screen:
-            self.screen.uncover()
+            self._hidden.isolate(slide.kept)
+            self._hidden.hide(slide.hidden)
+            slide.arrange()
+            self.screen.zoom.fit(slide.room)
+        else:
+            self._hidden.hide(slide.hidden_in_window)
 
     def _take_keys(self) -> None:
         if self.screen:
@@ -169,27 +172,24 @@ class PresentationController(QObject):
         self.bar.setFocus()
 
     def _turned(self) -> None:
-        if self.view and not self._turning:
+        if self.slide and not self._turning:
             self._soon.start()
 
     def _follow_the_user(self) -> None:
         """They chose another tab or panel themselves."""
-        self._uncover()
+        self._hidden.restore()
         if self.screen:
             self._turning = True
-            self._put(views.at_hand(self._window))
+            self._put(self._tabs.current.slide())
             self._turning = False
             self._take_keys()
 
     def _begin_typing(self, first: str) -> None:
         """A character starts a new text. Enter goes on with the one that is there."""
-        if self.view and not (self.view.box and self.view.box.isVisible()):
-            if not self.player:
-                self._window.show_panel(TOKENS)
-            self._show(
-                name="train" if self.player and self.player.step.view == "train" else "bytes"
-            )
-        if self.view is None or (box := self.view.box) is None:
+        if self.slide and not (self.slide.box and self.slide.box.isVisible()):
+            is_training = self.player and self.player.step.view == "train"
+            self._show(view="train" if is_training else "bytes")
+        if self.slide is None or (box := self.slide.box) is None:
             return
         if self.screen:
             self.screen.zoom.setFocus()
@@ -205,18 +205,14 @@ class PresentationController(QObject):
             box.insertPlainText(first)
 
     def _escape(self) -> None:
-        if self._window.messages.isVisible():
-            self._window.messages.hide()
+        if self._parts.messages.isVisible():
+            self._parts.messages.hide()
         elif not self.bar.hasFocus():
             self._show()
         elif self.screen:
             self.toggle_presentation()
         else:
             self.end_tour()
-
-    def _choose_vocabulary(self) -> None:
-        if chooser := self._window.header.findChild(VocabularyButton):
-            chooser.choose()
 
     def _describe(self) -> None:
         bar, player, presenting = self.bar, self.player, self.screen is not None
@@ -225,8 +221,8 @@ class PresentationController(QObject):
             key.setEnabled(presenting or player is not None)
         for each in (bar.title, bar.caption, bar.place, self._end):
             each.setVisible(player is not None)
-        tokenizer, wanted = self._window.state.tokenizer, player.wanted if player else None
-        self._chooser.setVisible(presenting and self._window.current_tab != "Train")
+        tokenizer, wanted = self._state.tokenizer, player.wanted if player else None
+        self._chooser.setVisible(presenting and self._tabs.bar.key != "train")
         self._chooser.setText(literal(f"{tokenizer.name[:30]}  ▾") if tokenizer else "")
         self._present.setText("Leave full screen" if presenting else "Present (F5)")
         self.offer.setVisible(wanted is not None)

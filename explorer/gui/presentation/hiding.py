@@ -7,27 +7,34 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 
 class HiddenWidgets(QObject):
-    """A widget that its owner shows meanwhile stays hidden until the curtain opens."""
+    """A widget that its owner shows meanwhile stays hidden until `restore`."""
 
     def __init__(self) -> None:
         super().__init__()
         self._wanted: dict[QObject, bool] = {}  # whether each would be visible
         self._layouts: dict[QSplitter, QByteArray] = {}  # Qt collapses a pane that was hidden
 
-    def cover(self, widgets: Iterable[QWidget]) -> None:
+    def hide(self, widgets: Iterable[QWidget]) -> None:
         for widget in widgets:
             if isinstance(splitter := widget.parentWidget(), QSplitter):
-                self.remember(splitter)
+                self._remember(splitter)
             if widget not in self._wanted:
                 self._wanted[widget] = not widget.isHidden()
                 widget.hide()
                 widget.installEventFilter(self)
 
-    def remember(self, splitter: QSplitter) -> None:
-        """Its sizes and its direction come back when the curtain opens."""
+    def isolate(self, kept: list[QWidget]) -> None:
+        """Hides the panes that share a splitter with the kept widgets, and hold none of them."""
+        for splitter in {each for widget in kept for each in splitters_above(widget)}:
+            self._remember(splitter)
+            panes = filter(None, map(splitter.widget, range(splitter.count())))
+            self.hide([pane for pane in panes if not any(map(pane.isAncestorOf, kept))])
+
+    def _remember(self, splitter: QSplitter) -> None:
+        """Its sizes and its direction come back with `restore`."""
         self._layouts.setdefault(splitter, splitter.saveState())
 
-    def open(self) -> None:
+    def restore(self) -> None:
         covered, self._wanted = self._wanted, {}
         for widget, wanted in covered.items():
             widget.removeEventFilter(self)
@@ -43,13 +50,7 @@ class HiddenWidgets(QObject):
         return False
 
 
-def beside(kept: list[QWidget]) -> Iterator[QWidget]:
-    """The panes that share a splitter with the kept widgets, and hold none of them."""
-    for widget in kept:
-        parent = widget.parentWidget()
-        while parent is not None:
-            if isinstance(parent, QSplitter):
-                for pane in filter(None, map(parent.widget, range(parent.count()))):
-                    if not any(pane is each or pane.isAncestorOf(each) for each in kept):
-                        yield pane
-            parent = parent.parentWidget()
+def splitters_above(widget: QWidget) -> Iterator[QSplitter]:
+    while parent := widget.parentWidget():
+        if isinstance(widget := parent, QSplitter):
+            yield widget

@@ -1,58 +1,43 @@
-"""Gives the whole screen to one view, and puts the window back as it was."""
+"""Gives the whole screen to the tabs, enlarged, and puts the window back as it was."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
-from explorer.gui.presentation.hiding import HiddenWidgets, beside
-from explorer.gui.presentation.views import View
 from explorer.gui.presentation.zoom import Zoom
-
-if TYPE_CHECKING:
-    from explorer.gui.shell.window import MainWindow
+from explorer.gui.tabs.tab_set import TabSet
 
 _UNLIMITED = 2**24 - 1  # Qt's largest widget
 
 
-class Screen:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self.zoom, self._hidden = Zoom(), HiddenWidgets()
-        self._window_state = window.windowState()
-        self._geometry = window.geometry()
-        self._text_size = window.explore.editor.font().pixelSize()
-        window.header.hide()
+@dataclass(frozen=True)
+class WindowParts:
+    window: QMainWindow
+    header: QWidget
+    body: QVBoxLayout  # whose first row is the tabs
+    tabs: TabSet
+    messages: QWidget
+
+
+class FullScreen:
+    def __init__(self, parts: WindowParts) -> None:
+        self._parts, window = parts, parts.window
+        self.zoom = Zoom()
+        self._window_state, self._geometry = window.windowState(), window.geometry()
+        parts.header.hide()
         window.menuBar().setMaximumHeight(0)  # a hidden one would lose its shortcuts
-        window.body.insertWidget(0, self.zoom, 1)
-        self.zoom.hold(window.pages)
+        parts.body.insertWidget(0, self.zoom, 1)
+        self.zoom.hold(parts.tabs)
         window.setWindowState(self._window_state | Qt.WindowState.WindowFullScreen)
 
-    def isolate(self, view: View) -> None:
-        self.uncover()
-        explore = self._window.explore
-        self._hidden.remember(explore.column)
-        self._hidden.cover([*beside(view.kept), *view.hidden])
-        if view.text_size:
-            explore.editor.set_size(view.text_size)
-            explore.column.setOrientation(view.direction)
-            rest = 100 - view.text_share
-            explore.column.setSizes([100 * view.text_share, 100 * rest, 100 * rest])
-        self.zoom.fit(view.room)
-
-    def uncover(self) -> None:
-        self._hidden.open()
-
     def leave(self) -> None:
-        window = self._window
-        self.uncover()
-        window.explore.editor.set_size(self._text_size)
-        window.body.insertWidget(0, window.pages, 1)
-        window.body.removeWidget(self.zoom)
+        parts, window = self._parts, self._parts.window
+        parts.body.insertWidget(0, parts.tabs, 1)
+        parts.body.removeWidget(self.zoom)
         self.zoom.hide()
         self.zoom.deleteLater()
-        window.header.show()
+        parts.header.show()
         window.menuBar().setMaximumHeight(_UNLIMITED)
         window.setWindowState(self._window_state)
         if self._window_state == Qt.WindowState.WindowNoState:

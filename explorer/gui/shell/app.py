@@ -40,6 +40,6 @@ def run(file: Path | None = None, vocabulary: str | None = None, text: str | Non
 def start(window: MainWindow, file: Path | None, vocabulary: str | None, text: str | None) -> None:
     window.autosave.start(vocabulary)
     if file is not None:
-        window.open_text_file(file)
+        window.state.open_text_file(file)
     elif text is not None:
         window.state.open_text(text)

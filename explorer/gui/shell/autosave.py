@@ -13,11 +13,11 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.settings import PRIVATE
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.editor.exact import ExactTextEdit
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
+from explorer.gui.worker import Job
 from explorer.storage.workspace import Workspace
 from explorer.vocabularies import sources
 
-JOB = "workspace"
 INTERVAL = 400  # milliseconds between looks for a change
 
 
@@ -35,6 +35,7 @@ class Autosave(QObject):
     def __init__(self, state: State, editor: ExactTextEdit) -> None:
         super().__init__()
         self._state, self._editor = state, editor
+        self._job = Job(state.worker, self)
         self.workspace = Workspace()
         self.stores_text = True
         self._text_file = self.workspace.text_file
@@ -55,6 +56,7 @@ class Autosave(QObject):
             "vocabulary", lambda: self._vocabulary, partial(setattr, self, "_vocabulary")
         )
         state.vocabulary_changed.connect(self._note_vocabulary)
+        state.text_discarded.connect(self.keep_among_earlier)
 
     def start(self, vocabulary: str | None) -> None:
         """Restore everything. `vocabulary` goes before the stored one."""
@@ -67,6 +69,8 @@ class Autosave(QObject):
         stored = self.workspace.read()
         self._state.settings.load(stored.settings)
         self._load_vocabulary(vocabulary)
+        opened = self._state.vocabularies
+        self._state.settings.keep("compared", opened.compared_sources, opened.compare_again)
         self._editor.setPlainText(EXAMPLE.text if stored.text is None else stored.text)
         self._editor.history.clear()
         self._editor.replacing.connect(self._before_replacing)
@@ -85,7 +89,7 @@ class Autosave(QObject):
         """Store now. Returns the error if text that exists nowhere else could not be stored."""
         if not self._timer.isActive():
             return None
-        self._state.worker.stop(JOB)
+        self._job.discard(wait=True)
         try:
             self._store(self._snapshot(), self._stored)
         except ExplorerError as error:
@@ -119,7 +123,7 @@ class Autosave(QObject):
             self.forget_earlier()
 
     def forget_earlier(self) -> None:
-        self._state.worker.stop(JOB)
+        self._job.discard(wait=True)
         try:
             self.workspace.delete([text.path for text in self.workspace.earlier()])
         except ExplorerError as error:
@@ -138,19 +142,19 @@ class Autosave(QObject):
     def _load_vocabulary(self, asked: str | None) -> None:
         match {} if asked else self._vocabulary:
             case {"source": str(source), "pattern": str() | None as pattern}:
-                self._state.load_vocabulary(source, pattern)
+                self._state.vocabularies.load(source, pattern)
             case {"name": str(name)}:
-                self._state.load_vocabulary(self.workspace.vocabulary_file, unsaved_as=name)
+                self._state.vocabularies.load(self.workspace.vocabulary_file, unsaved_as=name)
             case _:
-                self._state.load_vocabulary(asked or sources.STARTER)
+                self._state.vocabularies.load(asked or sources.STARTER)
 
     def _note_vocabulary(self) -> None:
-        state = self._state
-        if state.source is not None:
-            source = sources.as_path(state.source) or state.source
-            self._vocabulary = {"source": str(source), "pattern": state.pattern}
-        elif state.tokenizer:
-            self._vocabulary = {"name": state.tokenizer.name}
+        current = self._state.vocabularies.current
+        if current and current.source is not None:
+            source = sources.as_path(current.source) or current.source
+            self._vocabulary = {"source": str(source), "pattern": current.pattern}
+        elif current:
+            self._vocabulary = {"name": current.tokenizer.name}
 
     def _snapshot(self) -> _Snapshot:
         if self._held and (self.stores_text or self._held[0].text is None):
@@ -164,14 +168,14 @@ class Autosave(QObject):
         snapshot = _Snapshot(text=text if wanted else None, replaced=tuple(self._replaced))
         if not self._owner:
             return snapshot
-        unsaved = self._state.tokenizer if self._state.source is None else None
+        current = self._state.vocabularies.current
+        unsaved = current.tokenizer if current and current.source is None else None
         return replace(snapshot, settings=settings, unsaved_vocabulary=unsaved)
 
     def _store_changes(self) -> None:
-        worker = self._state.worker
-        if not worker.is_running(JOB) and (now := self._snapshot()) != self._stored:
+        if not self._job.running and (now := self._snapshot()) != self._stored:
             work = partial(self._store, now, self._stored)
-            worker.submit(JOB, work, self._done, failed=self._failed)
+            self._job.start(work, self._done, failed=self._failed)
 
     def _store(self, now: _Snapshot, before: _Snapshot) -> _Snapshot:
         """A replaced text is safe before its successor overwrites it."""

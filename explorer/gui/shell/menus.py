@@ -3,28 +3,37 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from explorer.gui.settings import StoredSettings
+from explorer.gui.shell.autosave import Autosave
 from explorer.gui.shell.help import show_about, show_shortcuts
+from explorer.gui.shell.opener import Opener
 from explorer.gui.shell.stored_texts import add_stored_texts
+from explorer.gui.state import EXPLORE, State
+from explorer.gui.tabs.tab_set import TABS, TabSet
 from explorer.gui.theme import Mode, theme
 from explorer.gui.widgets.actions import action, editing_actions
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.focus import focus_by_key
-
-if TYPE_CHECKING:
-    from explorer.gui.shell.window import MainWindow
+from explorer.translation import _
 
 Keys = QKeySequence.StandardKey
 _MODES: dict[str, Mode] = {"As the system": "system", "Light": "light", "Dark": "dark"}
 
 
-def add_menus(window: MainWindow, tabs: list[str]) -> None:
-    explore, opener = window.explore, window.opener
+def add_menus(
+    window: QMainWindow,
+    state: State,
+    tabs: TabSet,
+    opener: Opener,
+    autosave: Autosave,
+    tours: QMenu,
+) -> None:
+    explore = tabs.built[EXPLORE]
+    entries = explore.menu_entries()
 
     def target(method: str) -> QWidget | None:
         focus = QApplication.focusWidget()
@@ -34,34 +43,29 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
     file.addAction(action(file, "&Open…", opener.choose, Keys.Open))
     file.addAction(action(file, "Open as &text…", opener.choose_text))
     file.addAction(action(file, "Open as &vocabulary…", opener.choose_vocabulary, "Ctrl+Shift+O"))
-    file.addAction(action(file, "&Save text as…", explore.text.file.save, Keys.Save))
-    _add_exports(file, window)
-    explore.commands.menu.addSeparator()
-    _add_exports(explore.commands.menu, window, explore.editor)
+    file.addActions(entries.file)
+    _add_exports(file, state, tabs)
     file.addSeparator()
-    add_stored_texts(file, window.state, window.autosave)
+    add_stored_texts(file, state, autosave)
     file.addSeparator()
     file.addAction(action(file, "&Quit", window.close, "Ctrl+Q"))
 
     edit = window.menuBar().addMenu("&Edit")
     edit.addActions(editing_actions(edit, target))
     edit.addSeparator()
-    edit.addActions(explore.commands.copying)
+    edit.addActions(entries.edit)
 
     view = window.menuBar().addMenu("&View")
-    for number, title in enumerate(tabs, 1):
-        view.addAction(action(view, title, partial(window.show_tab, title), f"Ctrl+{number}"))
-    view.addSeparator()
-    for number, title in enumerate(explore.panels.titles, 1):
-        view.addAction(action(view, title, partial(window.show_panel, title), f"Alt+{number}"))
+    for number, (key, kind) in enumerate(TABS.items(), 1):
+        view.addAction(action(view, _(kind.title), partial(tabs.show_tab, key), f"Ctrl+{number}"))
     view.addAction(action(view, "Next panel", partial(_focus_next_card, window), "F6"))
-    for group in (explore.commands.stepping, explore.commands.zooming):
+    for group in entries.view:
         view.addSeparator()
         view.addActions(group)
     view.addSeparator()
-    _add_modes(view.addMenu("&Appearance"), window.state.settings)
+    _add_modes(view.addMenu("&Appearance"), state.settings)
 
-    window.menuBar().addMenu(window.tours)
+    window.menuBar().addMenu(tours)
 
     help_menu = window.menuBar().addMenu("&Help")
     help_menu.addAction(
@@ -70,12 +74,11 @@ def add_menus(window: MainWindow, tabs: list[str]) -> None:
     help_menu.addAction(action(help_menu, "&About", partial(show_about, window)))
 
 
-def _add_exports(parent: QMenu, window: MainWindow, only: QWidget | None = None) -> None:
+def _add_exports(parent: QMenu, state: State, tabs: TabSet) -> None:
     def fill() -> None:
-        from explorer.gui.export.menu import fill, subjects_of
+        from explorer.gui.export.menu import fill
 
-        subjects = [each for each in subjects_of(window) if only in (None, each.widget)]
-        fill(menu, window.state, subjects)
+        fill(menu, state, tabs.current.exports())
 
     menu = parent.addMenu("E&xport")
     menu.aboutToShow.connect(fill)
@@ -105,7 +108,7 @@ def _focus_next_card(window: QWidget) -> None:
         return next((card for card in cards if card.isAncestorOf(window.focusWidget())), None)
 
     start = focused_card()
-    for _ in window.findChildren(QWidget):
+    for _widget in window.findChildren(QWidget):
         window.focusNextChild()
         if focused_card() not in (start, None):
             break

@@ -6,35 +6,38 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from explorer.gui.state import State
+from explorer.gui.worker import Job
+from explorer.translation import _
 
 
 class Opener:
-    def __init__(self, window: QWidget, state: State, open_text: Callable[[Path], None]) -> None:
-        self._window, self._state, self._open_text = window, state, open_text
+    def __init__(self, window: QWidget, state: State) -> None:
+        self._window, self._state = window, state
         self._folder = ""
+        self._job = Job(state.worker, window)
 
     def open(self, path: Path) -> None:
         def open_as(vocabulary: bool) -> None:
-            (self._state.load_vocabulary if vocabulary else self._open_text)(path)
+            (self._state.vocabularies.load if vocabulary else self._state.open_text_file)(path)
 
         def look() -> bool:
             from explorer.formats.recognise import looks_like_vocabulary
 
             return looks_like_vocabulary(path)
 
-        self._state.run_task("open", f"Opening {path.name}", look, open_as)
+        self._job.start(look, open_as, title=_("Opening {file}").format(file=path.name))
 
     def choose(self) -> None:
         self._ask("Open a text or a vocabulary", self.open)
 
     def choose_text(self) -> None:
-        self._ask("Open a text", self._open_text)
+        self._ask("Open a text", self._state.open_text_file)
 
     def choose_vocabulary(self) -> None:
-        self._ask("Open a vocabulary", self._state.load_vocabulary)
+        self._ask("Open a vocabulary", self._state.vocabularies.load)
 
     def _ask(self, title: str, then: Callable[[Path], None]) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, title, self._folder)
+        name = QFileDialog.getOpenFileName(self._window, title, self._folder)[0]
         if name:
             self._folder = str(Path(name).parent)
             then(Path(name))

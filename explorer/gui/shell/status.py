@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 from explorer.gui.state import Message, State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.progress import Progress
 
 
 class MessageBar(QFrame):
@@ -37,14 +36,13 @@ class MessageBar(QFrame):
 
 
 class TaskBar(QFrame):
-    """Shows the newest task, once it has lasted long enough to be worth a glance."""
+    """Shows the newest job that has a title, once it has run for a moment."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setObjectName("taskBar")
         self.setProperty("role", "notice")
         self._worker = state.worker
-        self._tasks: dict[str, Progress] = {}
         self.label = Label()
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(240)
@@ -57,18 +55,14 @@ class TaskBar(QFrame):
         self._delay = QTimer(self, singleShot=True, interval=300)
         self._delay.timeout.connect(self.show)
         self.hide()
-        state.task_changed.connect(self._update)
+        state.worker.progressed.connect(self._update)
 
-    def _update(self, kind: str, progress: Progress | None) -> None:
-        if progress:
-            self._tasks[kind] = progress
-        else:
-            self._tasks.pop(kind, None)
-        if not self._tasks:
+    def _update(self) -> None:
+        if not (shown := self._worker.shown):
             self._delay.stop()
             self.hide()
             return
-        newest = list(self._tasks.values())[-1]
+        newest = shown[-1][1]
         self.label.setText(f"{newest.title}…")
         self._bar.setMaximum(1000 if newest.total or theme.reduced_motion else 0)
         self._bar.setValue(1000 * newest.done // max(newest.total, 1))
@@ -76,6 +70,5 @@ class TaskBar(QFrame):
             self._delay.start()
 
     def _cancel(self) -> None:
-        kind = list(self._tasks)[-1]
-        self._worker.discard(kind)
-        self._update(kind, None)
+        for job, _ in self._worker.shown[-1:]:
+            job.discard()

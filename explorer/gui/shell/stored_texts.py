@@ -13,7 +13,9 @@ from explorer.gui.shell.autosave import Autosave
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import literal
+from explorer.gui.worker import Job
 from explorer.storage.workspace import EarlierText
+from explorer.translation import _
 
 _LISTED = 15
 
@@ -22,10 +24,13 @@ def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
     workspace, earlier = autosave.workspace, file.addMenu("&Earlier texts")
     storing = file.addAction("&Keep my text between runs")
     storing.setCheckable(True)
+    reading = Job(state.worker, file)
 
     def reopen(text: EarlierText) -> None:
-        state.run_task(
-            "explore/open", "Reading", partial(workspace.read_earlier, text), state.open_text
+        reading.start(
+            partial(workspace.read_earlier, text),
+            state.open_text,
+            title=_("Reading an earlier text"),
         )
 
     def may_delete() -> bool:

@@ -4,34 +4,30 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from explorer.errors import ExplorerError
+from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import literal
 
-if TYPE_CHECKING:
-    from explorer.gui.shell.window import MainWindow
-
 
 class ToursMenu(QMenu):
-    def __init__(self, window: MainWindow) -> None:
+    tour_chosen = Signal(object)  # its Path
+    presentation_asked = Signal()
+
+    def __init__(self, window: QWidget, state: State) -> None:
         super().__init__("&Tours", window)
-        self._window = window
+        self._window, self._state = window, state
         self._listed: list[QAction] = []
         self._end_of_list = self.addSeparator()
         self.addAction(action(self, "&Open a tour file…", self._choose))
         self.addAction(action(self, "Show my tours &folder", self._show_folder))
         self.addSeparator()
-        self.addAction(
-            action(
-                self, "&Presentation mode", lambda: window.presentation.toggle_presentation(), "F5"
-            )
-        )
+        self.addAction(action(self, "&Presentation mode", self.presentation_asked.emit, "F5"))
         self.aboutToShow.connect(self._list)
 
     def _list(self) -> None:
@@ -48,7 +44,7 @@ class ToursMenu(QMenu):
         self.insertActions(self._end_of_list, self._listed)
 
     def _open(self, path: Path) -> None:
-        self._window.presentation.open_tour(path)
+        self.tour_chosen.emit(path)
 
     def _choose(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._window, "Open a tour", "", "Tours (*.toml)")
@@ -58,7 +54,7 @@ class ToursMenu(QMenu):
     def _show_folder(self) -> None:
         from explorer.tours.tour import own_folder
 
-        folder, state = own_folder(), self._window.state
+        folder, state = own_folder(), self._state
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

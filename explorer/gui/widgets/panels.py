@@ -1,11 +1,18 @@
 """A card that shows one of several views, chosen by tabs in its header."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.keyed import KeyedTabBar
+
+
+class Panel(NamedTuple):
+    title: str
+    build: Callable[[], QWidget]
 
 
 class Panels(Card):
@@ -14,52 +21,50 @@ class Panels(Card):
     A panel's `tools` widget, if it has one, stands at the right of the header while it is shown.
     """
 
-    turned = Signal(object)  # the title now shown
+    turned = Signal(object)  # the key now shown
 
-    def __init__(self, builders: Mapping[str, Callable[[], QWidget]]) -> None:
+    def __init__(self, name: str, panels: Mapping[str, Panel]) -> None:
         super().__init__()
-        self.titles = list(builders)
+        self.titles = {key: panel.title for key, panel in panels.items()}
         self.built: dict[str, QWidget] = {}
-        self._builders = builders
-        self.bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self._panels = panels
+        self.bar = KeyedTabBar(name, self.titles)
+        self.bar.setUsesScrollButtons(False)
         self.bar.setObjectName("panels")
-        self.bar.setAccessibleName("Views of the text")
-        for title in self.titles:
-            self.bar.addTab(title)
         self._pages = QStackedWidget()
         self.title.hide()
         self.header.insertWidget(0, self.bar)
         self.body.setContentsMargins(14, 3, 14, 9)
         self.body.setSpacing(4)
         self.body.addWidget(self._pages, 1)
-        self.bar.currentChanged.connect(self._turn_to)
-        self._turn_to(0)
+        self.bar.turned.connect(self._turn_to)
+        self._turn_to(self.bar.key)
 
     @property
     def current(self) -> str:
-        return self.titles[self.bar.currentIndex()]
+        return self.bar.key
 
-    def show_panel(self, title: str) -> QWidget:
-        self.bar.setCurrentIndex(self.titles.index(title))
-        return self.built[title]
+    def show_panel(self, key: str) -> QWidget:
+        self.bar.turn_to(key)
+        return self.built[key]
 
-    def set_count(self, title: str, count: int) -> None:
-        """Show a number after the title, unless it is zero."""
-        self.bar.setTabText(self.titles.index(title), f"{title} ({count:,})" if count else title)
+    def set_count(self, key: str, count: int) -> None:
+        """Shows a number after the title, unless it is zero."""
+        title = self.titles[key]
+        self.bar.setTabText(self.bar.keys.index(key), f"{title} ({count:,})" if count else title)
 
-    def _turn_to(self, index: int) -> None:
-        title = self.titles[index]
-        if title not in self.built:
-            self.built[title] = panel = self._builders[title]()
+    def _turn_to(self, key: str) -> None:
+        if key not in self.built:
+            self.built[key] = panel = self._panels[key].build()
             self._pages.addWidget(panel)
             if tools := getattr(panel, "tools", None):
                 self.header.addWidget(tools)
-        for name, panel in self.built.items():
+        for each, panel in self.built.items():
             # A stack claims the room that its largest page needs, shown or not.
-            room = QSizePolicy.Policy.Preferred if name == title else QSizePolicy.Policy.Ignored
+            room = QSizePolicy.Policy.Preferred if each == key else QSizePolicy.Policy.Ignored
             panel.setSizePolicy(room, room)
             if tools := getattr(panel, "tools", None):
-                tools.setVisible(name == title)
-        self._pages.setCurrentWidget(self.built[title])
-        self.setFocusProxy(self.built[title])
-        self.turned.emit(title)
+                tools.setVisible(each == key)
+        self._pages.setCurrentWidget(self.built[key])
+        self.setFocusProxy(self.built[key])
+        self.turned.emit(key)

@@ -17,7 +17,7 @@ def chooser(qtbot, state, settle, server):
     chooser = VocabularyButton(state)
     qtbot.addWidget(chooser)
     chooser.show()
-    state.load_vocabulary("starter")
+    state.vocabularies.load("starter")
     settle(state)
     return chooser
 
@@ -92,18 +92,18 @@ def test_an_unknown_rank_file_asks_once_for_its_pattern(qtbot, chooser, state, s
     settle(state)
     assert recent.entries() == [recent.Recent(ranks, "o200k")]
 
-    state.load_vocabulary("starter")
+    state.vocabularies.load("starter")
     settle(state)
     picker = open_picker(chooser)
     qtbot.keyClicks(picker.query, "mine.tik")
     picker.use.click()
     settle(state)
-    assert state.source == ranks
+    assert state.vocabularies.current.source == ranks
 
 
 def test_renaming_and_deleting_the_vocabulary_in_use(chooser, state, settle):
     library.save("taken", explorer.load("starter"))
-    state.load_vocabulary(library.save("mine", state.tokenizer).path)
+    state.vocabularies.load(library.save("mine", state.tokenizer).path)
     settle(state)
     picker = open_picker(chooser)
 
@@ -120,7 +120,11 @@ def test_renaming_and_deleting_the_vocabulary_in_use(chooser, state, settle):
     picker.delete.click()
     next(b for b in shown(picker, QMessageBox).buttons() if b.text() == "Delete").click()
     assert [saved.name for saved in library.entries()] == ["taken"]
-    assert (state.tokenizer.name, state.source, recent.entries()) == ("<b>R&D", None, [])
+    assert (state.tokenizer.name, state.vocabularies.current.source, recent.entries()) == (
+        "<b>R&D",
+        None,
+        [],
+    )
 
 
 def test_nothing_is_renamed_or_deleted_while_comparing(chooser):

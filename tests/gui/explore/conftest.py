@@ -14,7 +14,7 @@ def explore(window, qtbot, real):
     def explore(text=None, vocabulary=None):
         tab = window.explore
         if vocabulary or window.state.tokenizer is None:
-            window.state.use(load(real(vocabulary or "gpt2/tokenizer.json")))
+            window.state.vocabularies.use(load(real(vocabulary or "gpt2/tokenizer.json")))
         if text is not None:
             tab.editor.setPlainText(text)
         qtbot.waitUntil(lambda: tab.session.settled, timeout=60_000)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPushButton
 from explorer.engine.models.wordlevel import WordLevel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.chooser.picker import VocabularyPicker
+from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.tabs.explore.compare.lanes import LANE
 from explorer.gui.tabs.explore.compare.lines import Lines
 from tests.references import ours, reference
@@ -17,14 +18,14 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def compare(explore, qtbot):
+def compare(explore, window, qtbot):
     """compare(text, *more vocabularies) gives the panel at rest."""
 
     def compare(text=None, *names):
         tab = explore(text)
-        panel = tab.show_compare()
+        panel = tab.panels.show_compare()
         for name in names:
-            panel.add_tokenizer(ours(name))
+            window.state.vocabularies.add(OpenVocabulary(ours(name)))
         qtbot.waitUntil(lambda: panel.settled and tab.session.settled, timeout=60_000)
         panel.view.viewport().repaint()
         return panel
@@ -47,7 +48,7 @@ def test_the_header_button_adds_a_lane(window, compare, qtbot, real):
     picker.query.setText(str(real(BERT)))
     picker.use.click()
     assert counts(compare()) == expected("unhappiness", GPT2, BERT)
-    assert window.state.settings.snapshot()["explore/compared"] == [[str(real(BERT)), ""]]
+    assert window.state.vocabularies.compared_sources() == [[str(real(BERT)), ""]]
     panel.totals[1].remove.click()
     assert counts(compare()) == expected("unhappiness", GPT2)
 
@@ -55,13 +56,13 @@ def test_the_header_button_adds_a_lane(window, compare, qtbot, real):
 def test_a_fifth_lane_and_a_missing_file_are_refused(window, compare, tmp_path):
     panel = compare("a", BERT, T5, GPT2, BERT)
     assert len(panel.lanes) == 3 and "Up to four" in window.messages.label.text()
-    panel.add(tmp_path / "gone.json")
+    window.state.vocabularies.compare_with(tmp_path / "gone.json")
     assert len(compare().lanes) == 3 and "gone.json" in window.messages.label.text()
 
 
-def test_a_vocabulary_that_cannot_encode_the_text_says_so(compare):
+def test_a_vocabulary_that_cannot_encode_the_text_says_so(window, compare):
     panel = compare("b")
-    panel.add_tokenizer(Tokenizer(WordLevel({"a": 0}, None)))
+    window.state.vocabularies.add(OpenVocabulary(Tokenizer(WordLevel({"a": 0}, None))))
     assert counts(compare()) == ["1", "–"] and "cannot encode" in panel.totals[1].toolTip()
     assert counts(compare("a")) == ["1", "1"]
 
@@ -73,11 +74,11 @@ def test_counts_follow_typing_and_are_never_stale(window, compare, qtbot):
     panel.view.selected.emit(0, 3)
     compare()
     assert counts(panel) == expected(window.explore.session.data.decode(), GPT2, BERT, T5)
-    window.explore.panels.show_panel("Tokens")
+    window.explore.panels.show_panel("tokens")
     window.explore.editor.setPlainText("other")
-    qtbot.wait(100)
+    qtbot.waitUntil(lambda: window.explore.session.settled)
     assert panel.lanes[0].tokens.document.data != b"other"
-    window.explore.show_compare()
+    window.explore.panels.show_compare()
     assert counts(panel)[1:] == ["…", "…"]
     assert counts(compare()) == expected("other", GPT2, BERT, T5)
 

@@ -16,7 +16,7 @@ CHATS = (Path(__file__).parents[2] / "cases/chat.jsonl").read_text(encoding="utf
 
 def test_pasted_ids_are_decoded_and_follow_the_text(explore, qtbot):
     tab = explore("Hello world")
-    panel = tab.show_ids()
+    panel = tab.panels.show_ids()
     panel.paste("tensor([[15496, -100, 19526]])")
     qtbot.waitUntil(lambda: panel.verdict.text() == "First difference at #1")
     assert panel.text.toPlainText() == "Hello�"
@@ -37,7 +37,7 @@ def test_pasted_ids_are_decoded_and_follow_the_text(explore, qtbot):
 
 def test_a_chat_is_rendered_and_opened_in_the_editor(explore, window, qtbot):
     case, tab = json.loads(CHATS[0]), explore("earlier")
-    panel = window.show_panel("Chat")
+    panel = window.explore.show_panel("chat")
     qtbot.waitUntil(lambda: "no chat template" in panel.problem.text())
     panel.messages.setPlainText(json.dumps(case["messages"]))
     explore(vocabulary=SMOL)
@@ -54,7 +54,7 @@ def test_a_chat_is_rendered_and_opened_in_the_editor(explore, window, qtbot):
 
 
 def test_typing_goes_on_while_a_template_runs_away(explore, window, qtbot):
-    tab, panel = explore("a", SMOL), window.show_panel("Chat")
+    tab, panel = explore("a", SMOL), window.explore.show_panel("chat")
     panel.template.setPlainText("{{ 9 ** (9 ** 9) }}")
     qtbot.waitUntil(lambda: panel.summary.text() == "Rendering…")
     qtbot.keyClicks(tab.editor, "b")
@@ -67,10 +67,10 @@ def test_typing_goes_on_while_a_template_runs_away(explore, window, qtbot):
 def test_warnings_are_counted_shown_fixed_and_unfixed(explore, window, qtbot):
     text = "to\u200bken one\u00a0two "
     tab = explore(text)
-    title = lambda: tab.panels.bar.tabText(tab.panels.titles.index("Warnings"))  # noqa: E731
+    title = lambda: tab.panels.bar.tabText(tab.panels.bar.keys.index("warnings"))  # noqa: E731
     qtbot.waitUntil(lambda: title() == "Warnings (3)")
-    assert "Warnings" not in tab.panels.built
-    panel = window.show_panel("Warnings")
+    assert "warnings" not in tab.panels.built
+    panel = window.explore.show_panel("warnings")
     table, model = panel.table, panel.table.model()
     qtbot.waitUntil(lambda: model.cell(0, SAVES) == "2 tokens")
 
@@ -97,7 +97,7 @@ def test_warnings_are_counted_shown_fixed_and_unfixed(explore, window, qtbot):
 
 
 def test_a_fix_for_an_older_text_does_nothing(explore, window, qtbot):
-    tab, panel = explore("a\u200bb"), window.show_panel("Warnings")
+    tab, panel = explore("a\u200bb"), window.explore.show_panel("warnings")
     qtbot.waitUntil(lambda: panel.table.model().rowCount() == 1)
     tab.editor.setPlainText("other words")
     panel.fix(0)
@@ -105,11 +105,11 @@ def test_a_fix_for_an_older_text_does_nothing(explore, window, qtbot):
 
 
 def test_hidden_panels_let_go_of_a_closed_vocabulary(explore, window, real, qtbot):
-    window.state.use(explorer.load(real(SMOL)))
+    window.state.vocabularies.use(explorer.load(real(SMOL)))
     closed, tab = weakref.ref(window.state.tokenizer), explore("a ")
-    tab.show_ids().paste("1 2 3")
-    for title in ("Ids", "Chat", "Warnings", "Tokens"):
-        window.show_panel(title)
+    tab.panels.show_ids().paste("1 2 3")
+    for title in ("ids", "chat", "warnings", "tokens"):
+        window.explore.show_panel(title)
         explore()
     explore(vocabulary="gpt2/tokenizer.json")
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent, QInputMethodEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.tabs.explore.editor import exact, textmap
-from explorer.gui.tabs.explore.editor.exact import ExactTextEdit
+from explorer.gui.widgets.text_edit import exact, textmap
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 
 AWKWARD = "\ufeffa\r\nb\rc\u00a0d\u2028e\u2029f\0g\ufdd0\ufffc␍⬚🦦\u200b\n"
 Keys = QKeySequence.StandardKey

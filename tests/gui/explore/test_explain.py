@@ -14,7 +14,7 @@ def test_the_inspector_starts_the_replay(explore, qtbot, monkeypatch, reduced):
     tab = explore("你好")
     tab.session.select(0)
     qtbot.mouseClick(explore().inspector.replay, Qt.MouseButton.LeftButton)
-    panel, times = tab.panels.built["Explain"], []
+    panel, times = tab.panels.built["explain"], []
     panel.tools.moved.connect(lambda: times.append(panel.tools.time))
     qtbot.waitUntil(lambda: panel.tools.playing)
     qtbot.waitUntil(lambda: not panel.tools.playing)
@@ -27,7 +27,7 @@ def test_the_inspector_starts_the_replay(explore, qtbot, monkeypatch, reduced):
 
 def test_a_click_on_a_pre_token_keeps_the_selection(explore, qtbot):
     tab = explore("one unhappiness")
-    panel = tab.show_explain()
+    panel = tab.panels.show_explain()
     tab.editor.selectAll()
     explore()
     box = next(box for box, part in panel.stages.tiles if part.text == "␣unhappiness")
@@ -42,7 +42,7 @@ def test_a_click_on_a_pre_token_keeps_the_selection(explore, qtbot):
 
 @pytest.mark.parametrize("model", ["gpt2", "bert-base-uncased", "t5-small"])
 def test_a_picture_wider_than_the_window_paints_in_full(explore, model):
-    panel = explore("unhappiness" * 9, f"{model}/tokenizer.json").show_explain()
+    panel = explore("unhappiness" * 9, f"{model}/tokenizer.json").panels.show_explain()
     explore()
     image = QImage(panel.picture.size.toSize(), QImage.Format.Format_ARGB32)
     image.fill(0)
@@ -54,7 +54,7 @@ def test_a_picture_wider_than_the_window_paints_in_full(explore, model):
 
 
 def test_no_text_and_dropped_text(explore):
-    panel = explore("\u200b", "bert-base-uncased/tokenizer.json").show_explain()
+    panel = explore("\u200b", "bert-base-uncased/tokenizer.json").panels.show_explain()
     explore()
     assert "drops all of the text" in panel.sentence.text()
     explore("")
@@ -63,10 +63,10 @@ def test_no_text_and_dropped_text(explore):
 
 def test_it_rests_while_hidden_and_catches_up(explore):
     tab = explore("one")
-    panel = tab.show_explain()
-    explore().panels.show_panel("Tokens")
+    panel = tab.panels.show_explain()
+    explore().panels.show_panel("tokens")
     explore("two")
     assert panel.stages.rows[0].text[0].text == "one"
-    tab.show_explain()
+    tab.panels.show_explain()
     explore()
     assert panel.stages.rows[0].text[0].text == "two"

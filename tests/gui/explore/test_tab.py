@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from tokenizers import Tokenizer
 
 from explorer.display.tokens import Look
+from explorer.gui.worker import Job
 from explorer.progress import checkpoint
 
 BERT = "bert-base-uncased/tokenizer.json"
@@ -28,7 +29,7 @@ def blocked_lane(window):
     release = threading.Event()
 
     def block():
-        window.state.worker.submit("block", release.wait, lambda _: None, urgent=True)
+        Job(window.state.worker).start(release.wait, lambda _: None, urgent=True)
         return release
 
     yield block
@@ -101,10 +102,10 @@ def test_typing_is_answered_during_a_long_job(explore, window, qtbot):
             sum(range(10_000))
 
     tab = explore("")
-    window.state.worker.submit("training", spin, print)
+    (training := Job(window.state.worker)).start(spin, print)
     qtbot.keyClicks(tab.editor, "ChatGPT")
     qtbot.waitUntil(lambda: total(tab) == "3")
-    assert window.state.worker.is_running("training")
+    assert training.running
 
 
 def test_the_keyboard_steps_through_all_four_views(explore, qtbot):
@@ -203,8 +204,8 @@ def test_the_editor_has_its_height_back_after_the_other_panels(explore, window, 
     tab = explore("Hello")
     settle(window.state)
     before = tab.editor.height()
-    for title in [*tab.panels.titles, "Tokens"]:
-        window.show_panel(title)
+    for title in [*tab.panels.titles, "tokens"]:
+        window.explore.show_panel(title)
         settle(window.state)
     assert tab.editor.height() == before
 

@@ -10,9 +10,8 @@ from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
-from explorer.gui.export.menu import subjects_of
 from explorer.gui.tabs.explore import text_pictures
-from explorer.gui.tabs.train.animation import MOST_STEPS
+from explorer.gui.tabs.train.animation import MOST_STEPS, GifExport
 from explorer.gui.tabs.train.exports import RangeDialog
 from explorer.vocabularies import sources
 
@@ -21,10 +20,14 @@ TEXT = "Hello 你好 🚀\nनमस्ते दुनिया\nصباح ال�
 
 @pytest.fixture
 def app(window, settle, qtbot):
-    window.state.use(sources.load(sources.STARTER))
+    window.state.vocabularies.use(sources.load(sources.STARTER))
     window.explore.editor.setPlainText(TEXT)
     qtbot.waitUntil(lambda: window.explore.session.settled)
     return window
+
+
+def subjects_of(window):
+    return [each for each in window.tabs.current.exports() if each.widget.isVisible()]
 
 
 def choose(window, *titles):
@@ -51,18 +54,19 @@ def pixels(image):
 @pytest.mark.parametrize(
     ("place", "titles"),
     [
-        ("Tokens", ["Coloured text", "Byte ribbon"]),
-        ("Explain", ["Coloured text", "Merge tree"]),
-        ("Compare", ["Coloured text", "Comparison"]),
-        ("Train", ["Training step", "Bar chart", "Corpus curve"]),
-        ("Languages", ["Languages chart"]),
-        ("Vocabulary", ["Script chart", "Length chart"]),
+        ("tokens", ["Coloured text", "Byte ribbon"]),
+        ("explain", ["Coloured text", "Merge tree"]),
+        ("compare", ["Coloured text", "Comparison"]),
+        ("train", ["Training step", "Bar chart", "Corpus curve"]),
+        ("languages", ["Languages chart"]),
+        ("vocabulary", ["Script chart", "Length chart"]),
     ],
 )
 def test_each_svg_looks_like_its_png(app, settle, qtbot, place, titles):
     app.explore.session.select(0)
-    (app.show_panel if place in app.explore.panels.titles else app.show_tab)(place)
-    qtbot.wait(100)
+    (app.explore.show_panel if place in app.explore.panels.titles else app.show_tab)(place)
+    settle(app.state)
+    qtbot.waitUntil(lambda: [each.title for each in subjects_of(app)] == titles)
     settle(app.state)
     subjects = subjects_of(app)
     assert [each.title for each in subjects] == titles
@@ -122,7 +126,7 @@ def test_pending_tokens_are_refused_and_limits_are_stated(app, settle):
 
 
 def test_the_figures_of_languages(app, settle, tmp_path):
-    tab = app.show_tab("Languages")
+    tab = app.show_tab("languages")
     settle(app.state)
     choose(app, "JSON")
     answer(app, tmp_path / "a.json")
@@ -131,7 +135,7 @@ def test_the_figures_of_languages(app, settle, tmp_path):
 
 
 def test_a_gif_and_its_cancelling(app, settle, qtbot, tmp_path):
-    app.show_tab("Train")
+    app.show_tab("train")
     settle(app.state)
     path = tmp_path / "out" / "merges.gif"
 
@@ -153,7 +157,7 @@ def test_a_gif_and_its_cancelling(app, settle, qtbot, tmp_path):
     assert len(start(150)) == MOST_STEPS
     qtbot.waitUntil(lambda: "Drawing merge 2" in app.tasks.label.text(), timeout=20_000)
     app.tasks.cancel.click()
-    qtbot.wait(200)
+    qtbot.waitUntil(lambda: not app.findChildren(GifExport))
     assert app.state.worker.idle
     assert list(path.parent.iterdir()) == [path] and path.read_bytes() == before
 

@@ -11,8 +11,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(window, settle, qtbot):
-    window.state.use(explorer.load("starter"))
-    tab = window.show_tab("Languages")
+    window.state.vocabularies.use(explorer.load("starter"))
+    tab = window.show_tab("languages")
     settle(window.state)
     tab.overview.refresh()
     return tab
@@ -41,7 +41,7 @@ def test_choose_filter_and_open_a_sentence(tab, window, qtbot, settle):
 
 def test_heat_map_table_and_exports(tab, window, real, qtbot, settle, tmp_path):
     overview = tab.overview
-    tab.session.add_vocabulary(real("gpt2/tokenizer.json"))
+    tab.session.state.vocabularies.compare_with(real("gpt2/tokenizer.json"))
     settle(window.state)
     overview.refresh()
     assert overview.heat_map.isVisible()
@@ -49,7 +49,7 @@ def test_heat_map_table_and_exports(tab, window, real, qtbot, settle, tmp_path):
     qtbot.keyClick(overview.heat_map, Qt.Key.Key_Right)
     assert tab.session.chosen.vocabulary == "gpt2"
 
-    tab.show_view("Table")
+    tab.overview.views.turn_to("table")
     header, model = overview.figures.horizontalHeader(), overview.figures.model()
     assert model.cell(0, 0) == "English"
     place = header.viewport().rect().center()
@@ -89,11 +89,11 @@ def test_a_bad_file_leaves_the_results_and_unaligned_text_says_so(tab, window, s
 
 
 def test_a_hidden_tab_measures_only_when_it_is_shown(tab, window, settle):
-    window.show_tab("Explore")
-    window.state.use(replace(window.state.tokenizer, name="Next"))
+    window.show_tab("explore")
+    window.state.vocabularies.use(replace(window.state.tokenizer, name="Next"))
     settle(window.state)
     assert tab.session.progress()[0] == 0
-    window.show_tab("Languages")
+    window.show_tab("languages")
     settle(window.state)
     assert "NEXT" in tab.detail.title.text()
 

@@ -29,11 +29,14 @@ class Hall:
             QTest.keyClick(self.window.windowHandle(), key)
         self.settle()
 
+    def _at_rest(self):
+        return not self.player or (self.player.settled and self.window.explore.session.settled)
+
     def settle(self):
         calm = 0
         while calm < 2:  # one job's end may start a timer, and that the next job
             self._qtbot.wait(1)
-            busy = not self.window.state.worker.idle or (self.player and not self.player.settled)
+            busy = not self.window.state.worker.idle or not self._at_rest()
             calm = 0 if busy else calm + 1
 
 

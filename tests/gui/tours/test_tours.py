@@ -54,7 +54,7 @@ def play(hall, number):
         assert (hall.player.index, hall.player.as_written) == (index, True)
         assert caption and "…" not in caption
         assert SAYS.get((number, index + 1), "") in caption
-        assert all(each.isVisible() for each in hall.presentation.view.kept)
+        assert all(each.isVisible() for each in hall.presentation.slide.kept)
         captions.append(caption)
         hall.press(Key.Key_Space)
     assert hall.window.messages.isHidden()
@@ -118,22 +118,22 @@ def test_typing_works_in_train_and_where_a_view_has_no_text(hall):
     hall.press(Key.Key_Right, Key.Key_X)
     assert hall.editor.isVisible() and hall.editor.toPlainText() == "x"
     hall.press(Key.Key_Escape)
-    assert hall.window.current_tab == "Vocabulary"
+    assert hall.window.tabs.bar.key == "vocabulary"
 
 
 def test_captions_follow_another_vocabulary(hall, real):
     hall.start(6)
-    hall.window.state.load_vocabulary(real("bert-base-uncased/tokenizer.json"))
+    hall.window.state.vocabularies.load(real("bert-base-uncased/tokenizer.json"))
     hall.settle()
     assert hall.player.caption == "[hello] [!]: 2 tokens."
 
 
 def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
     window, state = hall.window, hall.window.state
-    state.load_vocabulary("gpt2")
+    state.vocabularies.load("gpt2")
     hall.settle()
-    window.show_panel("Ids").paste("[1, 2]")
-    train = window.show_tab("Train")
+    window.explore.show_panel("ids").paste("[1, 2]")
+    train = window.show_tab("train")
     train.set_corpus_text("my corpus, my corpus")
     train.set_settings(Settings(50_260, base=state.tokenizer))
     train.train()
@@ -143,7 +143,12 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
         form = train.controls.form
         kept = state.settings.snapshot()
         return (
-            (state.tokenizer, state.source, form.settings(), form.corpus.corpus()),
+            (
+                state.tokenizer,
+                state.vocabularies.current.source,
+                form.settings(),
+                form.corpus.corpus(),
+            ),
             (train.session.run, hall.editor.toPlainText(), hall.editor.history.depth),
             {key: kept[key] for key in kept if "splitter" not in key and "geometry" not in key},
         )
@@ -156,12 +161,12 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
     stored = window.autosave.workspace.read()
     assert (stored.text, stored.settings["vocabulary"]["source"]) == (MINE, "gpt2")
     hall.press(Key.Key_Escape)
-    assert now() == before and window.pages.currentWidget() is train
+    assert now() == before and window.tabs.current is train
 
 
 def test_a_corpus_typed_during_a_tour_is_kept_among_the_earlier_texts(hall):
     hall.start(3)
-    picker = hall.window.pages.currentWidget().controls.form.corpus
+    picker = hall.window.tabs.current.controls.form.corpus
     picker.set_text("")
     picker.typed.insertPlainText("words from the class")
     hall.presentation.end_tour()
@@ -178,21 +183,21 @@ def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     window.resize(1280, 720)  # the offscreen platform's screen is narrower than a projector's
     hall.settle()
     assert hall.presentation.screen.zoom.factor > 1.6 and not window.explore.inspector.isVisible()
-    for panel in ("Explain", "Tokens"):
-        window.show_panel(panel)
+    for panel in ("explain", "tokens"):
+        window.explore.show_panel(panel)
         hall.settle()
-    languages = window.show_tab("Languages").session
+    languages = window.show_tab("languages").session
     hall.settle()
     chosen = languages.language
     hall.press(Key.Key_PageDown)
     assert languages.language != chosen
-    train = window.show_tab("Train")
+    train = window.show_tab("train")
     hall.settle()
     hall.press(Key.Key_Space, Key.Key_PageDown, Key.Key_Right, Key.Key_Left)
     assert train.session.step == 2 and not train.controls.isVisible()
     hall.press(Key.Key_Escape)
     assert not window.isFullScreen() and train.controls.isVisible()
-    window.show_tab("Explore")
+    window.show_tab("explore")
     assert window.explore.inspector.isVisible() and hall.editor.font().pixelSize() == size
     hall.settle()
     assert window.explore.column.sizes() == pytest.approx(heights, abs=4)
@@ -223,7 +228,7 @@ def test_launch_imports_only_the_menu():
     script = "import sys, explorer.gui.shell.app; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     ours = [name for name in modules if "tour" in name or "presentation" in name]
-    assert sorted(ours) == ["explorer.gui.tours", "explorer.gui.shell.tours_menu"]
+    assert ours == ["explorer.gui.shell.tours_menu"]
 
 
 @pytest.mark.parametrize("reduced", [False, True])
@@ -231,4 +236,4 @@ def test_a_merge_slides_unless_motion_is_reduced(hall, reduced):
     theme.reduced_motion = reduced
     hall.start(3)
     hall.press(Key.Key_Right)
-    assert (hall.window.pages.currentWidget().words.time == 1) == reduced
+    assert (hall.window.tabs.current.words.time == 1) == reduced

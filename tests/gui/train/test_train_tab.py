@@ -17,7 +17,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(window, settle):
-    tab = window.show_tab("Train")
+    tab = window.show_tab("train")
     settle(window.state)
     return tab
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from explorer.analysis.vocabulary.search import Mode
-from explorer.gui.tabs.vocabulary.session import JOBS
+from explorer.gui.worker import Job
 from explorer.vocabularies.sources import STARTER
 from tests.references import ours, reference
 
@@ -15,8 +15,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(window, settle):
-    window.state.use(ours(GPT2))
-    tab = window.show_tab("Vocabulary")
+    window.state.vocabularies.use(ours(GPT2))
+    tab = window.show_tab("vocabulary")
     settle(window.state)
     return tab
 
@@ -67,9 +67,9 @@ def test_a_bad_pattern_gets_a_message_until_it_is_mended(tab, window, qtbot, set
 
 
 def test_the_byte_map_can_be_asked_for_before_a_vocabulary_is_read(window, qtbot, settle):
-    tab = window.show_tab("Vocabulary")
+    tab = window.show_tab("vocabulary")
     tab.show_byte_map(0x09)
-    window.state.use(ours(GPT2))
+    window.state.vocabularies.use(ours(GPT2))
     settle(window.state)
     assert [tab.session.family.id] == reference(GPT2).encode("\t")
     qtbot.keyClick(tab.byte_map.grid, Qt.Key.Key_Right)
@@ -80,15 +80,15 @@ def test_the_byte_map_can_be_asked_for_before_a_vocabulary_is_read(window, qtbot
 
 def test_a_hidden_tab_does_no_work_and_frees_a_closed_vocabulary(window, qtbot, settle):
     state = window.state
-    state.load_vocabulary(STARTER)
-    tab = window.show_tab("Vocabulary")
+    state.vocabularies.load(STARTER)
+    tab = window.show_tab("vocabulary")
     tab.show_pipeline()
     settle(state)
     closed = weakref.ref(tab.session.index), weakref.ref(state.tokenizer)
-    window.show_tab("Explore")
-    state.use(ours(GPT2))
+    window.show_tab("explore")
+    state.vocabularies.use(ours(GPT2))
     tab.search("hello")
-    assert not any(map(state.worker.is_running, JOBS))
+    assert not any(job.running for job in tab.findChildren(Job))
     settle(state)
 
     def freed():
@@ -96,6 +96,6 @@ def test_a_hidden_tab_does_no_work_and_frees_a_closed_vocabulary(window, qtbot, 
         return not any(each() for each in closed)
 
     qtbot.waitUntil(freed)  # the worker lets go of its ended threads a moment later
-    window.show_tab("Vocabulary")
+    window.show_tab("vocabulary")
     settle(state)
     assert [tab.session.family.id] == reference(GPT2).encode("hello")

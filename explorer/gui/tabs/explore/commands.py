@@ -11,6 +11,7 @@ from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.actions import action, editing_actions
+from explorer.gui.worker import Job
 from explorer.translation import _, ngettext
 
 Keys = QKeySequence.StandardKey
@@ -21,6 +22,7 @@ class Commands(QObject):
     def __init__(self, tab: QWidget, state: State, session: Session, editor: Editor) -> None:
         super().__init__(tab)
         self._state, self._session, self._editor = state, session, editor
+        self._job = Job(state.worker, self)
         self.copying = [
             action(
                 self,
@@ -40,7 +42,7 @@ class Commands(QObject):
             action(self, "Usual text size", editor.reset_size, "Ctrl+0"),
         ]
         self.menu = QMenu(tab)
-        self.menu.addActions(editing_actions(self, lambda widget: editor, with_keys=False))
+        self.menu.addActions(editing_actions(self, lambda method: editor, with_keys=False))
         self.menu.addSeparator()
         self.menu.addActions(self.copying)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -66,9 +68,7 @@ class Commands(QObject):
             )
             self._state.show_message(copied.format(count=count, form=_(COPY_NAMES[form])))
 
-        self._state.run_task(
-            "explore/copy", "Copying", lambda: copy_as(form, tokens.document, indices), done
-        )
+        self._job.start(lambda: copy_as(form, tokens.document, indices), done, title=_("Copying"))
 
     def _pop_up(self, point: QPoint) -> None:
         self.menu.popup(self._editor.viewport().mapToGlobal(point))

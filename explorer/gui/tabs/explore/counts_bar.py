@@ -8,6 +8,7 @@ from explorer.gui.state import State
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Focus, Session
 from explorer.gui.widgets.labels import Label, set_role, tooltip
+from explorer.gui.worker import Job
 
 PENDING = "…"
 
@@ -33,7 +34,8 @@ class Figure(QWidget):
 class CountsBar(QWidget):
     def __init__(self, state: State, session: Session) -> None:
         super().__init__()
-        self._worker, self._session = state.worker, session
+        self._session = session
+        self._job = Job(state.worker, self)
         self._counted: Tokens | None = None
         self.tokens = Figure("tokens", "What the model reads, and what is paid for.")
         self.tokens.value.setObjectName("tokenCount")
@@ -81,7 +83,7 @@ class CountsBar(QWidget):
             self._blank()
 
     def _blank(self) -> None:
-        self._worker.discard("explore/count")
+        self._job.discard()
         self._counted = None
         for figure in self.findChildren(Figure):
             figure.value.setText(PENDING)
@@ -92,7 +94,7 @@ class CountsBar(QWidget):
             self._blank()
         elif tokens is not self._counted and self._session.exact:
             self._counted = tokens
-            self._worker.submit("explore/count", lambda: count(tokens.document), self._show)
+            self._job.start(lambda: count(tokens.document), self._show)
 
     def _show(self, counts: Counts) -> None:
         self.characters.set(counts.characters)

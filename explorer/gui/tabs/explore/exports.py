@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSizeF
+from PySide6.QtWidgets import QWidget
 
 from explorer.display import page
 from explorer.display.characters import char_end
@@ -18,8 +19,9 @@ from explorer.gui.export.picture import Picture
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.compare.lanes import LanePainter
 from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.panels import COMPARE, EXPLAIN, ExplorePanels
+from explorer.gui.tabs.explore.ribbon import Ribbon
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.tab import COMPARE, EXPLAIN, ExploreTab
 from explorer.gui.tabs.explore.text_pictures import MOST_LINES, byte_ribbon, coloured_text
 from explorer.gui.theme import DARK, LIGHT, Colors
 
@@ -31,16 +33,18 @@ _PENDING = "the tokens are not ready yet"
 _LANES_WIDTH = 1000
 
 
-def subjects(state: State, tab: ExploreTab) -> list[Exportable]:
-    session, built = tab.session, tab.panels.built
+def exports(
+    state: State, session: Session, editor: QWidget, ribbon: Ribbon, panels: ExplorePanels
+) -> list[Exportable]:
+    built = panels.built
 
-    def ribbon() -> Picture:
-        return byte_ribbon(*_stretch(session), in_view=min(tab.ribbon.strip.lefts, default=0))
+    def ribbon_picture() -> Picture:
+        return byte_ribbon(*_stretch(session), in_view=min(ribbon.strip.lefts, default=0))
 
-    as_page = {"Save as an &HTML page…": partial(_save_page, state, tab)}
+    as_page = {"Save as an &HTML page…": partial(_save_page, state, session, editor)}
     found = [
-        Exportable("Coloured text", tab.editor, lambda: coloured_text(*_stretch(session)), as_page),
-        Exportable("Byte ribbon", tab.ribbon, ribbon),
+        Exportable("Coloured text", editor, lambda: coloured_text(*_stretch(session)), as_page),
+        Exportable("Byte ribbon", ribbon, ribbon_picture),
     ]
     if (explain := cast("ExplainPanel | None", built.get(EXPLAIN))) and explain.picture:
         found.append(
@@ -98,15 +102,15 @@ def _lanes(session: Session, panel: ComparePanel) -> Picture:
     return picture.captioned(caption, note * too_long)
 
 
-def _save_page(state: State, tab: ExploreTab) -> None:
-    tokens, start, end = _stretch(tab.session)
+def _save_page(state: State, session: Session, parent: QWidget) -> None:
+    tokens, start, end = _stretch(session)
 
     def make() -> bytes:
         colors = _css_colors(LIGHT), _css_colors(DARK)
         html = page.as_html(tokens.document, start, end, tokens.hues, *colors)
         return html.encode(errors="replace")
 
-    save(state, tab, "tokens.html", make, page.LIMIT_NOTE * (end - start > page.MOST_BYTES))
+    save(state, parent, "tokens.html", make, page.LIMIT_NOTE * (end - start > page.MOST_BYTES))
 
 
 def _css_colors(colors: Colors) -> dict[str, str]:

@@ -16,9 +16,8 @@ from explorer.gui.theme import mono_font
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.widgets.large_token import LargeToken
+from explorer.gui.worker import Job
 from explorer.translation import _
-
-JOB = "explore/inspect"
 
 
 class Inspector(Card):
@@ -27,7 +26,7 @@ class Inspector(Card):
     def __init__(self, state: State, session: Session) -> None:
         super().__init__("Selected token")
         self.setMinimumWidth(290)
-        self._worker = state.worker
+        self._job = Job(state.worker, self)
         self._previous = button(
             "◀", partial(session.step, -1), "quiet", "Previous token (Alt+Left)"
         )
@@ -85,14 +84,14 @@ class Inspector(Card):
         self._previous.setEnabled(bool(index))
         self._next.setEnabled(index is not None and index + 1 < len(tokens or ()))
         if tokens is None or index is None:
-            self._worker.discard(JOB)
+            self._job.discard()
             self._content.hide()
             self._hint.show()
             self._has_steps = False
             self._offer_steps()
         else:
             work = partial(facts_of, tokens.document, index)
-            self._worker.submit(JOB, work, partial(self._show, tokens, index))
+            self._job.start(work, partial(self._show, tokens, index))
 
     def _show(self, tokens: Tokens, index: int, facts: TokenFacts) -> None:
         token = facts.token

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from explorer.engine.document import Document, Edit
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.editor.history import Change
 from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.widgets.text_edit.history import Change
+from explorer.gui.worker import Job
 
-JOB = "explore/encode"
 SMALL_EDIT = 20_000  # bytes; larger ones would hold up the urgent lane
 FRAME_WAIT = 0.025  # seconds that a key waits for its tokens, to be painted together with them
 VIEW_DELAY = 25  # milliseconds; the other views follow after that frame and before the next key
@@ -35,6 +35,7 @@ class Session(QObject):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
+        self._job = Job(state.worker, self)
         self.data = b""
         self.tokens: Tokens | None = None
         self.selected: int | None = None
@@ -109,7 +110,7 @@ class Session(QObject):
         self.focused.emit(Focus(self.tokens, self.selected, self.covered))
 
     def _encode(self) -> None:
-        tokenizer, worker = self._state.tokenizer, self._state.worker
+        tokenizer = self._state.tokenizer
         if tokenizer is None:
             return
         before, edit, data = self.tokens, self.pending_edit(), self.data
@@ -131,9 +132,9 @@ class Session(QObject):
 
         self.exact, waiting_on = False, self.tokens
         urgent = before is not None or len(data) <= SMALL_EDIT
-        worker.submit(JOB, work, self._arrive, urgent=urgent, failed=self._fail)
+        self._job.start(work, self._arrive, urgent=urgent, failed=self._fail)
         if urgent:
-            worker.hurry(JOB, FRAME_WAIT)
+            self._job.hurry(FRAME_WAIT)
         if self.tokens is waiting_on:
             self.changed.emit()
 
@@ -141,8 +142,7 @@ class Session(QObject):
         self.tokens, self._unchanged, self.exact = tokens, None, tokens.document.exact
         self.selected, self.hovered = tokens.at(self._cursor[0]), None
         if not self.exact:
-            self._state.worker.submit(
-                JOB,
+            self._job.start(
                 lambda: Tokens.of(tokens.document.settled(), tokens),
                 self._arrive,
                 failed=self._fail,

@@ -1,6 +1,9 @@
 """Lays out the Explore tab."""
 
-from typing import TYPE_CHECKING, cast
+from __future__ import annotations
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -8,93 +11,116 @@ from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.commands import Commands
+from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.inspector import Inspector
+from explorer.gui.tabs.explore.panels import EXPLAIN, TOKENS, ExplorePanels
 from explorer.gui.tabs.explore.ribbon import Ribbon
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.tabs.explore.text_card import TextCard
 from explorer.gui.tabs.explore.token_table import TokenTable
-from explorer.gui.tabs.explore.warnings.scanner import WarningScanner
+from explorer.gui.tabs.tab import MenuEntries, Restore, Slide, Tab
+from explorer.gui.widgets.actions import Keys, action
 from explorer.gui.widgets.card import Card, splitter
 from explorer.gui.widgets.labels import tooltip
-from explorer.gui.widgets.panels import Panels
+from explorer.translation import _
 
 if TYPE_CHECKING:
-    from explorer.gui.tabs.explore.compare.panel import ComparePanel
-    from explorer.gui.tabs.explore.explain.panel import ExplainPanel
-    from explorer.gui.tabs.explore.ids.panel import IdsPanel
-
-TOKENS, EXPLAIN, COMPARE = "Tokens", "Explain", "Compare"
-IDS, CHAT, WARNINGS = "Ids", "Chat", "Warnings"
+    from explorer.gui.export.exportable import Exportable
+    from explorer.gui.tabs.explore.tour_steps import TourSteps
+    from explorer.tours.figures import Reading
+    from explorer.tours.tour import Step, Tour
 
 
-class ExploreTab(QWidget):
+class ExploreTab(Tab):
+    editor: Editor
+
     def __init__(self, state: State) -> None:
         super().__init__()
+        self._state = state
         self.session = Session(state)
         self.text = TextCard(state, self.session)
         self.editor = self.text.editor
         self.ribbon = Ribbon(self.session)
-        self.table = TokenTable(self.session)
         self.inspector = Inspector(state, self.session)
         self.commands = Commands(self, state, self.session, self.editor)
-        self.warnings = WarningScanner(state.worker, self.session)
-
-        self.panels = Panels(
-            {
-                TOKENS: self._table_panel,
-                EXPLAIN: lambda: self._explain_panel(state),
-                COMPARE: lambda: self._compare_panel(state),
-                IDS: lambda: self._ids_panel(state),
-                CHAT: lambda: self._chat_panel(state),
-                WARNINGS: lambda: self._warnings_panel(state),
-            }
-        )
-        self.warnings.scanned.connect(lambda count: self.panels.set_count(WARNINGS, count))
+        self.table = self._token_table()
+        self.panels = ExplorePanels(state, self.session, self.text, self.table)
         self._bytes = self._bytes_card()
         self.column = left = splitter(
             Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
         )
         left.setCollapsible(1, True)
         self._sizes = {False: [6000, 0, 10000]}  # by whether the token table is shown
-        self.panels.turned.connect(self._make_room)
-        self.panels.turned.connect(lambda title: self.inspector.set_explained(title == EXPLAIN))
-        self.inspector.replay_asked.connect(lambda: self.show_explain().replay())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27)))
         self.setFocusProxy(self.editor)
-        settings, text = state.settings, self.text
-        settings.keep(
+
+        self.panels.turned.connect(self._turned)
+        self.inspector.replay_asked.connect(lambda: self.panels.show_explain().replay())
+        self.commands.menu.addSeparator()
+        self._export_menu = self.commands.menu.addMenu(_("E&xport"))
+        self._export_menu.aboutToShow.connect(self._fill_export_menu)
+        state.text_opened.connect(self._open_text)
+        state.text_file_opened.connect(self.text.file.open)
+        state.settings.keep(
             "explore/text_size", lambda: self.editor.font().pixelSize(), self.editor.set_size
         )
-        settings.keep_widgets(
+        state.settings.keep_widgets(
             "explore",
-            parse_special=text.parse_special,
-            add_special=text.add_special,
+            parse_special=self.text.parse_special,
+            add_special=self.text.add_special,
             panel=self.panels.bar,
         )
-        settings.keep_splitters("explore", self)
 
-    def open_text(self, text: str) -> None:
-        self.text.file.hide()
-        self.editor.setPlainText(text)
+    def show_panel(self, key: str) -> QWidget:
+        self._state.show_explore()
+        panel = self.panels.show_panel(key)
+        panel.setFocus()
+        return panel
 
-    def show_explain(self) -> "ExplainPanel":
-        return cast("ExplainPanel", self.panels.show_panel(EXPLAIN))
+    def exports(self) -> list[Exportable]:
+        from explorer.gui.tabs.explore.exports import exports
 
-    def show_compare(self) -> "ComparePanel":
-        return cast("ComparePanel", self.panels.show_panel(COMPARE))
+        return exports(self._state, self.session, self.editor, self.ribbon, self.panels)
 
-    def show_ids(self) -> "IdsPanel":
-        return cast("IdsPanel", self.panels.show_panel(IDS))
+    def slide(self, view: str = "") -> Slide:
+        from explorer.gui.tabs.explore.slides import Slides
 
-    def arrangement(self) -> dict[bool, list[int]]:
-        """The heights of the editor, the ribbon and the panels, for `arrange` to bring back."""
-        return self._sizes | {self.panels.current == TOKENS: self.column.sizes()}
+        return Slides(self.session, self.text, self.ribbon, self.panels, self.column).of(view)
 
-    def arrange(self, sizes: dict[bool, list[int]]) -> None:
-        self._sizes = {True: [12000, 1000, 7000]} | sizes
-        self.column.setSizes(self._sizes[self.panels.current == TOKENS])
+    def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
+        self._tour_steps.show(step)
+
+    def read_step(self, step: Step, reading: Reading) -> Reading | None:
+        return self._tour_steps.read(step, reading)
+
+    def snapshot(self) -> Restore:
+        return self._tour_steps.begin()
+
+    def snapshot_layout(self) -> Restore:
+        text_size = self.editor.font().pixelSize()
+        sizes = self._sizes | {self.panels.current == TOKENS: self.column.sizes()}
+
+        def restore() -> None:
+            self.editor.set_size(text_size)
+            self._sizes = {True: [12000, 1000, 7000]} | sizes
+            self.column.setSizes(self._sizes[self.panels.current == TOKENS])
+
+        return restore
+
+    def show_compared(self) -> bool:
+        self.panels.show_compare()
+        return True
+
+    def menu_entries(self) -> MenuEntries:
+        panels = [
+            action(self, title, partial(self.show_panel, key), f"Alt+{number}")
+            for number, (key, title) in enumerate(self.panels.titles.items(), 1)
+        ]
+        save = action(self, _("&Save text as…"), self.text.file.save, Keys.Save)
+        commands = self.commands
+        return MenuEntries([save], commands.copying, [panels, commands.stepping, commands.zooming])
 
     def showEvent(self, event: QShowEvent) -> None:
         self.commands.set_enabled(True)
@@ -102,54 +128,48 @@ class ExploreTab(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.commands.set_enabled(False)
 
+    @cached_property
+    def _tour_steps(self) -> TourSteps:
+        from explorer.gui.tabs.explore.tour_steps import TourSteps
+
+        return TourSteps(self._state, self.text, self.panels, self.figures_changed.emit)
+
+    def _open_text(self, text: str) -> None:
+        self.text.file.hide()
+        self.editor.setPlainText(text)
+
+    def _fill_export_menu(self) -> None:
+        from explorer.gui.export.menu import fill
+
+        own = [each for each in self.exports() if each.widget is self.editor]
+        fill(self._export_menu, self._state, own)
+
     def _bytes_card(self) -> Card:
-        card = Card("Bytes around the cursor")
+        card = Card(_("Bytes around the cursor"))
         card.body.addWidget(self.ribbon)
         card.setFixedHeight(card.sizeHint().height())
         return card
 
-    def _table_panel(self) -> QWidget:
-        copy = QPushButton("Copy")
+    def _token_table(self) -> TokenTable:
+        copy = QPushButton(_("Copy"))
         copy.setObjectName("copyTokens")
         copy.setProperty("role", "quiet")
-        copy.setToolTip(tooltip("Copy the tokens of the selected text, or all of them."))
+        copy.setToolTip(tooltip(_("Copy the tokens of the selected text, or all of them.")))
         menu = QMenu(copy)
         menu.addActions(self.commands.copying)
         copy.setMenu(menu)
-        self.table.addActions(self.commands.copying)
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.table.tools = copy
-        return self.table
+        table = TokenTable(self.session)
+        table.addActions(self.commands.copying)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        table.tools = copy
+        return table
 
-    def _explain_panel(self, state: State) -> QWidget:
-        from explorer.gui.tabs.explore.explain.panel import ExplainPanel
-
-        return ExplainPanel(state, self.session)
-
-    def _compare_panel(self, state: State) -> QWidget:
-        from explorer.gui.tabs.explore.compare.panel import ComparePanel
-
-        return ComparePanel(state, self.session, self.editor)
-
-    def _ids_panel(self, state: State) -> QWidget:
-        from explorer.gui.tabs.explore.ids.panel import IdsPanel
-
-        return IdsPanel(state, self.session)
-
-    def _chat_panel(self, state: State) -> QWidget:
-        from explorer.gui.tabs.explore.chat.panel import ChatPanel
-
-        return ChatPanel(state, self.text)
-
-    def _warnings_panel(self, state: State) -> QWidget:
-        from explorer.gui.tabs.explore.warnings.panel import WarningsPanel
-
-        return WarningsPanel(state.worker, self.warnings, self.editor)
-
-    def _make_room(self, title: str) -> None:
+    def _turned(self, key: str) -> None:
         """The other panels need more height than the table, so they take the ribbon's place."""
-        table = title == TOKENS
+        table = key == TOKENS
         if table == self._bytes.isHidden():
             self._sizes[not table] = self.column.sizes()
             self._bytes.setVisible(table)
             self.column.setSizes(self._sizes[table])
+        self.inspector.set_explained(key == EXPLAIN)
+        self.view_changed.emit()

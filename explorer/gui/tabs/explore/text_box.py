@@ -2,9 +2,9 @@
 
 from PySide6.QtGui import QTextOption
 
-from explorer.gui.tabs.explore.editor.exact import ExactTextEdit
-from explorer.gui.tabs.explore.editor.history import History
 from explorer.gui.theme import mono_font
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
+from explorer.gui.widgets.text_edit.history import History
 
 
 class TextBox(ExactTextEdit):

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from explorer.corpus.text import CHOICES, TextFile, read_text
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.editor.exact import LARGEST_TEXT, ExactTextEdit
 from explorer.gui.widgets.labels import literal, tooltip
+from explorer.gui.widgets.text_edit.exact import LARGEST_TEXT, ExactTextEdit
+from explorer.gui.worker import Job
 from explorer.storage.atomic import write_atomically
-
-JOB = "explore/open"
+from explorer.translation import _
 
 
 class TextFileButton(QPushButton):
@@ -22,6 +22,7 @@ class TextFileButton(QPushButton):
         self.setObjectName("textFile")
         self.setProperty("role", "quiet")
         self._state, self._editor = state, editor
+        self._reading = Job(state.worker, self)
         self._path = Path()
         self._depth = 0  # of the undo history, once the file was in the editor
         self.choices = QMenu(self)
@@ -33,25 +34,23 @@ class TextFileButton(QPushButton):
         editor.edited.connect(self._hide_if_gone)
 
     def open(self, path: Path, encoding: str | None = None) -> None:
-        self._state.run_task(
-            JOB,
-            f"Reading {path.name}",
+        self._reading.start(
             lambda: read_text(path, encoding, LARGEST_TEXT),
             lambda file: self._show(path, file),
+            title=_("Reading {file}").format(file=path.name),
         )
 
     def save(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(self.window(), "Save the text as UTF-8", "text.txt")
+        name = QFileDialog.getSaveFileName(self.window(), "Save the text as UTF-8", "text.txt")[0]
         if not name:
             return
         data, mark = self._editor.map.data, codecs.BOM_UTF8
         if data.startswith(mark):  # or the text's own U+FEFF would be read back as the file's mark
             data = mark + data
-        self._state.run_task(
-            "explore/save",
-            "Saving",
+        Job(self._state.worker).start(
             lambda: write_atomically(Path(name), data),
             lambda _: self._state.show_message(f"Saved the text to {name}."),
+            title=_("Saving {file}").format(file=Path(name).name),
         )
 
     def _show(self, path: Path, file: TextFile) -> None:

@@ -27,11 +27,10 @@ from explorer.gui.tabs.languages.session import Session
 from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.card import GAP
 from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.gui.worker import publish
+from explorer.gui.worker import Job, publish
 from explorer.training.settings import SPLITS
 from explorer.vocabularies import library
 
-_TRYING = "languages-adaptation"
 _OWN = "own"
 
 
@@ -43,6 +42,8 @@ class AdaptDialog(QDialog):
         self.setWindowTitle(f"Adapt {base.name} to {row.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, self._session = session.state, session
+        self._trying = Job(session.state.worker, self)
+        self._saving = Job(session.state.worker, self)
         self._try = partial(adapt, base, text, row.language)
         self.adaptation: Adaptation | None = None
         self.split = QComboBox()
@@ -107,7 +108,7 @@ class AdaptDialog(QDialog):
         self._say("Learning…" if merges else "Measuring…")
         self._bar.setValue(0)
         self._bar.show()
-        self._state.worker.submit(_TRYING, work, self._end, partial=self._arrive, failed=self._fail)
+        self._trying.start(work, self._end, partial=self._arrive, failed=self._fail)
 
     def keep_and_use(self) -> None:
         if not (adaptation := self.adaptation):
@@ -119,7 +120,7 @@ class AdaptDialog(QDialog):
             return replace(adaptation.tokenizer, name=saved.name), saved.path
 
         def use(kept: tuple[Tokenizer, Path]) -> None:
-            self._session.succeed(adaptation.base, *kept)
+            self._session.use_adapted(*kept)
             self._state.show_message(f"Kept as “{kept[0].name}”. {CAUTION}")
             self.accept()
 
@@ -138,7 +139,7 @@ class AdaptDialog(QDialog):
     def _store(self, work: Callable[[], object], done: Callable[..., object]) -> None:
         self._say("Saving…")
         self.setEnabled(False)
-        self._state.worker.submit(f"{_TRYING}-saving", work, done, failed=self._fail)
+        self._saving.start(work, done, failed=self._fail)
 
     def _saved(self, path: Path) -> None:
         self.setEnabled(True)
@@ -177,7 +178,7 @@ class AdaptDialog(QDialog):
     def _outdate(self) -> None:
         """What is shown, and what would be saved, must be what the controls describe."""
         self.expression.setVisible(self.split.currentData() == _OWN)
-        self._state.worker.discard(_TRYING)
+        self._trying.discard()
         self._take(None)
         self._bar.hide()
         self.result_card.clear()
@@ -185,5 +186,5 @@ class AdaptDialog(QDialog):
         self._say("Press Try to measure these settings.")
 
     def _stop(self) -> None:
-        for kind in (_TRYING, f"{_TRYING}-saving"):
-            self._state.worker.discard(kind)
+        self._trying.discard()
+        self._saving.discard()

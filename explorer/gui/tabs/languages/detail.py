@@ -16,9 +16,9 @@ from explorer.gui.tabs.languages.session import Session
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, literal, set_role, tooltip
+from explorer.gui.worker import Job
 from explorer.training.pipeline import can_extend
 
-_LISTING = "languages-costliest"
 _MERGES = 2000
 
 
@@ -26,6 +26,7 @@ class Detail(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._job = Job(session.state.worker, self)
         self._row: Row | None = None
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.header.setStretch(0, 1)
@@ -82,7 +83,7 @@ class Detail(Card):
         self.lists.show_lists(Costliest())
         set_role(self.headline, "figure" if row else "pending-figure")
         if not (row and tokenizer and text):
-            session.state.worker.discard(_LISTING)
+            self._job.discard()
             self.title.setText("LANGUAGE")
             self.headline.setText("Choose a language")
             self.diagnosis.setText("See why it costs what it does, and adapt the vocabulary to it.")
@@ -95,7 +96,7 @@ class Detail(Card):
         self.flags.setText("\n".join(f"⚠ {sentence}" for sentence in row.flags.values()))
         self.merges.setText(literal(f"Add merges for {shortened(row.name, 12)}…"))
         work = partial(costliest, LanguageMeter(tokenizer, text, session.reference), row.language)
-        session.state.worker.submit(_LISTING, work, self.lists.show_lists)
+        self._job.start(work, self.lists.show_lists)
 
     def _open_in_explore(self, text: str) -> None:
         """Explore shows the window's vocabulary, so the one in question changes places with it."""

@@ -6,17 +6,11 @@ from explorer.analysis.languages.row import Row
 from explorer.gui.export.delivery import save
 from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
-from explorer.gui.state import State
 from explorer.gui.tabs.languages.overview import Overview
 from explorer.gui.tabs.languages.session import Session
-from explorer.gui.tabs.languages.tab import LanguagesTab
 
 
-def subjects(state: State, tab: LanguagesTab) -> list[Exportable]:
-    return [subject(tab.session, tab.overview)]
-
-
-def subject(session: Session, overview: Overview) -> Exportable:
+def chart_export(session: Session, overview: Overview) -> Exportable:
     def results() -> list[list[Row]]:
         if session.running or not any(session.results()):
             raise NotReady("the languages have not all been measured yet")

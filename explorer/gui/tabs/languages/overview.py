@@ -3,11 +3,9 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QHBoxLayout,
-    QMenu,
     QProgressBar,
     QSizePolicy,
     QStackedWidget,
-    QTabBar,
     QWidget,
 )
 
@@ -19,9 +17,10 @@ from explorer.gui.tabs.languages.heat_map import HeatMap, MapColumn
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.tabs.languages.toolbar import Toolbar
 from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.keyed import KeyedTabBar
 from explorer.gui.widgets.labels import Label, button, tooltip
+from explorer.translation import _
 
-VIEWS = ("Bars", "Heat map", "Table")
 _LONGEST_NOTES = 420
 
 
@@ -29,15 +28,15 @@ class Overview(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._compared = 0
-        self.toolbar = Toolbar(session, self._fill_exports)
+        self._compared = len(session.others)
+        self.toolbar = Toolbar(session)
         self.bars, self.heat_map, self.figures = Bars(), HeatMap(), Figures()
-        self.views = QTabBar(drawBase=False, expanding=False)
-        self.views.setAccessibleName("View")
+        self.views = KeyedTabBar(
+            _("View"), {"bars": _("Bars"), "heat-map": _("Heat map"), "table": _("Table")}
+        )
         self.pages = QStackedWidget()
         pages: list[QWidget] = [self.bars, self.heat_map, self.figures]
-        for title, page in zip(VIEWS, pages, strict=True):
-            self.views.addTab(title)
+        for page in pages:
             self.pages.addWidget(page)
         for picked in (self.heat_map.picked, self.figures.picked):
             picked.connect(self._pick)
@@ -80,8 +79,8 @@ class Overview(Card):
         session = self._session
         if (compared := len(session.others)) != self._compared:
             is_more, self._compared = compared > self._compared, compared
-            if self.views.currentIndex() != VIEWS.index("Table") and (is_more or not compared):
-                self.views.setCurrentIndex(VIEWS.index("Heat map" if is_more else "Bars"))
+            if self.views.key != "table" and (is_more or not compared):
+                self.views.turn_to("heat-map" if is_more else "bars")
         page = self.pages.currentWidget()
         if isinstance(page, Bars | HeatMap):
             self._fill(page, session.language)
@@ -113,12 +112,6 @@ class Overview(Card):
         about = [text.name] + [focus.name] * isinstance(chart, Bars)
         chart.setFixedWidth(1000)
         return chart, "\n".join([" · ".join([self._heading(False), *about]), *text.notes])
-
-    def _fill_exports(self, menu: QMenu) -> None:
-        from explorer.gui.export.menu import fill
-        from explorer.gui.tabs.languages.exports import subject
-
-        fill(menu, self._session.state, [subject(self._session, self)])
 
     def _heading(self, of_one: bool) -> str:
         session = self._session

@@ -12,13 +12,10 @@ from explorer.corpus.parallel import ParallelText
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
+from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
-from explorer.gui.worker import publish
-from explorer.vocabularies import sources
+from explorer.gui.worker import Job, publish
 from explorer.vocabularies.training_text import recall
-
-_MEASURING = "languages"
-Origin = tuple[str | Path | None, str | None]  # a source, and the pattern chosen for it
 
 
 class Session(QObject):
@@ -30,21 +27,25 @@ class Session(QObject):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
+        self._opening = Job(state.worker, self)
+        self._measuring = Job(state.worker, self)
         self.text: ParallelText | None = None
         self.path: Path | None = None
         self.encoding: str | None = None
         self.reference = ""
-        self.others: list[Tokenizer] = []
         self.language: str | None = None
         self._opened: ParallelText | None = None
         self._focus: Tokenizer | None = None
-        self._origins: dict[Tokenizer, Origin] = {}
         self._rows: dict[Tokenizer, dict[str, Row]] = {}
 
     @property
     def tokenizers(self) -> list[Tokenizer]:
         """The window's vocabulary, then those that it is compared with."""
-        return list(dict.fromkeys(filter(None, (self.state.tokenizer, *self.others))))
+        return self.state.vocabularies.tokenizers
+
+    @property
+    def others(self) -> list[Tokenizer]:
+        return self.tokenizers[1:]
 
     @property
     def focus(self) -> Tokenizer | None:
@@ -57,7 +58,7 @@ class Session(QObject):
 
     @property
     def running(self) -> bool:
-        return self.state.worker.is_running(_MEASURING)
+        return self._measuring.running
 
     @property
     def taken_as_parallel(self) -> bool:
@@ -77,12 +78,7 @@ class Session(QObject):
         """A folder, a table or the built-in sample. If that fails, what is shown stays."""
         title = f"Reading {path.name if path else 'the sample'}"
         read = partial(_read, path, encoding, reference)
-        self.state.run_task("languages-text", title, read, partial(self._take, path, encoding))
-
-    def compared(self) -> list[list[str]]:
-        """The source and pattern of each other vocabulary that can be loaded again."""
-        origins = (self._origins[each] for each in self.others if each in self._origins)
-        return [[str(source), pattern or ""] for source, pattern in origins if source]
+        self._opening.start(read, partial(self._take, path, encoding), title=title)
 
     def set_reference(self, wanted: str) -> None:
         if self.text:
@@ -100,31 +96,15 @@ class Session(QObject):
         self.chosen_changed.emit()
 
     def promote(self) -> None:
-        """Make the vocabulary in focus the window's, and keep comparing with the one before."""
-        current, focus = self.state.tokenizer, self.focus
-        if current and focus and focus is not current:
-            self.others = [current if each is focus else each for each in self.others]
-            self._origins[current] = self.state.source, self.state.pattern
-            self.state.use(focus, *self._origins.pop(focus))
+        """Makes the vocabulary in focus the current one."""
+        if self.focus:
+            self.state.vocabularies.promote(self.focus)
 
-    def succeed(self, base: Tokenizer, adapted: Tokenizer, source: Path) -> None:
-        """Make an adapted vocabulary the window's, beside the one that it was made from."""
-        if base not in self.others:
-            self.others.append(base)
-            self._origins[base] = self.state.source, self.state.pattern
+    def use_adapted(self, adapted: Tokenizer, source: Path) -> None:
+        """Makes an adapted vocabulary the current one, beside those that are open."""
         self._focus = None
-        self.state.use(adapted, source)
-
-    def add_vocabulary(self, source: str | Path, pattern: str | None = None) -> None:
-        load, title = partial(sources.load, source, pattern), f"Loading {Path(source).name}"
-        self.state.run_task(
-            f"languages-{source}", title, load, partial(self._add, (source, pattern))
-        )
-
-    def remove(self, tokenizer: Tokenizer) -> None:
-        self.others.remove(tokenizer)
-        self._origins.pop(tokenizer, None)
-        self.measure()
+        self.state.vocabularies.add(OpenVocabulary(adapted, source))
+        self.state.vocabularies.promote(adapted)
 
     def measure(self) -> None:
         """Measure whatever is still missing."""
@@ -139,23 +119,16 @@ class Session(QObject):
             }
             if wanted:
                 work = partial(_measure, self.text, self.reference, wanted)
-                self.state.worker.submit(
-                    _MEASURING, work, self._end, partial=self._arrive, failed=self._fail
-                )
+                self._measuring.start(work, self._end, partial=self._arrive, failed=self._fail)
         self.changed.emit()
         self.chosen_changed.emit()
 
     def cancel(self) -> None:
         """The rows so far stay, and `measure` goes on from them. Closed vocabularies are let go."""
-        self.state.worker.discard(_MEASURING)
+        self._measuring.discard()
         self._rows = {tokenizer: self.rows(tokenizer) for tokenizer in self.tokenizers}
         self._focus = self._focus if self._focus in self.tokenizers else None
         self.changed.emit()
-
-    def _add(self, origin: Origin, tokenizer: Tokenizer) -> None:
-        self._origins[tokenizer] = origin
-        self.others.append(tokenizer)
-        self.measure()
 
     def _take(
         self, path: Path | None, encoding: str | None, opened: tuple[ParallelText, str]

@@ -1,26 +1,35 @@
 """The Languages tab: what the same text costs in each language, why, and what would help."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from explorer.corpus.tables import is_table
+from explorer.gui.export.exportable import Exportable
+from explorer.gui.export.menu import fill
 from explorer.gui.state import State
 from explorer.gui.tabs.languages.detail import Detail
-from explorer.gui.tabs.languages.overview import VIEWS, Overview
+from explorer.gui.tabs.languages.exports import chart_export
+from explorer.gui.tabs.languages.overview import Overview
 from explorer.gui.tabs.languages.session import Session
+from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.widgets.actions import Keys
 from explorer.gui.widgets.card import splitter
+from explorer.tours import figures
+from explorer.tours.tour import Step, Tour
 
 
-class LanguagesTab(QWidget):
+class LanguagesTab(Tab):
     """`session.finished` tells when a measurement has ended."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.session = Session(state)
+        self.session.setParent(self)
         self.overview, self.detail = Overview(self.session), Detail(self.session)
         self._has_text = self._is_stale = False
         column = QVBoxLayout(self)
@@ -30,8 +39,10 @@ class LanguagesTab(QWidget):
         self.setAcceptDrops(True)
         QShortcut(Keys.Find, self).activated.connect(self.overview.toolbar.filter.setFocus)
         state.vocabulary_changed.connect(self._follow_vocabulary)
+        state.vocabularies.compared_changed.connect(self._follow_vocabulary)
+        self.session.changed.connect(self.figures_changed)
+        self.overview.toolbar.exports_asked.connect(self._fill_export_menu)
         state.settings.keep("languages/text", self._describe_text, self._reopen_text)
-        state.settings.keep("languages/compared", self.session.compared, self._compare_again)
         state.settings.keep_widgets("languages", view=self.overview.views)
 
     def measure(self, path: Path | None = None) -> None:
@@ -43,11 +54,23 @@ class LanguagesTab(QWidget):
         """By code or name, also before it has been measured."""
         self.session.choose(language)
 
-    def show_view(self, title: str) -> None:
-        self.overview.views.setCurrentIndex(VIEWS.index(title))
+    def exports(self) -> list[Exportable]:
+        return [chart_export(self.session, self.overview)]
 
-    def ask_vocabulary(self) -> None:
-        self.overview.toolbar.ask_vocabulary()
+    def slide(self, view: str = "") -> Slide:
+        overview = self.overview
+        hidden: list[QWidget] = [overview.toolbar, overview.views, overview.gini]
+        return Slide(QSize(700, 310), [overview], hidden, step=partial(move_row, overview.bars))
+
+    def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
+        self.overview.toolbar.filter.setText(step.languages)
+
+    def read_step(self, step: Step, reading: figures.Reading) -> figures.Reading | None:
+        rows = list(self.session.rows(reading.tokenizer()).values())
+        return replace(reading, figures=partial(figures.of_languages, rows))
+
+    def show_compared(self) -> bool:
+        return True
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._has_text:
@@ -75,9 +98,8 @@ class LanguagesTab(QWidget):
             self._has_text = True
             self.session.open(Path(path) if path else None, encoding or None, reference)
 
-    def _compare_again(self, stored: list[list[str]]) -> None:
-        for source, pattern in stored:
-            self.session.add_vocabulary(source, pattern or None)
+    def _fill_export_menu(self, menu: QMenu) -> None:
+        fill(menu, self.session.state, self.exports())
 
     def _follow_vocabulary(self) -> None:
         """Nothing is measured for a tab that no one looks at."""

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
 
 from explorer.analysis.languages.names import names_of
 from explorer.corpus.text import CHOICES
-from explorer.gui.chooser.picker import VocabularyPicker
+from explorer.gui.chooser.picker import ask_to_compare
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.actions import action
@@ -18,7 +18,9 @@ _TABLES = "Tables (*.csv *.tsv *.jsonl *.ndjson *.gz)"
 
 
 class Toolbar(QWidget):
-    def __init__(self, session: Session, fill_exports: Callable[[QMenu], None]) -> None:
+    exports_asked = Signal(object)  # the QMenu to fill
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.source = self._menu_button("Text", self._fill_sources)
@@ -32,7 +34,7 @@ class Toolbar(QWidget):
         self.filter.setAccessibleName("Filter languages")
         self.filter.setToolTip(tooltip("Names, codes or scripts, with commas: hindi, cyrl"))
         self.compare = self._menu_button("Vocabularies", self._fill_vocabularies)
-        self.export = self._menu_button("Export", fill_exports)
+        self.export = self._menu_button("Export", self.exports_asked.emit)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.source, Label("against", "muted"), self.reference):
@@ -75,15 +77,11 @@ class Toolbar(QWidget):
                 )
 
     def _fill_vocabularies(self, menu: QMenu) -> None:
-        menu.addAction(action(menu, "&Add one to compare…", self.ask_vocabulary))
+        state = self._session.state
+        menu.addAction(action(menu, "&Add one to compare…", partial(ask_to_compare, self, state)))
         for each in self._session.others:
-            remove = partial(self._session.remove, each)
+            remove = partial(state.vocabularies.remove, each)
             menu.addAction(action(menu, literal(f"Remove {each.name}"), remove))
-
-    def ask_vocabulary(self) -> None:
-        picker = VocabularyPicker(self, comparing=True)
-        picker.chosen.connect(self._session.add_vocabulary)
-        picker.open()
 
     def _show_text(self) -> None:
         text = self._session.text

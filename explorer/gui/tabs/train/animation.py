@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from explorer.gui.export.delivery import task_of, write
+from explorer.gui.export.delivery import write
 from explorer.gui.export.gif import Frame, gif
 from explorer.gui.export.picture import Picture
 from explorer.gui.state import State
@@ -17,7 +17,7 @@ from explorer.gui.tabs.train.example_words import ExampleWords
 from explorer.gui.tabs.train.session import View
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.labels import Label
-from explorer.progress import Progress, checkpoint, report
+from explorer.progress import checkpoint, report
 
 MOST_STEPS = 20  # Pillow holds every frame in memory
 MOMENTS = (
@@ -28,7 +28,7 @@ MOMENTS = (
 _WIDTH, _HEIGHT, _SCALE = 860, 430, 1.25
 
 
-class Slide(QWidget):
+class StepPicture(QWidget):
     """The middle of the Train tab, at a size that does not depend on the window's."""
 
     def __init__(self, height: int = _HEIGHT) -> None:
@@ -63,12 +63,11 @@ class GifExport(QObject):
 
     def __init__(self, parent: QWidget, state: State, view: View, steps: range, path: Path) -> None:
         super().__init__(parent)
-        self._slide = Slide()
+        self._step_picture = StepPicture()
         self._painted: SimpleQueue[QImage] = SimpleQueue()
-        self._task, colors = task_of(path), theme.colors
+        colors = theme.colors
         self._wanted.connect(self._paint, Qt.ConnectionType.QueuedConnection)
-        state.task_changed.connect(self._follow)
-        write(state, path, lambda: gif(self._frames(view, steps), colors))
+        write(state, path, lambda: gif(self._frames(view, steps), colors)).ended.connect(self._end)
 
     def _frames(self, shown: View, steps: range) -> Iterator[Frame]:
         for done, step in enumerate(steps):
@@ -87,9 +86,8 @@ class GifExport(QObject):
                 return self._painted.get(timeout=0.05)
 
     def _paint(self, view: View, time: float) -> None:
-        self._painted.put(self._slide.picture(view, time).image(_SCALE))
+        self._painted.put(self._step_picture.picture(view, time).image(_SCALE))
 
-    def _follow(self, task: str, progress: Progress | None) -> None:
-        if task == self._task and progress is None:
-            self._slide.deleteLater()
-            self.deleteLater()
+    def _end(self) -> None:
+        self._step_picture.deleteLater()
+        self.deleteLater()

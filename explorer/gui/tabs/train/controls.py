@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar
 
-from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.saving import save_as
 from explorer.gui.state import State
@@ -14,8 +13,10 @@ from explorer.gui.tabs.train.session import Session
 from explorer.gui.theme import theme
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.gui.worker import Job
 from explorer.progress import Progress
 from explorer.training.run import Run
+from explorer.translation import _
 from explorer.vocabularies import library
 from explorer.vocabularies.training_text import result_of
 
@@ -66,11 +67,10 @@ class Controls(Card):
 
     def explore(self, step: int) -> None:
         if run := self._session.run:
-            self._state.run_task(
-                "vocabulary",
-                "Building the vocabulary",
+            self._state.vocabularies.make(
+                _("Building the vocabulary"),
                 lambda: result_of(run, step).prepared(),
-                self._open,
+                self._state.show_explore,
             )
 
     def save_to(self, path: Path) -> None:
@@ -80,13 +80,11 @@ class Controls(Card):
             self._state.show_message(f"Saved {' and '.join(map(str, paths))}.")
 
         if run := self._session.run:
-            self._state.run_task(
-                f"save {path}", f"Saving {path.name}", lambda: save_as(result_of(run), path), saved
+            Job(self._state.worker).start(
+                lambda: save_as(result_of(run), path),
+                saved,
+                title=_("Saving {file}").format(file=path.name),
             )
-
-    def _open(self, tokenizer: Tokenizer) -> None:
-        self._state.use(tokenizer)
-        self._state.explore_asked.emit()
 
     def _ask_where(self) -> None:
         run = self._session.run
@@ -128,7 +126,7 @@ class Controls(Card):
                 if self._session.run is run and not self._session.training:
                     self.status.setText(f"{run.outcome} In your library as “{saved.name}”.")
 
-            self._state.worker.submit(f"keep {id(run)}", lambda: _keep(run), kept)
+            Job(self._state.worker).start(lambda: _keep(run), kept)
 
     def _update(self) -> None:
         run, training = self._session.run, self._session.training

@@ -11,6 +11,7 @@ from explorer.corpus.tables import Table, is_table
 from explorer.corpus.text import CHOICES
 from explorer.gui.settings import PRIVATE
 from explorer.gui.state import State
+from explorer.gui.worker import Job
 from explorer.translation import N_, _
 
 TYPED, FILES, FOLDER, COUNTS = "typed", "files", "folder", "counts"
@@ -42,7 +43,7 @@ def narrow_combo(name: str) -> QComboBox:
 class CorpusPicker(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state = state
+        self._job = Job(state.worker, self)
         self.source = narrow_combo("Corpus")
         for sample in samples.CORPORA:
             text = sample.text
@@ -148,9 +149,9 @@ class CorpusPicker(QWidget):
         self.encoding.setVisible(bool(corpus and corpus.paths))
         self.encoding.setCurrentIndex(0)
         self.column.hide()
-        self._state.worker.discard("corpus-columns")
+        self._job.discard()
         if corpus and corpus.paths and not corpus.frequencies:
-            self._state.worker.submit("corpus-columns", lambda: _columns(corpus), self._offer)
+            self._job.start(lambda: _columns(corpus), self._offer)
 
     def _offer(self, columns: tuple[str, ...]) -> None:
         self.column.clear()

@@ -6,18 +6,21 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, 
 from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
 from explorer.gui.state import State
-from explorer.gui.tabs.train.animation import MOST_STEPS, GifExport, Slide
-from explorer.gui.tabs.train.session import View
-from explorer.gui.tabs.train.tab import TrainTab
+from explorer.gui.tabs.train.animation import MOST_STEPS, GifExport, StepPicture
+from explorer.gui.tabs.train.bars import Bars
+from explorer.gui.tabs.train.curve import Curve
+from explorer.gui.tabs.train.session import Session, View
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.widgets.labels import Label
 
 _ALL_ROWS = 760  # the height of a slide on which no word is left out
 
 
-def subjects(state: State, tab: TrainTab) -> list[Exportable]:
+def exports(
+    state: State, session: Session, step_card: QWidget, bars: Bars, curve: Curve
+) -> list[Exportable]:
     def shown() -> View:
-        view, session = tab.session.view, tab.session
+        view = session.view
         if view is None or view.run is not session.run:
             raise NotReady("nothing has been trained yet")
         return view
@@ -29,21 +32,21 @@ def subjects(state: State, tab: TrainTab) -> list[Exportable]:
     def pairs() -> Picture:
         if not shown().scene.bars:
             raise NotReady("this step has no bars")
-        return Picture.of(tab.bars.chart).captioned(f"{shown().scene.bars_title} · {place()}")
+        return Picture.of(bars.chart).captioned(f"{shown().scene.bars_title} · {place()}")
 
-    def curve() -> Picture:
-        about = f"Corpus length · {place()} · {tab.compression.text()}"
-        return Picture(tab.curve.size().toSizeF(), tab.curve.paint_still).captioned(about)
+    def curve_picture() -> Picture:
+        about = f"Corpus length · {place()} · {shown().run.compression(shown().scene.step)}"
+        return Picture(curve.size().toSizeF(), curve.paint_still).captioned(about)
 
     def save_gif() -> None:
         view = shown()
         if not view.run.steps:
             raise NotReady("this run has no steps to play")
-        dialog = RangeDialog(tab, view)
+        dialog = RangeDialog(step_card, view)
 
         def ask() -> None:
             steps, name = dialog.steps, f"{view.run.unit}s.gif"
-            window = tab.window()
+            window = step_card.window()
             ask_where_to_save(
                 window, name, lambda path: GifExport(window, state, view, steps, path)
             )
@@ -53,9 +56,11 @@ def subjects(state: State, tab: TrainTab) -> list[Exportable]:
 
     more = {"Save steps as an animated &GIF…": save_gif}
     return [
-        Exportable("Training step", tab.step_card, lambda: Slide(_ALL_ROWS).picture(shown()), more),
-        Exportable("Bar chart", tab.bars, pairs),
-        Exportable("Corpus curve", tab.curve, curve),
+        Exportable(
+            "Training step", step_card, lambda: StepPicture(_ALL_ROWS).picture(shown()), more
+        ),
+        Exportable("Bar chart", bars, pairs),
+        Exportable("Corpus curve", curve, curve_picture),
     ]
 
 

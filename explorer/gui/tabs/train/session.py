@@ -9,14 +9,14 @@ from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.tabs.train.spelling import tile_label
-from explorer.gui.worker import publish
+from explorer.gui.worker import Job, publish
 from explorer.progress import Cancelled, Progress
 from explorer.training.run import Run
 from explorer.training.scene import Scene, Show, Token
 from explorer.training.settings import Settings
 from explorer.training.trainer import prepare
 
-TRAINING, VIEWING = "training", "training-view"
+STEP_SECONDS = 1.5  # the animation of a step that is taken by hand
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ class Session(QObject):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self._worker = state, state.worker
+        self._state = state
+        self._training = Job(state.worker, self)
+        self._viewing = Job(state.worker, self)
         self.run: Run | None = None
         self._begun: Run | None = None  # of the job under way
         self.step = 0
@@ -55,7 +57,7 @@ class Session(QObject):
 
     @property
     def training(self) -> bool:
-        return self._worker.is_running(TRAINING)
+        return self._training.running
 
     @property
     def steps(self) -> int:
@@ -71,8 +73,7 @@ class Session(QObject):
                 run.learn()
             return run
 
-        self._worker.submit(
-            TRAINING,
+        self._training.start(
             work,
             self._end,
             progress=self._progress,
@@ -84,7 +85,7 @@ class Session(QObject):
         self.progressed.emit(Progress("Reading the corpus"))
 
     def cancel(self) -> None:
-        self._worker.cancel(TRAINING)
+        self._training.cancel()
 
     def go_to(self, step: int, seconds: float = 0.0) -> None:
         step = max(0, min(step, self.steps))
@@ -108,7 +109,7 @@ class Session(QObject):
     def _begin(self, run: Run) -> None:
         self.run = self._begun = run
         self.step, self._seconds = 0, 0.0
-        self._worker.discard(VIEWING)
+        self._viewing.discard()
         self._refresh()
         self.started.emit()
 
@@ -132,7 +133,7 @@ class Session(QObject):
 
     def _refresh(self) -> None:
         """Ask for the view. One under way is let finish, or a fast scrub would show nothing."""
-        self._outdated = self._worker.is_running(VIEWING)
+        self._outdated = self._viewing.running
         run, step, show, seconds = self.run, self.step, self._show, self._seconds
         if run is None or self._outdated:
             return
@@ -141,7 +142,7 @@ class Session(QObject):
         def work() -> View:
             return View(run, run.scene(step, show), run.cut(sentence, step), show, seconds)
 
-        self._worker.submit(VIEWING, work, self._arrive, urgent=True)
+        self._viewing.start(work, self._arrive, urgent=True)
 
     def _arrive(self, view: View) -> None:
         self.view = view

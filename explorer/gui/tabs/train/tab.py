@@ -1,10 +1,10 @@
-"""The Train tab. Its public methods are how tours and tests drive it."""
+"""Lays out the Train tab."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
@@ -16,28 +16,36 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 
 from explorer.display.labels import FORM_NAMES, Form
+from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
+from explorer.gui.tabs.tab import Restore, Slide, Tab
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
 from explorer.gui.tabs.train.curve import Curve
 from explorer.gui.tabs.train.example_words import ExampleWords
+from explorer.gui.tabs.train.exports import exports
 from explorer.gui.tabs.train.history_list import HistoryList
 from explorer.gui.tabs.train.player import Player
 from explorer.gui.tabs.train.sentence import Sentence
-from explorer.gui.tabs.train.session import Session, View
+from explorer.gui.tabs.train.session import STEP_SECONDS, Session, View
 from explorer.gui.tabs.train.spelling import tile_label
+from explorer.gui.tabs.train.tour_steps import TourSteps
 from explorer.gui.theme import mono_font, ui_font
 from explorer.gui.widgets.card import Card, rule, splitter
 from explorer.gui.widgets.labels import Label, button
+from explorer.tours import figures
+from explorer.tours.tour import Step, Tour
 from explorer.training.settings import Settings
 from explorer.translation import _
 
 
-class TrainTab(QWidget):
+class TrainTab(Tab):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self._state = state
         self.session = Session(state)
+        self.session.setParent(self)
         self._play_when_started = False
         self.controls = Controls(state, self.session)
         step_card, timeline = self._build_step_card(), self._build_timeline()
@@ -74,10 +82,43 @@ class TrainTab(QWidget):
         self.controls.train_asked.connect(self._train_and_play)
         self.session.started.connect(self._started)
         self.session.viewed.connect(self._show)
+        self._tour_steps = TourSteps(state, self.session, self.controls, self.sentence.edit)
+        self.session.viewed.connect(self.figures_changed)
+        self.session.ended.connect(self.figures_changed)
         self.setFocusProxy(self.curve)
         self.set_sentence("the reader is learning")
         state.settings.keep_widgets("train", sentence=self.sentence.edit, tiles=self.tiles)
         self.train()
+
+    def exports(self) -> list[Exportable]:
+        return exports(self._state, self.session, self.step_card, self.bars, self.curve)
+
+    def slide(self, view: str = "") -> Slide:
+        def step(by: int) -> None:
+            self.go_to(self.session.step + by, animate=True)
+
+        kept: list[QWidget] = [self.step_card, self.bars]
+        return Slide(QSize(760, 380), kept, [self.tiles], self.sentence.edit, step)
+
+    def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
+        self._play_when_started = False
+        self._tour_steps.show(step, tour, afresh)
+
+    def read_step(self, step: Step, reading: figures.Reading) -> figures.Reading | None:
+        return self._tour_steps.read(step)
+
+    def snapshot(self) -> Restore:
+        """The form forgets "Extend" under a tour's vocabulary that cannot be extended."""
+        start = self.controls.form.start
+        return partial(start.setCurrentIndex, start.currentIndex())
+
+    @property
+    def busy(self) -> bool:
+        return self.session.training
+
+    def stop_jobs(self) -> None:
+        self._tour_steps.keep_typed_corpus()
+        super().stop_jobs()
 
     def set_corpus_text(self, text: str) -> None:
         self.controls.form.corpus.set_text(text)
@@ -101,7 +142,7 @@ class TrainTab(QWidget):
         self.controls.train(keep)
 
     def go_to(self, step: int, animate: bool = False) -> None:
-        self.session.seek(step, 1.5 if animate else 0.0)
+        self.session.seek(step, STEP_SECONDS * animate)
 
     def play(self, steps_a_second: float | None = None) -> None:
         if steps_a_second:

@@ -5,14 +5,14 @@ from functools import partial
 
 from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
-from explorer.gui.state import State
-from explorer.gui.tabs.vocabulary.byte_map import Grid
-from explorer.gui.tabs.vocabulary.tab import VocabularyTab
+from explorer.gui.tabs.vocabulary.byte_map import ByteMap, Grid
+from explorer.gui.tabs.vocabulary.overview import Overview
+from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.bar_chart import BarChart
 
 
-def subjects(state: State, tab: VocabularyTab) -> list[Exportable]:
-    overview, session = tab.overview, tab.session
+def exports(session: Session, overview: Overview, byte_map: ByteMap) -> list[Exportable]:
+    state = session.state
 
     def chart(shown: BarChart, by: str, height: int) -> Picture:
         if not (state.tokenizer and session.settled and session.found):
@@ -31,11 +31,11 @@ def subjects(state: State, tab: VocabularyTab) -> list[Exportable]:
         caption = f"{state.tokenizer.name} · tokens by {by}" + f" · only {only}" * bool(only)
         return Picture.of(copy).captioned(caption)
 
-    def byte_map() -> Picture:
+    def byte_map_picture() -> Picture:
         grid = Grid()
-        grid.byte = tab.byte_map.grid.byte
+        grid.byte = byte_map.grid.byte
         grid.resize(640, 600)
-        return Picture.of(grid).captioned(tab.byte_map.sentence.text())
+        return Picture.of(grid).captioned(byte_map.sentence.text())
 
     scripts, lengths = overview.scripts, overview.lengths
     return [
@@ -43,5 +43,5 @@ def subjects(state: State, tab: VocabularyTab) -> list[Exportable]:
             "Script chart", scripts, lambda: chart(scripts, "script", scripts.full_height(24))
         ),
         Exportable("Length chart", lengths, partial(chart, lengths, "length in characters", 280)),
-        Exportable("Byte map", tab.byte_map, byte_map),
+        Exportable("Byte map", byte_map, byte_map_picture),
     ]

@@ -11,8 +11,7 @@ from explorer.analysis.vocabulary.index import Index
 from explorer.analysis.vocabulary.search import Found, Query, search
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
-
-INDEX, SEARCH, FAMILY = JOBS = "vocabulary/index", "vocabulary/search", "vocabulary/family"
+from explorer.gui.worker import Job
 
 
 class Session(QObject):
@@ -26,6 +25,9 @@ class Session(QObject):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
+        self._indexing = Job(state.worker, self)
+        self._searching = Job(state.worker, self)
+        self._relating = Job(state.worker, self)
         self.query = Query()
         self.index: Index | None = None
         self.found: Found | None = None
@@ -53,20 +55,20 @@ class Session(QObject):
     def ask(self, **changes: Any) -> None:
         """Change some fields of the query."""
         self.query, self._answered, self._follows = replace(self.query, **changes), False, True
-        self.state.worker.discard(SEARCH)
+        self._searching.discard()
         self.asked.emit()
         self._catch_up()
 
     def select(self, token_id: int | None) -> None:
         self._wanted, self._follows, self._opening = token_id, False, False
-        self.state.worker.discard(FAMILY)
+        self._relating.discard()
         if token_id is None:
             self._related(None)
         self._catch_up()
 
     def open_selected(self) -> None:
         """Show the token in Explore, in a text that gives it."""
-        self._opening = self.state.worker.is_running(FAMILY)
+        self._opening = self._relating.running
         if self._opening or not self.family:
             return
         if self.family.example:
@@ -75,23 +77,23 @@ class Session(QObject):
             self.state.show_message(f"No text was found that gives token {self.family.id}.")
 
     def _catch_up(self) -> None:
-        worker, tokenizer, index = self.state.worker, self.state.tokenizer, self.index
+        tokenizer, index = self.state.tokenizer, self.index
         if not self._active or tokenizer is None:
             return
         if index is None:
-            if not worker.is_running(INDEX):
-                worker.submit(INDEX, partial(Index.of, tokenizer), self._indexed)
+            if not self._indexing.running:
+                self._indexing.start(partial(Index.of, tokenizer), self._indexed)
             return
-        if not self._answered and not worker.is_running(SEARCH):
+        if not self._answered and not self._searching.running:
             work = partial(search, index, self.query)
-            worker.submit(SEARCH, work, self._searched, failed=self._failed)
+            self._searching.start(work, self._searched, failed=self._failed)
         shown = self.family.id if self.family else None
-        if self._wanted is not None and self._wanted != shown and not worker.is_running(FAMILY):
-            worker.submit(FAMILY, partial(family_of, index, self._wanted), self._related)
+        if self._wanted is not None and self._wanted != shown and not self._relating.running:
+            self._relating.start(partial(family_of, index, self._wanted), self._related)
 
     def _stop(self) -> None:
-        for job in JOBS:
-            self.state.worker.discard(job)
+        for job in (self._indexing, self._searching, self._relating):
+            job.discard()
 
     def _forget(self) -> None:
         """Even while hidden, or the index would keep a closed vocabulary in memory."""

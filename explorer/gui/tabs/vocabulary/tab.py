@@ -1,41 +1,52 @@
 """Lays out the Vocabulary tab."""
 
-from PySide6.QtCore import Qt
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.search import Mode
+from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
+from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.tabs.vocabulary.browser import Browser
 from explorer.gui.tabs.vocabulary.byte_map import ByteMap
 from explorer.gui.tabs.vocabulary.details import Details
+from explorer.gui.tabs.vocabulary.exports import exports
 from explorer.gui.tabs.vocabulary.overview import Overview
 from explorer.gui.tabs.vocabulary.pipeline import Pipeline
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.actions import Keys, action
 from explorer.gui.widgets.card import splitter
-from explorer.gui.widgets.panels import Panels
+from explorer.gui.widgets.panels import Panel, Panels
+from explorer.tours import figures
+from explorer.tours.tour import Step, Tour
+from explorer.translation import _
 
-TOKENS, BYTE_MAP, PIPELINE = "Tokens", "Byte map", "Pipeline"
+TOKENS, BYTE_MAP, PIPELINE = "tokens", "byte-map", "pipeline"
 
 
-class VocabularyTab(QWidget):
+class VocabularyTab(Tab):
     """Its public methods may be called at any time, also before the vocabulary has been read."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self.session = session = Session(state)
+        session.setParent(self)
         self.overview, self.details = Overview(session), Details(session)
         self.browser, self.byte_map = Browser(session), ByteMap(session)
         self.byte_map.hide()
         self.panels = Panels(
+            _("Views of the vocabulary"),
             {
-                TOKENS: lambda: self.browser,
-                BYTE_MAP: lambda: self.byte_map,
-                PIPELINE: lambda: Pipeline(session),
-            }
+                TOKENS: Panel(_("Tokens"), lambda: self.browser),
+                BYTE_MAP: Panel(_("Byte map"), lambda: self.byte_map),
+                PIPELINE: Panel(_("Pipeline"), lambda: Pipeline(session)),
+            },
         )
-        self.panels.bar.setAccessibleName("Views of the vocabulary")
+        self.byte_map.grid.chosen.connect(self.figures_changed)
         self.panels.turned.connect(self._turned)
         self.overview.scripts.toggled.connect(self._show_tokens)
         self.overview.lengths.toggled.connect(self._show_tokens)
@@ -58,6 +69,30 @@ class VocabularyTab(QWidget):
     def show_pipeline(self) -> None:
         self.panels.show_panel(PIPELINE)
 
+    def exports(self) -> list[Exportable]:
+        return exports(self.session, self.overview, self.byte_map)
+
+    def slide(self, view: str = "") -> Slide:
+        byte_map, browser = self.byte_map, self.browser
+        if BYTE_MAP not in (view, self.panels.current):
+            step = partial(move_row, browser.table)
+            return Slide(QSize(760, 420), [self.panels], box=browser.box, step=step)
+
+        def step_bytes(by: int) -> None:
+            self.show_byte_map((byte_map.grid.byte + by) % 256)
+
+        step_bytes(0)
+        hidden: list[QWidget] = [self.panels.bar, byte_map.legend, byte_map.sentence]
+        return Slide(QSize(760, 340), [self.panels], hidden, step=step_bytes)
+
+    def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
+        self.show_byte_map(step.byte)
+
+    def read_step(self, step: Step, reading: figures.Reading) -> figures.Reading | None:
+        byte = self.byte_map.grid.byte
+        as_written = reading.as_written and byte == step.byte
+        return replace(reading, figures=partial(figures.of_byte, byte), as_written=as_written)
+
     def showEvent(self, event: QShowEvent) -> None:
         self.session.set_active(True)
 
@@ -72,6 +107,6 @@ class VocabularyTab(QWidget):
         self.browser.box.setFocus()
         self.browser.box.selectAll()
 
-    def _turned(self, title: str) -> None:
-        if title == BYTE_MAP:
+    def _turned(self, key: str) -> None:
+        if key == BYTE_MAP:
             self.byte_map.select(self.byte_map.grid.byte)

@@ -15,8 +15,8 @@ from explorer.gui.tabs.explore.chat.prompt_view import PromptView
 from explorer.gui.tabs.explore.text_box import TextBox
 from explorer.gui.tabs.explore.text_card import TextCard
 from explorer.gui.widgets.labels import Label, button, tooltip
+from explorer.gui.worker import Job
 
-JOB = "chat/render"
 EXAMPLE = {"messages": [{"role": "user", "content": "How many tokens is this?"}]}
 
 
@@ -24,6 +24,7 @@ class ChatPanel(QWidget):
     def __init__(self, state: State, text: TextCard) -> None:
         super().__init__()
         self._state, self._text = state, text
+        self._job = Job(state.worker, self)
         self._given = ""  # the model's template, as last put in its box
         self.messages = TextBox("Messages, as JSON", '[{"role": "user", "content": "Hello"}]')
         self.messages.show_result(as_json(EXAMPLE))
@@ -77,7 +78,7 @@ class ChatPanel(QWidget):
             return render_chat(tokenizer, template, conversation, generation_prompt)
 
         self._slow.start()
-        self._state.worker.submit(JOB, work, self._show, failed=self._fail)
+        self._job.start(work, self._show, failed=self._fail)
 
     def _show(self, chat: Chat | None, otherwise: str = "No prompt") -> None:
         self._slow.stop()

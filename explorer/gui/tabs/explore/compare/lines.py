@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter, QTextLayout, QTextOption
 
 from explorer.engine.document import char_start
 from explorer.gui.tabs.explore.editor.geometry import RIGHT_TO_LEFT, Line, measure_runs
-from explorer.gui.tabs.explore.editor.textmap import STAND_INS, utf16
 from explorer.gui.theme import ui_font
+from explorer.gui.widgets.text_edit.textmap import STAND_INS, utf16
 
 EM, HEIGHT, BASELINE = 19, 26, 20
 _GRID = 3000  # bytes; a longer paragraph is laid out in parts

@@ -1,7 +1,6 @@
 """Compare: the current vocabulary and up to three others, on the editor's text."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
@@ -9,25 +8,23 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.display.characters import char_end
 from explorer.display.text import counted, quoted, shortened, visible
-from explorer.engine.tokenizer import Tokenizer
-from explorer.errors import ExplorerError, PatternNeeded
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.compare.lanes import Comparison, LanePainter
 from explorer.gui.tabs.explore.compare.totals import Total
 from explorer.gui.tabs.explore.compare.updater import Lane, LaneUpdater
 from explorer.gui.tabs.explore.compare.view import LanesView
-from explorer.gui.tabs.explore.editor.exact import ExactTextEdit
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.card import rule
 from explorer.gui.widgets.labels import Label, button
-from explorer.vocabularies import sources
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
+from explorer.translation import N_, _
 
 MOST_LANES = 4
-FULL = "Up to four vocabularies can be compared. Remove one to make room."
+FULL = N_("Up to four vocabularies get a lane. Remove one to make room for the next.")
 
 
 class ComparePanel(QWidget):
-    """Drive it with `add`, `add_tokenizer`, `remove`, `go_to_difference` and `picture`."""
+    """Gives a lane to each open vocabulary."""
 
     def __init__(self, state: State, session: Session, editor: ExactTextEdit) -> None:
         super().__init__()
@@ -53,7 +50,7 @@ class ComparePanel(QWidget):
         self.view.match_size(editor.font().pixelSize())
         session.selection_changed.connect(self._follow_cursor)
         self._show()
-        state.settings.keep("explore/compared", self._sources, self._restore)
+        state.vocabularies.compared_changed.connect(self._follow_vocabularies)
 
     @property
     def lanes(self) -> list[Lane]:
@@ -69,35 +66,14 @@ class ComparePanel(QWidget):
         return self.view.lane_painter
 
     def choose(self) -> None:
-        from explorer.gui.chooser.picker import VocabularyPicker
+        from explorer.gui.chooser.picker import ask_to_compare
 
-        if self._has_room():
-            picker = VocabularyPicker(self, comparing=True)
-            picker.chosen.connect(self.add)
-            picker.open()
-
-    def add(self, source: str | Path, pattern: str | None = None) -> None:
-        """Load a vocabulary in the background, and give it a lane."""
-        self._state.run_task(
-            f"compare/{source}",
-            f"Loading {Path(source).name}",
-            lambda: sources.load(source, pattern).prepared(),
-            lambda tokenizer: self.add_tokenizer(tokenizer, (str(source), pattern or "")),
-            partial(self._fail, source),
-        )
-
-    def add_tokenizer(self, tokenizer: Tokenizer, source: tuple[str, str] | None = None) -> None:
-        if source and any(lane.source == source for lane in self.lanes):
-            self._state.show_message(f"{tokenizer.name} already has a lane.")
-        elif self._has_room():
-            self.lanes.append(Lane(tokenizer, source))
-            self._updater.refresh()
+        ask_to_compare(self, self._state)
 
     def remove(self, number: int) -> None:
         """By its place in `lanes`."""
-        del self.lanes[number]
         self.view.setFocus()
-        self._updater.refresh()
+        self._state.vocabularies.remove(self.lanes[number].tokenizer)
 
     def go_to_difference(self, forwards: bool = True) -> None:
         if (comparison := self._current()) and (found := comparison.differences):
@@ -113,6 +89,7 @@ class ComparePanel(QWidget):
         return False
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._follow_vocabularies()
         self._updater.set_active(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -141,28 +118,13 @@ class ComparePanel(QWidget):
         foot.addWidget(self._legend)
         column.addLayout(foot)
 
-    def _sources(self) -> list[list[str]]:
-        return [list(lane.source) for lane in self.lanes if lane.source]
-
-    def _restore(self, stored: list[list[str]]) -> None:
-        for source, pattern in stored:
-            self.add(source, pattern or None)
-
-    def _has_room(self) -> bool:
-        room = 1 + len(self.lanes) < MOST_LANES
-        if not room:
-            self._state.show_message(FULL)
-        return room
-
-    def _fail(self, source: str | Path, error: ExplorerError) -> None:
-        from explorer.gui.chooser.pattern import PatternDialog
-
-        if isinstance(error, PatternNeeded):
-            dialog = PatternDialog(self, source)
-            dialog.chosen.connect(self.add)
-            dialog.open()
-        else:
-            self._state.show_error(error)
+    def _follow_vocabularies(self) -> None:
+        wanted = [each.tokenizer for each in self._state.vocabularies.compared]
+        if len(wanted) >= MOST_LANES and self.isVisible():
+            self._state.show_message(_(FULL))
+        known = {lane.tokenizer: lane for lane in self.lanes}
+        self.lanes[:] = [known.get(each) or Lane(each) for each in wanted[: MOST_LANES - 1]]
+        self._updater.refresh()
 
     def _current(self) -> Comparison | None:
         """The comparison, unless the editor has moved on."""

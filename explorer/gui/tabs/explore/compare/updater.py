@@ -11,16 +11,14 @@ from explorer.errors import ExplorerError
 from explorer.gui.tabs.explore.compare.lanes import Comparison
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.worker import Worker, publish
+from explorer.gui.worker import Job, Worker, publish
 
-JOB = "explore/compare"
 DELAY = 60  # milliseconds, so that the editor's own frame comes first
 
 
 @dataclass(eq=False)
 class Lane:
     tokenizer: Tokenizer
-    source: tuple[str, str] | None = None  # with its pattern, if it can be loaded again
     tokens: Tokens | None = None  # the latest, from which the next are an edit away
     problem: str = ""  # why it cannot encode the text
 
@@ -30,7 +28,8 @@ class LaneUpdater(QObject):
 
     def __init__(self, worker: Worker, session: Session) -> None:
         super().__init__()
-        self._worker, self._session = worker, session
+        self._session = session
+        self._job = Job(worker, self)
         self.lanes: list[Lane] = []  # all but the current vocabulary's
         self.comparison: Comparison | None = None
         self._active = False
@@ -40,12 +39,12 @@ class LaneUpdater(QObject):
 
     @property
     def settled(self) -> bool:
-        return not self._delay.isActive() and not self._worker.is_running(JOB)
+        return not self._delay.isActive() and not self._job.running
 
     def set_active(self, active: bool) -> None:
         """Going inactive touches no Qt object: it also happens while the window is destroyed."""
         self._active = active
-        self._worker.discard(JOB)
+        self._job.discard()
         self.refresh()
 
     def refresh(self) -> None:
@@ -53,11 +52,11 @@ class LaneUpdater(QObject):
         if not self._active:
             return
         if leader is None:
-            self._worker.discard(JOB)
+            self._job.discard()
             self._arrive(None)
         else:
             work = partial(_compare, leader, [(lane, lane.tokens) for lane in self.lanes])
-            self._worker.submit(JOB, work, self._arrive, partial=self._take)
+            self._job.start(work, self._arrive, partial=self._take)
             self.changed.emit()
 
     def _schedule(self) -> None:

@@ -11,11 +11,11 @@ from PySide6.QtGui import QPainter, QPen, QPixmap
 from explorer.display.text import INVISIBLE
 from explorer.display.tokens import Look
 from explorer.gui.tabs.explore.editor.geometry import Line
-from explorer.gui.tabs.explore.editor.spacing import LEADING
-from explorer.gui.tabs.explore.editor.textmap import STAND_INS
 from explorer.gui.tabs.explore.marks import Mark
 from explorer.gui.theme import theme
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
+from explorer.gui.widgets.text_edit.spacing import LEADING
+from explorer.gui.widgets.text_edit.textmap import STAND_INS
 
 Span = tuple[float, float]
 NARROWEST = 3.0  # pixels of a token whose characters have no width

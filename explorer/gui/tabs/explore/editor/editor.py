@@ -20,13 +20,13 @@ from explorer.display.tokens import Look, Token, remark
 from explorer.engine.document import Edit
 from explorer.gui.tabs.explore.editor import bands
 from explorer.gui.tabs.explore.editor.bands import Span, Underlay
-from explorer.gui.tabs.explore.editor.exact import ExactTextEdit
 from explorer.gui.tabs.explore.editor.geometry import Geometry, Line
-from explorer.gui.tabs.explore.editor.history import Change
 from explorer.gui.tabs.explore.marks import Mark, gaps
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
+from explorer.gui.widgets.text_edit.history import Change
 from explorer.gui.widgets.tiles import paint_outline
 
 SIZES = (12, 14, 16, 19, 22, 26, 32, 40, 52, 68, 88)  # pixels

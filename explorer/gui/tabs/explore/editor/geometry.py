@@ -13,7 +13,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QTextBlock, QTextLine
 from PySide6.QtWidgets import QPlainTextEdit
 
-from explorer.gui.tabs.explore.editor.textmap import TextMap, units, utf16
+from explorer.gui.widgets.text_edit.textmap import TextMap, units, utf16
 
 _CLUSTER = regex.compile(r"\X")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\u202b\u202e\u2067]")

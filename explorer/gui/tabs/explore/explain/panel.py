@@ -23,8 +23,8 @@ from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.card import splitter
 from explorer.gui.widgets.labels import Label
+from explorer.gui.worker import Job
 
-JOB = "explore/explain"
 HINT = "Type some text, then put the cursor in a word or select a few."
 
 
@@ -52,7 +52,8 @@ class ExplainPanel(QWidget):
 
     def __init__(self, state: State, session: Session) -> None:
         super().__init__()
-        self._worker, self._session = state.worker, session
+        self._session = session
+        self._job = Job(state.worker, self)
         self._asked: tuple[object, ...] = ()
         self._held: Tokens | None = None
         self._explanation = Explanation(HINT)
@@ -82,7 +83,7 @@ class ExplainPanel(QWidget):
     @property
     def settled(self) -> bool:
         """Whether `picture` is of the editor's present tokens."""
-        return self._held is self._session.tokens and not self._worker.is_running(JOB)
+        return self._held is self._session.tokens and not self._job.running
 
     def replay(self) -> None:
         """Play the merges of the selected token's pre-token from the start."""
@@ -92,7 +93,7 @@ class ExplainPanel(QWidget):
         """Hold the tree still after that many merges."""
         self._wanted = merges
         self._follow()
-        if self._session.exact and not self._worker.is_running(JOB):
+        if self._session.exact and not self._job.running:
             self._go_to_wanted()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -102,8 +103,8 @@ class ExplainPanel(QWidget):
         self._wanted = None
         if self.tools.time < self.tools.length:
             self.tools.pause()
-        if self._worker.is_running(JOB):
-            self._worker.discard(JOB)
+        if self._job.running:
+            self._job.discard()
             self._asked = ()
 
     def _lay_out(self) -> None:
@@ -137,11 +138,11 @@ class ExplainPanel(QWidget):
             return
         self._asked, self._held = asked, tokens  # held, so that its id stays its own
         if tokens is None or not (len(tokens) or tokens.document.data):
-            self._worker.discard(JOB)
+            self._job.discard()
             self._show(None, None, _Answer((), Explanation(HINT)))
         else:
             work = partial(_answer, tokens, covered, index)
-            self._worker.submit(JOB, work, partial(self._show, tokens, index))
+            self._job.start(work, partial(self._show, tokens, index))
 
     def _show(self, tokens: Tokens | None, index: int | None, answer: _Answer) -> None:
         self._explanation = explanation = answer.explanation

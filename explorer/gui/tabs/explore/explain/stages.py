@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.explain.stages import Part, Row
-from explorer.gui.tabs.explore.editor.textmap import units
 from explorer.gui.tabs.explore.explain.picture import paint_token
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.widgets.text_edit.textmap import units
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 INDENT, TITLE, TILE, ID, GAP = 18, 18, 25, 12, 3

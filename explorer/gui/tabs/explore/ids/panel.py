@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.analysis.ids.decoding import Decoded, decode
 from explorer.analysis.ids.difference import Difference, compare
@@ -17,12 +17,14 @@ from explorer.gui.tabs.explore.ids.table import SideBySide
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.tabs.explore.text_box import TextBox
 from explorer.gui.theme import ui_font
+from explorer.gui.widgets.keyed import keyed_combo
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.widgets.table import Table
+from explorer.gui.worker import Job
+from explorer.translation import N_, _
 
-READ, COMPARE = "ids/read", "ids/compare"
 HINT = "[15496, 995]   tensor([[15496, 995]])\nHello Ġworld   ▁Hello ▁world   E4 BD A0"
-FORMS = {"Detect": None, "Ids": "ids", "Tokens": "tokens", "Hex": "hex"}
+FORMS = {"": N_("Detect"), "ids": N_("Ids"), "tokens": N_("Tokens"), "hex": N_("Hex")}
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,13 @@ class IdsPanel(QWidget):
     def __init__(self, state: State, session: Session) -> None:
         super().__init__()
         self._state, self._session = state, session
+        self._decoding = Job(state.worker, self)
+        self._comparing = Job(state.worker, self)
         self._reading: _Reading | None = None
         self._difference: Difference | None = None
         self.input = TextBox("Ids, tokens or hex", HINT)
-        self.form = QComboBox()
-        self.form.setAccessibleName("Read as")
+        self.form = keyed_combo(_("Read as"), {key: _(title) for key, title in FORMS.items()})
         self.form.setProperty("role", "quiet")
-        self.form.addItems(list(FORMS))
         self.text = TextBox("Decoded text")
         self.text.setReadOnly(True)
         self.text.setTextInteractionFlags(
@@ -82,17 +84,17 @@ class IdsPanel(QWidget):
         self._read()
 
     def _change_vocabulary(self) -> None:
-        self._state.worker.discard(READ)
+        self._decoding.discard()
         self._show(None)
         self._read()
 
     def _read(self) -> None:
         tokenizer, written = self._state.tokenizer, self.input.toPlainText()
-        form = FORMS[self.form.currentText()]
+        form = self.form.currentData() or None
         if tokenizer is None or not self.isVisible():
             return
         if not written.strip():
-            self._state.worker.discard(READ)
+            self._decoding.discard()
             self._show(None)
             return
 
@@ -100,7 +102,7 @@ class IdsPanel(QWidget):
             pasted = read_pasted(written, tokenizer.vocabulary, form)
             return _Reading(tokenizer, pasted, decode(pasted, tokenizer))
 
-        self._state.worker.submit(READ, work, self._show, failed=self._fail)
+        self._decoding.start(work, self._show, failed=self._fail)
 
     def _show(self, reading: _Reading | None) -> None:
         self._reading = reading
@@ -126,7 +128,7 @@ class IdsPanel(QWidget):
     def _compare(self) -> None:
         reading, tokens = self._reading, self._session.tokens
         self._compared = tokens if reading else None
-        self._state.worker.discard(COMPARE)
+        self._comparing.discard()
         if reading is None or (ids := reading.pasted.ids) is None or tokens is None:
             self._model.show(None, [], [], None)
             self._say("Compare with the text", "Paste ids or tokens to find where they differ.")
@@ -154,9 +156,7 @@ class IdsPanel(QWidget):
             if difference:
                 self._scroll_to(difference.at)
 
-        self._state.worker.submit(
-            COMPARE, lambda: compare(ids, document.encoding.ids, tokenizer), done
-        )
+        self._comparing.start(lambda: compare(ids, document.encoding.ids, tokenizer), done)
 
     def _say(self, verdict: str, causes: str, difference: Difference | None = None) -> None:
         self._difference = difference

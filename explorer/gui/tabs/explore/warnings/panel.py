@@ -20,9 +20,8 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.labels import Label, button
 from explorer.gui.widgets.table import Index, Table
 from explorer.gui.widgets.tiles import paint_text, paint_tile
-from explorer.gui.worker import Worker
+from explorer.gui.worker import Job, Worker
 
-JOB = "warnings/total"
 LOOKED_FOR = (
     "The text has no stray zero-width or bidi characters, unusual spaces, decomposed forms, "
     "look-alike letters, Windows line endings or trailing space, and normalization loses nothing."
@@ -41,7 +40,8 @@ class _FixButtons(QStyledItemDelegate):
 class WarningsPanel(QWidget):
     def __init__(self, worker: Worker, scanner: WarningScanner, editor: Editor) -> None:
         super().__init__()
-        self._worker, self._scanner, self._editor = worker, scanner, editor
+        self._scanner, self._editor = scanner, editor
+        self._job = Job(worker, self)
         self._all: Edit | None = None
         self.summary = Label(role="strong")
         self.explanation = Label(LOOKED_FOR, "muted", wrap=True)
@@ -73,7 +73,7 @@ class WarningsPanel(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._scanner.set_urgent(False)
-        self._worker.discard(JOB)
+        self._job.discard()
         self._model.show(None, [])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -86,7 +86,7 @@ class WarningsPanel(QWidget):
         document, findings = self._scanner.document, self._scanner.findings
         if not self.isVisible():
             return
-        self._worker.discard(JOB)
+        self._job.discard()
         self._model.show(document, findings)
         self.table.setVisible(bool(findings))
         self.explanation.setVisible(document is not None and not findings)
@@ -110,7 +110,7 @@ class WarningsPanel(QWidget):
             self.summary.setText(f"{title}. Fixing {which} {effect}.")
             self.fix_all.setEnabled(True)
 
-        self._worker.submit(JOB, work, done)
+        self._job.start(work, done)
 
     def _click(self, index: QModelIndex) -> None:
         self._locate(index.row())

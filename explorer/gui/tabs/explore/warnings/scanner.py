@@ -6,12 +6,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.engine.document import Document
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.worker import Worker
+from explorer.gui.worker import Job, Worker
 
 if TYPE_CHECKING:
     from explorer.analysis.warnings.finding import Finding
 
-JOB = "warnings/scan"
 PAUSE, SHORT_PAUSE = 500, 150  # milliseconds
 
 
@@ -20,7 +19,8 @@ class WarningScanner(QObject):
 
     def __init__(self, worker: Worker, session: Session) -> None:
         super().__init__()
-        self._worker, self._session = worker, session
+        self._session = session
+        self._job = Job(worker, self)
         self.document: Document | None = None  # the one that `findings` belong to
         self.findings: list[Finding] = []
         self._pause = QTimer(self, singleShot=True, interval=PAUSE)
@@ -42,10 +42,10 @@ class WarningScanner(QObject):
             self._arrive((None, []))
         elif self._session.exact and not self.current:
             self._pause.stop()
-            self._worker.submit(JOB, lambda: _scan(tokens.document), self._arrive)
+            self._job.start(lambda: _scan(tokens.document), self._arrive)
 
     def _wait(self) -> None:
-        self._worker.discard(JOB)
+        self._job.discard()
         old, new = self.document, self._session.tokens
         if old and new and old.tokenizer is not new.document.tokenizer:
             self._arrive((None, []))  # or a closed vocabulary would stay in memory

@@ -9,9 +9,8 @@ from explorer.display.text import counted
 from explorer.engine.document import Document
 from explorer.gui.theme import theme
 from explorer.gui.widgets.table import Column, Index, Role, TableModel
-from explorer.gui.worker import Worker, publish
+from explorer.gui.worker import Job, Worker, publish
 
-JOB = "warnings/savings"
 COLUMNS = (
     Column("Place", 80, mono=True, help="Line and column."),
     Column("Warning", 160),
@@ -26,7 +25,7 @@ _MOST_WANTED = 40  # rows; the others have scrolled away
 class WarningsModel(TableModel):
     def __init__(self, worker: Worker) -> None:
         super().__init__(COLUMNS)
-        self._worker = worker
+        self._job = Job(worker, self)
         self._document: Document | None = None
         self._findings: list[Finding] = []
         self._savings: dict[int, int] = {}
@@ -35,7 +34,7 @@ class WarningsModel(TableModel):
         self._soon.timeout.connect(self._count)
 
     def show(self, document: Document | None, findings: list[Finding]) -> None:
-        self._worker.discard(JOB)
+        self._job.discard()
         self._document, self._findings, self._savings, self._wanted = document, findings, {}, {}
         self.set_row_count(len(findings))
 
@@ -71,7 +70,7 @@ class WarningsModel(TableModel):
             for row in rows:
                 publish((row, saving(document, findings[row].fix(document.data))))
 
-        self._worker.submit(JOB, work, lambda _: None, partial=self._arrive)
+        self._job.start(work, partial=self._arrive)
 
     def _arrive(self, result: tuple[int, int]) -> None:
         row, self._savings[row] = result

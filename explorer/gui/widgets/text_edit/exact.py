@@ -12,9 +12,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.engine.document import Edit
-from explorer.gui.tabs.explore.editor.history import Change, History
-from explorer.gui.tabs.explore.editor.spacing import SpacedLayout
-from explorer.gui.tabs.explore.editor.textmap import TextMap, encodable, units
+from explorer.gui.widgets.text_edit.history import Change, History
+from explorer.gui.widgets.text_edit.spacing import SpacedLayout
+from explorer.gui.widgets.text_edit.textmap import TextMap, encodable, units
 
 LARGEST_TEXT = 32_000_000  # bytes
 Keys = QKeySequence.StandardKey

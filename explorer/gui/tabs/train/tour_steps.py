@@ -1,0 +1,69 @@
+"""Train's part in a tour: it trains the step's vocabulary, and goes to its merge."""
+
+from functools import partial
+from typing import cast
+
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.gui.state import State
+from explorer.gui.tabs.train.controls import Controls
+from explorer.gui.tabs.train.session import STEP_SECONDS, Session
+from explorer.tours import figures
+from explorer.tours.tour import Step, Tour, Toy
+from explorer.training.run import Run
+
+
+class TourSteps:
+    def __init__(
+        self, state: State, session: Session, controls: Controls, sentence: QLineEdit
+    ) -> None:
+        self._state, self._session = state, session
+        self._controls, self._sentence = controls, sentence
+        self._step: Step | None = None
+        self._run: Run | None = None  # the one that the tour asked for
+        self._awaits_run = False
+        session.ended.connect(self._trained)
+
+    def show(self, step: Step, tour: Tour, afresh: bool) -> None:
+        before, self._step = None if afresh else self._step, step
+        if not before or before.text != step.text:
+            self._sentence.setText(step.text)
+        if not before or before.vocabulary != step.vocabulary:
+            self._train(cast(Toy, tour.vocabularies[step.vocabulary]))
+        elif not self._awaits_run:
+            is_next = abs(step.merge - self._session.step) == 1
+            self._session.seek(step.merge, STEP_SECONDS * is_next)
+
+    def read(self, step: Step) -> figures.Reading | None:
+        view, text = self._session.view, self._sentence.text()
+        if self._awaits_run or not view or view.scene.step != self._session.step:
+            return None
+        run, at = view.run, view.scene.step
+        as_written = (run, at, text) == (self._run, max(0, min(step.merge, run.steps)), step.text)
+        return figures.Reading(
+            partial(run.tokenizer, at),
+            text,
+            partial(figures.of_training, run, view.scene),
+            as_written,
+        )
+
+    def keep_typed_corpus(self) -> None:
+        """Hands a corpus that the presenter typed to autosave, before it is replaced."""
+        box = self._controls.form.corpus.typed
+        if box.document().isModified():
+            self._state.text_discarded.emit(box.toPlainText().encode(errors="replace"))
+
+    def _train(self, toy: Toy) -> None:
+        form = self._controls.form
+        self.keep_typed_corpus()
+        form.corpus.set_text(toy.corpus)
+        if toy.sample:
+            form.corpus.set_sample(toy.sample)
+        form.set_settings(toy.settings)
+        self._awaits_run = True
+        self._controls.train(keep=False)
+
+    def _trained(self, run: Run | None) -> None:
+        if self._step and self._awaits_run:
+            self._run, self._awaits_run = run, False
+            self._session.seek(self._step.merge)

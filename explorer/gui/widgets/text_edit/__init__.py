@@ -1,0 +1,1 @@
+"""A text editor that keeps every character exactly as it was given."""
