@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.analysis.explain.layout import Steps, Tile, TileRow
-from explorer.gui.tabs.explore.explain.tile import paint_step_tile, text_widths
+from explorer.gui.tabs.explore.explain.tile import TilePainter
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.theme import theme, ui_font
@@ -39,13 +39,13 @@ class _Rows(QWidget):
         super().__init__()
         self._session = session
         self.steps: tuple[TileRow, ...] = ()
-        self._tokens: Tokens | None = None
+        self._painter: TilePainter | None = None
         self._selected = 0
         self._captions: list[tuple[QRectF, str]] = []
         self._tiles: list[tuple[QRectF, Tile]] = []
 
     def show_steps(self, steps: tuple[TileRow, ...], tokens: Tokens, selected: int) -> None:
-        self.steps, self._tokens, self._selected = steps, tokens, selected
+        self.steps, self._painter, self._selected = steps, TilePainter(tokens, TEXT_SIZE), selected
         self.setAccessibleName(
             "; ".join(f"{step.caption}: {', '.join(p.text for p in step.tiles)}" for step in steps)
         )
@@ -66,7 +66,8 @@ class _Rows(QWidget):
         self.update()
 
     def _widths(self, step: TileRow) -> Iterator[float]:
-        needed = [text_widths(tile, TEXT_SIZE)[0] + 4 for tile in step.tiles]
+        assert self._painter  # set together with the steps
+        needed = [self._painter.text_widths(tile)[0] + 4 for tile in step.tiles]
         columns = [max(1, tile.end - tile.start) for tile in step.tiles]
         unit = min(WIDEST, self.width() / max(1, sum(columns)))
         sizes = list(zip(needed, columns, strict=True))
@@ -82,8 +83,8 @@ class _Rows(QWidget):
             for box, caption in self._captions:
                 paint_text(painter, box, caption, colors.muted, Qt.AlignmentFlag.AlignLeft)
             for box, tile in self._tiles:
-                if self._tokens is not None and box.intersects(QRectF(event.rect())):
-                    paint_step_tile(painter, box, tile, self._tokens, self._selected, TEXT_SIZE)
+                if self._painter and box.intersects(QRectF(event.rect())):
+                    self._painter.paint(painter, box, tile, self._selected)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for box, tile in self._tiles:

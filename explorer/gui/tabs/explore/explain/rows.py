@@ -7,13 +7,12 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.analysis.explain.layout import Tile, TileRow
 from explorer.gui.tabs.explore.explain.picture import Picture
-from explorer.gui.tabs.explore.explain.tile import paint_step_tile, text_widths
+from explorer.gui.tabs.explore.explain.tile import TilePainter
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.tiles import paint_text
 
 ROW, HEADING, GAP, NARROWEST = 23, 19, 2, 16.0
-TEXT_SIZE = 13
 _LEFT = Qt.AlignmentFlag.AlignLeft
 
 
@@ -21,7 +20,7 @@ class RowsPicture(Picture):
     def __init__(
         self, rows: tuple[TileRow, ...], tokens: Tokens, selected: int | None = None
     ) -> None:
-        self.rows, self.selected, self._tokens = rows, selected, tokens
+        self.rows, self.selected, self._painter = rows, selected, TilePainter(tokens, 13)
         edges = self._columns()
         self._tiles: list[tuple[QRectF, Tile]] = []
         self._captions: list[tuple[QRectF, str]] = []
@@ -46,7 +45,9 @@ class RowsPicture(Picture):
         tiles = {tile for row in self.rows for tile in row.tiles}
         widths = [NARROWEST] * max(tile.end for tile in tiles)
         for tile in sorted(tiles, key=lambda tile: (tile.end - tile.start, tile.start)):
-            lack = sum(text_widths(tile, TEXT_SIZE)) + 6 + GAP - sum(widths[tile.start : tile.end])
+            lack = (
+                sum(self._painter.text_widths(tile)) + 6 + GAP - sum(widths[tile.start : tile.end])
+            )
             for column in range(tile.start, tile.end) if lack > 0 else ():
                 widths[column] += lack / (tile.end - tile.start)
         return [0, *accumulate(widths)]
@@ -62,4 +63,4 @@ class RowsPicture(Picture):
                 paint_text(painter, box, text, color, _LEFT)
         for box, tile in self._tiles:
             if box.intersects(exposed):
-                paint_step_tile(painter, box, tile, self._tokens, self.selected, TEXT_SIZE)
+                self._painter.paint(painter, box, tile, self.selected)
