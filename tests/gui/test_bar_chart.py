@@ -44,6 +44,7 @@ def test_rows_scroll_under_a_heading_that_stays(shown, qtbot):
     for y in (10, 250, 290):
         qtbot.mouseClick(chart.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(50, y))
     assert went == [0, 10, 203, 203, 202]
+    assert color_at(chart, 203, 204) == theme.colors.accent.name()
     assert chart.viewport().grab().toImage().copy(0, 0, 400, 28) == heading
 
 

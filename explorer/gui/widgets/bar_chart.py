@@ -55,6 +55,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         theme.changed.connect(self._place_bars)
+        self.verticalScrollBar().valueChanged.connect(self._place_bars)
 
     def show_bars(self, bars: Sequence[Bar], chosen: Hashable = None) -> None:
         is_new, self.bars, self.chosen = chosen != self.chosen, bars, chosen
@@ -125,7 +126,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         if not self._rows_rect().contains(point):
             return None
         point = point + QPointF(0, self.verticalScrollBar().value())
-        return next((bar for n, bar in enumerate(self.bars) if self.slot(n).contains(point)), None)
+        return next((bar for slot, bar in self._in_view() if slot.contains(point)), None)
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         for number, bar in enumerate(self.bars):
@@ -134,11 +135,11 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         whole, rows = QRectF(self.viewport().rect()), self._rows_rect()
-        for number, bar in enumerate(self.bars):
-            if (slot := self.slot(number)).intersects(exposed):
-                self.paint_labels(painter, slot, bar)
+        for slot, bar in self._in_view():
+            self.paint_labels(painter, slot, bar)
         if self.hasFocus():
-            paint_outline(painter, self.slot(self._cursor_number()), width=1)
+            place = self.slot(self._cursor_number()) if self.bars else whole
+            paint_outline(painter, place, width=1)
         if not self.bars:
             paint_text(painter, whole, self.empty, theme.colors.muted)
             return
@@ -184,13 +185,15 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def _place_bars(self) -> None:
         """One item draws all that look alike. Its outline rounds their corners."""
+        bottom = max(self.slot(len(self.bars) - 1).bottom() + self.footing, self.height())
+        self.setSceneRect(0, 0, self.viewport().width(), bottom)
         alike: dict[tuple[int, str, int], list[QRectF]] = defaultdict(list)
-        for number, bar in enumerate(self.bars):
+        for slot, bar in self._in_view():
             plain = theme.colors.accent_faded if bar.faded else theme.colors.accent
             parts = [(layer.color, value) for layer, value in bar.layers] or [(plain, bar.value)]
             for depth, (color, value) in enumerate(parts):
                 if value:
-                    rect = self.extent(self.slot(number), value)
+                    rect = self.extent(slot, value)
                     rect.setSize(rect.size().expandedTo(QSizeF(2, 2)))
                     edge = int(min(rect.width(), rect.height(), 6)) // 2
                     alike[depth, color.name(), edge].append(rect.adjusted(edge, edge, -edge, -edge))
@@ -207,9 +210,12 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
                 sides = ((r.left(), r.top(), r.width(), r.height()) for r in alike[look])
                 x0, y0, width, height = zip(*sides, strict=True)
                 item.setOpts(x0=x0, y0=y0, width=width, height=height)
-        bottom = max(self.slot(len(self.bars) - 1).bottom() + self.footing, self.height())
-        self.setSceneRect(0, 0, self.viewport().width(), bottom)
         self.viewport().update()
+
+    def _in_view(self) -> list[tuple[QRectF, Bar]]:
+        view = QRectF(self.viewport().rect()).translated(0, self.verticalScrollBar().value())
+        slots = ((self.slot(number), bar) for number, bar in enumerate(self.bars))
+        return [(slot, bar) for slot, bar in slots if slot.intersects(view)]
 
     def _rows_rect(self) -> QRectF:
         """The part of the viewport that shows rows."""
