@@ -6,43 +6,22 @@ The algorithm is easiest to read in `textbook.py`.
 from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
-
 from explorer.display.text import counted
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import report
 from explorer.training.bpe import scenes, textbook
-from explorer.training.bpe.alphabet import starting_point
-from explorer.training.bpe.merging import NEVER, Merge, Merger
-from explorer.training.counting import Counts
-from explorer.training.run import Run, pre_token_ids
+from explorer.training.bpe.history import BpeHistory
+from explorer.training.bpe.merging import NEVER, Merger
+from explorer.training.run import pre_token_ids
 from explorer.training.scene import Scene, Show, Token, times
-from explorer.training.settings import UNKNOWN, Settings
+from explorer.training.settings import UNKNOWN
 
 _MOST_SPELLED = 50_000_000  # symbols in all new tokens; unsplit text can grow them without end
 
 
-class BpeRun(Run):
-    unit = "merge"
-
-    def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
-        super().__init__(name, counts, blank, settings)
-        self.start = starting_point(counts.words, blank, settings)
-        self.spellings = list(self.start.spellings)
-        self.merges: list[Merge] = []
-        self.joined_at = np.full(len(self.start.words.symbols), NEVER, np.int32)
-        """For each symbol of the words, the merge that joined it to the one before."""
-        self._step_of: dict[textbook.Pair, int] = {}
-        self.lengths.append(self.start.words.corpus_length)
-
-    def size_at(self, step: int) -> int:
-        return len(self.start.spellings) + step
-
-    def token(self, id: int) -> Token:
-        return self._token(self.spellings[id], id if id >= self.size_at(0) else None)
-
+class BpeRun(BpeHistory):
     def scene(self, step: int, show: Show) -> Scene:
         return scenes.scene(self, step, show)
 

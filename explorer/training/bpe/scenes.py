@@ -1,17 +1,15 @@
-"""One step of a BPE run, told: the words it touches, its rivals, and why it won."""
-
-from __future__ import annotations
+"""Describes one step of a BPE run: the words it touches, its rivals, and why it won."""
 
 import unicodedata
 from collections import Counter
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.display.text import counted
 from explorer.engine.arrays import Ints, changes
 from explorer.engine.bytemap import hex_form
+from explorer.training.bpe.history import BpeHistory
 from explorer.training.bpe.merging import TOP_PAIRS, Merge
 from explorer.training.run import most_frequent
 from explorer.training.scene import (
@@ -27,15 +25,12 @@ from explorer.training.scene import (
     times,
 )
 
-if TYPE_CHECKING:
-    from explorer.training.bpe.run import BpeRun
-
 _CLASSROOM = 8  # words; in a corpus this small, every word keeps its row
 _WHOLE = 64  # symbols; a longer word is shown in excerpts
 _BEFORE, _AFTER = 5, 40  # tokens of an excerpt on each side of the merge
 
 
-def scene(run: BpeRun, step: int, show: Show) -> Scene:
+def scene(run: BpeHistory, step: int, show: Show) -> Scene:
     def merge_entry(row: int) -> Entry:
         merge = run.merges[row]
         left, right, count = merge.top[0]
@@ -62,7 +57,7 @@ def scene(run: BpeRun, step: int, show: Show) -> Scene:
     )
 
 
-def _opening(run: BpeRun) -> tuple[str, str]:
+def _opening(run: BpeHistory) -> tuple[str, str]:
     start, base = run.start, run.settings.base
     words = f"The corpus has {counted(len(start.words), 'distinct word')}"
     if run.settings.split == "none":
@@ -84,7 +79,7 @@ def _plain(alphabet: list[str]) -> bool:
     return 0 < len(text) <= 30 and text.isprintable() and " " not in text
 
 
-def _why(run: BpeRun, step: int, show: Show) -> str:
+def _why(run: BpeHistory, step: int, show: Show) -> str:
     merge = run.merges[step - 1]
     winner, merged = merge.top[0], run.lengths[step - 1] - run.lengths[step]
     overlaps = f" (overlaps count; {merged:,} can merge)" if merged < winner.times else ""
@@ -107,7 +102,7 @@ def _why(run: BpeRun, step: int, show: Show) -> str:
     return f"{found}, {tie}. It wins because {rule}. {made}"
 
 
-def _partial_character(run: BpeRun, merge: Merge, places: Ints, show: Show) -> str:
+def _partial_character(run: BpeHistory, merge: Merge, places: Ints, show: Show) -> str:
     """If the new token is not whole characters, those that it is most often growing into."""
     data = run.token(merge.token).data
     left = run.token(merge.top[0].left).data
@@ -138,12 +133,12 @@ def _partial_character(run: BpeRun, merge: Merge, places: Ints, show: Show) -> s
     return f" Its bytes cut through a character: it is growing into {', '.join(texts)}{more}."
 
 
-def _bytes(run: BpeRun, start: int, end: int) -> bytes:
+def _bytes(run: BpeHistory, start: int, end: int) -> bytes:
     symbols = run.start.words.symbols[start:end].tolist()
     return b"".join(run.token(id).data if id >= 0 else b"\0" for id in symbols)
 
 
-def _examples(run: BpeRun, places: Ints) -> list[int]:
+def _examples(run: BpeHistory, places: Ints) -> list[int]:
     """Some of the places, in the most frequent words: one a word, unless the word is long."""
     words = run.start.words
     word = words.word_at(places)
@@ -153,7 +148,7 @@ def _examples(run: BpeRun, places: Ints) -> list[int]:
     return chosen
 
 
-def _row(run: BpeRun, place: int, step: int) -> Row:
+def _row(run: BpeHistory, place: int, step: int) -> Row:
     words = run.start.words
     word = int(words.word_at(np.array([place]))[0])
     begin = int(words.starts[word])

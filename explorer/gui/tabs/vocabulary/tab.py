@@ -66,9 +66,6 @@ class VocabularyTab(Tab):
         self.panels.show_panel(BYTE_MAP).setFocus()
         self.byte_map.select(byte)
 
-    def show_pipeline(self) -> None:
-        self.panels.show_panel(PIPELINE)
-
     def exports(self) -> list[Exportable]:
         return exports(self.session, self.overview, self.byte_map)
 
