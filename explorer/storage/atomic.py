@@ -14,13 +14,24 @@ def write_atomically(path: Path, data: bytes) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe must not be replaced.
         else:
-            _replace(path.resolve(), data)
+            try:
+                _replace(path.resolve(), data)
+            except FileNotFoundError:  # Another process has called delete_drafts.
+                _replace(path.resolve(), data)
     except OSError as error:
         raise FileError(
             path,
             f"it cannot be written ({error.strerror})",
             "Check that the disk has room and that you may write to the folder.",
         ) from error
+
+
+def delete_drafts(folder: Path) -> None:
+    """Deletes what killed writes left in and below `folder`. A write under way starts again."""
+    with suppress(OSError):
+        for draft in folder.rglob(".*.part"):
+            with suppress(OSError):
+                draft.unlink()
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -7,15 +7,16 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from explorer.display.text import counted, shortened, visible
+from explorer.display.text import shortened, visible
 from explorer.errors import ExplorerError
 from explorer.gui.shell.autosave import Autosave
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import literal
+from explorer.gui.widgets.text_edit.exact import LARGEST_TEXT
 from explorer.gui.worker import Job
 from explorer.storage.workspace import EarlierText
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 _LISTED = 15
 
@@ -28,15 +29,10 @@ def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
 
     def reopen(text: EarlierText) -> None:
         reading.start(
-            partial(workspace.read_earlier, text),
+            partial(workspace.read_earlier, text, LARGEST_TEXT),
             state.open_text,
             title=_("Reading an earlier text"),
         )
-
-    def may_delete() -> bool:
-        count = len(workspace.earlier())
-        question = f"Delete {counted(count, 'earlier text')}? This cannot be undone."
-        return not count or _confirmed(file.window(), question, "Delete")
 
     def fill() -> None:
         earlier.clear()
@@ -53,18 +49,19 @@ def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
             )
             return
         earlier.addSeparator()
-        folder = QUrl.fromLocalFile(workspace.earlier_folder)
+        folder = QUrl.fromLocalFile(texts[0].path.parent)
         earlier.addAction(
             action(earlier, "Show their folder", partial(QDesktopServices.openUrl, folder))
         )
         earlier.addAction(action(earlier, "Delete them…", forget))
 
     def forget() -> None:
-        if may_delete():
+        if _may_delete(file.window(), len(workspace.earlier())):
             autosave.forget_earlier()
 
     def choose(stores: bool) -> None:
-        if stores or may_delete():
+        texts, settings = len(workspace.earlier()), len(workspace.settings_set_aside())
+        if stores or _may_delete(file.window(), texts, settings):
             autosave.set_stores_text(stores)
 
     earlier.aboutToShow.connect(fill)
@@ -76,6 +73,21 @@ def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
 def may_quit_unstored(window: QWidget, error: ExplorerError) -> bool:
     question = f"Your text could not be stored. {error}\n\nTo keep it, use File > Save text as."
     return _confirmed(window, question, "Quit and lose it")
+
+
+def _may_delete(window: QWidget, texts: int, settings_files: int = 0) -> bool:
+    about_texts = ngettext(
+        "Delete {count:,} earlier text?", "Delete {count:,} earlier texts?", texts
+    )
+    about_settings = ngettext(
+        "Delete {count:,} settings file that was set aside? It may hold text of yours.",
+        "Delete {count:,} settings files that were set aside? They may hold text of yours.",
+        settings_files,
+    )
+    counts = {about_texts: texts, about_settings: settings_files}
+    questions = [question.format(count=count) for question, count in counts.items() if count]
+    warning = " ".join([*questions, _("This cannot be undone.")])
+    return not questions or _confirmed(window, warning, _("Delete"))
 
 
 def _confirmed(parent: QWidget, question: str, deed: str) -> bool:

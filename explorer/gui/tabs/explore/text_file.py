@@ -54,7 +54,8 @@ class TextFileButton(QPushButton):
         )
 
     def _show(self, path: Path, file: TextFile) -> None:
-        self._editor.setPlainText(file.text)
+        if not self._editor.replace_all(file.text):
+            return
         self._path, self._depth = path, self._editor.history.depth
         name = path.name if len(path.name) <= 28 else f"{path.name[:14]}…{path.name[-13:]}"
         remark = " (a guess)" if file.guessed else " with BOM" if file.bom else ""

@@ -15,6 +15,7 @@ from explorer.engine.document import Edit
 from explorer.gui.widgets.text_edit.history import Change, History
 from explorer.gui.widgets.text_edit.spacing import SpacedLayout
 from explorer.gui.widgets.text_edit.textmap import TextMap, encodable, units
+from explorer.translation import _
 
 LARGEST_TEXT = 32_000_000  # bytes
 Keys = QKeySequence.StandardKey
@@ -50,8 +51,7 @@ class ExactTextEdit(QPlainTextEdit):
 
     def setPlainText(self, text: str) -> None:
         """Unlike Qt's, this can be undone."""
-        self.replacing.emit(encodable(text).encode())
-        self.replace(0, len(self.map.data), text, cursor=0)
+        self.replace_all(text)
 
     def insertPlainText(self, text: str) -> None:
         self.replace(*self.selection(), text)
@@ -84,7 +84,9 @@ class ExactTextEdit(QPlainTextEdit):
         text, (start, end) = exact_text(event.mimeData()), self.selection()
         own = event.source() in (self, self.viewport())
         if not own or event.dropAction() != Qt.DropAction.MoveAction:
-            self.replace(at, at, text)
+            if not self.replace(at, at, text):
+                event.ignore()  # or the source of a move would delete its text
+                return
         elif at < start:
             self.replace(at, end, text + self.map.data[at:start].decode())
         elif at > end:
@@ -114,23 +116,42 @@ class ExactTextEdit(QPlainTextEdit):
         self._reported = (position, position)
         self.setTextCursor(self._cursor(position, position))
 
-    def replace(self, start: int, end: int, text: str, cursor: int | None = None) -> None:
+    def replace_all(self, text: str) -> bool:
+        """Returns False, with nothing changed, if the text is too large."""
+        data = encodable(text).encode()
+        if not self._admit(len(data)):
+            return False
+        self.replacing.emit(data)
+        return self.replace(0, len(self.map.data), text, cursor=0)
+
+    def replace(self, start: int, end: int, text: str, cursor: int | None = None) -> bool:
+        """Returns False, with nothing changed, if the text would grow too large."""
         change = Change(start, self.map.data[start:end], encodable(text).encode())
-        if len(self.map.data) - len(change.removed) + len(change.inserted) > LARGEST_TEXT:
-            self.refused.emit(
-                f"The editor holds up to {LARGEST_TEXT // 10**6} MB of text. "
-                "Use a part of it, or the encode command."
-            )
-        elif change.removed != change.inserted:
+        if not self._admit(len(self.map.data) - len(change.removed) + len(change.inserted)):
+            return False
+        if change.removed != change.inserted:
             self.history.record(change, typed=False)
             self._apply(change, cursor)
+            self.edited.emit(change)
         else:
             self.place_cursor(end if cursor is None else cursor)
             self.moved.emit()
+        return True
+
+    def _admit(self, size: int) -> bool:
+        """Every edit passes here, so undo and redo only return to texts within the limit."""
+        if size > LARGEST_TEXT:
+            message = _(
+                "The editor holds up to {size:g} MB of text. "
+                "Use a part of it, or the encode command."
+            )
+            self.refused.emit(message.format(size=LARGEST_TEXT / 1e6))
+        return size <= LARGEST_TEXT
 
     def _revisit(self, change: Change | None) -> None:
         if change:
             self._apply(change, 0 if len(change.removed) == len(self.map.data) else None)
+            self.edited.emit(change)
 
     def _apply(self, change: Change, cursor: int | None) -> None:
         start, end = map(self.map.position, (change.at, change.at + len(change.removed)))
@@ -140,7 +161,6 @@ class ExactTextEdit(QPlainTextEdit):
             self._tidy(seam, seam)
         self.place_cursor(change.at + len(change.inserted) if cursor is None else cursor)
         self._writing = False
-        self.edited.emit(change)
 
     def _write(self, start: int, end: int, text: str) -> int:
         held = self.map.replace(start, end, text)
@@ -192,7 +212,10 @@ class ExactTextEdit(QPlainTextEdit):
         if self._tidy(start, end):
             self.place_cursor(offset)
         self._writing = False
-        if change.removed or change.inserted:
+        if not self._admit(len(self.map.data)):  # Qt tells of typing only once it is done
+            self._apply(change.reversed(), None)
+            self.moved.emit()
+        elif change.removed or change.inserted:
             self.history.record(change, typed=True)
             self.edited.emit(change)
 
