@@ -82,7 +82,7 @@ def test_a_hidden_tab_does_no_work_and_frees_a_closed_vocabulary(window, qtbot, 
     state = window.state
     state.vocabularies.load(STARTER)
     tab = window.show_tab("vocabulary")
-    tab.show_pipeline()
+    tab.panels.show_panel("pipeline")
     settle(state)
     closed = weakref.ref(tab.session.index), weakref.ref(state.tokenizer)
     window.show_tab("explore")
