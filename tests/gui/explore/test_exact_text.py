@@ -100,6 +100,37 @@ def test_too_much_text_is_refused_and_the_old_text_stays(editor, qtbot, monkeypa
     assert_holds(editor, "kept")
 
 
+@pytest.mark.parametrize("way", ["key", "return", "input method", "paste", "drop", "whole"])
+def test_an_edit_past_the_limit_has_no_effect(editor, qtbot, monkeypatch, way):
+    editor.setPlainText(AWKWARD)
+    editor.place_cursor(4)
+    monkeypatch.setattr(exact, "LARGEST_TEXT", len(AWKWARD.encode()))
+    effects = []
+    editor.edited.connect(effects.append)
+    editor.replacing.connect(effects.append)
+    commit, mime = QInputMethodEvent(), QMimeData()
+    commit.setCommitString("日本\u200b")
+    mime.setText("x")
+    buttons, modifiers = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    drop = QDropEvent(QPointF(5, 5), Qt.DropAction.MoveAction, mime, buttons, modifiers)
+    with qtbot.waitSignal(editor.refused):
+        {
+            "key": lambda: qtbot.keyClicks(editor, "ab"),
+            "return": lambda: qtbot.keyClick(editor, Qt.Key.Key_Return),
+            "input method": lambda: QApplication.sendEvent(editor, commit),
+            "paste": lambda: editor.insertFromMimeData(mime),
+            "drop": lambda: editor.dropEvent(drop),
+            "whole": lambda: editor.setPlainText(AWKWARD + "x"),
+        }[way]()
+    assert_holds(editor, AWKWARD)
+    assert not effects and not drop.isAccepted() and editor.selection() == (4, 4)
+    editor.undo()
+    assert_holds(editor, "")
+    editor.redo()
+    editor.redo()
+    assert_holds(editor, AWKWARD)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_any_series_of_edits_equals_the_same_edits_on_a_string(editor, qtbot, monkeypatch, seed):
     monkeypatch.setattr(textmap, "LONGEST_ROW", 300)

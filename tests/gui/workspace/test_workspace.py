@@ -14,35 +14,16 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter
 
 from explorer.corpus.samples import EXAMPLE
-from explorer.gui.shell.app import start
 from explorer.gui.shell.crash import CrashDialog, CrashReporter
-from explorer.gui.shell.window import MainWindow
 from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.theme import theme
+from explorer.gui.widgets.text_edit import exact
 from explorer.gui.worker import Job
 from explorer.storage.folders import state_folder
 from explorer.storage.workspace import Workspace
 from explorer.training.settings import Settings
 
 TEXT = "\ufeffmine\r\n5\u00a0kg\u2028\0 你好"
-
-
-@pytest.fixture
-def launch(qtbot, settle):
-    windows = []
-
-    def launch(file=None, vocabulary=None, text=None):
-        windows.append(window := MainWindow())
-        start(window, file, vocabulary, text)
-        window.show()
-        settle(window.state)
-        return window
-
-    yield launch
-    for window in windows:
-        window.autosave.release()
-        window.close()
-        window.deleteLater()
 
 
 def write(window, text):
@@ -158,7 +139,7 @@ def test_senseless_values_leave_the_defaults(launch):
 
 
 def test_a_workspace_of_format_1_opens(launch):
-    shutil.copytree(Path(__file__).parent / "workspace-v1", Workspace().folder)
+    shutil.copytree(Path(__file__).parent / "v1-small", Workspace().folder)
     window = launch()
     assert window.explore.editor.toPlainText() == "stored with format 1\n"
     assert (theme.mode, window.explore.editor.font().pixelSize()) == ("dark", 32)
@@ -246,3 +227,94 @@ def test_the_tabs_settings_come_back(launch, real, settle):
     form = second.show_tab("train").controls.form
     assert form.settings() == Settings(300, "char-bpe")
     assert form.corpus.corpus().texts == ("my\u00a0corpus",)
+
+
+def files_with(text):
+    files = [path for path in state_folder().rglob("*") if path.is_file()]
+    return [path for path in files if text in path.read_bytes()]
+
+
+def test_typing_into_a_full_editor_is_refused_and_the_text_comes_back(launch, qtbot, monkeypatch):
+    monkeypatch.setattr(exact, "LARGEST_TEXT", 1000)
+    first = launch(text="full " * 200)
+    qtbot.keyClicks(first.explore.editor, "abc")
+    assert "holds up to" in first.messages.label.text()
+    first.close()
+    assert launch().explore.editor.toPlainText() == "full " * 200
+
+
+@pytest.mark.parametrize(
+    ("start", "padding", "cause"),
+    [(b"abc", 32_000_000, "limit of 32 MB"), (b"caf\xe9", 1, "damaged")],
+)
+def test_a_text_that_cannot_be_restored_is_set_aside(launch, start, padding, cause):
+    workspace, content = Workspace(), start + b" " * padding
+    workspace.write(workspace.text_file, content)
+    window = launch()
+    message = window.messages.label.text()
+    window.close()
+    (aside,) = workspace.folder.glob("*set-aside*")
+    assert aside.read_bytes() == content and str(aside) in message and cause in message
+    assert [text.path for text in workspace.earlier()] == [aside]
+
+
+@pytest.mark.parametrize("quits", [True, False])
+def test_deleting_earlier_texts_does_not_lose_a_second_copys_text(launch, qtbot, quits):
+    first, second = launch(), launch()
+    write(second, "the second's")
+    qtbot.waitUntil(lambda: earlier() == ["the second's"] and second.state.worker.idle)
+    menu_action(first, "Earlier texts").menu().aboutToShow.emit()
+    answer("Delete")
+    menu_action(first, "Delete them").trigger()
+    if quits:
+        assert second.close()
+    qtbot.waitUntil(lambda: earlier() == ["the second's"])
+
+
+def test_what_a_kill_during_a_save_leaves_is_deleted_at_start(launch):
+    script = (
+        "import os; from explorer.storage.workspace import Workspace;"
+        "os.fsync = lambda _: os._exit(9); Workspace().add_earlier(b'secret')"
+    )
+    subprocess.run([sys.executable, "-c", script], check=False)
+    assert files_with(b"secret")
+    launch()
+    assert not files_with(b"secret")
+
+
+def test_a_copy_that_starts_during_a_save_does_not_spoil_it(launch, monkeypatch):
+    workspace = Workspace()
+
+    def start_meanwhile(_):
+        patch.undo()
+        launch().close()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", start_meanwhile)
+        workspace.add_earlier(b"being saved")
+    assert earlier() == ["being saved"]
+
+
+def test_turning_storing_off_deletes_drafts_and_what_was_set_aside(launch, qtbot):
+    workspace = Workspace()
+    workspace.write(workspace.text_file, b"secret \xff")
+    workspace.write(workspace.folder / "workspace.json", b'{"text/train/corpus": "secret')
+    window = launch()
+    for folder in (workspace.folder, workspace.earlier_folder):
+        workspace.write(folder / ".0123456789abcdef.part", b"secret")
+    assert len(files_with(b"secret")) == 4
+    answer("Delete")
+    menu_action(window, "Keep my text").trigger()
+    assert not files_with(b"secret")
+
+
+def test_a_file_that_is_too_large_as_utf_8_changes_nothing(launch, tmp_path, settle):
+    (tmp_path / "old.txt").write_text("the old text")
+    (tmp_path / "large.txt").write_bytes("我们今天学习分词。\n".encode("gbk") * 1_500_000)
+    window = launch(file=tmp_path / "old.txt")
+    window.explore.text.file.open(tmp_path / "large.txt", "GB18030")
+    settle(window.state)
+    message = window.messages.label.text()
+    assert window.messages.isVisible() and "large.txt" in message and "limit of 32 MB" in message
+    assert window.explore.text.file.isVisible() and "old.txt" in window.explore.text.file.text()
+    assert window.explore.editor.toPlainText() == "the old text"

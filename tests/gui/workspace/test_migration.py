@@ -1,0 +1,134 @@
+"""A workspace of format 1 opens whole.
+
+The window of commit 5d8c47b wrote v1-full/workspace, with every setting off its default except
+`store_text`. The files beside it are those that it names; the table's path was made relative.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QComboBox, QSplitter
+
+from explorer.gui.tabs.tab_set import TABS
+from explorer.gui.theme import theme
+from explorer.storage.workspace import Workspace
+from explorer.training.settings import Settings
+
+FULL = Path(__file__).parent / "v1-full"
+OLD = json.loads((FULL / "workspace/workspace.json").read_bytes())["settings"]
+
+
+def label(control):
+    if isinstance(control, QComboBox):
+        return control.currentText()
+    return control.tabText(control.currentIndex()).split(" (")[0]
+
+
+def assert_restored(window, settle):
+    explore, vocabularies = window.explore, window.state.vocabularies
+    assert window.messages.isHidden()
+    assert (window.tabs.bar.key, explore.panels.current) == ("languages", "chat")
+    assert (theme.mode, theme.reduced_motion, window.height()) == ("dark", True, 700)
+    assert explore.editor.toPlainText() == "नमस्ते 你好 5\u00a0kg\n"
+    assert explore.editor.font().pixelSize() == 32
+    assert explore.text.add_special.isChecked() and not explore.text.parse_special.isChecked()
+    earlier = {text.beginning for text in Workspace().earlier()}
+    assert earlier == {"the first earlier text\n", "二つ目のテキスト\n"}
+    current = vocabularies.current
+    assert (current.tokenizer.name, current.source) == ("Mine at merge 8", None)
+    assert len(current.tokenizer.vocabulary) == 264
+    compared = [each.source for each in vocabularies.compared]
+    assert compared == ["starter", "small.json", "larger.json"]
+
+    session = window.tabs.current.session
+    assert (session.path.name, session.encoding) == ("parallel.csv", "Windows-1252")
+    assert (session.reference, label(window.tabs.current.overview.views)) == ("fr", "Heat map")
+
+    chat, ids = explore.show_panel("chat"), explore.show_panel("ids")
+    assert chat.messages.toPlainText() == OLD["text/chat/messages"]
+    assert not chat.generation_prompt.isChecked()
+    assert (ids.input.toPlainText(), label(ids.form)) == ("E4 BD A0", "Hex")
+    explore.show_panel("chat")
+
+    train = window.show_tab("train")
+    form = train.controls.form
+    wanted = Settings(300, "char-bpe", r"\w+", 3, ("<s>", "</s>"), "first-seen", "</w>")
+    assert form.settings() == wanted and form.more.isChecked()
+    assert form.corpus.corpus().name == "code"
+    assert form.corpus.typed.toPlainText() == "my own corpus"
+    assert (train.sentence.edit.text(), label(train.tiles)) == ("my own sentence", "Ġ form")
+
+    splitters = {
+        f"{key}/splitter{number}": splitter.saveState().data().hex()
+        for key in TABS
+        for number, splitter in enumerate(window.show_tab(key).findChildren(QSplitter))
+    }
+    assert splitters == {key: value for key, value in OLD.items() if "splitter" in key}
+    window.show_tab("languages")
+    settle(window.state)
+
+
+def test_a_full_workspace_comes_back_and_again_from_format_2(launch, settle, monkeypatch):
+    monkeypatch.chdir(FULL)
+    shutil.copytree(FULL / "workspace", Workspace().folder)
+    for _ in range(2):
+        theme.set_mode("system")
+        theme.reduced_motion = False
+        window = launch()
+        assert_restored(window, settle)
+        window.close()
+        assert json.loads((Workspace().folder / "workspace.json").read_bytes())["version"] == 2
+
+
+@pytest.fixture
+def restore(launch):
+    """restore(key, label) gives a window what format 1 stored, and returns the label it shows."""
+    window = launch()
+    window.autosave.release()
+    train = window.show_tab("train")
+    form = train.controls.form
+    controls = {
+        "window/tab": window.tabs.bar,
+        "explore/panel": window.explore.panels.bar,
+        "ids/form": window.explore.show_panel("ids").form,
+        "languages/view": window.show_tab("languages").overview.views,
+        "train/corpus": form.corpus.source,
+        "train/model": form.model,
+        "train/split": form.split,
+        "train/tie_break": form.tie_break,
+        "train/tiles": train.tiles,
+    }
+
+    def restore(key, stored):
+        file = {"version": 1, "settings": {key: stored, "text/train/corpus": "typed"}}
+        Workspace().write(Workspace().folder / "workspace.json", json.dumps(file).encode())
+        window.state.settings.load(Workspace().read().settings)
+        return label(controls[key])
+
+    return restore
+
+
+def test_every_label_of_format_1_chooses_its_entry(restore):
+    labels = {
+        "window/tab": "Train|Languages|Vocabulary|Explore",
+        "explore/panel": "Explain|Compare|Ids|Chat|Warnings|Tokens",
+        "ids/form": "Ids|Tokens|Hex|Detect",
+        "languages/view": "Heat map|Table|Bars",
+        "train/corpus": "Eighteen languages · 8 KB|Program code · 2 KB|hello, hill, world · 120 B|"
+        "low, lower, newest · 94 B|Typed text|English prose · 12 KB",
+        "train/model": "Character BPE|SentencePiece BPE|Unigram|Whole words|Single characters|"
+        "Byte-level BPE",
+        "train/split": "GPT-2 pattern|GPT-4 pattern|o200k pattern|Whitespace|None|Custom pattern",
+        "train/tie_break": "First seen|Lowest ids",
+        "train/tiles": "Ġ form|Hex|Text",
+    }
+    for key, joined in labels.items():
+        for stored in joined.split("|"):
+            assert restore(key, stored) == stored
+    for usual in ("GPT-2 pattern", "Words and signs", "Whitespace", "Its own"):
+        restore("train/split", "None")
+        assert restore("train/split", f"{usual} (usual)") == "GPT-2 pattern (usual)"
+    for files in ("notes.txt · 3 KB", "2 files · 1.5 MB", "a folder"):
+        assert restore("train/corpus", files) == "English prose · 12 KB"
