@@ -20,6 +20,8 @@ from explorer.engine.stages.stage import Stage, apply_all
 from explorer.engine.vocabulary import Kind, Vocabulary
 from explorer.errors import ExplorerError
 
+ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")  # the keys of `Tokenizer.role_ids`
+
 
 @dataclass(frozen=True)
 class ChatFormat:
@@ -54,6 +56,8 @@ class Tokenizer:
     chat: ChatFormat = ChatFormat()
     longest_added_first: bool = False  # llama.cpp's order; the others go from left to right
     normalizes_added: bool = True  # a `normalized` added token's own text is normalized too
+    role_ids: Mapping[str, int] = field(default_factory=dict)  # by role: {"bos": 1, "pad": 0}
+    model_vocab_size: int | None = None  # the rows of the model's embedding, where a file says
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.description}, {len(self.vocabulary):,} tokens>"
