@@ -59,7 +59,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _prompt(tokenizer: "Tokenizer", messages: str, generation_prompt: bool) -> str:
-    from explorer.analysis.chat.conversation import prompt, read_conversation, template_for
+    from explorer.analysis.chat.conversation import prompt, template_for
+    from explorer.analysis.chat.request import read_conversation
 
     conversation = read_conversation(messages)
     return prompt(tokenizer, template_for(tokenizer, conversation), conversation, generation_prompt)

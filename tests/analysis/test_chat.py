@@ -9,8 +9,9 @@ import pytest
 
 import explorer
 from explorer.analysis.chat import process
-from explorer.analysis.chat.conversation import as_json, prompt, read_conversation, template_for
+from explorer.analysis.chat.conversation import prompt, template_for
 from explorer.analysis.chat.origins import render_chat
+from explorer.analysis.chat.request import as_json, read_conversation
 from explorer.cli.main import main
 from explorer.engine.tokenizer import ChatFormat
 from explorer.errors import ExplorerError

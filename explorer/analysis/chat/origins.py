@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.chat.conversation import Conversation, prompt
+from explorer.analysis.chat.conversation import each_text, prompt, texts_of
+from explorer.analysis.chat.request import Conversation
 from explorer.engine.arrays import Mask
 from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer, well_formed
@@ -19,7 +20,6 @@ from explorer.errors import ExplorerError
 
 _OPEN, _CLOSE = "\U0010fff0", "\U0010fff1"  # private use
 _BRACKET = re.compile(f"({_OPEN}|{_CLOSE})".encode())
-_LABELS = ("role", "type", "id", "tool_call_id")  # templates test these, and do not just copy them
 
 Span = tuple[int, int]
 
@@ -38,7 +38,7 @@ def render_chat(
     messages = conversation["messages"]
 
     def traced(bracket: Callable[[str], str]) -> list[Span] | None:
-        marked = conversation | {"messages": _each_text(messages, bracket)}
+        marked = conversation | {"messages": each_text(messages, bracket)}
         try:
             rendered = prompt(tokenizer, template, marked, generation_prompt)
         except ExplorerError:
@@ -65,14 +65,6 @@ def _bracket_inside(text: str) -> str:
     return "".join(parts)
 
 
-def _each_text(value: Any, change: Callable[[str], object]) -> Any:
-    if isinstance(value, dict):
-        return {k: v if k in _LABELS else _each_text(v, change) for k, v in value.items()}
-    if isinstance(value, list):
-        return [_each_text(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
-
-
 def _bracketed_spans(marked: bytes, plain: bytes) -> list[Span] | None:
     parts = _BRACKET.split(marked)
     texts, brackets = parts[::2], parts[1::2]
@@ -85,10 +77,8 @@ def _bracketed_spans(marked: bytes, plain: bytes) -> list[Span] | None:
 
 
 def _searched(messages: list[Any], data: bytes) -> Iterator[Span]:
-    texts: list[str] = []
-    _each_text(messages, texts.append)
     end = 0
-    for text in texts:
+    for text in texts_of(messages):
         wanted = well_formed(text).strip().encode()
         if (start := data.find(wanted, end)) >= 0:
             end = start + len(wanted)

@@ -13,18 +13,28 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
+from explorer.translation import _
 
 SECONDS = 3
 MEMORY = 500_000_000  # bytes
-TOO_LARGE = f"The template was stopped: it needed over {MEMORY // 10**6} MB of memory."
 CHILD_OPTION = "--template-process"  # of `encode`, since a frozen build can start only itself
 
 _START_SECONDS = 60
 _PATIENCE = 0.25  # seconds that an unwanted render may go on, as that is quicker than a new child
 _POLL = 0.01
+
+
+class TemplateStopped(ExplorerError):
+    """A template went past a limit on time, memory or length."""
+
+
+def too_large() -> TemplateStopped:
+    message = _("The template was stopped: it needed over {size} MB of memory.")
+    return TemplateStopped(message.format(size=MEMORY // 10**6))
 
 
 class _Child:
@@ -78,9 +88,10 @@ class _Child:
         while not (answer := self._line()):
             with suppress(psutil.Error):
                 if psutil.Process(self._pid).memory_info().rss > MEMORY:
-                    raise ExplorerError(TOO_LARGE)
+                    raise too_large()
             if time.monotonic() > start + SECONDS:
-                raise ExplorerError(f"The template was stopped: it ran for over {SECONDS} seconds.")
+                message = _("The template was stopped: it ran for over {seconds} seconds.")
+                raise TemplateStopped(message.format(seconds=SECONDS))
             if time.monotonic() > start + _PATIENCE:
                 checkpoint()
         return answer
@@ -92,7 +103,7 @@ class _Child:
             return None
         if not line.endswith(b"\n"):
             self.stop()
-            raise ExplorerError("The template was stopped: the process that ran it has ended.")
+            raise TemplateStopped(_("The template was stopped: the process that ran it has ended."))
         return line
 
     def _read(self) -> None:
@@ -108,16 +119,28 @@ _child: _Child | None = None
 
 
 def render(template: str, variables: Mapping[str, object]) -> str:
+    text: str = _answer(template, variables)["text"]
+    return text
+
+
+def generation_spans(template: str, variables: Mapping[str, object]) -> list[list[int]]:
+    """Where each {% generation %} block starts and ends in the text, in characters."""
+    spans: list[list[int]] = _answer(template, variables)["spans"]
+    return spans
+
+
+def _answer(template: str, variables: Mapping[str, object]) -> dict[str, Any]:
     global _child
-    request = json.dumps({"template": template, "variables": variables}).encode()
+    request = json.dumps({"template": template, "variables": variables}, default=str).encode()
     with _turn:
         checkpoint()
         try:
             if _child is None or not _child.alive:
                 _child = _Child()
-            answer: dict[str, str] = json.loads(_child.ask(request))
+            answer: dict[str, Any] = json.loads(_child.ask(request))
         except OSError as error:
-            raise ExplorerError(f"The template could not be run: {error}") from error
+            message = _("The template could not be run: {cause}")
+            raise ExplorerError(message.format(cause=error)) from error
     if "error" in answer:
-        raise ExplorerError(answer["error"])
-    return answer["text"]
+        raise (TemplateStopped if answer["stopped"] else ExplorerError)(answer["error"])
+    return answer

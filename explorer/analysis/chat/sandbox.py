@@ -1,14 +1,16 @@
-"""Renders templates as transformers does. This is the child process of `process.py`.
+"""Renders templates as transformers does. `serve` is the child process of `process.py`.
 
-Requests and answers are lines of JSON. The first answer is the process id.
+Its requests and answers are lines of JSON. The first answer is the process id.
 """
 
 import faulthandler
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NoReturn
@@ -18,9 +20,21 @@ from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from explorer.analysis.chat.process import MEMORY, SECONDS, TOO_LARGE
+from explorer.analysis.chat.process import MEMORY, SECONDS, TemplateStopped, too_large
+from explorer.errors import ExplorerError
+from explorer.translation import _
 
 _LONGEST_ADDITION = 2_000_000  # characters, beyond a few copies of the request
+
+
+@dataclass
+class _Output:
+    parts: list[str] = field(default_factory=list)
+    length: int = 0
+    spans: list[tuple[int, int]] = field(default_factory=list)  # of the {% generation %} blocks
+
+
+_output: ContextVar[_Output] = ContextVar("output")
 
 
 class _Refusal(TemplateError):
@@ -38,7 +52,14 @@ class _Generation(Extension):
         return nodes.CallBlock(self.call_method("_body"), [], [], body).set_lineno(line)
 
     def _body(self, caller: Callable[[], str]) -> str:
-        return caller()
+        text, output = caller(), _output.get()
+        output.spans.append((output.length, output.length + len(text)))
+        return text
+
+
+def render(template: str, variables: Mapping[str, Any]) -> str:
+    """In this process, so with no limit on time or memory."""
+    return "".join(_run(template, variables).parts)
 
 
 def serve() -> None:
@@ -57,30 +78,54 @@ def serve() -> None:
         for line in requests:
             # Should the parent be killed, this ends a runaway template even inside a C call.
             faulthandler.dump_traceback_later(3 * SECONDS, exit=True, file=2)
-            answer = _answer(**json.loads(line), longest=_LONGEST_ADDITION + 4 * len(line))
+            answer = _answer(**json.loads(line))
             faulthandler.cancel_dump_traceback_later()
             print(json.dumps(answer), file=answers, flush=True)
 
 
-def _answer(template: str, variables: dict[str, Any], longest: int) -> dict[str, str]:
+def _answer(template: str, variables: dict[str, Any]) -> dict[str, object]:
     try:
-        parts, length = [], 0
+        output = _run(template, variables)
+    except ExplorerError as error:
+        return {"error": str(error), "stopped": isinstance(error, TemplateStopped)}
+    return {"text": "".join(output.parts), "spans": output.spans}
+
+
+def _run(template: str, variables: Mapping[str, Any]) -> _Output:
+    output, longest = _Output(), _LONGEST_ADDITION
+    token = _output.set(output)
+    try:
         for part in _compiled(template).generate(variables):
-            parts.append(part)
-            if (length := length + len(part)) > longest:
-                return {"error": f"The template was stopped: it wrote over {longest // 10**6} MB."}
-        return {"text": "".join(parts)}
-    except MemoryError:
-        return {"error": TOO_LARGE}
-    except TemplateSyntaxError as error:
-        return {"error": f"The template has a mistake on line {error.lineno}: {error.message}"}
-    except _Refusal as error:
-        return {"error": f"The template refuses these messages: {str(error)[:500]}"}
+            output.parts.append(part)
+            output.length += len(part)
+            if output.length > longest == _LONGEST_ADDITION:  # Few requests need measuring.
+                longest += 4 * len(json.dumps(variables, default=str))
+            if output.length > longest:
+                break
+        else:
+            return output
     except Exception as error:
-        return {"error": f"The template failed: {str(error)[:500]} ({type(error).__name__})"}
+        raise _explained(error) from None
+    finally:
+        _output.reset(token)
+    message = _("The template was stopped: it wrote over {size} MB.")
+    raise TemplateStopped(message.format(size=longest // 10**6))
 
 
-@lru_cache(maxsize=4)
+def _explained(error: Exception) -> ExplorerError:
+    if isinstance(error, MemoryError):
+        return too_large()
+    if isinstance(error, TemplateSyntaxError):
+        message = _("The template has a mistake on line {line}: {cause}")
+        return ExplorerError(message.format(line=error.lineno, cause=error.message))
+    if isinstance(error, _Refusal):
+        message = _("The template refuses these messages: {cause}")
+    else:
+        message = _("The template failed: {cause} ({kind})")
+    return ExplorerError(message.format(cause=str(error)[:500], kind=type(error).__name__))
+
+
+@lru_cache(maxsize=16)
 def _compiled(template: str) -> Template:
     environment = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, loopcontrols]

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from explorer.analysis.chat.conversation import as_json, read_conversation, template_for
+from explorer.analysis.chat.conversation import template_for
 from explorer.analysis.chat.origins import Chat, render_chat
+from explorer.analysis.chat.request import as_json, read_conversation
 from explorer.display.text import counted
 from explorer.errors import ExplorerError
 from explorer.gui.state import State

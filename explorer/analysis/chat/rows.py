@@ -1,0 +1,59 @@
+"""Renders the conversations of a data set in the caller's process, which is quick enough for it.
+
+Jinja's sandbox and the cap on the prompt's length hold here, but nothing limits time or memory.
+So call `try_template` first, and `render_row` in a process that can be ended.
+"""
+
+from typing import Any, NamedTuple
+
+from explorer.analysis.chat import sandbox
+from explorer.analysis.chat.conversation import prompt, template_for, texts_of
+from explorer.analysis.chat.process import TemplateStopped
+from explorer.analysis.chat.request import Conversation, conversation_of, parsed
+from explorer.engine.tokenizer import Tokenizer, well_formed
+from explorer.errors import ExplorerError
+
+_COLUMNS = ("tools", "documents", "chat_template_kwargs")
+
+
+class RenderedRow(NamedTuple):
+    prompt: str  # to encode with special tokens read and none added
+    texts: list[str]  # the messages' texts that are in it; the rest is the template's
+
+
+def render_row(tokenizer: Tokenizer, messages: Any, row: Any = None) -> RenderedRow:
+    """The prompt for training, with no generation prompt. The row may give tools and the like."""
+    conversation = _conversation(messages, row)
+    template = template_for(tokenizer, conversation)
+    rendered = prompt(tokenizer, template, conversation, False, sandbox.render)
+    texts = []
+    for message in conversation["messages"]:
+        # A message may hold its reasoning under two names.
+        for text in dict.fromkeys(map(well_formed, texts_of(message))):
+            kept = (text, text.strip(), text.rpartition("</think>")[2].strip())
+            texts.append(next((each for each in kept if each in rendered), ""))
+    return RenderedRow(rendered, list(filter(None, texts)))
+
+
+def try_template(tokenizer: Tokenizer, messages: Any, row: Any = None) -> None:
+    """Renders one row in the child process. Raises if there is no template, or it runs away."""
+    if not tokenizer.chat.templates:
+        template_for(tokenizer, {})
+    try:
+        conversation = _conversation(messages, row)
+        prompt(tokenizer, template_for(tokenizer, conversation), conversation, False)
+    except TemplateStopped:
+        raise
+    except ExplorerError:
+        pass  # a fault of this row alone, which `render_row` reports
+
+
+def _conversation(messages: Any, row: Any) -> Conversation:
+    """Tables keep lists and objects as JSON text."""
+    columns = {key: row.get(key) for key in _COLUMNS} if isinstance(row, dict) else {}
+    given = {key: _cell(value) for key, value in columns.items() if value}
+    return given | conversation_of(_cell(messages))
+
+
+def _cell(value: Any) -> Any:
+    return parsed(value) if isinstance(value, str) else value
