@@ -33,6 +33,16 @@ def token_label(data: bytes, spelling: str, form: Form = Form.TEXT, longest: int
     return visible(spelling if form is Form.G_FORM else data)
 
 
+def tile_label(data: bytes, longest: int = 40) -> tuple[str, bool]:
+    """What a tile says, and whether that is hex: text for whole characters, else plain hex.
+
+    >>> tile_label(" 你".encode()), tile_label(b" \\xe4\\xbd")
+    (('␣你', False), ('20 E4 BD', True))
+    """
+    is_hex = data.decode(errors="replace").encode() != data
+    return token_label(data, "", Form.HEX if is_hex else Form.TEXT, longest), is_hex
+
+
 def label_of(tokenizer: Tokenizer, token_id: int, form: Form = Form.TEXT, longest: int = 0) -> str:
     vocabulary = tokenizer.vocabulary
     return token_label(vocabulary.bytes_of(token_id), vocabulary.spelling(token_id), form, longest)
@@ -44,8 +54,6 @@ def step_label(tokenizer: Tokenizer, token_id: int) -> str:
     That is the spelling, with its ▁ or ##. A byte-level token is text if it is whole characters,
     and hex if not.
     """
-    form = Form.G_FORM
     if tokenizer.vocabulary.byte_level:
-        data = tokenizer.vocabulary.bytes_of(token_id)
-        form = Form.TEXT if data.decode(errors="replace").encode() == data else Form.HEX
-    return label_of(tokenizer, token_id, form, 40)
+        return tile_label(tokenizer.vocabulary.bytes_of(token_id))[0]
+    return label_of(tokenizer, token_id, Form.G_FORM, 40)

@@ -10,6 +10,8 @@ from PySide6.QtCore import QLoggingCategory, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from explorer.display.han import AUTOMATIC, HAN_FORMS
+
 Mode = Literal["system", "light", "dark"]
 
 
@@ -57,12 +59,14 @@ DARK = _colors(
 
 class Theme(QObject):
     changed = Signal()
+    han_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.colors = LIGHT
         self.mode: Mode = "system"
         self.reduced_motion = False
+        self.han_forms = AUTOMATIC
         self._installed = False
 
     def install(self) -> None:
@@ -80,6 +84,11 @@ class Theme(QObject):
         if mode != self.mode:
             self.mode = mode
             self._apply()
+
+    def set_han_forms(self, forms: str) -> None:
+        if forms in HAN_FORMS and forms != self.han_forms:
+            self.han_forms = forms
+            self.han_changed.emit()
 
     def _apply(self) -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -7,11 +7,14 @@ from explorer.display.tokens import Look
 from explorer.gui.theme import theme
 
 
-def paint_swatch(painter: QPainter, rect: QRectF, look: Look, hue: int, radius: float = 4) -> None:
+def paint_swatch(
+    painter: QPainter, rect: QRectF, look: Look, hue: int | None, radius: float = 4
+) -> None:
+    """A plain token with no hue is neutral."""
     colors = theme.colors
     if look is Look.PLAIN:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colors.token(hue))
+        painter.setBrush(colors.tile if hue is None else colors.token(hue))
     else:
         fill, pen = {
             Look.SPECIAL: (colors.tile, QPen(colors.muted, 1.2)),

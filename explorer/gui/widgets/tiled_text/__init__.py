@@ -1,0 +1,1 @@
+"""The tiles that every view shows tokens in: characters above, tokens below."""

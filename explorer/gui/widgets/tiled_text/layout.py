@@ -1,0 +1,146 @@
+"""Places tiles in lines. It can begin at any token, so only what is shown is ever laid out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from explorer.display.tiles import Bracket, Cell, Grouper, TiledText
+from explorer.gui.widgets.tiled_text.direction import runs_right_to_left, visual_order
+from explorer.gui.widgets.tiled_text.style import TileStyle
+
+MARGIN = 3  # around all lines, for the ring of a selected tile
+_LOOK_BACK = 300  # tokens; a longer paragraph is wrapped from there, not from its beginning
+
+
+class PlacedTile(NamedTuple):
+    cell: Cell
+    box: QRectF
+    right_to_left: bool
+
+
+class PlacedBracket(NamedTuple):
+    offset: int
+    text: str
+    box: QRectF  # holds the characters, with the bracket along its foot
+
+
+@dataclass(frozen=True)
+class Line:
+    tokens: range
+    tiles: list[PlacedTile]  # in the order of the text
+    brackets: list[PlacedBracket]
+    top: float
+    bottom: float
+    label: tuple[str, QRectF] | None = None
+
+
+class _Group(NamedTuple):
+    cells: Sequence[Cell]
+    widths: list[float]  # each with the gap to its neighbour
+    brackets: list[Bracket]
+
+
+class TileLayout:
+    def __init__(self, text: TiledText, style: TileStyle, width: float) -> None:
+        self.text, self.style = text, style
+        self._grouper = Grouper(text)
+        label = style.width(text.label, "label") + 0.6 * style.size if text.label else 0
+        self._indent = max(style.label_width, label)
+        self._room = max(width - self._indent - 2 * MARGIN, 2 * style.size)
+        self._gap, self._seam = 0.25 * style.size, max(1.5, 0.08 * style.size)
+
+    def lines(self, first: int = 0, stop: int | None = None) -> Iterator[Line]:
+        """The lines of the tokens first:stop, made as they are asked for."""
+        groups: list[_Group] = []
+        used, top, ended = 0.0, float(MARGIN), False
+        for group in self._groups(first, len(self.text.tokens) if stop is None else stop):
+            start, end = group.cells[0].token.start, group.cells[-1].token.end
+            full = ended or used + sum(group.widths) > self._room
+            if full and groups and group.cells[0].number is not None:
+                line = self._line(groups, first, top)
+                yield line
+                groups, used, top, first = [], 0, line.bottom, line.tokens.stop
+            groups.append(group)
+            used += sum(group.widths) + self._gap
+            ended = self.text.data.find(b"\n", start, end) >= 0
+        if groups:
+            yield self._line(groups, first, top)
+
+    def lines_before(self, token: int) -> list[Line]:
+        """Some lines that end just before a token."""
+        if token <= 0:
+            return []
+        text = self.text
+        newline = text.data.rfind(b"\n", 0, text.tokens[token - 1].start)
+        first = text.token_at(newline) if newline >= 0 else 0
+        first += newline >= text.tokens[first].start  # that token ends the line before
+        return list(self.lines(min(max(first, token - _LOOK_BACK), token - 1), token))
+
+    def _groups(self, first: int, stop: int) -> Iterator[_Group]:
+        """A group that is wider than a line comes in parts."""
+        for cells in self._grouper.groups(first, stop):
+            widths = [min(self._width(cell), self._room) for cell in cells]
+            while cells:
+                count = sum(reach <= self._room for reach in accumulate(widths))
+                yield self._group(cells[:count], widths[:count])
+                cells, widths = cells[count:], widths[count:]
+
+    def _width(self, cell: Cell) -> float:
+        style = self.style
+        text = style.width(cell.text, "hex" if cell.is_code else "text")
+        if cell.number is None:
+            return text + 0.3 * style.size
+        notes = [style.width(note, "under") + 0.2 * style.size for note in style.notes(cell.token)]
+        return max(text + 0.7 * style.size, 1.45 * style.size, *notes) + self._seam
+
+    def _group(self, cells: Sequence[Cell], widths: list[float]) -> _Group:
+        """Widened until the characters above have room."""
+        brackets, scale = self._grouper.brackets(cells), 1.0
+        for each in brackets:
+            room = _reach(widths, each.last) - _reach(widths, each.first)
+            scale = max(scale, (self.style.width(each.text, "above") + 4) / max(room, 1))
+        scale = min(scale, self._room / sum(widths))
+        return _Group(cells, [width * scale for width in widths], brackets)
+
+    def _line(self, groups: list[_Group], first: int, top: float) -> Line:
+        style, text = self.style, self.text
+        spans = [(group.cells[0].token.start, group.cells[-1].token.end) for group in groups]
+        right_to_left = runs_right_to_left(text.data, spans[0][0])
+        above = style.above_height * (style.steady or any(group.brackets for group in groups))
+        slack = self._room + self._gap - sum(sum(group.widths) + self._gap for group in groups)
+        x = MARGIN + self._indent + (slack / 2 if style.centred else slack * right_to_left)
+        y, label = top + above, None
+        if text.label and first == 0:
+            label = text.label, QRectF(x - self._indent, y, self._indent, style.tile_height)
+        tiles: dict[int, list[PlacedTile]] = {}
+        brackets = []
+        for index, backwards in visual_order([text.typed(*span) for span in spans], right_to_left):
+            group = groups[index]
+            row = QRectF(x, y, sum(group.widths), style.tile_height)
+            tiles[index] = [
+                PlacedTile(cell, self._part(group, n, n + 1, row, backwards), backwards)
+                for n, cell in enumerate(group.cells)
+            ]
+            row.setRect(x, top, row.width(), above)
+            brackets += [
+                PlacedBracket(offset, characters, self._part(group, a, b, row, backwards))
+                for offset, characters, a, b in group.brackets
+            ]
+            x += row.width() + self._gap
+        placed = [tile for index in sorted(tiles) for tile in tiles[index]]
+        stop = first + sum(tile.cell.number is not None for tile in placed)
+        bottom = y + style.tile_height + len(style.under) * style.under_height + 0.45 * style.size
+        return Line(range(first, stop), placed, brackets, top, round(bottom), label)
+
+    def _part(self, group: _Group, a: float, b: float, row: QRectF, backwards: bool) -> QRectF:
+        start, end = _reach(group.widths, a), _reach(group.widths, b)
+        left = row.right() - end if backwards else row.left() + start
+        return QRectF(left + self._seam / 2, row.top(), end - start - self._seam, row.height())
+
+
+def _reach(widths: list[float], place: float) -> float:
+    whole = min(int(place), len(widths) - 1)
+    return sum(widths[:whole]) + (place - whole) * widths[whole]

@@ -1,0 +1,132 @@
+"""Paints lines of tiles on any painter, at rest or while some of them fuse."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from explorer.gui.theme import theme
+from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
+from explorer.gui.widgets.tiled_text.layout import Line, PlacedBracket, PlacedTile
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
+
+_MOVES_AT, _JOINS_AT = 0.35, 0.75  # of a fusion's time
+
+
+def paint_lines(painter: QPainter, lines: Iterable[Line], style: TileStyle) -> None:
+    for line in lines:
+        _paint_label(painter, line, style)
+        for bracket in line.brackets:
+            _paint_bracket(painter, bracket, style)
+        for tile in line.tiles:
+            _paint_tile(painter, tile, style)
+
+
+def paint_fusion(
+    painter: QPainter, before: Sequence[Line], after: Sequence[Line], style: TileStyle, time: float
+) -> None:
+    """Two cuts of one text. From time 0 to 1, the tiles that join light up, meet and become one."""
+    old, new = ([tile for line in lines for tile in line.tiles] for lines in (before, after))
+    moved = min(1, max(0, (time - _MOVES_AT) / (_JOINS_AT - _MOVES_AT)))
+    moved = moved * moved * (3 - 2 * moved)
+    for line in before if moved < 1 else after:
+        _paint_label(painter, line, style)
+    _paint_moving_brackets(painter, before, after, style, moved)
+    at = 0
+    for goal in new:
+        parts = _parts(old, at, goal)
+        at += len(parts)
+        if moved == 1 or not parts:
+            painter.setOpacity(moved)
+            _paint_tile(painter, goal, style, lit=len(parts) > 1)
+            painter.setOpacity(1)
+            continue
+        total, done = sum(part.box.width() for part in parts), 0.0
+        for part in parts[:: -1 if goal.right_to_left else 1]:
+            share = goal.box.width() * part.box.width() / total
+            box = QRectF(goal.box.left() + done, goal.box.top(), share, goal.box.height())
+            moving = part._replace(box=_between(part.box, box, moved))
+            _paint_tile(
+                painter, moving, style, lit=len(parts) > 1, notes=len(parts) == 1 or not moved
+            )
+            done += share
+
+
+def _parts(old: list[PlacedTile], at: int, goal: PlacedTile) -> list[PlacedTile]:
+    """The old tiles from `at` on that make up a new one. Bytes part tokens that share a span."""
+    token, stop, size = goal.cell.token, at, 0
+    while stop < len(old) and old[stop].cell.token.end <= token.end:
+        size += len(old[stop].cell.token.bytes)
+        stop += 1
+        if size >= len(token.bytes) and old[stop - 1].cell.token.end == token.end:
+            break
+    return old[at:stop]
+
+
+def _paint_moving_brackets(
+    painter: QPainter, before: Sequence[Line], after: Sequence[Line], style: TileStyle, moved: float
+) -> None:
+    old, new = (
+        {(each.offset, each.text): each for line in lines for each in line.brackets}
+        for lines in (before, after)
+    )
+    for key, bracket in (old | new).items():
+        painter.setOpacity((key in old) * (1 - moved) + (key in new) * moved)
+        box = _between(old.get(key, bracket).box, bracket.box, moved)
+        _paint_bracket(painter, bracket._replace(box=box), style)
+    painter.setOpacity(1)
+
+
+def _between(a: QRectF, b: QRectF, share: float) -> QRectF:
+    return QRectF(
+        a.topLeft() * (1 - share) + b.topLeft() * share, a.size() * (1 - share) + b.size() * share
+    )
+
+
+def _paint_label(painter: QPainter, line: Line, style: TileStyle) -> None:
+    if line.label:
+        text, box = line.label
+        painter.setFont(style.font("label"))
+        paint_text(painter, box, text, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
+
+
+def _paint_bracket(painter: QPainter, bracket: PlacedBracket, style: TileStyle) -> None:
+    box, tick = bracket.box, 0.18 * style.size
+    left, right, foot = box.left() + 1, box.right() - 1, box.bottom() - 0.12 * style.size
+    y = round(foot - tick) + 0.5
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(theme.colors.muted, max(1, style.size / 20)))
+    corners = (left, foot), (left, y), (right, y), (right, foot)
+    painter.drawPolyline([QPointF(*corner) for corner in corners])
+    painter.setFont(style.font("above"))
+    paint_text(painter, box.adjusted(-2, 0, 2, -2.2 * tick), bracket.text, theme.colors.text)
+
+
+def _paint_tile(
+    painter: QPainter, tile: PlacedTile, style: TileStyle, lit: bool = False, notes: bool = True
+) -> None:
+    cell, box, colors = tile.cell, tile.box, theme.colors
+    token, text, opacity = cell.token, cell.text, painter.opacity()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setOpacity(opacity * (0.45 if token.faded else 1))
+    if cell.number is None:
+        paint_dropped(painter, box)
+    elif lit or token.lit:
+        paint_tile(painter, box, fill=colors.token(0))
+        paint_outline(painter, box, width=max(2, style.size / 12))
+    elif token.outlined:
+        paint_outline(painter, box, colors.muted, 1.2)
+    else:
+        paint_swatch(painter, box, token.look, token.hue, max(5, style.size / 4))
+    if tile.right_to_left:  # the bytes too, so that each stays under its character's bracket
+        text = " ".join(text.split()[::-1]) if cell.is_hex else "\u200f" + text + "\u200f"
+    painter.setFont(style.font("hex" if cell.is_code else "text"))
+    paint_text(painter, box, text, colors.muted if cell.number is None else colors.text)
+    if notes and cell.number is not None:
+        painter.setFont(style.font("under"))
+        row = QRectF(box.left() - 1, box.bottom() + 3, box.width() + 2, style.under_height)
+        for note in style.notes(token):
+            paint_text(painter, row, note, colors.muted)
+            row.translate(0, style.under_height)
+    painter.setOpacity(opacity)

@@ -1,0 +1,70 @@
+"""The sizes and fonts of tiles."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from explorer.display.labels import Form, token_label
+from explorer.display.tiles import TileToken
+from explorer.gui.theme import mono_font, ui_font
+from explorer.gui.widgets.han_font import han_font
+
+Role = Literal["text", "hex", "above", "under", "label"]
+ID = "id"
+UNDER = (Form.G_FORM.value, Form.HEX.value, ID)  # what may be written under a tile
+
+
+@dataclass(frozen=True)
+class TileStyle:
+    size: int = 20  # of a tile's text, in pixels; all else is in proportion
+    under: tuple[str, ...] = ()  # of UNDER
+    centred: bool = False
+    steady: bool = False  # every line keeps room for characters above, so that none jumps
+    label_width: float = 0  # the least room for the text's label, to line several rows up
+    han: str = ""  # see han_forms; a TileView fills it in
+
+    @property
+    def tile_height(self) -> int:
+        return round(1.85 * self.size)
+
+    @property
+    def above_height(self) -> int:
+        return round(2.05 * self.size)
+
+    @property
+    def under_height(self) -> int:
+        return round(1.3 * self.font("under").pixelSize())
+
+    def font(self, role: Role) -> QFont:
+        return _font(role, self.size, self.han)
+
+    def width(self, text: str, role: Role) -> float:
+        return _width(text, role, self.size, self.han)
+
+    def notes(self, token: TileToken) -> list[str]:
+        """The lines under a token's tile."""
+        return [
+            ("" if token.id is None else str(token.id))
+            if key == ID
+            else token_label(token.bytes, token.spelling, Form(key), 24)
+            for key in self.under
+        ]
+
+
+@cache
+def _font(role: Role, size: int, han: str) -> QFont:
+    fonts = {
+        "text": ui_font(size),
+        "hex": mono_font(max(10, round(0.72 * size))),
+        "above": ui_font(round(1.2 * size)),
+        "under": mono_font(max(10, round(0.55 * size))),
+        "label": ui_font(max(11, round(0.68 * size))),
+    }
+    return han_font(fonts[role], han)
+
+
+@lru_cache(maxsize=8192)
+def _width(text: str, role: Role, size: int, han: str) -> float:
+    return QFontMetricsF(_font(role, size, han)).horizontalAdvance(text)

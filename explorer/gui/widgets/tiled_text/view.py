@@ -1,0 +1,222 @@
+"""The widget that shows a tiled text."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider
+
+from explorer.display.tiles import TiledText
+from explorer.gui.theme import theme
+from explorer.gui.widgets.han_font import han_forms
+from explorer.gui.widgets.tiled_text.direction import runs_right_to_left
+from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
+from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiles import paint_outline
+
+_SMALLEST = 13  # pixels; a text that does not fit at this size scrolls
+_Action = QAbstractSlider.SliderAction
+
+
+class TileView(QAbstractScrollArea):
+    """Scrolls by lines. With `fitted`, tiles shrink from the style's size until all are in view."""
+
+    picked = Signal(int)  # a token's number, by a click or a key
+    pointed = Signal(object)  # the number of the token under the pointer, or None
+
+    def __init__(self, name: str, style: TileStyle | None = None, fitted: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAutoFillBackground(False)
+        self.text, self.tile_style, self.fitted = TiledText(), style or TileStyle(), fitted
+        self.lines: list[Line] = []  # those in view
+        self.selected: int | None = None
+        self.hovered: int | None = None
+        self.covered = range(0)
+        self._layout = TileLayout(self.text, self.tile_style, 0)
+        self._fusion: tuple[TiledText, list[Line]] | None = None
+        self._time, self._top, self._wheel = 0.0, 0, 0
+        self.verticalScrollBar().actionTriggered.connect(self._scroll)
+        theme.han_changed.connect(self._arrange)
+
+    def show_text(self, text: TiledText, keep_place: bool = False) -> None:
+        offset = self.lines[0].tiles[0].cell.token.start if self.lines and self._top else 0
+        self.text, self._fusion = text, None
+        self._top = text.token_at(offset) if keep_place and offset else 0
+        self._arrange()
+
+    def set_style(self, style: TileStyle, fitted: bool | None = None) -> None:
+        self.tile_style, self.fitted = style, self.fitted if fitted is None else fitted
+        self._arrange()
+
+    def show_fusion(self, after: TiledText, time: float) -> None:
+        """A moment, from 0 to 1, on the way to a coarser cut of the text. `show_text` ends it."""
+        if self._fusion is None or self._fusion[0] is not after:
+            layout = TileLayout(after, self._layout.style, self.viewport().width())
+            first = after.token_at(self.text.tokens[self._top].start) if self._top else 0
+            self._fusion = after, self._in_view(layout, first)
+        self._time = time
+        self.viewport().update()
+
+    def mark(self, selected: int | None, hovered: int | None, covered: range = range(0)) -> None:
+        self.selected, self.hovered, self.covered = selected, hovered, covered
+        self.viewport().update()
+
+    def reveal(self, number: int) -> None:
+        """Scroll, if need be, until this token is in view."""
+        if not 0 <= number < len(self.text.tokens) or number in self._whole():
+            return
+        lines = self._layout.lines_before(number + 1)
+        room = self.viewport().height() * (number > self._top)
+        fitting = (line for line in lines if lines[-1].bottom - line.top < room)
+        self._scroll_to(next(fitting, lines[-1]).tokens.start)
+        if number not in self._whole():
+            self._scroll_to(lines[-1].tokens.start)
+
+    def box_of(self, number: int | None) -> QRectF | None:
+        """Where a token is in the viewport, if it is in view."""
+        tiles = (tile for line in self.lines for tile in line.tiles if number is not None)
+        found = next((tile.box for tile in tiles if tile.cell.number == number), None)
+        return found and found.translated(0, self._drop())
+
+    def token_at(self, point: QPointF) -> int | None:
+        x, y = point.x(), point.y() - self._drop()
+        tiles = (tile for line in self.lines if line.top <= y < line.bottom for tile in line.tiles)
+        return next(
+            (t.cell.number for t in tiles if t.box.left() - 1 <= x <= t.box.right() + 1), None
+        )
+
+    def _arrange(self) -> None:
+        style = replace(self.tile_style, han=self.tile_style.han or han_forms(self.text.data))
+        self._layout = TileLayout(self.text, style, self.viewport().width())
+        while self.fitted and style.size > _SMALLEST and not self._fits():
+            style = replace(style, size=max(_SMALLEST, int(0.88 * style.size)))
+            self._layout = TileLayout(self.text, style, self.viewport().width())
+        self._scroll_to(0 if self._top and self._fits() else self._top)
+
+    def _fits(self) -> bool:
+        if len(self.text.tokens) > 2000:
+            return False
+        lines = self._in_view(self._layout, 0)
+        return not lines or lines[-1].bottom <= self.viewport().height()
+
+    def _in_view(self, layout: TileLayout, first: int) -> list[Line]:
+        lines = []
+        for line in layout.lines(first):
+            lines.append(line)
+            if line.bottom > self.viewport().height():
+                break
+        return lines
+
+    def _whole(self) -> range:
+        """The tokens of the lines that are not cut off."""
+        whole = [line for line in self.lines if line.bottom <= self.viewport().height()]
+        return range(self._top, (whole or self.lines[:1])[-1].tokens.stop if self.lines else 0)
+
+    def _drop(self) -> float:
+        """How far down the lines stand, when they are centred."""
+        if not (self.tile_style.centred and self.lines):
+            return 0
+        return max(0, (self.viewport().height() - self.lines[-1].bottom) // 2)
+
+    def _scroll_to(self, first: int) -> None:
+        self._top, self._fusion = first, None
+        self.lines = self._in_view(self._layout, first)
+        bar, shown, count = self.verticalScrollBar(), self._whole(), len(self.text.tokens)
+        bar.setRange(0, first if shown.stop >= count else max(first + 1, count - len(shown)))
+        bar.setPageStep(len(shown))
+        bar.setValue(first)
+        self.viewport().update()
+
+    def _scroll(self, action: int) -> None:
+        bar = self.verticalScrollBar()
+        if action in (_Action.SliderSingleStepAdd.value, _Action.SliderSingleStepSub.value):
+            self._scroll_lines(1 if action == _Action.SliderSingleStepAdd.value else -1)
+        elif bar.sliderPosition() == bar.maximum():
+            self.reveal(len(self.text.tokens) - 1)
+        elif lines := self._layout.lines_before(bar.sliderPosition() + 1):
+            self._scroll_to(lines[-1].tokens.start)
+
+    def _scroll_lines(self, count: int) -> None:
+        for _ in range(abs(count)):
+            if count > 0 and self._whole().stop < len(self.text.tokens):
+                self._scroll_to(self.lines[0].tokens.stop)
+            elif count < 0 and self._top:
+                self._scroll_to(self._layout.lines_before(self._top)[-1].tokens.start)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.translate(0, self._drop())
+            if self._fusion:
+                paint_fusion(painter, self.lines, self._fusion[1], self._layout.style, self._time)
+                return
+            paint_lines(painter, self.lines, self._layout.style)
+            for cell, box, _ in (tile for line in self.lines for tile in line.tiles):
+                if cell.number is None:
+                    continue
+                if cell.number == self.selected:
+                    paint_outline(painter, box.adjusted(-1, -1, 1, 1), width=2 + self.hasFocus())
+                elif cell.number == self.hovered:
+                    paint_outline(painter, box, theme.colors.text, 1.2)
+                elif cell.number in self.covered:
+                    paint_outline(painter, box, width=1.2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if not self.verticalScrollBar().maximum():
+            event.ignore()
+            return
+        self._wheel -= event.angleDelta().y()
+        steps = int(self._wheel / 120)
+        self._wheel -= 120 * steps
+        self._scroll_lines(steps)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed.emit(self.token_at(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (number := self.token_at(event.position())) is not None:
+            self.picked.emit(number)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.selected is None or (number := self._moved(self.selected, event.key())) is None:
+            super().keyPressEvent(event)
+        else:
+            self.picked.emit(max(0, min(number, len(self.text.tokens) - 1)))
+
+    def _moved(self, number: int, key: int) -> int | None:
+        """The token that a key leads to. Left and Right follow the paragraph's direction."""
+        keys = Qt.Key
+        if key in (keys.Key_Up, keys.Key_Down):
+            return self._neighbour(number, 1 if key == keys.Key_Down else -1)
+        backwards = runs_right_to_left(self.text.data, self.text.tokens[number].start)
+        step = -1 if backwards else 1
+        goals: dict[int, int] = {
+            keys.Key_Left: number - step,
+            keys.Key_Right: number + step,
+            keys.Key_Home: 0,
+            keys.Key_End: len(self.text.tokens),
+        }
+        return goals.get(key)
+
+    def _neighbour(self, number: int, by: int) -> int:
+        """The nearest token in the line below (1) or above (-1)."""
+        self.reveal(number)
+        box, line = self.box_of(number), next((n for n in self.lines if number in n.tokens), None)
+        if box is None or line is None:
+            return number
+        below = self._layout.lines(line.tokens.stop)
+        above = reversed(self._layout.lines_before(line.tokens.start))
+        tiles = next(below if by > 0 else above, line).tiles
+        x = box.center().x()
+        near = [(abs(t.box.center().x() - x), n) for t in tiles if (n := t.cell.number) is not None]
+        return min(near)[1] if near else number
