@@ -50,6 +50,12 @@ def applied(edit, data):
         (GPT2, "Hell\u03bf", "Look-alike", "1:1", "Hello"),
         (GPT2, "это \x63лово", "Look-alike", "1:5", "это слово"),
         (GPT2, "this is \u0430 test", "Look-alike", "1:9", "this is a test"),
+        (GPT2, "a ﻣﺮﺣﺒﺎ ﺑﺎﻟﻌﺎﻟﻢ", "Compatibility", "1:3", "a مرحبا بالعالم"),
+        (GPT2, "ﾃﾞｰﾀ、（はい）！", "Compatibility", "1:1", "データ、（はい）！"),
+        (GPT2, "a ﬁle", "Compatibility", "1:3", "a file"),
+        (T5, "a ﬁle", "Compatibility", "1:3", "a file"),
+        (GPT2, "中\u2f42，x²？", "Compatibility", "1:2", "中文，x²？"),
+        (GPT2, "ＧＰＴ４：", "Compatibility", "1:1", "GPT4："),
         (GPT2, "The answer is ", "Trailing space", "1:14", "The answer is"),
         (GPT2, "é\r\n\r\nb\rc\r\n", "Windows", "1:2", "é\n\nb\rc\n"),
         (BERT, "a café, a thé", "Lost", "1:6", "a cafe, a the"),
@@ -114,3 +120,19 @@ def test_every_warning_stands_on_its_text_and_its_saving_is_true(text, name):
         edit = finding.fix(document.data)
         fixed = applied(edit, document.data)
         assert fixed != text and saving(document, edit) == count(name, text) - count(name, fixed)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "add_special", "fixed"),
+    [
+        ("mistral/tokenizer.model.v3", "<s>[INST] Hi", True, "[INST] Hi"),
+        ("mistral/tokenizer.model.v3", "<s>[INST] Hi", False, None),
+        ("llama3/tokenizer.model", "<|begin_of_text|>" * 2 + "Hi", False, "<|begin_of_text|>Hi"),
+        (BERT, "[CLS] hi", True, " hi"),
+        ("gpt2", "a<|endoftext|><|endoftext|>b", False, None),
+    ],
+)
+def test_a_doubled_bos(name, text, add_special, fixed):
+    document = Document.of(load(name), text, add_special=add_special)
+    fixes = [each.fix(document.data) for each in scan(document) if each.kind == "Doubled BOS"]
+    assert [applied(fix, document.data) for fix in fixes] == [fixed] * (fixed is not None)

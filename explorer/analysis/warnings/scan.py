@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
-from explorer.analysis.warnings import lookalikes
+from explorer.analysis.warnings import compatibility, lookalikes
+from explorer.analysis.warnings.doubled_bos import doubled_bos
 from explorer.analysis.warnings.finding import Finding, LineEndings
 from explorer.analysis.warnings.losses import losses
 from explorer.display.characters import code_point, name
@@ -72,7 +73,9 @@ def scan(document: Document) -> list[Finding]:
         first = document.data.find(b"\r\n")
         findings.append(LineEndings("Windows line ending", detail, first, "\r\n", "\n"))
     reported = {each.found[0] for each in findings if not each.found[0].isprintable()}
-    return sorted([*findings, *losses(document, text, reported)], key=lambda each: each.start)
+    reported.update(*(each.found for each in findings if compatibility.RUN.match(each.found)))
+    findings += [*doubled_bos(document), *losses(document, text, reported)]
+    return sorted(findings, key=lambda each: each.start)
 
 
 def _hits(rule: _Rule, text: str) -> Iterator[tuple[int, int, str, str]]:
@@ -124,5 +127,6 @@ _RULES = (
         _composed,
         lambda part: not unicodedata.is_normalized("NFC", part),
     ),
+    _Rule("Compatibility character", compatibility.RUN, compatibility.ordinary_form),
     _Rule("Look-alike letter", lookalikes.SUSPECT, lookalikes.unmask, lookalikes.FOREIGN.search),
 )

@@ -24,7 +24,8 @@ from explorer.gui.worker import Job, Worker
 
 LOOKED_FOR = (
     "The text has no stray zero-width or bidi characters, unusual spaces, decomposed forms, "
-    "look-alike letters, Windows line endings or trailing space, and normalization loses nothing."
+    "compatibility characters, look-alike letters, Windows line endings, doubled BOS or trailing "
+    "space, and normalization loses nothing."
 )
 
 

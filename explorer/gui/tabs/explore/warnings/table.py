@@ -13,7 +13,7 @@ from explorer.gui.worker import Job, Worker, publish
 
 COLUMNS = (
     Column("Place", 80, mono=True, help="Line and column."),
-    Column("Warning", 160),
+    Column("Warning", 175),
     Column("What is there"),
     Column("The fix saves", 120),
     Column("Fix", 140, help="Click, or press Enter. Undo takes it back."),
