@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, changes
+from explorer.engine.arrays import Ints, Mask, changes
 from explorer.engine.document import Document, Edit
 from explorer.engine.encoding import Encoding
 from explorer.engine.tokenizer import Tokenizer
@@ -19,6 +19,7 @@ class Differences:
     unshared: tuple[Ints, ...]  # for each encoding, its boundaries inside another's token
     starts: Ints
     ends: Ints
+    renumbered: tuple[Mask, ...]  # for each encoding, the first's tokens that it gives other ids
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -58,7 +59,30 @@ def differences(encodings: Sequence[Encoding], size: int) -> Differences:
     edges = np.append(shared[0], np.int32(size))
     holders = np.sort(np.concatenate([edges.searchsorted(each, "right") for each in unshared]))
     holders = holders[changes(holders)]
-    return Differences(tuple(unshared), edges[holders - 1], edges[holders])
+    renumbered = tuple(_renumbered(each, encodings[0]) for each in encodings)
+    return Differences(tuple(unshared), edges[holders - 1], edges[holders], renumbered)
+
+
+def id_shift(first: Encoding, other: Encoding) -> int | None:
+    """The constant by which every id of `other` that differs is higher, if there is one."""
+    if len(first) != len(other):
+        return None
+    shifts = other.id_array - first.id_array
+    shifts = shifts[shifts != 0]
+    return int(shifts[0]) if len(shifts) and (shifts == shifts[0]).all() else None
+
+
+def _renumbered(own: Encoding, first: Encoding) -> Mask:
+    """Which tokens have the span of one in `first`, but another id."""
+    checkpoint()
+    if own is first or not len(first):
+        return np.zeros(len(own), np.bool_)
+    spans, first_spans = (each.starts.astype(np.int64) << 32 | each.ends for each in (own, first))
+    # Several tokens can share a span. They are paired in order.
+    among_twins = np.arange(len(own)) - spans.searchsorted(spans)
+    twin = np.minimum(first_spans.searchsorted(spans) + among_twins, len(first) - 1)
+    found: Mask = (first_spans[twin] == spans) & (first.id_array[twin] != own.id_array)
+    return found
 
 
 def following(tokenizer: Tokenizer, before: Document | None, leader: Document) -> Document:

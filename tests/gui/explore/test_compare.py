@@ -95,6 +95,24 @@ def test_the_next_difference_is_selected_everywhere_and_scrolled_to(window, comp
     assert "Difference 1 of 2" in panel.sentence.text() and ", 4 in bert" in panel.sentence.text()
 
 
+def test_a_vocabulary_that_loses_text_gets_no_ratio(compare):
+    text = "私は東京の学生です"
+    first, second = compare(text, T5).totals[:2]
+    unknown = reference(T5).encode(text).count(2)
+    assert second.lost.text() == f"⚠ {unknown} unknown" and first.lost.isHidden()
+    assert "×" not in second.detail.text()
+    assert "×" in compare("the student").totals[1].detail.text() and second.lost.isHidden()
+
+
+def test_equal_cuts_with_other_ids_are_marked(explore, compare):
+    old, new = "mistral/tokenizer.model.v1", "mistral/tokenizer.model.v3"
+    text = "The ferry leaves at 9 🦦"
+    explore(text, old)
+    panel, count = compare(None, new), len(reference(old).encode(text))
+    assert panel.sentence.text().endswith(f"but {count} ids differ, each by +768.")
+    assert panel.picture.comparison.differences.renumbered[1].all()
+
+
 def test_a_drag_in_one_lane_selects_its_tokens(window, compare, qtbot):
     panel = compare("unhappiness", BERT)
     viewport, y = panel.view.viewport(), LANE + 15

@@ -1,18 +1,21 @@
-"""The lanes, set like a musical score: each line of the text once for every vocabulary."""
+"""Paints the lanes: each line of the text once for every vocabulary."""
 
 from dataclasses import dataclass
 from itertools import islice
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.analysis.compare.differences import Differences
+from explorer.analysis.totals.counts import Counts
 from explorer.display.tokens import Look
+from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines, ShapedLine
 from explorer.gui.tabs.explore.editor.bands import boxes, paint_blanks, paint_pin
 from explorer.gui.tabs.explore.editor.geometry import Line
 from explorer.gui.tabs.explore.marks import Mark, Tokens, gaps
 from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered, paint_wedge
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 from explorer.gui.widgets.tiles import paint_outline, paint_text
 
@@ -25,10 +28,16 @@ WIDEST_NAME = 170
 class Comparison:
     lanes: tuple[Tokens, ...]
     differences: Differences
+    counts: tuple[Counts, ...]  # of each lane
+    verdict: str
 
     @property
     def data(self) -> bytes:
         return self.lanes[0].document.data
+
+    def counts_of(self, tokenizer: Tokenizer) -> Counts | None:
+        pairs = zip(self.lanes, self.counts, strict=True)
+        return next((each for lane, each in pairs if lane.document.tokenizer is tokenizer), None)
 
 
 class LanePainter:
@@ -100,7 +109,7 @@ class LanePainter:
     def _paint_lane(
         self, painter: QPainter, shaped: ShapedLine, number: int, selection: tuple[int, int]
     ) -> None:
-        colors, line = theme.colors, self._measure(shaped)
+        colors, line, found = theme.colors, self._measure(shaped), self.comparison.differences
         painter.setFont(ui_font(12))
         name = QRectF(0, 0, self._left - 12, HEIGHT)
         paint_text(painter, name, self.names[number], colors.muted, Qt.AlignmentFlag.AlignRight)
@@ -113,6 +122,8 @@ class LanePainter:
                     paint_dropped(painter, box)
         for mark, box in sorted(bands, key=lambda band: band[0].look is Look.INSERTED):
             self._paint_band(painter, mark, box)
+            if found.renumbered[number][mark.number] and found.at(int(mark.start)) is None:
+                paint_renumbered(painter, box)
         paint_blanks(painter, line, EM)
         painter.setPen(colors.text)
         shaped.draw(painter)
@@ -129,9 +140,7 @@ class LanePainter:
         if mark.look is Look.INSERTED:
             paint_pin(painter, box)
         elif mark.look is Look.PLAIN and agreed:
-            painter.setPen(QPen(theme.colors.border))
-            painter.setBrush(theme.colors.tile)
-            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+            paint_agreed(painter, box)
         else:
             paint_swatch(painter, box, mark.look, mark.hue, radius)
 
@@ -139,8 +148,5 @@ class LanePainter:
         """Under each boundary that some other vocabulary does not have."""
         unshared = self.comparison.differences.unshared[number]
         first, stop = unshared.searchsorted([*map(unshared.dtype.type, (line.start, line.end))])
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colors.warning)
         for offset in unshared[first:stop].tolist():
-            tip = QPointF(line.x(offset - line.start), HEIGHT - 2)
-            painter.drawPolygon([tip, tip + QPointF(2.4, 6), tip + QPointF(-2.4, 6)])
+            paint_wedge(painter, QPointF(line.x(offset - line.start), HEIGHT - 2))

@@ -10,6 +10,7 @@ from explorer.display.characters import char_end
 from explorer.display.text import counted, quoted, shortened, visible
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.compare.lanes import Comparison, LanePainter
+from explorer.gui.tabs.explore.compare.legend import Legend
 from explorer.gui.tabs.explore.compare.totals import Total
 from explorer.gui.tabs.explore.compare.updater import Lane, LaneUpdater
 from explorer.gui.tabs.explore.compare.view import LanesView
@@ -17,7 +18,7 @@ from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.card import rule
 from explorer.gui.widgets.labels import Label, button
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
-from explorer.translation import N_, _
+from explorer.translation import N_, _, ngettext
 
 MOST_LANES = 4
 FULL = N_("Up to four vocabularies get a lane. Remove one to make room for the next.")
@@ -40,7 +41,7 @@ class ComparePanel(QWidget):
         self.next = button("Next difference ▶", self.go_to_difference, "quiet")
         self.more = button("Add a vocabulary…", self.choose, "quiet")
         self.invitation = button("Choose a vocabulary to compare with…", self.choose, "primary")
-        self._legend = Label("▲ a cut that not all make", "caption")
+        self._legend = Legend()
         self._lay_out()
         self.setFocusProxy(self.view)
         self._updater.changed.connect(self._show)
@@ -113,10 +114,8 @@ class ComparePanel(QWidget):
         column.addLayout(totals)
         column.addWidget(rule())
         column.addWidget(self.view, 1)
-        foot = QHBoxLayout()
-        foot.addWidget(self.sentence, 1)
-        foot.addWidget(self._legend)
-        column.addLayout(foot)
+        column.addWidget(self._legend)
+        column.addWidget(self.sentence)
 
     def _follow_vocabularies(self) -> None:
         wanted = [each.tokenizer for each in self._state.vocabularies.compared]
@@ -140,7 +139,7 @@ class ComparePanel(QWidget):
             each.setVisible(bool(self.lanes))
             each.setEnabled(bool(comparison and comparison.differences))
         self.more.setVisible(0 < len(self.lanes) < MOST_LANES - 1)
-        self._legend.setVisible(bool(comparison and comparison.differences))
+        self._legend.show_comparison(comparison)
         self.invitation.setVisible(not self.lanes)
         self._show_figures()
 
@@ -175,11 +174,18 @@ class ComparePanel(QWidget):
         comparison, leader = self._current(), self._state.tokenizer
         shown = [Lane(leader, tokens=self._session.tokens), *self.lanes] if leader else []
         counts = [self._count(lane) for lane in shown]
-        for total, lane, count in zip(self.totals, shown, counts, strict=False):
-            detail = "token" if count == 1 else "tokens"
-            if count is not None and counts[0] and lane is not shown[0]:
-                detail += f", {count / counts[0]:.2f}×"
-            total.show_total(lane.tokenizer, count, detail, lane.problem)
+        lost = [comparison.counts_of(lane.tokenizer) if comparison else None for lane in shown]
+        for number, (lane, count) in enumerate(zip(shown, counts, strict=True)):
+            detail = ngettext("token", "tokens", count or 0)
+            if number and count is not None and counts[0]:
+                # A ratio would reward the vocabulary that loses more of the text.
+                if any(each and (each.unknown or each.dropped) for each in (lost[0], lost[number])):
+                    detail = ngettext("token, not comparable", "tokens, not comparable", count)
+                else:
+                    detail = ngettext("token, {ratio:.2f}×", "tokens, {ratio:.2f}×", count)
+                    detail = detail.format(ratio=count / counts[0])
+            self.totals[number].show_total(lane.tokenizer, count, detail, lane.problem)
+            self.totals[number].show_losses(lost[number])
         for number, total in enumerate(self.totals):
             total.setVisible(number < len(shown))
         if comparison:
@@ -200,10 +206,8 @@ def _sentence(comparison: Comparison, start: int, end: int) -> str:
         return "Type some text to compare."
     if len(lanes) == 1:
         return "Add a vocabulary to see where it cuts this text differently."
-    if not found:
-        return "They all cut this text at the same places."
-    if start == end:
-        return f"They differ in {counted(len(found), 'place')}."
+    if not found or start == end:
+        return comparison.verdict
     place, number = "", found.at(start)
     if number is not None and end <= found.ends[number]:
         place, (start, end) = f"Difference {number + 1:,} of {len(found):,}: ", found.span(number)

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from explorer.analysis.totals.counts import Counts
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.translation import _
 
 NAME_WIDTH = 120
 
@@ -16,17 +18,31 @@ class Total(QWidget):
         super().__init__()
         self.count = Label(role="figure")
         self.name, self.detail = Label(), Label(role="caption")
+        self.lost = Label(role="remark")
         self.remove = button("✕", remove, "quiet", "Remove from the comparison")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(7)
         grid.setVerticalSpacing(0)
+        grid.setRowMinimumHeight(0, self.remove.sizeHint().height())
         grid.addWidget(self.count, 0, 0, 2, 1)
         grid.addWidget(self.name, 0, 1)
         grid.addWidget(self.remove, 0, 2, Qt.AlignmentFlag.AlignLeft)
         grid.addWidget(self.detail, 1, 1, 1, 2)
+        grid.addWidget(self.lost, 2, 0, 1, 3)
+        grid.setRowStretch(3, 1)
         grid.setColumnStretch(2, 1)
         self.setMinimumWidth(1)  # four long names must not widen the window
+
+    def show_losses(self, counts: Counts | None) -> None:
+        """Text that is unknown or dropped makes a total look better than it is."""
+        unknown, dropped = (counts.unknown, counts.dropped) if counts else (0, 0)
+        if unknown and dropped:
+            lost = _("⚠ {unknown:,} unknown, {dropped:,} dropped")
+        else:
+            lost = _("⚠ {unknown:,} unknown") if unknown else _("⚠ {dropped:,} dropped")
+        self.lost.setText(lost.format(unknown=unknown, dropped=dropped))
+        self.lost.setVisible(bool(unknown or dropped))
 
     def show_total(
         self, tokenizer: Tokenizer, count: int | None, detail: str, problem: str

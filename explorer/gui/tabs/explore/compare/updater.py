@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.analysis.compare.differences import differences, following
+from explorer.analysis.compare.verdict import verdict
+from explorer.analysis.totals.counts import count
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.tabs.explore.compare.lanes import Comparison
@@ -97,7 +99,9 @@ def _compare(leader: Tokens, lanes: list[tuple[Lane, Tokens | None]]) -> Compari
     def comparison() -> Comparison:
         shown = (leader, *(tokens for _, tokens in lanes if tokens is not None))
         encodings = [tokens.document.encoding for tokens in shown]
-        return Comparison(shown, differences(encodings, len(leader.document.data)))
+        found = differences(encodings, len(leader.document.data))
+        counts = tuple(count(tokens.document) for tokens in shown)
+        return Comparison(shown, found, counts, verdict(encodings, found))
 
     lanes = [(lane, advance(lane, before, settle=False)) for lane, before in lanes]
     if any(tokens is not None and not tokens.document.exact for _, tokens in lanes):
