@@ -23,6 +23,7 @@ EXPLORE = "explore"  # the key of the tab that holds the user's text
 class Message:
     text: str  # empty to withdraw the last one
     error: bool = False
+    lasting: bool = False  # later messages appear below it, until it is dismissed
 
 
 class State(QObject):
@@ -65,5 +66,5 @@ class State(QObject):
     def show_message(self, text: str) -> None:
         self.message_shown.emit(Message(text))
 
-    def show_error(self, error: ExplorerError | str) -> None:
-        self.message_shown.emit(Message(str(error), error=True))
+    def show_error(self, error: ExplorerError | str, lasting: bool = False) -> None:
+        self.message_shown.emit(Message(str(error), error=True, lasting=lasting))

@@ -40,6 +40,7 @@ def test_the_first_start_shows_the_example_under_the_starter(window, settle):
     app.start(window, None, None, None)
     settle(window.state)
     assert window.findChild(QPlainTextEdit, "editor").toPlainText() == EXAMPLE.text
+    assert window.invitation.isVisible()
     expected = len(window.state.tokenizer.encode(EXAMPLE.text))
     assert window.findChild(QLabel, "tokenCount").text() == str(expected)
 

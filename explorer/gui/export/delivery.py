@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.export.exportable import Exportable
-from explorer.gui.export.picture import png
+from explorer.gui.export.picture import SLIDE, png
 from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.worker import Job
@@ -27,6 +27,19 @@ def copy_picture(state: State, subject: Exportable, form: str) -> None:
         content.setText(svg.decode())  # Some drawing programs look only there.
         clipboard.setMimeData(content)
     state.show_message(f"Copied the {subject.title.lower()} as {form}. {picture.note}".strip())
+
+
+def copy_slide(state: State, subject: Exportable) -> None:
+    picture = subject.picture()
+    QGuiApplication.clipboard().setImage(picture.slide_image())
+    copied = _("Copied a picture of {width}×{height} pixels. Paste it into a slide. {note}")
+    state.show_message(copied.format(width=SLIDE.width(), height=SLIDE.height(), note=picture.note))
+
+
+def save_slide(state: State, subject: Exportable) -> None:
+    picture = subject.picture()
+    make = partial(png, picture.slide_image())
+    save(state, subject.widget, f"{subject.stem}-slide.png", make, picture.note)
 
 
 def save_picture(state: State, subject: Exportable, form: str) -> None:

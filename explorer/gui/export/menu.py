@@ -8,10 +8,11 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.errors import ExplorerError
-from explorer.gui.export.delivery import copy_picture, save_picture
+from explorer.gui.export.delivery import copy_picture, copy_slide, save_picture, save_slide
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
+from explorer.translation import _
 
 
 def fill(menu: QMenu, state: State, subjects: list[Exportable]) -> None:
@@ -38,22 +39,25 @@ def pop_up(
         menu.popup(event.globalPos())
 
 
-def _add_commands(menu: QMenu, state: State, subject: Exportable) -> None:
-    def run(command: Callable[[], object]) -> None:
-        try:
-            command()
-        except ExplorerError as error:
-            state.show_error(error)
+def run(state: State, command: Callable[[], object]) -> None:
+    try:
+        command()
+    except ExplorerError as error:
+        state.show_error(error)
 
+
+def _add_commands(menu: QMenu, state: State, subject: Exportable) -> None:
     copying = {
         "&Copy as PNG": partial(copy_picture, state, subject, "PNG"),
         "C&opy as SVG": partial(copy_picture, state, subject, "SVG"),
+        _("Copy for a s&lide"): partial(copy_slide, state, subject),
     }
     saving = {
         "Save as &PNG…": partial(save_picture, state, subject, "PNG"),
         "Save as &SVG…": partial(save_picture, state, subject, "SVG"),
+        _("Save for a sl&ide…"): partial(save_slide, state, subject),
     }
     for group in (copying, saving, subject.more):
         menu.addSeparator()
         for title, command in group.items():
-            menu.addAction(action(menu, title, partial(run, command)))
+            menu.addAction(action(menu, title, partial(run, state, command)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMargins, QPoint, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMargins, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
@@ -17,6 +17,8 @@ _SCALE = 2  # sharp on a slide
 _MOST_PIXELS, _LONGEST_SIDE = 50e6, 32_000
 _MARGIN = 16
 _NARROWEST_CAPTION = 520
+SLIDE = QSize(1920, 1080)
+_LARGEST_ON_SLIDE = 5  # times the size on screen
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,30 @@ class Picture:
         image = self.image(scale)
         return image.copy(_content(image, scale))
 
+    def slide_image(self) -> QImage:
+        """The content, as large as fits, in the middle of a full HD slide."""
+        box = self._content_box()
+        scale = min(SLIDE.width() / box.width(), SLIDE.height() / box.height(), _LARGEST_ON_SLIDE)
+        image = QImage(SLIDE, QImage.Format.Format_RGB32)
+        image.fill(theme.colors.card)
+        with QPainter(image) as painter:
+            painter.translate(QRectF(image.rect()).center())
+            painter.scale(scale, scale)
+            painter.translate(-box.center())
+            self._paint_page(painter)
+        return image
+
     def svg(self) -> bytes:
-        scale = self._fitting()
-        box = _content(self.image(scale), scale).toRectF()
-        drawing = Outlines(QRectF(box.topLeft() / scale, box.size() / scale))
+        drawing = Outlines(self._content_box())
         with QPainter(drawing) as painter:
             painter.fillRect(drawing.box, theme.colors.card)
             self._paint_page(painter)
         return drawing.data()
+
+    def _content_box(self) -> QRectF:
+        scale = self._fitting()
+        box = _content(self.image(scale), scale).toRectF()
+        return QRectF(box.topLeft() / scale, box.size() / scale)
 
     def _page(self) -> QSizeF:
         return self.size + QSizeF(4 * _MARGIN, 4 * _MARGIN)

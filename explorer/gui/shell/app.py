@@ -38,6 +38,8 @@ def run(file: Path | None = None, vocabulary: str | None = None, text: str | Non
 
 
 def start(window: MainWindow, file: Path | None, vocabulary: str | None, text: str | None) -> None:
+    is_first = not window.autosave.workspace.folder.exists()
+    window.invitation.setVisible(is_first and file is None and text is None)
     window.autosave.start(vocabulary)
     if file is not None:
         window.state.open_text_file(file)

@@ -65,7 +65,7 @@ class Autosave(QObject):
         if not self._owner:
             self._start_as_second_copy()
         if stored.problems:
-            self._state.show_error(" ".join(stored.problems))
+            self._state.show_error(" ".join(stored.problems), lasting=True)
         self._timer.start()
 
     def finish(self) -> ExplorerError | None:

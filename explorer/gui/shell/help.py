@@ -1,12 +1,24 @@
-"""The Help menu's two dialogs."""
+"""The Help menu's dialogs."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QMainWindow, QMenu, QVBoxLayout
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QHBoxLayout,
+    QMainWindow,
+    QMenu,
+    QVBoxLayout,
+    QWidget,
+)
 
 from explorer import __version__
+from explorer.gui.shell.glossary import TERMS
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
+from explorer.translation import _
 
 Keys = list[tuple[str, str]]  # what it does, and the keys
 
@@ -57,6 +69,14 @@ def show_shortcuts(window: QMainWindow) -> None:
     _show(window, "Keyboard shortcuts", row)
 
 
+def show_glossary(window: QMainWindow) -> None:
+    _show(
+        window,
+        _("Glossary"),
+        _two_columns([(Label(_(term), "strong"), _(TERMS[term])) for term in TERMS]),
+    )
+
+
 def show_about(window: QMainWindow) -> None:
     column = QVBoxLayout()
     column.addWidget(Label(f"Tokenizer Explorer {__version__}", "figure"))
@@ -64,6 +84,25 @@ def show_about(window: QMainWindow) -> None:
     column.addWidget(Label("MIT licence. The sample texts are model-written.", "muted"))
     column.addWidget(Label("Your text stays on this computer.", "muted"))
     _show(window, "About", column)
+
+
+def _two_columns(entries: Sequence[tuple[QWidget, str]]) -> QHBoxLayout:
+    """Each entry is a term or a sample, and its meaning."""
+    row, half = QHBoxLayout(), (len(entries) + 1) // 2
+    for part in (entries[:half], entries[half:]):
+        card, grid = Card(), QGridLayout()
+        card.title.hide()
+        card.setMinimumWidth(540)
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(8)
+        grid.setColumnStretch(1, 1)
+        for number, (term, meaning) in enumerate(part):
+            grid.addWidget(term, number, 0)
+            grid.addWidget(Label(meaning, wrap=True), number, 1)
+        card.body.addLayout(grid)
+        card.body.addStretch()
+        row.addWidget(card)
+    return row
 
 
 def _keys_of(menu: QMenu) -> Keys:

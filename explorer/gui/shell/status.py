@@ -14,6 +14,7 @@ class MessageBar(QFrame):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setObjectName("messageBar")
+        self._shown: list[Message] = []
         self.label = Label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         row = QHBoxLayout(self)
@@ -26,10 +27,13 @@ class MessageBar(QFrame):
         state.message_shown.connect(self._show)
 
     def _show(self, message: Message) -> None:
-        self.label.setText(message.text)
-        set_role(self, "error" if message.error else "notice")
-        self.setVisible(bool(message.text))
-        if message.error:
+        lasting = [] if self.isHidden() else [each for each in self._shown if each.lasting]
+        self._shown = [*lasting, message] if message.text else lasting
+        is_error = any(each.error for each in self._shown)
+        self.label.setText("\n".join(each.text for each in self._shown))
+        set_role(self, "error" if is_error else "notice")
+        self.setVisible(bool(self._shown))
+        if is_error:
             self._expiry.stop()
         else:
             self._expiry.start()

@@ -30,6 +30,11 @@ class ToursMenu(QMenu):
         self.addAction(action(self, "&Presentation mode", self.presentation_asked.emit, "F5"))
         self.aboutToShow.connect(self._list)
 
+    def open_first(self) -> None:
+        from explorer.tours import tour
+
+        self._open(tour.built_in()[0])
+
     def _list(self) -> None:
         from explorer.tours import tour
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QVBoxLayout, QWi
 
 from explorer.gui.chooser.button import VocabularyButton
 from explorer.gui.shell.autosave import Autosave
+from explorer.gui.shell.invitation import Invitation
 from explorer.gui.shell.menus import add_menus
 from explorer.gui.shell.opener import Opener
 from explorer.gui.shell.status import MessageBar, TaskBar
@@ -48,6 +49,7 @@ class MainWindow(QMainWindow):
         self.tours = ToursMenu(self, self.state)
         self.tours.tour_chosen.connect(lambda path: self.presentation.open_tour(path))
         self.tours.presentation_asked.connect(lambda: self.presentation.toggle_presentation())
+        self.invitation = Invitation(self.tours.open_first)
         self._lay_out()
         add_menus(self, self.state, self.tabs, self.opener, self.autosave, self.tours)
         self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(QSize(1400, 900)))
@@ -66,6 +68,7 @@ class MainWindow(QMainWindow):
         from explorer.gui.presentation.screen import WindowParts
 
         parts = WindowParts(self, self.header, self.body, self.tabs, self.messages)
+        self.invitation.hide()
         presentation = PresentationController(self.state, parts)
         # The stored workspace stays the user's during a tour, so even a crash loses nothing.
         presentation.tour_began.connect(self.autosave.hold)
@@ -103,6 +106,7 @@ class MainWindow(QMainWindow):
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         body.setSpacing(GAP)
         body.addWidget(self.tabs, 1)
+        body.addWidget(self.invitation)
         body.addWidget(self.tasks)
         body.addWidget(self.messages)
         self.setCentralWidget(centre := QWidget())

@@ -102,6 +102,16 @@ def test_saving_and_copying(app, settle, tmp_path):
     assert "cannot be written" in app.messages.label.text()
 
 
+def test_one_click_copies_a_view_at_the_size_of_a_slide(app, settle):
+    tab = app.show_tab("train")
+    settle(app.state)
+    tab.export.click()
+    image = QApplication.clipboard().image()
+    assert image.size().toTuple() == (1920, 1080)
+    rows, columns = (np.flatnonzero((pixels(image) < 255).any(axis=axis)) for axis in (1, 0))
+    assert max(np.ptp(rows) / 1080, np.ptp(columns) / 4 / 1920) > 0.85
+
+
 def test_a_right_click_offers_that_picture(app):
     ribbon, point = app.explore.ribbon, QPoint(100, 20)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, ribbon.mapToGlobal(point))

@@ -68,6 +68,15 @@ def test_text_vocabulary_settings_and_layout_come_back(launch, real):
     assert second.explore.findChild(QSplitter).saveState() == sizes
 
 
+def test_only_the_first_start_invites_to_the_tours(launch, settle):
+    first = launch()
+    first.invitation.start.click()
+    settle(first.state)
+    assert first.presentation.player.index == 0 and first.invitation.isHidden()
+    first.close()
+    assert launch().invitation.isHidden()
+
+
 def test_a_vocabulary_without_a_file_comes_back(launch):
     first = launch()
     first.state.vocabularies.use(replace(first.state.tokenizer, name="Mine at merge 9"))
@@ -124,6 +133,13 @@ def test_damaged_settings_are_set_aside_and_the_text_stays(launch, content):
     (aside,) = workspace.folder.glob("*set-aside*")
     assert aside.read_bytes() == content and str(aside) in window.messages.label.text()
     assert window.explore.editor.toPlainText() == "still here"
+
+
+def test_a_later_message_does_not_replace_that_of_a_text_set_aside(launch, tmp_path):
+    workspace = Workspace()
+    workspace.write(workspace.text_file, b"\xff")
+    message = launch(vocabulary=str(tmp_path / "missing.json")).messages.label.text()
+    assert "set-aside" in message and "missing.json" in message
 
 
 def test_senseless_values_leave_the_defaults(launch):

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
 from explorer.display.labels import FORM_NAMES, Form
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
+from explorer.gui.tabs.export_button import ExportButton
 from explorer.gui.tabs.tab import Restore, Slide, Tab
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
@@ -50,6 +51,7 @@ class TrainTab(Tab):
         self.controls = Controls(state, self.session)
         step_card, timeline = self._build_step_card(), self._build_timeline()
         self.bars, self.history_list = Bars(self.session), HistoryList(self.session)
+        self.export = ExportButton(state, self.step_card, self.exports)
         self.controls.setMinimumWidth(236)
         self.history_list.setMinimumWidth(240)
         vertical, layout = Qt.Orientation.Vertical, QVBoxLayout(self)
@@ -98,7 +100,7 @@ class TrainTab(Tab):
             self.go_to(self.session.step + by, animate=True)
 
         kept: list[QWidget] = [self.step_card, self.bars]
-        return Slide(QSize(760, 380), kept, [self.tiles], self.sentence.edit, step)
+        return Slide(QSize(760, 380), kept, [self.tiles, self.export], self.sentence.edit, step)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
         self._play_when_started = False
