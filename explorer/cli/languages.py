@@ -100,7 +100,7 @@ def _tables(results: "Results") -> Iterator[str]:
 
 def _cautions(results: "Results") -> Iterator[str]:
     """Each flag's sentence once, with the languages that it is true of."""
-    from explorer.corpus.parallel import listed
+    from explorer.corpus.files import listed
 
     for rows in results:
         flagged: dict[str, list[str]] = {}

@@ -5,12 +5,17 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from explorer.corpus.columns import default_fields, header_note, json_table, text_fields
+from explorer.corpus.files import about, files_in, skipped
 from explorer.corpus.frequencies import read_frequencies
-from explorer.corpus.tables import Table, is_table
+from explorer.corpus.reader import Record
+from explorer.corpus.rows import RowStream
+from explorer.corpus.tables import Table, is_binary, is_table, suffix_of
 from explorer.corpus.text import TextStream, read_text
+from explorer.corpus.values import contents
 from explorer.errors import FileError
 from explorer.progress import report, watching
-from explorer.translation import _, ngettext
+from explorer.translation import _
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class Corpus:
     texts: tuple[str, ...] = ()
     paths: tuple[Path, ...] = ()
     column: str | None = None
-    """The column of CSV files, or the field of JSON Lines."""
+    """The column of tables that holds the text."""
     frequencies: bool = False
     """Whether the files list words with their counts."""
     encoding: str | None = None
@@ -66,7 +71,9 @@ class Corpus:
             table = Table(path, self.encoding)
             for name in table.columns:
                 table.index(name)  # refuses a repeated name, which would hide a column
-            yield from _rows(table, None, notes)
+            for row in table.rows():
+                yield Document((), path, row.line, dict(zip(table.columns, row.cells, strict=True)))
+            notes += about(path, table.notes)
 
     def whole_files(self, notes: list[str]) -> Iterator[Document]:
         """Reads every file as one text in memory, and skips those that are empty or unreadable."""
@@ -77,26 +84,27 @@ class Corpus:
                 with watching(lambda progress: None):  # progress is counted in files
                     file = read_text(path, self.encoding)
             except FileError as error:
-                notes.append(_skipped(path, error.cause))
+                notes.append(skipped(path, error.cause))
                 continue
             if file.text.strip():
-                notes += _about(path, [file.note if file.guessed else None])
+                notes += about(path, [file.note if file.guessed else None])
                 yield Document((file.text,), path)
             else:
-                notes.append(_skipped(path, _("it is empty")))
+                notes.append(skipped(path, _("it is empty")))
 
     def files(self) -> Iterator[Path]:
         """A folder's files come in order of name, at any depth, without linked folders."""
         for path in self.paths:
-            yield from _files_in(path) if path.is_dir() else [path]
+            yield from files_in(path) if path.is_dir() else [path]
 
     def _folder(self, folder: Path, notes: list[str]) -> Iterator[Document]:
         has_text = False
-        for path in _files_in(folder):
+        for path in files_in(folder):
             try:
-                next(TextStream(path, self.encoding).chunks())
+                if not is_binary(path):
+                    next(TextStream(path, self.encoding).chunks())
             except FileError as error:
-                notes.append(_skipped(path, error.cause))
+                notes.append(skipped(path, error.cause))
             else:
                 has_text = True
                 yield from self._file(path, notes)
@@ -108,16 +116,35 @@ class Corpus:
             found: list[str] = []
             for line, word, count in read_frequencies(path, self.column, self.encoding, found):
                 yield Document((word,), path, line, weight=count)
-            notes += _about(path, found)
-        elif as_table or is_table(path):
-            table = Table(path, self.encoding)
-            yield from _rows(table, table.index(self.column or _text_column(table)), notes)
+            notes += about(path, found)
+        elif table := self._table(path, as_table, notes):
+            yield from self._table_documents(table, notes)
         else:
             stream = TextStream(path, self.encoding)
             chunks = stream.chunks()
             first = next(chunks)  # settles the encoding, and so the note
-            notes += _about(path, [stream.note])
+            notes += about(path, [stream.note])
             yield Document(chain([first], chunks), path)
+
+    def _table(self, path: Path, as_table: bool, notes: list[str]) -> Table | None:
+        if as_table or suffix_of(path) != ".json":
+            return Table(path, self.encoding) if as_table or is_table(path) else None
+        table = json_table(path, self.encoding)
+        if table and not (self.column in table.columns or default_fields(table.columns)):
+            note = _("It is read as plain text, with its JSON syntax. Choose a field (--field).")
+            notes += about(path, [note])
+            return None
+        return table
+
+    def _table_documents(self, table: Table, notes: list[str]) -> Iterator[Document]:
+        stream = RowStream((), self.column)
+        names = text_fields(table, self.column)
+        for row in stream.from_records(table.path, _unbroken(table), names):
+            for text in contents(row.messages) if row.messages else [row.text or ""]:
+                yield Document((text,), table.path, row.line, row.cells())
+        notes += about(table.path, [header_note(table), *table.notes])
+        told = stream.skip_notes() if stream.used == ["text"] else stream.notes()
+        notes += [note for note in told if note not in notes]
 
 
 def name_of(paths: tuple[Path, ...]) -> str:
@@ -127,57 +154,8 @@ def name_of(paths: tuple[Path, ...]) -> str:
     return first if len(paths) == 1 else f"{first} and {len(paths) - 1} more"
 
 
-def first_notes(notes: list[str], most: int = 5) -> list[str]:
-    """The first notes, and a count of the rest. A large folder can give thousands."""
-    if (rest := len(notes) - most) <= 0:
-        return notes
-    more = ngettext(
-        "There is {count:,} more such note.", "There are {count:,} more such notes.", rest
-    )
-    return [*notes[:most], more.format(count=rest)]
-
-
-def entries_of(folder: Path) -> list[Path]:
-    """What is in the folder and not hidden, in order of name."""
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    except OSError as error:
-        cause = _("it cannot be listed ({reason})").format(reason=error.strerror)
-        raise FileError(folder, cause, _("Check its permissions.")) from error
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    for path in entries_of(folder):
-        if path.is_file():
-            yield path
-        elif path.is_dir() and not path.is_symlink():
-            yield from _files_in(path)
-
-
-def _rows(table: Table, text_at: int | None, notes: list[str]) -> Iterator[Document]:
-    for row in table.rows():
-        parts = () if text_at is None else (row.cells[text_at],)
-        yield Document(
-            parts, table.path, row.line, dict(zip(table.columns, row.cells, strict=True))
-        )
-    notes += _about(table.path, table.notes)
-
-
-def _text_column(table: Table) -> str:
-    for name in table.columns:
-        if name.casefold() == "text" or len(table.columns) == 1:
-            return name
-    remedy = _(
-        "Choose the column to train on (--field), one of: {columns}. "
-        "If it lists words with their counts, say so (--frequencies)."
-    )
-    cause = _("it is a table, and no column is called “text”")
-    raise FileError(table.path, cause, remedy.format(columns=", ".join(table.columns)))
-
-
-def _about(path: Path, notes: Iterable[str | None]) -> list[str]:
-    return [f"{path.name}: {note}" for note in notes if note]
-
-
-def _skipped(path: Path, cause: str) -> str:
-    return _("Skipped {name}: {cause}.").format(name=path.name, cause=cause)
+def _unbroken(table: Table) -> Iterator[Record]:
+    for line, record in table.reader.records():
+        if isinstance(record, FileError):
+            raise record
+        yield line, record

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 
-from explorer.corpus.tables import Row, Table, is_table
+from explorer.corpus.tables import Cells, Table, is_table
 from explorer.corpus.text import TextStream
 from explorer.errors import FileError
 
@@ -52,7 +52,7 @@ def read_frequencies(
     notes += table.notes if table else filter(None, [stream.note])
 
 
-def _spaced_rows(stream: TextStream) -> Iterator[Row] | None:
+def _spaced_rows(stream: TextStream) -> Iterator[Cells] | None:
     """The rows, if only spaces stand between the words and the counts."""
     numbered = enumerate(stream.lines(), 1)
     lines = ((number, line.rstrip("\r\n")) for number, line in numbered if line.strip())
@@ -61,10 +61,10 @@ def _spaced_rows(stream: TextStream) -> Iterator[Row] | None:
     if all(re.search(r"[,;] \d+ *$", line) for line in body):
         return None
 
-    def rows(pattern: re.Pattern[str]) -> Iterator[Row]:
+    def rows(pattern: re.Pattern[str]) -> Iterator[Cells]:
         for number, line in chain(head, lines):
             if match := pattern.fullmatch(line):
-                yield Row(number, match.groups())
+                yield Cells(number, match.groups())
             elif number != head[0][0]:  # the first may be a heading
                 raise FileError(stream.path, f"line {number} is not a word and a count", _REMEDY)
 
@@ -75,7 +75,7 @@ def _spaced_rows(stream: TextStream) -> Iterator[Row] | None:
 
 
 def _columns(
-    path: Path, sample: list[Row], names: list[str], column: str | None
+    path: Path, sample: list[Cells], names: list[str], column: str | None
 ) -> tuple[int, int]:
     """The places of the words and of the counts."""
     places = range(len(sample[0].cells) if sample else 0)

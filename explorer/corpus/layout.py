@@ -11,6 +11,14 @@ from typing import Any
 from explorer import process
 from explorer.corpus.text import MAX_TEXT_BYTES
 
+TEXT_NAMES = frozenset(
+    word + ending
+    for word in ("text", "sentence", "message", "content", "prompt", "body", "comment", "review")
+    for ending in ("", "s")
+)
+"""What a table's only column is usually called."""
+
+_NO_SEPARATOR = "\uffff"
 _SEPARATORS = ("\t", ",", ";", "|")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 _BLANK = re.compile(r"\s*|```\w*")
@@ -53,6 +61,8 @@ def find_layout(lines: list[str], is_tsv: bool) -> Layout:
     rows = samples[best]
     if not rows:
         return best
+    if not hint and _is_one_column(rows, lines, best):
+        return Layout(_NO_SEPARATOR, _fits_quoting(lines, _NO_SEPARATOR))
     if not hint and _regularity(rows, best) <= 0.5:
         # One column, or ragged rows: the first row decides.
         first_widths = {layout: len(rows[0].cells) for layout, rows in samples.items() if rows}
@@ -61,12 +71,47 @@ def find_layout(lines: list[str], is_tsv: bool) -> Layout:
     return replace(best, title_lines=_header(rows).lines_before)
 
 
+def column_names(rows: list[list[str]], header: bool) -> tuple[str, ...]:
+    """The names in the first row. A column without one is called by its number."""
+    names = [cell.strip() for cell in rows[0]]
+    # Spreadsheets save columns that were once used and are now empty.
+    while not "".join(cell for cells in rows for cell in cells[len(names) - 1 :]).strip():
+        names.pop()
+    return tuple(name if name and header else str(n) for n, name in enumerate(names, 1))
+
+
+def count_titles(rows: list[list[str]]) -> int:
+    """How many of a sheet's filled rows stand above its header."""
+    empty = min(next(n for n, cell in enumerate(cells) if cell.strip()) for cells in rows)
+    return _header([_Row(n, cells[empty:], False) for n, cells in enumerate(rows)]).lines_before
+
+
+def _is_one_column(rows: list[_Row], lines: list[str], layout: Layout) -> bool:
+    """Whether the separators are only the punctuation of sentences under a single heading."""
+    if len(rows[0].cells) > 1 or len(rows) < 2 or rows[1].after_gap:
+        return False
+    if rows[0].cells[0].strip().casefold() in TEXT_NAMES and layout.separator != "\t":
+        return True
+    is_prose = not re.search(re.escape(layout.separator) + r"[^\s\d]", "".join(lines))
+    is_ragged = len({len(row.cells) for row in rows[rows.index(_header(rows)) :]}) > 1
+    return layout.separator != "\t" and is_prose and is_ragged
+
+
 def _is_quoted(lines: list[str], separator: str) -> bool:
     """TSV is often written with no quoting, so that a quotation mark is only text."""
     if separator != "\t":
         return True
-    cell = r'(?:"(?:[^"]++|"")*+(?:"|\Z)|[^"\t\r\n]*+)'
-    return re.fullmatch(rf"{cell}(?:[\t\r\n]{cell})*+", "".join(lines)) is not None
+    filled = [line for line in lines if line.strip()]
+    is_even = len({line.count("\t") for line in filled}) == 1 and "\t" in filled[0]
+    if is_even and any(line.count('"') % 2 for line in filled):
+        return False  # Each line is a whole row, so no quotation runs on to the next.
+    return _fits_quoting(lines, separator)
+
+
+def _fits_quoting(lines: list[str], separator: str) -> bool:
+    plain = r'[^"\t\r\n]*+' if separator == "\t" else r'(?!")[^\r\n]*+'
+    cell = rf'(?:"(?:[^"]++|"")*+(?:"|\Z)|{plain})'
+    return re.fullmatch(rf"{cell}(?:[{separator}\r\n]{cell})*+", "".join(lines)) is not None
 
 
 def _is_spaced(lines: list[str], separator: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.files import listed
 from explorer.corpus.text import MAX_TEXT_BYTES
 from explorer.errors import FileError
 from explorer.progress import checkpoint
@@ -73,8 +74,3 @@ def _holds_text(name: str, cells: list[str]) -> bool:
     filled = [cell.strip() for cell in cells[:1000] if cell] or [cell for cell in cells if cell]
     others = sum(_NOT_A_SENTENCE.fullmatch(cell) is not None for cell in filled if len(cell) < 99)
     return not _ABOUT_A_ROW.fullmatch(name) and others < 0.8 * len(filled)
-
-
-def listed(items: list[str], most: int = 8) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest

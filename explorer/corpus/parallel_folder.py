@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from explorer.corpus.corpus import Corpus, entries_of, first_notes
-from explorer.corpus.parallel import Language, ParallelText, listed
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.files import entries_of, first_notes, listed
+from explorer.corpus.parallel import Language, ParallelText
 from explorer.corpus.text import read_text
 from explorer.errors import FileError
 from explorer.progress import watching

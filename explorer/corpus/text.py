@@ -5,7 +5,7 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,9 @@ CHOICES = (
     *("KOI8-R", "KOI8-U", "CP437", "CP850", "CP866", "MacRoman"),
 )
 """The encodings that the window offers. Any other that Python knows can be named too."""
+
+OnRead = Callable[[int, int], None]
+"""Is told how many of a file's bytes have been read, and its size, in place of a report."""
 
 _BLOCK_BYTES = 1 << 20
 _GZIP = b"\x1f\x8b"
@@ -48,12 +51,13 @@ def read_text(
     limit: int = MAX_TEXT_BYTES,
     *,
     file: BinaryIO | None = None,
+    on_read: OnRead | None = None,
 ) -> TextFile:
     """The whole text, without its byte order mark. `file` is an open one that `path` names.
 
     A text that takes more than `limit` bytes as UTF-8 is refused, whatever its size on disk.
     """
-    stream = TextStream(path, encoding, file=file, sample=limit)
+    stream = TextStream(path, encoding, file=file, sample=limit, on_read=on_read)
     chunks, size = [], 0
     for chunk in stream.chunks():
         chunks.append(chunk)
@@ -77,11 +81,13 @@ class TextStream:
         *,
         file: BinaryIO | None = None,
         sample: int = _BLOCK_BYTES,
+        on_read: OnRead | None = None,
     ) -> None:
         self.path = Path(path)
         self.encoding = encoding or "UTF-8"
         self.guessed = self.bom = False
-        self._file, self._sample = file, sample
+        self.position = 0  # in the unpacked bytes
+        self._file, self._sample, self._on_read = file, sample, on_read
         try:
             self._codec = _codec(encoding) if encoding else None
         except (LookupError, ValueError):
@@ -97,17 +103,16 @@ class TextStream:
         blocks = self._blocks()
         head = next(blocks, b"")
         decoder = codecs.getincrementaldecoder(self._choose_codec(head))()
-        offset = len(head)
         try:
             text = decoder.decode(head)
             if text.startswith("\ufeff"):
                 self.bom, self.guessed = True, False
             yield text.removeprefix("\ufeff")
             for block in blocks:
-                offset += len(block)
                 yield decoder.decode(block)
             yield decoder.decode(b"", final=True)
         except UnicodeError as error:
+            offset = self.position
             if isinstance(error, UnicodeDecodeError):
                 offset += error.start - len(error.object)
             cause = _("it is not valid {encoding} at byte {offset:,}")
@@ -145,7 +150,7 @@ class TextStream:
 
     def _blocks(self) -> Iterator[bytes]:
         """The file's bytes, unpacked. The first block is the sample."""
-        title = _("Reading {name}").format(name=self.path.name)
+        self.position = 0
         try:
             with self._open() as raw:
                 size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0
@@ -153,23 +158,43 @@ class TextStream:
                 source = gzip.GzipFile(fileobj=raw) if is_packed else raw
                 block = source.read(self._sample)
                 while block:
-                    report(title, raw.tell() if size else 0, size)
+                    report_read(self._on_read, self.path, raw.tell() if size else 0, size)
+                    self.position += len(block)
                     yield block
                     block = source.read(_BLOCK_BYTES)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             cause = _("the compressed data is damaged or cut off")
             raise FileError(self.path, cause, _("Copy or download it again.")) from error
-        except FileNotFoundError as error:
-            raise FileError(self.path, _("there is no such file"), _("Check the name.")) from error
         except OSError as error:
-            if os.path.isdir(self.path):  # noqa: PTH112 (Path.is_dir can raise)
-                cause = _("it is a folder")
-                raise FileError(self.path, cause, _("Choose a file in it.")) from error
-            cause = _("it cannot be read ({reason})").format(reason=error.strerror)
-            raise FileError(self.path, cause, _("Check its name and permissions.")) from error
+            raise unreadable(self.path, error) from error
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
         return nullcontext(self._file) if self._file else self.path.open("rb")
+
+
+def first_bytes(path: Path) -> bytes:
+    """Enough of the file to tell a binary format by."""
+    try:
+        with path.open("rb") as file:
+            return file.read(8)
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> FileError:
+    if isinstance(error, FileNotFoundError):
+        return FileError(path, _("there is no such file"), _("Check the name."))
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        return FileError(path, _("it is a folder"), _("Choose a file in it."))
+    cause = _("it cannot be read ({reason})").format(reason=error.strerror)
+    return FileError(path, cause, _("Check its name and permissions."))
+
+
+def report_read(on_read: OnRead | None, path: Path, done: int, size: int) -> None:
+    if on_read:
+        on_read(done, size)
+    else:
+        report(_("Reading {name}").format(name=path.name), done, size)
 
 
 def _codec(encoding: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pkgutil import resolve_name
 
-from explorer.corpus.corpus import Corpus, first_notes
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.files import first_notes
 from explorer.engine.bytemap import to_g_form
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
 from explorer.engine.stages.pre_tokenizers import ByteLevel, Split

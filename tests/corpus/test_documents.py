@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from explorer.corpus.corpus import Corpus, first_notes
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.files import first_notes
 from explorer.errors import FileError
 
 

@@ -94,7 +94,7 @@ def test_rows_know_their_line(table):
         ("a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 cells"),
         ('a,b\n1,2\n"3,4\n5,6\n', "line 3 has a quotation mark"),
         ('{"a": 1}\n{"a": \n', "line 2 is not a JSON object"),
-        ('[{"a": 1}]', "not JSON Lines"),
+        ('[{"a": 1},\n{"a"', "cut off in the row at line 2"),
         ("x,y\n1,2\n", "Choose one of: x, y"),
         ("a,a\n1,2\n", "several columns"),
     ],

@@ -1,0 +1,145 @@
+"""Reads JSON Lines, and JSON arrays of any size."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from explorer.corpus.layout import is_blank
+from explorer.corpus.reader import Reader, Record, Source
+from explorer.corpus.text import MAX_TEXT_BYTES
+from explorer.corpus.values import flatten, well_formed
+from explorer.errors import FileError
+from explorer.translation import _
+
+_DECODER = json.JSONDecoder(strict=False)
+_HALF_A_PAIR = re.compile(
+    r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|[c-fC-F](?<![^\\]\\u[dD][89abAB]..\\u[dD].))"
+)
+_FENCE = re.compile(r"\s*(```\w*\s*)?")
+_BETWEEN = re.compile(r"[\s,]*(```\s*)?")
+_WRAPPER = re.compile(
+    r'\{(?:\s*"[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+|\{[^{}]*\})\s*,)*'
+    r'\s*"(data|rows|records|items|examples|results|train)"\s*:\s*(?=\[)'
+)
+_FIRST_ROWS = 2000
+
+
+def is_json(start: str) -> bool:
+    """Whether a text begins like JSON rows, whatever its file is called."""
+    return re.match(_FENCE.pattern + r'(\[\s*)*\{\s*["}]', start) is not None
+
+
+class JsonReader(Reader):
+    """A row is an object. A string is the column "text", and a list the column "messages".
+
+    The rows are on a line each, in an array, in an array such as {"data": [...]}, or are
+    indented objects one after another.
+    """
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._stream = source.text()
+        head = "".join(self.head(self._stream, self._stream.chunks()))
+        self._start = _end_of(_FENCE, head, 0)
+        first, _end, rest = head[self._start :].partition("\n")
+        if not first:
+            raise source.empty()
+        is_whole = _row(_parsed(first)) is not None
+        has_more = not is_blank([rest.strip()])
+        wrapper = None if is_whole and has_more else _WRAPPER.match(head, self._start)
+        if wrapper:
+            self._start = wrapper.end()
+            self.notes["wrapper"] = _("The rows are those of “{name}”.").format(name=wrapper[1])
+        self._is_array = head[self._start] == "[" and not (is_whole and has_more)
+        self._is_wrapped = wrapper is not None
+        self._by_line = not self._is_array and not re.fullmatch(r"\{\s*|.*,\s*", first[-200:])
+        self.columns = self._column_names()
+
+    def records(self) -> Iterator[Record]:
+        return self._lines(self._stream.lines()) if self._by_line else self._values()
+
+    def _column_names(self) -> tuple[str, ...]:
+        names: dict[str, Any] = {}
+        broken = None
+        for _line, row in islice(self.records(), _FIRST_ROWS):
+            if isinstance(row, FileError):
+                broken = broken or row
+            else:
+                names.update(flatten(row))
+            if self._stream.position > 4 << 20:
+                break
+        if not names:
+            raise broken or self.source.empty()
+        return tuple(names)
+
+    def _lines(self, lines: Iterable[str]) -> Iterator[Record]:
+        for number, line in enumerate(lines, 1):
+            value = _parsed(line)
+            if value is not None or not is_blank([line.strip()]):
+                yield self._record(number, value, line)
+
+    def _values(self) -> Iterator[Record]:
+        chunks = self._stream.chunks()
+        text = ""
+        while len(text) <= self._start:
+            text += next(chunks, " ")
+        at = self._start + self._is_array
+        line, counted = 1, 0
+        is_open = self._is_array
+        while True:
+            at = _end_of(_BETWEEN, text, at)
+            line, counted = line + text.count("\n", counted, at), at
+            if self._is_array and text.startswith("]" if is_open else "[", at):
+                if self._is_wrapped:
+                    return
+                at, is_open = at + 1, not is_open
+                continue
+            try:
+                value, end = _DECODER.raw_decode(text, at)
+            except (ValueError, RecursionError):
+                # The row may only be cut by the chunk's end. Doubling keeps a long one linear.
+                text, at, counted, before = text[at:], 0, 0, len(text) - at
+                while len(text) <= 2 * before and (chunk := next(chunks, None)) is not None:
+                    text += chunk
+                if not text and not is_open:
+                    return
+                if len(text) == before or before > MAX_TEXT_BYTES:
+                    cause = _("the JSON is broken or cut off in the row at line {line}")
+                    remedy = _("Mend that row, or copy the file again.")
+                    raise FileError(self.source.path, cause.format(line=line), remedy) from None
+            else:
+                yield self._record(line, value, text[at:end])
+                at = end
+
+    def _record(self, line: int, value: Any, written: str) -> Record:
+        row = value if type(value) is dict else _row(value)
+        if row is None:
+            cause = _("line {line} is not a JSON object").format(line=line)
+            return line, FileError(self.source.path, cause, _("Mend or remove that line."))
+        if _HALF_A_PAIR.search(written) and (mended := well_formed(row)) != row:
+            note = _("Line {line} holds half of a surrogate pair, which is read as U+FFFD.")
+            self.notes.setdefault("surrogate", note.format(line=line))
+            row = mended
+        return line, row
+
+
+def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
+    match = pattern.match(text, at)
+    return match.end() if match else at
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return _DECODER.decode(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _row(value: Any) -> dict[str, Any] | None:
+    if isinstance(value, str):
+        return {"text": value}
+    if isinstance(value, list):
+        return {"messages": value}
+    return value if isinstance(value, dict) else None
