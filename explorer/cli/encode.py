@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from explorer.analysis.chat.process import CHILD_OPTION
 from explorer.cli import console, options
+from explorer.translation import _
 
 if TYPE_CHECKING:
+    from explorer.analysis.chat.origins import Chat
     from explorer.engine.encoding import Encoding
     from explorer.engine.tokenizer import Tokenizer
 
@@ -28,7 +30,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser.add_argument(
         "--chat",
         action="store_true",
-        help="the text is a JSON list of messages, to be put through the model's chat template",
+        help=_("the text is a list of messages or a request, in JSON, for the chat template"),
     )
     parser.add_argument(
         "--no-generation-prompt",
@@ -45,34 +47,53 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     text = options.text(args)
     tokenizer = options.vocabulary(args.vocab, args.pattern)
-    if args.chat:
-        text = _prompt(tokenizer, text, args.generation_prompt)
     with console.progress_bar():
+        chat = _chat(tokenizer, text, args.generation_prompt) if args.chat else None
+        text = chat.text if chat else text
         encoding = tokenizer.encode(text, args.parse_special, args.add_special)
     if args.format == "ids":
         print(" ".join(map(str, encoding.ids)))
     elif args.format == "json":
-        print(_json(tokenizer, encoding))
+        print(_json(tokenizer, encoding, _masks(chat, encoding) if chat else {}))
     else:
         for line in _table(tokenizer, encoding, text):
             print(line)
 
 
-def _prompt(tokenizer: "Tokenizer", messages: str, generation_prompt: bool) -> str:
-    from explorer.analysis.chat.conversation import prompt, template_for
+def _chat(tokenizer: "Tokenizer", request: str, generation_prompt: bool) -> "Chat":
+    from explorer.analysis.chat.conversation import template_for
+    from explorer.analysis.chat.notes import notes_on
+    from explorer.analysis.chat.origins import render_chat
     from explorer.analysis.chat.request import read_conversation
 
-    conversation = read_conversation(messages)
-    return prompt(tokenizer, template_for(tokenizer, conversation), conversation, generation_prompt)
+    conversation = read_conversation(request)
+    template = template_for(tokenizer, conversation)
+    chat = render_chat(tokenizer, template, conversation, generation_prompt)
+    for note in notes_on(chat):
+        console.note(note)
+    return chat
 
 
-def _serve(_: argparse.Namespace) -> None:
+def _masks(chat: "Chat", encoding: "Encoding") -> dict[str, object]:
+    from explorer.analysis.chat.mask import assistant_mask
+    from explorer.analysis.chat.notes import NO_MASK
+
+    mask = assistant_mask(chat, encoding)
+    bits = mask.tokens.astype(int).tolist()
+    if mask.exact:
+        return {"assistant_mask": bits}
+    if mask.tokens.any():
+        console.note(_(NO_MASK))
+    return {"assistant_mask": None, "assistant_mask_estimate": bits}
+
+
+def _serve(args: argparse.Namespace) -> None:
     from explorer.analysis.chat.sandbox import serve
 
     serve()
 
 
-def _json(tokenizer: "Tokenizer", encoding: "Encoding") -> str:
+def _json(tokenizer: "Tokenizer", encoding: "Encoding", more: dict[str, object]) -> str:
     from explorer.engine.bytemap import hex_form
 
     vocabulary, ids = tokenizer.vocabulary, encoding.ids
@@ -84,7 +105,7 @@ def _json(tokenizer: "Tokenizer", encoding: "Encoding") -> str:
         "bytes": [hex_form(vocabulary.bytes_of(id)) for id in ids],
         "spans": encoding.spans,
     }
-    return console.safe(json.dumps(result, ensure_ascii=False), mark="\\u{:04x}")
+    return console.safe(json.dumps(result | more, ensure_ascii=False), mark="\\u{:04x}")
 
 
 def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[str]:

@@ -7,52 +7,116 @@ the same apart from the brackets, they show exactly where each text went.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from explorer.analysis.chat.conversation import each_text, prompt, texts_of
+from explorer.analysis.chat.process import TemplateStopped
 from explorer.analysis.chat.request import Conversation
+from explorer.analysis.chat.servers import with_joined_parts, with_parsed_arguments
 from explorer.engine.arrays import Mask
 from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
+from explorer.translation import N_, _
 
 _OPEN, _CLOSE = "\U0010fff0", "\U0010fff1"  # private use
 _BRACKET = re.compile(f"({_OPEN}|{_CLOSE})".encode())
+_PARSE = N_("Write the “arguments” of tool calls as objects, as servers do for this template.")
+_JOIN = N_("Write each “content” as a string, as servers do for this template.")
+_PARSE_AND_JOIN = N_(
+    "Write the “arguments” of tool calls as objects and each “content” as a string, "
+    "as servers do for this template."
+)
 
 Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Chat:
+    """A prompt with its tokens, and what it was made from."""
+
     document: Document
-    from_template: Mask  # for each token: it has no byte of a message's text
-    traced: bool  # if not, the texts were only searched for in the prompt
+    template: str
+    conversation: Conversation
+    generation_prompt: bool
+
+    @cached_property
+    def text(self) -> str:
+        return self.document.data.decode()
+
+    @cached_property
+    def from_template(self) -> Mask:
+        """For each token: it has no byte of a message's text."""
+        own = np.zeros(len(self.document.data) + 1, np.int32)
+        for start, end in self._spans[0]:
+            own[start + 1 : end + 1] = 1
+        before, encoding = own.cumsum(), self.document.encoding
+        same: Mask = before[encoding.ends] == before[encoding.starts]
+        return same
+
+    @property
+    def traced(self) -> bool:
+        """If not, the texts were only searched for in the prompt."""
+        return self._spans[1]
+
+    def prompt_of(self, other: Conversation) -> str | None:
+        """What the same template makes of another request, if it takes it."""
+        return _attempt(self.document.tokenizer, self.template, other, self.generation_prompt)
+
+    @cached_property
+    def _spans(self) -> tuple[list[Span], bool]:
+        return text_spans(self, lambda message: True)
 
 
 def render_chat(
     tokenizer: Tokenizer, template: str, conversation: Conversation, generation_prompt: bool = True
 ) -> Chat:
-    document = Document.of(tokenizer, prompt(tokenizer, template, conversation, generation_prompt))
-    messages = conversation["messages"]
+    """A template's failure comes with its remedy, if a server would have mended the request."""
+    try:
+        text = prompt(tokenizer, template, conversation, generation_prompt)
+    except TemplateStopped:
+        raise
+    except ExplorerError as error:
+        parsed = with_parsed_arguments(conversation)
+        for mended, remedy in (
+            (parsed, _PARSE),
+            (with_joined_parts(conversation), _JOIN),
+            (with_joined_parts(parsed), _PARSE_AND_JOIN),
+        ):
+            if mended != conversation and _attempt(tokenizer, template, mended, generation_prompt):
+                raise ExplorerError(f"{error}\n{_(remedy)}") from None
+        raise
+    return Chat(Document.of(tokenizer, text), template, conversation, generation_prompt)
 
-    def traced(bracket: Callable[[str], str]) -> list[Span] | None:
-        marked = conversation | {"messages": each_text(messages, bracket)}
-        try:
-            rendered = prompt(tokenizer, template, marked, generation_prompt)
-        except ExplorerError:
-            return None
-        return _bracketed_spans(rendered.encode(), document.data)
 
-    spans = traced(lambda text: f"{_OPEN}{text}{_CLOSE}" if text else text)
-    if spans is None:  # The template trims the texts, or cuts them up.
-        spans = traced(_bracket_inside)
-    own = np.zeros(len(document.data) + 1, np.int32)
-    for start, end in _searched(messages, document.data) if spans is None else spans:
-        own[start + 1 : end + 1] = 1
-    before, encoding = own.cumsum(), document.encoding
-    return Chat(document, before[encoding.ends] == before[encoding.starts], spans is not None)
+def text_spans(chat: Chat, chosen: Callable[[dict[str, Any]], bool]) -> tuple[list[Span], bool]:
+    """Where the chosen messages' texts are in the prompt's bytes, and whether that is certain."""
+    messages, data = chat.conversation["messages"], chat.document.data
+    for bracket in (_bracket_around, _bracket_inside):  # A template may trim or cut up the texts.
+        marked = [each_text(each, bracket) if chosen(each) else each for each in messages]
+        rendered = chat.prompt_of(chat.conversation | {"messages": marked})
+        if (
+            rendered is not None
+            and (spans := _bracketed_spans(rendered.encode(), data)) is not None
+        ):
+            return spans, True
+    return [span for message, span in _searched(messages, data) if chosen(message)], False
+
+
+def _attempt(
+    tokenizer: Tokenizer, template: str, conversation: Conversation, generation_prompt: bool
+) -> str | None:
+    try:
+        return prompt(tokenizer, template, conversation, generation_prompt)
+    except ExplorerError:
+        return None
+
+
+def _bracket_around(text: str) -> str:
+    return f"{_OPEN}{text}{_CLOSE}" if text else text
 
 
 def _bracket_inside(text: str) -> str:
@@ -76,10 +140,13 @@ def _bracketed_spans(marked: bytes, plain: bytes) -> list[Span] | None:
     return list(zip(ends[::2], ends[1::2], strict=False))
 
 
-def _searched(messages: list[Any], data: bytes) -> Iterator[Span]:
+def _searched(messages: list[Any], data: bytes) -> Iterator[tuple[Any, Span]]:
     end = 0
-    for text in texts_of(messages):
-        wanted = well_formed(text).strip().encode()
-        if (start := data.find(wanted, end)) >= 0:
-            end = start + len(wanted)
-            yield start, end
+    for message in messages:
+        spans = []
+        for text in texts_of(message):  # A template writes a message's keys in its own order.
+            wanted = well_formed(text).strip().encode()
+            if wanted and (start := data.find(wanted, end)) >= 0:
+                spans.append((start, start + len(wanted)))
+        yield from ((message, span) for span in sorted(spans))
+        end = min((stop for start, stop in spans), default=end)
