@@ -2,20 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain
 
+from explorer.analysis.ids.mask import Mask, mask_of
 from explorer.analysis.ids.pasted import Pasted
+from explorer.analysis.ids.spellings import Row
 from explorer.display.text import counted, shortened, visible
 from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
+from explorer.translation import _
 
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _MOST_NAMED = 8
+_MOST_CHECKED = 100  # sequences, each of which is encoded again
 
 
 @dataclass(frozen=True)
@@ -23,21 +27,60 @@ class Decoded:
     text: str
     unknown: str  # a sentence that names the ids outside the vocabulary, if there are any
     notes: tuple[str, ...]
+    mask: Mask | None = None  # of a single sequence that was pasted with its labels
 
 
 def decode(pasted: Pasted, tokenizer: Tokenizer) -> Decoded:
-    if pasted.ids is None:
-        notes = (*pasted.notes, *_invalid([pasted.data], None))
-        return Decoded(pasted.data.decode(errors="replace"), "", notes)
-    ids, vocabulary = pasted.ids, tokenizer.vocabulary
+    """The sequences joined in order, with the notes on each of them."""
+    rows, notes = pasted.sequences, list(pasted.notes)
+    for number, row in enumerate(rows[:_MOST_CHECKED], 1):
+        one = decode_row(row, tokenizer)
+        own = (*((one.mask.summary, *one.mask.warnings) if one.mask else ()), *one.notes)
+        if len(rows) == 1:
+            return replace(one, notes=(*notes, *own))
+        notes += [_("Sequence {number}: {note}").format(number=number, note=note) for note in own]
+    if rows[_MOST_CHECKED:]:
+        message = _("Only the first {count} sequences were checked for anything odd.")
+        notes.append(message.format(count=_MOST_CHECKED))
+    ids = [id for row in rows for id in row.ids or ()]
+    return Decoded(text_of(joined(rows, tokenizer), tokenizer), _unknown(ids, tokenizer), (*notes,))
+
+
+def joined(rows: Sequence[Row], tokenizer: Tokenizer) -> Row:
+    """The sequences as one, so that a character may span two of them."""
+    ids = [id for row in rows for id in row.ids or ()]
+    if all(row.data is None for row in rows):
+        return Row(ids)
+    parts = (_bytes(row.ids or [], tokenizer) if row.data is None else [row.data] for row in rows)
+    data = b"".join(chain.from_iterable(parts))
+    return Row(None if any(row.ids is None for row in rows) else ids, data)
+
+
+def text_of(row: Row, tokenizer: Tokenizer) -> str:
+    if row.data is not None:
+        return row.data.decode(errors="replace")
+    return tokenizer.decode(id for id in row.ids or () if id in tokenizer.vocabulary)
+
+
+def decode_row(row: Row, tokenizer: Tokenizer) -> Decoded:
+    ids, text = row.ids, text_of(row, tokenizer)
+    if ids is None:
+        return Decoded(text, "", (*row.notes, *_invalid([row.data or b""], None)))
+    places = [place for place, id in enumerate(ids) if id in tokenizer.vocabulary]
+    known = [ids[place] for place in places]
+    decoded = text if row.data is None else tokenizer.decode(known)
+    unstable = _unstable(known, places, decoded, tokenizer) if known else ()
+    notes = (*row.notes, *_invalid(_bytes(ids, tokenizer), ids), *unstable)
+    mask = mask_of(ids, row.labels, tokenizer) if row.labels else None
+    return Decoded(text, _unknown(ids, tokenizer), notes, mask)
+
+
+def _bytes(ids: list[int], tokenizer: Tokenizer) -> list[bytes]:
+    vocabulary = tokenizer.vocabulary
     parts: list[bytes] = []
     for block in blocks(len(ids), 2000):
         parts += [vocabulary.bytes_of(id) if id in vocabulary else b"" for id in ids[block]]
-    places = [place for place, id in enumerate(ids) if id in vocabulary]
-    known = [ids[place] for place in places]
-    text = tokenizer.decode(known)
-    notes = (*pasted.notes, *_invalid(parts, ids), *_unstable(known, places, text, tokenizer))
-    return Decoded(text, _unknown(ids, tokenizer), notes)
+    return parts
 
 
 def first_difference(a: list[int], b: list[int]) -> int | None:

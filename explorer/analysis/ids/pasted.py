@@ -1,137 +1,183 @@
-"""Reads ids, token spellings or hex in the shapes that logs print them."""
+"""Reads a paste: chooses among its lists, and gives the sequences that they hold."""
 
-import ast
 import re
-import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from explorer.analysis.ids import bare
+from explorer.analysis.ids.lists import Listed, find_lists
+from explorer.analysis.ids.logs import cleaned, unfenced
+from explorer.analysis.ids.mask import labels_by_list
+from explorer.analysis.ids.roles import Role
+from explorer.analysis.ids.spellings import Row, in_quotes, look_up
 from explorer.display.text import shortened, visible
-from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
-from explorer.engine.stages.stage import SPACE_MARK
 from explorer.engine.vocabulary import Vocabulary
 from explorer.errors import ExplorerError
+from explorer.progress import checkpoint
+from explorer.translation import _
 
-_ID = re.compile(r"-?[0-9]{1,18}")
-_WORD = re.compile(r"[^\s,;\[\](){}]+")
-_WRAPPING = re.compile(
-    r"\b[A-Za-z_][\w.]{0,40}\(|\b(?:device|dtype)=[^\s,)]+|\bshape=\([0-9, ]*\)|^[A-Za-z_ ]+[:=]"
-)
-_ROW = r"\[[-0-9\s,.…]*+\]"
-_LIST = rf"\[(?:[-0-9\s,.…]++|{_ROW})*+\]"
-_NAMED_LIST = re.compile(
-    rf"(?:(?<!type_)(?<!position_)ids|tokens)['\"]?\s*[:=]\s*(?:[\w.]+\()?({_LIST})"
-)
-_ELLIPSES = ("...", "…")
-_HEX = re.compile(r"(?:[0-9A-Fa-f]{2})+")
-_HEX_WRAPPING = re.compile(r"0x|\\x|[\s,|:\[\]]|^b?['\"]|['\"]$")
-_QUOTED = re.compile(r"""b?(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")""")
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
 class Pasted:
-    form: str
-    ids: list[int] | None  # None where only the bytes are known
-    data: bytes = b""
+    form: str  # "ids", "tokens" or "hex"
+    sequences: tuple[Row, ...]
     notes: tuple[str, ...] = ()
+    lists: tuple[Listed, ...] = ()  # all that were found, if there was a choice to make
+    used: tuple[Listed, ...] = ()
+    masks: tuple[Listed, ...] = ()  # the training labels that go with those
+
+    @property
+    def ids(self) -> list[int] | None:
+        """Those of all sequences in order, or None if any has only bytes."""
+        if any(row.ids is None for row in self.sequences):
+            return None
+        return [id for row in self.sequences for id in row.ids or ()]
+
+    @property
+    def left_out(self) -> list[Listed]:
+        used = {listed.number for listed in self.used}
+        used |= {listed.number for listed in self.masks}
+        return [listed for listed in self.lists if listed.number not in used]
+
+    @property
+    def choice(self) -> str:
+        """Says which lists were used and which were left out."""
+        used = _names((*self.used, *self.masks))
+        if left_out := self.left_out:
+            message = _("Used: {used}. Left out: {others}.")
+            return message.format(used=used, others=_names(left_out))
+        if any(listed.label for listed in self.used):
+            return _("Used: {used}.").format(used=used)
+        return ""
 
 
-def read_pasted(written: str, vocabulary: Vocabulary, form: str | None = None) -> Pasted:
-    """`form` is "ids", "tokens" or "hex". Without it, the text's look decides."""
-    written = written.strip().removeprefix("\ufeff")
-    form = form or _form_of(written)
-    if form == "ids":
-        return _ids(written)
-    return _hex(written) if form == "hex" else _tokens(written, vocabulary)
+class ListRefused(ExplorerError):
+    """The paste was not read, but it has `lists` that the user may choose from."""
+
+    def __init__(self, message: str, lists: Sequence[Listed]) -> None:
+        super().__init__(message)
+        self.lists = tuple(lists)
 
 
-def _form_of(written: str) -> str:
-    if not re.search(r"[^-0-9\s,\[\]]", written):
-        return "ids"
-    if _is_string_list(written) or re.search(f"[ĠĊ{SPACE_MARK}]|##|<0x", written):
-        return "tokens"
-    digits = _HEX_WRAPPING.sub("", written)
-    if _HEX.fullmatch(digits) and re.search(r"[A-Fa-f|x]", written) and re.search(r"\d", written):
-        return "hex"
-    words = _WORD.findall(_bare(written))
-    numbers = sum(bool(re.match(r"-?[0-9]", word)) for word in words)
-    return "ids" if 2 * numbers >= len(words) else "tokens"
+def read_pasted(
+    written: str, vocabulary: Vocabulary, form: str | None = None, chosen: Sequence[str] = ()
+) -> Pasted:
+    """`form` is "ids", "tokens" or "hex", and `chosen` has labels or numbers of lists.
+
+    Without them, the paste's look and its labels decide.
+    """
+    written = cleaned(written)
+    inner = unfenced(written)
+    if form == "hex" or (form is None and not chosen and bare.looks_like_hex(inner)):
+        return Pasted("hex", (Row(None, bare.read_hex(inner)),))
+    lists = [] if bare.only_spellings(inner, vocabulary) else _lists(written)
+    if chosen:
+        used = _named(lists, chosen)
+    elif not (used := _best(lists, vocabulary, form, inner)):
+        lists, used = [], [bare.read_bare(inner, vocabulary, form)]
+    labels, notes = labels_by_list(lists, used)
+    rows = [row for one in used for row in _rows(one, lists, vocabulary, labels.get(one.number))]
+    form = "ids" if all(listed.numeric for listed in used) else "tokens"
+    notes = [*_gaps(used), *notes]
+    found = (tuple(lists), tuple(used), tuple(labels.values())) if lists else ((), (), ())
+    return Pasted(form, tuple(rows), tuple(notes), *found)
 
 
-def _bare(written: str) -> str:
-    """Without the log line, the attention mask or the call that surrounds the ids."""
-    if not re.search("[A-Za-z]", written):
-        return written
-    if named := _NAMED_LIST.findall(written):
-        return " ".join(named)
-    if lists := [found for found in re.findall(_LIST, written) if "," in found]:
-        return " ".join(lists)
-    return _WRAPPING.sub(" ", written)
+def name_of(listed: Listed) -> str:
+    if listed.label:
+        return shortened(visible(listed.label[:80]).replace("␣", " "), 40)
+    return _("list {number}").format(number=listed.number)
 
 
-def _ids(written: str) -> Pasted:
-    bare = _bare(written)
-    words = _WORD.findall(bare)
-    numbers = [word for word in words if word not in _ELLIPSES]
-    for word in numbers:
-        if not _ID.fullmatch(word):
-            raise ExplorerError(f"{_quoted(word)} is not an id. Ids are whole numbers.")
-    notes = []
-    if len(numbers) < len(words):
-        notes.append("The log left ids out at “...”. Print them with .tolist() to get them all.")
-    if (rows := len(re.findall(_ROW, bare))) > 1:
-        notes.append(f"The {rows:,} lists are read as one, in order.")
-    return Pasted("ids", list(map(int, numbers)), notes=tuple(notes))
+def _lists(written: str) -> list[Listed]:
+    if re.fullmatch(r"[-0-9\s,.…\[\]]*+", written):
+        # With no words about, a number outside the brackets is an id too: one was not copied.
+        depth = 0
+        for part in re.findall(r"[\[\]]|\d+", written):
+            depth += {"[": 1, "]": -1}.get(part, 0)
+            if depth <= 0 and part.isdigit():
+                return []
+    return find_lists(written)
 
 
-def _hex(written: str) -> Pasted:
-    try:
-        return Pasted("hex", None, bytes.fromhex(_HEX_WRAPPING.sub("", written)))
-    except ValueError:
-        raise ExplorerError("This is not hex. Write two digits for each byte: E4 BD A0.") from None
+def _named(lists: list[Listed], chosen: Sequence[str]) -> list[Listed]:
+    used = []
+    for name in chosen:
+        found = [one for one in lists if name in (str(one.number), f"list {one.number}")]
+        found = found or [one for one in lists if one.label.casefold() == name.casefold()]
+        if not found and not lists:
+            raise ExplorerError(_("The paste has no lists to choose from."))
+        if not found:
+            message = _("The paste has no list {name}. It has: {names}.")
+            raise ListRefused(message.format(name=in_quotes(name), names=_names(lists)), lists)
+        used += found
+    return used
 
 
-def _tokens(written: str, vocabulary: Vocabulary) -> Pasted:
-    words = _words(written)
-    ids = [vocabulary.id_of(word) if isinstance(word, str) else None for word in words]
-    if None not in ids:
-        return Pasted("tokens", [id for id in ids if id is not None])
-    note = (
-        f"{_quoted(words[ids.index(None)])} is not spelled as a token of this vocabulary, "
-        "so there is a text but no ids."
-    )
-    g_form = SPACE_MARK not in written and (vocabulary.byte_level or "Ġ" in written)
-    return Pasted("tokens", None, b"".join(_bytes(word, g_form) for word in words), (note,))
+def _best(
+    lists: list[Listed], vocabulary: Vocabulary, form: str | None, written: str
+) -> list[Listed]:
+    """The lists of the best role, or none if the paste should be read as bare words."""
+    fitting = [one for one in lists if form is None or one.numeric == (form == "ids")]
+    if form == "tokens" and not fitting:
+        fitting = [one for one in lists if one.role is Role.TOKENS]
+    if len(lists) > 1 or any(one.label for one in lists):
+        fitting = [one for one in fitting if not _other_strings(one, vocabulary)]
+    role = min((one.role for one in fitting), default=Role.OTHER)
+    best = [one for one in fitting if one.role is role]
+    if role is Role.ASIDE and not any(one.label for one in best) and _has_words(written):
+        role = Role.OTHER
+        if all(vocabulary.id_of(word) is not None for word in written.split()):
+            return []
+    if role is not Role.OTHER:
+        return best
+    if lists and (form != "tokens" or any(one.label for one in lists)):
+        message = _("No list here looks like ids or tokens. The paste has: {names}.")
+        raise ListRefused(message.format(names=_names(lists)), lists)
+    return []
 
 
-def _words(written: str) -> Sequence[str | bytes]:
-    if _is_string_list(written):
-        return _strings(written)
-    if written[0:1] + written[-1:] == "[]" and re.search(r"\S, ", written):  # [Hello, Ġworld]
-        return re.split(r",\s+", written[1:-1].strip())
-    return written.split()
+def _has_words(written: str) -> bool:
+    return bool(re.search(r"[^\W\d]", written))
 
 
-def _is_string_list(written: str) -> bool:
-    rest, count = _QUOTED.subn("", written)
-    return count > 0 and not re.search(r"[^\s,\[\]()]", rest)
+def _other_strings(listed: Listed, vocabulary: Vocabulary) -> bool:
+    """Whether it holds strings that neither its label nor the vocabulary calls tokens."""
+    unnamed = listed.role is Role.UNNAMED_TOKENS
+    return unnamed and any(look_up(row, vocabulary).ids is None for row in listed.rows)
 
 
-def _strings(written: str) -> list[str | bytes]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about escapes such as \d
-            return [ast.literal_eval(quoted) for quoted in _QUOTED.findall(written)]
-    except (SyntaxError, ValueError):
-        raise ExplorerError("A quoted token has a broken escape, such as \\x or \\u.") from None
+def _rows(
+    listed: Listed, lists: list[Listed], vocabulary: Vocabulary, labels: Listed | None
+) -> Iterator[Row]:
+    if listed.stray:
+        message = _("{word} is not an id. Ids are whole numbers.")
+        raise ListRefused(message.format(word=in_quotes(listed.stray)), lists)
+    name = name_of(listed) if lists else ""
+    for number, items in enumerate(listed.rows):
+        checkpoint()
+        row = look_up(items, vocabulary)
+        strings = (item for item in items if isinstance(item, str) and row.ids is None)
+        if text := next((item for item in strings if re.search(r"\w\W?\s\w", item)), ""):
+            message = _("{text} is a text, not a token. Encode it to get its ids.")
+            raise ListRefused(message.format(text=in_quotes(text)), lists)
+        own = list(map(int, labels.rows[number])) if labels else None
+        yield replace(row, name=name, labels=own)
 
 
-def _bytes(word: str | bytes, g_form: bool) -> bytes:
-    if isinstance(word, bytes):
-        return word
-    if word in BYTE_OF_SPELLING:
-        return bytes([BYTE_OF_SPELLING[word]])
-    return (g_form and from_g_form(word)) or word.replace(SPACE_MARK, " ").encode(errors="replace")
+def _gaps(used: list[Listed]) -> Iterator[str]:
+    if any(listed.elided for listed in used):
+        yield _("The log left ids out at “...”. Print them with .tolist() to get them all.")
+    if any(listed.cut_off for listed in used):
+        yield _("A list is cut off before its closing bracket, so its end may be missing or wrong.")
+    if any(listed.first_missing for listed in used):
+        yield _("The first token is missing, because logprobs have no entry for it.")
 
 
-def _quoted(word: str | bytes) -> str:
-    return f"“{shortened(visible(word[:80]), 40)}”"
+def _names(lists: Sequence[Listed]) -> str:
+    counts = Counter(map(name_of, lists))
+    names = [name if count == 1 else f"{name} (×{count:,})" for name, count in counts.items()]
+    return ", ".join(names[:_MOST_NAMED]) + (", …" if names[_MOST_NAMED:] else "")

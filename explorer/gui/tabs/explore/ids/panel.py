@@ -209,5 +209,5 @@ def _heading(title: Label, tool: QWidget) -> QHBoxLayout:
 
 def _amount(pasted: Pasted) -> str:
     if pasted.ids is None:
-        return counted(len(pasted.data), "byte")
+        return counted(sum(len(row.data or b"") for row in pasted.sequences), "byte")
     return counted(len(pasted.ids), "id" if pasted.form == "ids" else "token")

@@ -1,0 +1,65 @@
+"""Takes off what terminals and loggers add to a paste, and rewrites llama.cpp's lists.
+
+llama.cpp does not escape the quotes and line ends in its tokens, so no parser could follow them.
+"""
+
+import re
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
+_PROCESS = re.compile(
+    r"^(?:\[(?:rank|default)\d+\]:|\([\w .:-]{1,40}pid=\d+[^)\n]{0,40}\)|[\w.-]{1,40}-\d+ +\| )",
+    re.MULTILINE,
+)
+_FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[\w+-]*+[ \t\r]*+$", re.MULTILINE)
+_TOKEN_LINE = re.compile(r"(?<![\w.-])(\d+) -> '|\btoken +\d+: +(\d+) '")
+_PAIR = re.compile(r"': ?(\d+)(?=, '| ?\]|,?\s*$)")
+
+
+def cleaned(written: str) -> str:
+    """Without colours, and without the process's name that precedes each line of a long list."""
+    return _PROCESS.sub("", _COLOUR.sub("", written)).strip().removeprefix("\ufeff").strip()
+
+
+def unfenced(written: str) -> str:
+    """What is inside Markdown's code fences or backticks, or all if there are none."""
+    parts = _FENCE.split(written)
+    if len(parts) > 2:
+        return "\n".join(parts[1::2]).strip()
+    inner = written.strip("`")
+    return (
+        inner if inner and written[0] == written[-1] == "`" and inner == inner.strip() else written
+    )
+
+
+def with_plain_lists(written: str) -> str:
+    """
+    >>> with_plain_lists("eval: [ 'It':1026, ''s':338 ]")
+    'eval: [1026, 338]'
+    >>> with_plain_lists("1026 -> 'It'\\n 338 -> ''s'")
+    'tokens: [1026, 338]'
+    """
+    lines: list[str | list[str]] = []
+    ids: list[str] | None = None  # those of the table that is being read
+    for line in _FENCE.sub("", written).split("\n"):
+        if match := _TOKEN_LINE.search(line):
+            if ids is None:
+                lines.append(ids := [])
+            ids.append(match[1] or match[2])
+        elif ids is not None and line.strip() in ("...", "…"):
+            ids.append("...")
+        else:
+            if re.search(r"prompt|tokens", line):
+                ids = None
+            lines.append(_without_pairs(line))
+    return "\n".join(
+        line if isinstance(line, str) else f"tokens: [{', '.join(line)}]" for line in lines
+    )
+
+
+def _without_pairs(line: str) -> str:
+    start = line.find("[ '")
+    pairs = list(_PAIR.finditer(line, start)) if start >= 0 else []
+    if not pairs:
+        return line
+    ids = ", ".join(pair[1] for pair in pairs)
+    return f"{line[:start]}[{ids}{line[pairs[-1].end() :].lstrip()}"
