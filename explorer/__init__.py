@@ -4,23 +4,67 @@ tokenizer = explorer.load("gpt2")
 tokenizer.encode("Hello 你好").ids
 """
 
+from collections.abc import Iterable
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from explorer.errors import ExplorerError
 
 if TYPE_CHECKING:
-    from explorer.engine.tokenizer import Tokenizer
+    from concurrent.futures import Executor
 
-__all__ = ["ExplorerError", "load"]
+    from explorer.api.tokenizer import Tokenizer
+
+__all__ = ["ExplorerError", "load", "stats", "view"]
 __version__ = "0.1.0"
 
 
-def load(source: str | PathLike[str], pattern: str | None = None) -> "Tokenizer":
+def load(source: object, pattern: str | None = None) -> "Tokenizer":
     """The tokenizer in a file or folder, or with that catalogue name or Hugging Face id.
 
+    `source` may also be a tokenizer object of tokenizers, transformers or tiktoken.
     `pattern` is the split pattern, by name or in full, for a rank file that we do not know.
     """
-    from explorer.vocabularies import sources
+    from explorer.api import tokenizer
 
-    return sources.load(source, pattern)
+    return tokenizer.load(source, pattern)
+
+
+def stats(
+    data: str | PathLike[str] | Iterable[Any],
+    tokenizer: object,
+    *,
+    field: str | None = None,
+    group_by: str | None = None,
+    limit: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    executor: "Executor | None" = None,
+    add_special: bool = False,
+    parse_special: bool = True,
+    rows: str | PathLike[str] | None = None,
+) -> list[dict[str, Any]]:
+    """What the `stats` command prints as JSON, for paths or any iterable of texts or rows.
+
+    `tokenizer` is anything that `load` takes or returns, or a list of such.
+    """
+    from explorer.api.stats import stats
+
+    return stats(
+        *(data, tokenizer, field, limit, rows),
+        group_by=group_by,
+        sample=sample,
+        seed=seed,
+        jobs=jobs,
+        executor=executor,
+        add_special=add_special,
+        parse_special=parse_special,
+    )
+
+
+def view(tokenizer: object, text: str | None = None) -> None:
+    """Opens the window on the text, in another process, without waiting for it to be closed."""
+    from explorer.api import arguments, view
+
+    view.view(load(tokenizer), arguments.optional_text("text", text))

@@ -4,6 +4,7 @@ import io
 import re
 import sys
 import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -24,6 +25,12 @@ def use_utf8() -> None:
 
 def safe(text: str, mark: str = "‹U+{:04X}›") -> str:
     return _UNSAFE.sub(lambda match: mark.format(ord(match[0])), text)
+
+
+def width(text: str) -> int:
+    """In a terminal's cells."""
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
 
 
 def note(message: str) -> None:

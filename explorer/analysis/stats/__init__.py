@@ -1,0 +1,1 @@
+"""What a data set costs: tokens per row, by vocabulary and by group."""

@@ -1,0 +1,178 @@
+"""Counts the tokens of many texts, without the spans that encoding works out."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress, repeat
+
+import numpy as np
+
+from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets, utf8_widths
+from explorer.engine.bytemap import to_g_form
+from explorer.engine.stages.added_tokens import Placed
+from explorer.engine.stages.category_matching import match_lengths
+from explorer.engine.stages.normalizers import Unicode
+from explorer.engine.stages.patterns import GPT2, NAMED
+from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Split
+from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.unicode import char_set
+from explorer.errors import ExplorerError
+
+_CACHED_BYTES = 40_000_000  # of memory, shared by the vocabularies of one process
+_ENTRY_BYTES = 90  # what a dict spends on a key, beyond its text
+_SEPARATOR = 0xFF  # UTF-8 never has it
+
+
+@dataclass
+class Counts:
+    """Arrays with an entry for each text."""
+
+    tokens: Ints
+    unknown: Ints  # tokens
+    lost: Ints  # characters, white space aside, that are dropped or become the unknown token
+    template: Ints  # tokens that a chat template added
+    failures: dict[int, str] = field(default_factory=dict)  # why, by the text's place
+
+    @classmethod
+    def zeros(cls, size: int) -> "Counts":
+        return cls(*np.zeros((4, size), np.int64))
+
+
+class TokenCounter:
+    """Gives the lengths of what `Tokenizer.encode_batch` gives, several times as fast.
+
+    For a byte-level vocabulary with a named split pattern, a text's count is the sum of its
+    pre-tokens' counts, which are cached. Every other text goes through the engine.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, share: float = 1) -> None:
+        """`share` is this counter's part of the memory for caches."""
+        self.tokenizer = tokenizer
+        self._pattern = _only_pattern(tokenizer)
+        added = [re.escape(token.content) for token in tokenizer.added_tokens]
+        self._added = re.compile("|".join(added)) if added and self._pattern else None
+        self._cache: dict[bytes, int] = {}
+        self._cached_bytes, self._most_bytes = 0, _CACHED_BYTES * share
+
+    def count(self, texts: Sequence[str], parse_special: bool = True) -> Counts:
+        """The texts must be `well_formed`. One that cannot be encoded is among the failures."""
+        counts, plain = Counts.zeros(len(texts)), self._plain(texts)
+        if plain.any():
+            tokens = self._from_pre_tokens(list(compress(texts, plain.tolist())))
+            if tokens is None:
+                plain[:] = False
+            else:
+                counts.tokens[plain] = tokens
+        self._with_engine(texts, np.flatnonzero(~plain), counts, parse_special)
+        return counts
+
+    def _plain(self, texts: Sequence[str]) -> Mask:
+        """The texts that nothing but the split pattern changes before the model."""
+        plain = np.full(len(texts), self._pattern is not None)
+        if self._added and self._added.search("".join(texts)):
+            plain &= [match is None for match in map(self._added.search, texts)]
+        if self._pattern and self.tokenizer.normalizers:
+            plain &= [unicodedata.is_normalized("NFC", text) for text in texts]
+        return plain
+
+    def _from_pre_tokens(self, texts: list[str]) -> Ints | None:
+        assert self._pattern
+        text, bounds = "".join(texts), offsets(lengths(texts))
+        if not text:
+            return np.zeros(len(texts), np.int64)
+        edges = offsets(match_lengths(self._pattern, code_points(text), bounds))
+        data, cuts = np.frombuffer(text.encode(), np.uint8), edges[1:-1]
+        if len(data) > len(text):
+            cuts = np.flatnonzero(data & 0xC0 != 0x80)[cuts]
+        # One split makes the strings several times as fast as a slice for each.
+        words = np.insert(data, cuts, _SEPARATOR).tobytes().split(bytes([_SEPARATOR]))
+        tokens = np.fromiter(map(self._cache.get, words, repeat(0)), np.int64, len(words))
+        if len(missing := np.flatnonzero(tokens == 0)):
+            new = list(map(words.__getitem__, missing.tolist()))
+            if (found := self._learn(list(dict.fromkeys(new)))) is None:
+                return None
+            tokens[missing] = list(map(found.__getitem__, new))
+        return np.diff(offsets(tokens)[np.searchsorted(edges, bounds)])
+
+    def _learn(self, words: list[bytes]) -> dict[bytes, int] | None:
+        """Counts and caches new pre-tokens. None if the vocabulary cannot spell them all."""
+        model, bounds = self.tokenizer.model, offsets(lengths(words))
+        spelled = to_g_form(b"\xff".join(words)).split(to_g_form(b"\xff"))
+        try:
+            ids, starts, ends = model.tokenize_words(spelled)
+        except ExplorerError:
+            return None
+        if (ends - starts).sum() != bounds[-1] or (ids == model.unk_id).any():
+            return None
+        found = dict(zip(words, np.diff(np.searchsorted(starts, bounds)).tolist(), strict=True))
+        if self._cached_bytes > self._most_bytes:
+            self._cache, self._cached_bytes = {}, 0  # common words are back within a batch
+        self._cache.update(found)
+        self._cached_bytes += int(bounds[-1]) + _ENTRY_BYTES * len(words)
+        return found
+
+    def _with_engine(
+        self, texts: Sequence[str], which: Ints, counts: Counts, parse_special: bool
+    ) -> None:
+        """Halves the batch until each text that fails stands alone."""
+        if not len(which):
+            return
+        chosen, tokenizer = [texts[place] for place in which.tolist()], self.tokenizer
+        try:
+            tokens = tokenizer.place(tokenizer.stages(chosen, parse_special))
+        except ExplorerError as error:
+            if len(which) == 1:
+                counts.failures[int(which[0])] = str(error)
+            else:
+                for half in np.array_split(which, 2):
+                    self._with_engine(texts, half, counts, parse_special)
+            return
+        unknown = _unknown(tokenizer, tokens)
+        counts.tokens[which] = np.bincount(tokens.stretch, minlength=len(which))
+        counts.unknown[which] = np.bincount(tokens.stretch[unknown], minlength=len(which))
+        lost = np.flatnonzero(lost_characters(tokenizer, tokens, "".join(chosen)))
+        counts.lost[which] = np.diff(np.searchsorted(lost, offsets(lengths(chosen))))
+
+
+def lost_characters(tokenizer: Tokenizer, tokens: Placed, text: str) -> Mask:
+    """For each character but white space, whether it is in no token or in an unknown one."""
+    codes = code_points(text)
+    edges = offsets(utf8_widths(codes))
+    size = int(edges[-1]) + 1
+
+    def touched(which: Mask) -> Mask:
+        opened = np.bincount(tokens.starts[which], minlength=size)
+        inside = np.cumsum(opened - np.bincount(tokens.ends[which], minlength=size)) > 0
+        result: Mask = np.logical_or.reduceat(inside, edges)[:-1]
+        return result
+
+    lost = ~touched(tokens.starts < tokens.ends)
+    if (unknown := _unknown(tokenizer, tokens) & (tokens.pre_token >= 0)).any():
+        lost |= touched(unknown)
+    result: Mask = lost & ~char_set("space")[codes]
+    return result
+
+
+def _unknown(tokenizer: Tokenizer, tokens: Placed) -> Mask:
+    unk_id = tokenizer.model.unk_id
+    unknown: Mask = tokens.ids == (-1 if unk_id is None else unk_id)
+    return unknown
+
+
+def _only_pattern(tokenizer: Tokenizer) -> str | None:
+    """The named pattern, if it and the spelling of bytes are all that pre-tokenizing does."""
+    if tokenizer.normalizers not in ((), (Unicode("NFC"),)) or not tokenizer.model.local:
+        return None
+    if not all(unicodedata.is_normalized("NFC", each.content) for each in tokenizer.added_tokens):
+        return None
+    match tokenizer.pre_tokenizers:
+        case (ByteLevel(add_prefix_space=False, use_regex=True),):
+            return GPT2
+        case (
+            Split(pattern=pattern, behavior=behavior, invert=invert),
+            ByteLevel(add_prefix_space=False, use_regex=False),
+        ) if (behavior, invert) in ((Behavior.ISOLATED, False), (Behavior.REMOVED, True)):
+            named = pattern.source in NAMED.values() and pattern.dialect.unicode == "16"
+            return pattern.source if named else None
+    return None

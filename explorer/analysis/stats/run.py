@@ -1,0 +1,138 @@
+"""Counts a stream of rows: the one entry point of the tab, the command and `explorer.stats`."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.analysis.stats import pool
+from explorer.analysis.stats.batches import Content, Task, content_of, text_of
+from explorer.analysis.stats.export import writing_rows
+from explorer.analysis.stats.results import MOST_GROUPS, OTHER_GROUPS, Stats
+from explorer.analysis.stats.tally import Tally
+from explorer.corpus.rows import Row, RowStream
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.progress import report
+from explorer.translation import _
+
+_FIRST_BATCH, _BATCH = 64_000, 512_000  # characters; batches double, so the first comes soon
+_ROW_CHARACTERS = 25  # what a row counts for beyond its text, which bounds the rows of a batch
+_BATCH_ON_DISK = 4_000_000  # bytes, for rows whose other columns are large
+_SECONDS_BETWEEN_PARTIALS = 0.5
+
+
+@dataclass(frozen=True)
+class Options:
+    group_by: str | None = None  # a column; None is by script
+    parse_special: bool = True
+    add_special: bool = False
+    sample: int | None = None  # count only this many rows, chosen at random
+    seed: int = 0
+    jobs: int | None = None
+    executor: Executor | None = None
+    keep_rows: bool = False  # some of each group's, for `details`
+    rows_file: Path | None = None  # gets a count for every row, as CSV
+
+
+def count_rows(
+    stream: RowStream,
+    tokenizers: Sequence[Tokenizer],
+    options: Options | None = None,
+    on_partial: Callable[[Stats], object] | None = None,
+) -> Stats:
+    """`on_partial` gets the figures so far: regularly, and once more if the work is cut short."""
+    options, tokenizers = options or Options(), tuple(tokenizers)
+    task = Task(tokenizers, options.parse_special, options.add_special, options.group_by is None)
+    tally = Tally(len(tokenizers), options.keep_rows)
+    rows: Iterable[Row] = (
+        _sampled(stream, options.sample, options.seed) if options.sample else stream
+    )
+    sampled = len(rows) if isinstance(rows, list) and len(rows) < stream.rows else 0
+
+    def stats(partial: bool) -> Stats:
+        notes = (*stream.notes(), *_notes(tally, sampled, stream.rows))
+        figures = tokenizers, tally.groups(), options.group_by, tally.failures()
+        return Stats(*figures, stream.skipped, notes, partial, stream.rows if sampled else None)
+
+    batches = _checked(_batches(rows, stream), tokenizers)
+    due = 0.0
+    try:
+        with (
+            writing_rows(options.rows_file, tokenizers) as write,
+            closing(pool.counted(task, batches, options.jobs, options.executor)) as results,
+        ):
+            for batch, (counts, scripts) in results:
+                groups = scripts or [row.cell(options.group_by or "") for row in batch]
+                tally.add(batch, groups, counts)
+                write(batch, groups, counts)
+                # A sample is in the order of the file, so a part of it is no sample.
+                if on_partial and not sampled and (start := time.monotonic()) >= due:
+                    on_partial(stats(partial=True))
+                    now = time.monotonic()
+                    due = now + max(_SECONDS_BETWEEN_PARTIALS, 10 * (now - start))
+                done = (tally.rows, sampled) if sampled else (stream.done, stream.total)
+                report(_("Counting tokens"), *done)
+    except BaseException:
+        if on_partial and tally.rows and not sampled:
+            on_partial(stats(partial=True))
+        raise
+    result = stats(partial=False)
+    if result.groups.keys() == {None, ""}:
+        message = _("No row has a value in the column “{name}”. Group by another one.")
+        raise ExplorerError(message.format(name=options.group_by))
+    return result
+
+
+def _batches(rows: Iterable[Row], stream: RowStream) -> Iterator[tuple[list[Row], list[Content]]]:
+    batch: list[Row] = []
+    size, most, start = 0, _FIRST_BATCH, stream.done
+    for row in rows:
+        batch.append(row)
+        size += _ROW_CHARACTERS + len(row.text or text_of(content_of(row)))
+        if size >= most or stream.done - start > _BATCH_ON_DISK:
+            yield batch, list(map(content_of, batch))
+            batch, size, most, start = [], 0, min(2 * most, _BATCH), stream.done
+    if batch:
+        yield batch, list(map(content_of, batch))
+
+
+def _checked(
+    batches: Iterator[tuple[list[Row], list[Content]]], tokenizers: Sequence[Tokenizer]
+) -> Iterator[tuple[list[Row], list[Content]]]:
+    """Refuses messages at once if there is no template for them, or one that runs away."""
+    for number, (rows, contents) in enumerate(batches):
+        if number == 0 and all(row.messages for row in rows):
+            from explorer.analysis.chat.rows import try_template
+
+            for tokenizer in [each for each in tokenizers if each.chat.templates] or tokenizers:
+                try_template(tokenizer, rows[0].messages, rows[0].fields)
+        yield rows, contents
+
+
+def _sampled(stream: RowStream, size: int, seed: int) -> list[Row]:
+    """A reservoir sample, in the order of the stream."""
+    chance, kept = random.Random(seed).random, list[tuple[int, Row]]()
+    for number, row in enumerate(stream):
+        if number < size:
+            kept.append((number, row))
+        elif (place := int(chance() * (number + 1))) < size:
+            kept[place] = number, row
+        if not number % 5_000:
+            report(_("Choosing a sample"), stream.done, stream.total)
+    return [row for _number, row in sorted(kept)]
+
+
+def _notes(tally: Tally, sampled: int, population: int) -> Iterator[str]:
+    if sampled:
+        yield _(
+            "A random sample was counted: {count:,} of the {total:,} rows. Totals are estimates "
+            "for all rows, with 95% margins. The longest row may not be in the sample."
+        ).format(count=sampled, total=population)
+    if tally.overflowed:
+        yield _(
+            "The column has over {count:,} values. The rows of all later ones are in “{name}”."
+        ).format(count=MOST_GROUPS, name=OTHER_GROUPS)

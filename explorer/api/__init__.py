@@ -1,0 +1,1 @@
+"""What `import explorer` offers to scripts and notebooks. Nothing here imports Qt."""

@@ -1,0 +1,65 @@
+"""`explorer.stats`: the `stats` command for a script."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from explorer.analysis.stats.export import records
+from explorer.analysis.stats.run import Options, count_rows
+from explorer.api import arguments
+from explorer.api.tokenizer import load
+from explorer.corpus.rows import RowStream
+from explorer.errors import ExplorerError
+from explorer.translation import _
+
+_DATA = "str | Path | Iterable[Path] | Iterable[str] | Iterable[dict]"
+
+
+def stats(
+    data: Any, tokenizer: object, field: object, limit: object, rows: object, **given: Any
+) -> list[dict[str, Any]]:
+    if given["executor"] is not None and not isinstance(given["executor"], Executor):
+        raise arguments.wrong("executor", given["executor"], "concurrent.futures.Executor")
+    if rows is not None and not isinstance(rows, str | os.PathLike):
+        raise arguments.wrong("rows", rows, "str | Path")
+    for name in ("sample", "jobs"):
+        given[name] = arguments.optional_count(name, given[name])
+    given["seed"] = arguments.optional_count("seed", given["seed"], least=0) or 0
+    arguments.optional_text("group_by", given["group_by"])
+    limit = arguments.optional_count("limit", limit, least=0)
+    stream = _stream(data, arguments.optional_text("field", field))
+    several = tokenizer if isinstance(tokenizer, list | tuple) and tokenizer else [tokenizer]
+    options = Options(rows_file=None if rows is None else Path(rows), **given)
+    result = count_rows(stream, list(map(load, several)), options)
+    for note in stream.skip_notes():
+        warnings.warn(note, stacklevel=3)
+    return records(result, limit)
+
+
+def _stream(data: Any, field: str | None) -> RowStream:
+    """One string is a path. Among several, strings are texts unless they all name files."""
+    if isinstance(data, str | os.PathLike):
+        data = [Path(arguments.text("data", os.fspath(data)))]
+    if isinstance(data, list | tuple) and data and all(map(_is_path, data)):
+        return RowStream([Path(each).expanduser() for each in data], field)
+    if isinstance(data, Mapping) or hasattr(data, "columns"):
+        message = _("Iterating over a {kind} gives no rows. Pass one column, or a list of rows.")
+        raise ExplorerError(message.format(kind=type(data).__name__))
+    items = iter(arguments.iterable("data", data, _DATA))
+    first = list(islice(items, 1))
+    if first and isinstance(first[0], os.PathLike):
+        paths = [*first, *items]
+        if not all(isinstance(each, str | os.PathLike) for each in paths):
+            raise arguments.wrong("data", data, _DATA)
+        return _stream(list(map(Path, paths)), field)
+    return RowStream.of(chain(first, items), field)
+
+
+def _is_path(item: object) -> bool:
+    if isinstance(item, str):
+        return bool(Path(item).suffix) and os.path.isfile(item)  # noqa: PTH113 (it never raises)
+    return isinstance(item, os.PathLike)

@@ -1,0 +1,119 @@
+"""The `stats` command: what a data set costs."""
+
+import argparse
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.cli import console, options
+from explorer.translation import _
+
+if TYPE_CHECKING:
+    from explorer.analysis.stats.results import Stats
+
+_LISTED_FAILURES = 10
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "stats",
+        help=_("count the tokens of a data set"),
+        description=_("Count the tokens in each row of a data set."),
+    )
+    add = parser.add_argument
+    add("data", nargs="+", type=Path, metavar="DATA", help=_("tables, text files or folders"))
+    add("--vocab", action="append", metavar="V", help=f"{options.VOCABULARY_HELP}; may be repeated")
+    add("--pattern", metavar="P", help=_("the split pattern of an unknown rank file"))
+    add("--field", metavar="NAME", help=_("the column to count (default: text, or else messages)"))
+    add("--group-by", metavar="NAME", help=_("a column (default: each row's script)"))
+    add("--limit", type=_at_least(0), metavar="N", help=_("count the rows of over N tokens"))
+    add("--sample", type=_at_least(1), metavar="N", help=_("estimate from N random rows"))
+    add("--seed", type=int, default=0, metavar="N", help=_("of the sample (default: 0)"))
+    add("--jobs", type=_at_least(1), metavar="N", help=_("processes (default: one per core)"))
+    options.add_switches(parser)
+    add("--rows", type=Path, metavar="OUT.csv", help=_("write a count for every row"))
+    add("--format", choices=("table", "csv", "json"), default="table", help=_("default: table"))
+    add("--encoding", metavar="E", help=_("the files' encoding (default: detected)"))
+    parser.set_defaults(run=run)
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(written: str) -> int:
+        if (value := int(written)) < least:
+            raise argparse.ArgumentTypeError(_("it must be at least {least}").format(least=least))
+        return value
+
+    return number
+
+
+def run(args: argparse.Namespace) -> None:
+    from explorer.analysis.stats.run import Options, count_rows
+    from explorer.corpus.preview import preview
+    from explorer.corpus.rows import RowStream
+
+    stream = RowStream(args.data, args.field, args.encoding)
+    chosen = Options(
+        args.group_by and preview(args.data, args.encoding).find(args.group_by),
+        args.parse_special,
+        args.add_special,
+        args.sample,
+        args.seed,
+        args.jobs,
+        rows_file=args.rows,
+    )
+    tokenizers = [options.vocabulary(source, args.pattern) for source in args.vocab or [None]]
+    latest: dict[str, Stats] = {}
+    try:
+        with console.progress_bar():
+            stats = count_rows(stream, tokenizers, chosen, lambda now: latest.update(stats=now))
+    except KeyboardInterrupt:
+        if latest:
+            _print(latest["stats"], args)
+        raise
+    _print(stats, args)
+
+
+def _print(stats: "Stats", args: argparse.Namespace) -> None:
+    from explorer.analysis.languages.export import one_line
+    from explorer.analysis.stats import export, sentences
+
+    if args.format == "json":
+        print(console.safe(export.as_json(stats, args.limit), mark="\\u{:04x}"), end="")
+    elif args.format == "csv":
+        print(export.as_csv(stats, args.limit), end="")
+    else:
+        print("\n".join(map(one_line, _tables(stats, args.limit))).rstrip())
+    for note in (*stats.notes, *sentences.cautions(stats)):
+        console.note(one_line(note))
+    for tokenizer, failures in zip(stats.tokenizers, stats.failures, strict=True):
+        for row, reason in failures[:_LISTED_FAILURES]:
+            console.note(one_line(f"{sentences.place(row)} ({tokenizer.name}): {reason}"))
+    if any(len(failures) > _LISTED_FAILURES for failures in stats.failures):
+        console.note(_("More rows failed. --rows lists them all."))
+
+
+def _tables(stats: "Stats", limit: int | None) -> Iterator[str]:
+    from explorer.analysis.languages.export import one_line
+    from explorer.analysis.stats import export, sentences
+    from explorer.display.text import shortened
+
+    records, size = export.records(stats, limit), len(stats.groups)
+    titles = {"rows": _("Rows"), "tokens": _("Tokens"), "margin": "±", "median": _("Median")}
+    titles |= {"p99": "p99", "max": _("Max"), "over_limit": _("Over the limit")}
+    titles |= {"template_tokens": _("Template"), "unknown": _("Unknown")}
+    titles |= {"lost_characters": _("Lost characters"), "failed": _("Failed")}
+    keys = [key for key in titles if any(record[key] for record in records)]
+    labels = [one_line(shortened(sentences.group_label(stats, name), 40)) for name in stats.groups]
+    for number, tokenizer in enumerate(stats.tokenizers):
+        yield _("{name} (partial)").format(name=tokenizer.name) if stats.partial else tokenizer.name
+        table = [[one_line(stats.group_by or _("Script")), *map(titles.__getitem__, keys)]]
+        for label, record in zip(labels, records[number * size :], strict=False):
+            table.append([label, *(f"{record[key]:,}" for key in keys)])
+        first, *widths = (max(map(console.width, column)) for column in zip(*table, strict=True))
+        for name, *cells in table:
+            padded = name + " " * (first - console.width(name))
+            yield "  ".join([padded, *map(str.rjust, cells, widths)])
+        if limit is not None:
+            yield sentences.beyond(stats, number, limit)
+        yield ""
+    yield sentences.cheapest(stats)
