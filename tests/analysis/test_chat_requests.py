@@ -143,6 +143,8 @@ def test_notes(smol, templates, name, request_, expected):
 def test_a_failure_that_a_server_would_mend_has_its_remedy(smol, templates):
     with pytest.raises(ExplorerError, match=r"(?s)mapping.*“arguments” of tool calls as objects"):
         render_chat(smol, templates["Qwen3-Coder"], REQUESTS[4])
+    with pytest.raises(ExplorerError, match="null or missing"):
+        render_chat(smol, templates[QWEN3], REQUESTS[3])
     with pytest.raises(ExplorerError, match="Set only one"):
         render_chat(smol, templates[QWEN3], REQUESTS[7] | {"add_generation_prompt": True})
 

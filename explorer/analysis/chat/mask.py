@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.analysis.chat import process
 from explorer.analysis.chat.conversation import variables
-from explorer.analysis.chat.origins import Chat, text_spans
+from explorer.analysis.chat.origins import Chat, special_among, text_spans
 from explorer.engine.arrays import Mask
 from explorer.engine.encoding import Encoding
 
@@ -33,7 +33,7 @@ def assistant_mask(chat: Chat, encoding: Encoding) -> AssistantMask:
 
 def _estimate(chat: Chat, encoding: Encoding) -> Mask:
     """Each of the assistant's turns, from its first text to the special token after its last."""
-    document, messages = chat.document, chat.conversation["messages"]
+    messages = chat.conversation["messages"]
     mask = np.zeros(len(encoding), np.bool_)
     if not any(message["role"] == "assistant" for message in messages):
         return mask
@@ -42,8 +42,7 @@ def _estimate(chat: Chat, encoding: Encoding) -> Mask:
     limits = np.append(
         np.searchsorted(encoding.ends, [start for start, _ in others], "right"), len(mask)
     ).astype(int)
-    special = [token.id for token in document.tokenizer.added_tokens if token.special]
-    closing = np.flatnonzero(np.isin(encoding.id_array, special))
+    closing = np.flatnonzero(special_among(chat.document.tokenizer, encoding))
     turns: dict[int, tuple[int, int]] = {}  # by the first token of the next role's text
     for start, end in own:
         first = int(np.searchsorted(encoding.ends, start, "right"))

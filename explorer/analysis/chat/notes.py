@@ -48,9 +48,8 @@ def _servers(chat: Chat) -> Iterator[str]:
     parsed = with_parsed_arguments(chat.conversation)
     if parsed != chat.conversation and chat.prompt_of(parsed) not in (None, chat.text):
         yield _(
-            "A tool call's “arguments” are a JSON string, and the template got that string, as in "
-            "transformers. Servers parse it first, which gives other tokens here: "
-            "write the arguments as an object to see those."
+            "Tool call “arguments” went in as a JSON string. Servers parse them first, "
+            "which gives other tokens: write them as an object to see those."
         )
     contents = [each.get("content") for each in chat.conversation["messages"]]
     lists = [content for content in contents if content and isinstance(content, list)]

@@ -15,21 +15,16 @@ import numpy as np
 from explorer.analysis.chat.conversation import each_text, prompt, texts_of
 from explorer.analysis.chat.process import TemplateStopped
 from explorer.analysis.chat.request import Conversation
-from explorer.analysis.chat.servers import with_joined_parts, with_parsed_arguments
+from explorer.analysis.chat.servers import mended
 from explorer.engine.arrays import Mask
 from explorer.engine.document import Document
+from explorer.engine.encoding import Encoding
 from explorer.engine.tokenizer import Tokenizer, well_formed
+from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
-from explorer.translation import N_, _
 
 _OPEN, _CLOSE = "\U0010fff0", "\U0010fff1"  # private use
 _BRACKET = re.compile(f"({_OPEN}|{_CLOSE})".encode())
-_PARSE = N_("Write the “arguments” of tool calls as objects, as servers do for this template.")
-_JOIN = N_("Write each “content” as a string, as servers do for this template.")
-_PARSE_AND_JOIN = N_(
-    "Write the “arguments” of tool calls as objects and each “content” as a string, "
-    "as servers do for this template."
-)
 
 Span = tuple[int, int]
 
@@ -80,14 +75,9 @@ def render_chat(
     except TemplateStopped:
         raise
     except ExplorerError as error:
-        parsed = with_parsed_arguments(conversation)
-        for mended, remedy in (
-            (parsed, _PARSE),
-            (with_joined_parts(conversation), _JOIN),
-            (with_joined_parts(parsed), _PARSE_AND_JOIN),
-        ):
-            if mended != conversation and _attempt(tokenizer, template, mended, generation_prompt):
-                raise ExplorerError(f"{error}\n{_(remedy)}") from None
+        for request, remedies in mended(conversation):
+            if _attempt(tokenizer, template, request, generation_prompt) is not None:
+                raise ExplorerError("\n".join([str(error), *remedies])) from None
         raise
     return Chat(Document.of(tokenizer, text), template, conversation, generation_prompt)
 
@@ -104,6 +94,14 @@ def text_spans(chat: Chat, chosen: Callable[[dict[str, Any]], bool]) -> tuple[li
         ):
             return spans, True
     return [span for message, span in _searched(messages, data) if chosen(message)], False
+
+
+def special_among(tokenizer: Tokenizer, encoding: Encoding) -> Mask:
+    """For each token: it is a special token that was written out, and no unknown text."""
+    added = [token.id for token in tokenizer.added_tokens if token.special]
+    known = tokenizer.vocabulary.kinds[encoding.id_array] != Kind.UNKNOWN
+    special: Mask = np.isin(encoding.id_array, added) & known
+    return special
 
 
 def _attempt(

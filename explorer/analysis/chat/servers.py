@@ -1,11 +1,29 @@
 """What servers change in a request before they render it, and apply_chat_template does not."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import combinations
 from typing import Any
 
 from explorer.analysis.chat.request import Conversation
+from explorer.translation import _
+
+
+def mended(conversation: Conversation) -> Iterator[tuple[Conversation, list[str]]]:
+    """The request with each set of a server's changes, fewest first, and how to make them."""
+    remedies = {
+        with_parsed_arguments: _("Write the “arguments” of tool calls as objects, as servers do."),
+        _with_joined_parts: _("Join the parts of each “content” into one string, as servers do."),
+        _with_content: _('Write "" for each “content” that is null or missing, as servers do.'),
+    }
+    changes = [change for change in remedies if change(conversation) != conversation]
+    for count in range(1, len(changes) + 1):
+        for chosen in combinations(changes, count):
+            request = conversation
+            for change in chosen:
+                request = change(request)
+            yield request, [remedies[change] for change in chosen]
 
 
 def with_parsed_arguments(conversation: Conversation) -> Conversation:
@@ -13,9 +31,14 @@ def with_parsed_arguments(conversation: Conversation) -> Conversation:
     return _replaced(conversation, "tool_calls", _parsed_calls)
 
 
-def with_joined_parts(conversation: Conversation) -> Conversation:
+def _with_joined_parts(conversation: Conversation) -> Conversation:
     """The content as one string, where it is a list of text parts."""
     return _replaced(conversation, "content", _joined)
+
+
+def _with_content(conversation: Conversation) -> Conversation:
+    messages = [each | {"content": each.get("content") or ""} for each in conversation["messages"]]
+    return conversation | {"messages": messages}
 
 
 def _replaced(

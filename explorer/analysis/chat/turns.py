@@ -4,14 +4,16 @@ A prompt cache is lost from there on, and a model trained on the whole conversat
 tokens than it saw when it wrote them.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.analysis.chat.conversation import flattened
-from explorer.analysis.chat.origins import Chat
+from explorer.analysis.chat.origins import Chat, special_among
+from explorer.engine.document import Edit
 
-LATEST_TURNS = 12  # Each turn that is tried means encoding the prompt again.
+LATEST_TURNS = 12  # Each turn that is tried means rendering the prompt again.
 _SHOWN_TOKENS = 6
 _NEXT_MESSAGE = {"role": "user", "content": "Go on."}
 
@@ -42,21 +44,24 @@ def turn_changes(chat: Chat) -> list[TurnChange]:
         counts.append(len(messages))
     if len(counts) < 2:
         return []
-    tokenizer, changes = chat.document.tokenizer, []
-    earlier, earlier_count = None, 0
-    for count in counts:
-        text = chat.prompt_of(
-            request | {"messages": messages[:count], "add_generation_prompt": False}
-        )
-        if text is None:  # The template takes no conversation that ends here.
-            continue
-        ids = tokenizer.encode(text).id_array
-        if earlier is not None:
-            shared = min(len(earlier), len(ids))
-            at = int(np.append(earlier[:shared] != ids[:shared], True).argmax())
-            if at < len(earlier):
-                shown = (tokenizer.decode(each[at : at + _SHOWN_TOKENS]) for each in (earlier, ids))
-                before, after = (each.rstrip("\ufffd") for each in shown)  # a cut character
-                changes.append(TurnChange(earlier_count + 1, at, before, after))
-        earlier, earlier_count = ids, count
-    return changes
+    request["add_generation_prompt"] = False
+    prompts = [(n, chat.prompt_of(request | {"messages": messages[:n]})) for n in counts]
+    # A template may take no conversation that ends at some turn.
+    taken = [(count, text.encode()) for count, text in prompts if text is not None]
+    changes = (_change(chat, count + 1, a, b) for (count, a), (_, b) in pairwise(taken))
+    return [change for change in changes if change]
+
+
+def _change(chat: Chat, message: int, earlier: bytes, later: bytes) -> TurnChange | None:
+    """Encodes only from the last special token that both prompts share with the whole one."""
+    tokenizer, whole = chat.document.tokenizer, chat.document.encoding
+    shared = min(Edit.between(text, chat.document.data).at for text in (earlier, later))
+    cuts = np.flatnonzero(special_among(tokenizer, whole) & (whole.ends < shared))
+    first, start = (int(cuts[-1]), whole.starts[cuts[-1]]) if len(cuts) else (0, 0)
+    a, b = (tokenizer.encode(text[start:].decode()).ids for text in (earlier, later))
+    at = next((at for at, id in enumerate(a) if b[at : at + 1] != [id]), None)
+    if at is None:
+        return None
+    shown = (tokenizer.decode(ids[at : at + _SHOWN_TOKENS]) for ids in (a, b))
+    before, after = (text.rstrip("\ufffd") for text in shown)  # The last character may be cut.
+    return TurnChange(message, first + at, before, after)

@@ -38,30 +38,30 @@ def test_pasted_ids_are_decoded_and_follow_the_text(explore, qtbot):
 def test_a_chat_is_rendered_and_opened_in_the_editor(explore, window, qtbot):
     case, tab = json.loads(CHATS[0]), explore("earlier")
     panel = window.explore.show_panel("chat")
-    qtbot.waitUntil(lambda: "no chat template" in panel.problem.text())
+    qtbot.waitUntil(lambda: "no chat template" in panel.result.remarks.text())
     panel.messages.setPlainText(json.dumps(case["messages"]))
     explore(vocabulary=SMOL)
     total = len(case["ids"])
-    assert panel.summary.text() == f"{total} tokens, {total - 1} from the template"
+    assert panel.result.summary.text() == f"{total} tokens, {total - 1} from the template"
     tab.text.parse_special.setChecked(False)
-    qtbot.mouseClick(panel.open, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(panel.result.open, Qt.MouseButton.LeftButton)
     assert explore().session.tokens.document.encoding.ids == case["ids"]
 
     qtbot.mouseClick(panel.add, Qt.MouseButton.LeftButton)
     qtbot.keyClicks(panel.messages, "Hi")
     explore()
-    assert b"assistant\nHi<|im_end|>" in panel.view.chat.document.data
+    assert b"assistant\nHi<|im_end|>" in panel.result.view.chat.document.data
 
 
 def test_typing_goes_on_while_a_template_runs_away(explore, window, qtbot):
     tab, panel = explore("a", SMOL), window.explore.show_panel("chat")
     panel.template.setPlainText("{{ 9 ** (9 ** 9) }}")
-    qtbot.waitUntil(lambda: panel.summary.text() == "Rendering…")
+    qtbot.waitUntil(lambda: panel.result.summary.text() == "Rendering…")
     qtbot.keyClicks(tab.editor, "b")
     qtbot.waitUntil(lambda: tab.session.exact)
-    assert not panel.problem.isVisible()
+    assert not panel.result.remarks.isVisible()
     panel.template.setPlainText("{{ raise_exception('<b>no</b>') }}")
-    qtbot.waitUntil(lambda: panel.problem.text().endswith("<b>no</b>"), timeout=20_000)
+    qtbot.waitUntil(lambda: panel.result.remarks.text().endswith("<b>no</b>"), timeout=20_000)
 
 
 def test_warnings_are_counted_shown_fixed_and_unfixed(explore, window, qtbot):

@@ -2,21 +2,22 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from explorer.analysis.chat.conversation import template_for
-from explorer.analysis.chat.origins import Chat, render_chat
+from explorer.analysis.chat.conversation import flattened, template_for
+from explorer.analysis.chat.notes import notes_on
+from explorer.analysis.chat.origins import render_chat
 from explorer.analysis.chat.request import as_json, read_conversation
-from explorer.display.text import counted
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.chat.prompt_view import PromptView
+from explorer.gui.tabs.explore.chat.result import ChatResult, Rendered
 from explorer.gui.tabs.explore.text_box import TextBox
 from explorer.gui.tabs.explore.text_card import TextCard
-from explorer.gui.widgets.labels import Label, button, tooltip
+from explorer.gui.widgets.labels import button, tooltip
 from explorer.gui.worker import Job
+from explorer.translation import _
 
 EXAMPLE = {"messages": [{"role": "user", "content": "How many tokens is this?"}]}
 
@@ -27,28 +28,29 @@ class ChatPanel(QWidget):
         self._state, self._text = state, text
         self._job = Job(state.worker, self)
         self._given = ""  # the model's template, as last put in its box
-        self.messages = TextBox("Messages, as JSON", '[{"role": "user", "content": "Hello"}]')
+        self.messages = TextBox(_("Messages, as JSON"), '[{"role": "user", "content": "Hello"}]')
         self.messages.show_result(as_json(EXAMPLE))
-        self.template = TextBox("Chat template", "Paste a Jinja chat template to try it.")
-        self.generation_prompt = QCheckBox("Generation prompt")
+        self.template = TextBox(_("Chat template"), _("Paste a Jinja chat template to try it."))
+        self.generation_prompt = QCheckBox(_("Generation prompt"))
         self.generation_prompt.setChecked(True)
-        self.generation_prompt.setToolTip(tooltip("End by opening the assistant's turn."))
-        self.add = button("Add a message", self._add_message, "quiet")
-        self.open = button("Open in the editor", self._open, "quiet")
-        self.summary, self.legend = Label(role="strong"), Label(role="caption", wrap=True)
-        self.problem = Label(role="remark", wrap=True)
-        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.view = PromptView()
+        self.add = button(_("Add a message"), self._add_message, "quiet")
+        self.result = ChatResult()
+        self.result.open_asked.connect(self._open)
         self._slow = QTimer(self, singleShot=True, interval=300)
-        self._slow.timeout.connect(lambda: self._show(None, "Rendering…"))
+        self._slow.timeout.connect(lambda: self.result.show_nothing(_("Rendering…"), []))
         self._lay_out()
         self.setFocusProxy(self.messages)
         for signal in (self.messages.edited, self.template.edited, self.generation_prompt.toggled):
             signal.connect(self._render)
+        for box in (self.messages, self.template):
+            box.refused.connect(state.show_error)
         state.vocabulary_changed.connect(self._change_vocabulary)
         self._change_vocabulary()
         state.settings.keep_widgets(
-            "chat", messages=self.messages, generation_prompt=self.generation_prompt
+            "chat",
+            messages=self.messages,
+            generation_prompt=self.generation_prompt,
+            mask=self.result.masked,
         )
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -61,7 +63,7 @@ class ChatPanel(QWidget):
         if given or self.template.toPlainText() == self._given:
             self._given = given
             self.template.setPlainText(given)
-        self._show(None, "Rendering…")
+        self.result.show_nothing(_("Rendering…"), [])
         self._render()
 
     def _render(self) -> None:
@@ -71,40 +73,42 @@ class ChatPanel(QWidget):
         edited = self.template.toPlainText()
         own = edited if edited.strip() and edited != self._given else None
         generation_prompt = self.generation_prompt.isChecked()
-        self._pages_bar.setTabText(1, "Template (edited)" if own else "Template")
+        self._pages_bar.setTabText(1, _("Template (edited)") if own else _("Template"))
 
-        def work() -> Chat:
+        def work() -> Rendered:
             conversation = read_conversation(written)
             template = own or template_for(tokenizer, conversation)
-            return render_chat(tokenizer, template, conversation, generation_prompt)
+            return Rendered.of(render_chat(tokenizer, template, conversation, generation_prompt))
 
         self._slow.start()
         self._job.start(work, self._show, failed=self._fail)
 
-    def _show(self, chat: Chat | None, otherwise: str = "No prompt") -> None:
+    def _show(self, rendered: Rendered) -> None:
+        """The notes take many renders, so they follow the prompt."""
         self._slow.stop()
-        self.view.show_chat(chat)
-        self.problem.hide()
-        self.open.setEnabled(chat is not None)
-        self.legend.setVisible(chat is not None)
-        if chat is None:
-            self.summary.setText(otherwise)
-            return
-        total, template = len(chat.from_template), int(chat.from_template.sum())
-        self.summary.setText(f"{counted(total, 'token')}, {template:,} from the template")
-        self.legend.setText(
-            "Outlined tokens come from the template, filled ones from the messages."
-            + ("" if chat.traced else " This template rewrites them, so that is an estimate.")
+        self.result.show_prompt(rendered)
+        request = flattened(rendered.chat.conversation)
+        self._offer_switch(
+            "add_generation_prompt" not in request and not request.get("continue_final_message")
+        )
+        self._job.start(
+            lambda: notes_on(rendered.chat), self.result.show_remarks, failed=self._fail
         )
 
+    def _offer_switch(self, offered: bool) -> None:
+        self.generation_prompt.setEnabled(offered)
+        tip = (
+            _("End by opening the assistant's turn.") if offered else _("The request decides this.")
+        )
+        self.generation_prompt.setToolTip(tooltip(tip))
+
     def _fail(self, error: ExplorerError) -> None:
-        self._show(None)
+        self._slow.stop()
+        self._offer_switch(True)
         tokenizer = self._state.tokenizer
         bare = tokenizer and not tokenizer.chat.templates and not self.template.map.data
-        self.problem.setText(
-            f"{error}\n\nOr paste a template under Template." if bare else str(error)
-        )
-        self.problem.show()
+        message = _("{error}\n\nOr paste a template under Template.") if bare else "{error}"
+        self.result.show_nothing(_("No prompt"), [message.format(error=error)])
 
     def _add_message(self) -> None:
         written = self.messages.toPlainText()
@@ -119,32 +123,32 @@ class ChatPanel(QWidget):
         self.messages.setFocus()
 
     def _open(self) -> None:
-        if self.view.chat:
+        if chat := self.result.view.chat:
             self._text.parse_special.setChecked(True)
             self._text.add_special.setChecked(False)
-            self._state.open_text(self.view.chat.document.data.decode())
+            self._state.open_text(chat.text)
 
     def _lay_out(self) -> None:
         self._pages_bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._pages_bar.setObjectName("chatPages")
-        self._pages_bar.setAccessibleName("What to edit")
+        self._pages_bar.setAccessibleName(_("What to edit"))
         pages = QStackedWidget()
-        for title, box in (("Messages", self.messages), ("Template", self.template)):
+        for title, box in ((_("Messages"), self.messages), (_("Template"), self.template)):
             self._pages_bar.addTab(title)
             pages.addWidget(box)
         self._pages_bar.currentChanged.connect(pages.setCurrentIndex)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 4, 0, 0)
         row.setSpacing(18)
-        for lead, tool, body, share in (
-            (self._pages_bar, self.add, [(pages, 1), (self.generation_prompt, 0)], 4),
-            (self.summary, self.open, [(self.problem, 0), (self.view, 1), (self.legend, 0)], 5),
-        ):
-            heading, column = QHBoxLayout(), QVBoxLayout()
-            heading.addWidget(lead, 1)
-            heading.addWidget(tool)
-            column.setSpacing(6)
-            column.addLayout(heading)
-            for widget, stretch in body:
-                column.addWidget(widget, stretch)
-            row.addLayout(column, share)
+        heading, switches, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
+        heading.addWidget(self._pages_bar, 1)
+        heading.addWidget(self.add)
+        switches.setSpacing(14)
+        switches.addWidget(self.generation_prompt)
+        switches.addWidget(self.result.masked, 1)
+        column.setSpacing(6)
+        column.addLayout(heading)
+        column.addWidget(pages, 1)
+        column.addLayout(switches)
+        row.addLayout(column, 4)
+        row.addWidget(self.result, 6)

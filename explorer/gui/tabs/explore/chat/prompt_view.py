@@ -1,109 +1,59 @@
-"""A rendered prompt as lines of tiles: the messages' tokens filled, the template's in outline."""
+"""A rendered prompt as tiles: the messages' tokens filled, the template's in outline."""
 
-from bisect import bisect_left
-from itertools import chain
-from typing import NamedTuple
-
-from PySide6.QtCore import QEvent, QRectF
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+from PySide6.QtGui import QFocusEvent
 
 from explorer.analysis.chat.origins import Chat
-from explorer.analysis.ids.decoding import token_text
-from explorer.display.text import counted
-from explorer.gui.theme import theme, ui_font
-from explorer.gui.widgets.labels import tooltip
-from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
-
-ROW, GAP, PADDING = 27, 2, 4
-ENDS = 1500  # of a longer prompt, this many tokens at each end are shown
+from explorer.display.tiles import DocumentTiles, TiledText, TileToken
+from explorer.display.tokens import Look
+from explorer.engine.arrays import Mask
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiled_text.view import TileView
+from explorer.translation import _
 
 
-class _Tile(NamedTuple):
-    box: QRectF
-    text: str
-    number: int | None  # None for the words that stand for the tokens left out
+class _PromptTiles(DocumentTiles):
+    def __init__(self, chat: Chat, trained: Mask | None) -> None:
+        super().__init__(chat.document)
+        self._from_template, self._trained = chat.from_template, trained
+
+    def token(self, index: int) -> TileToken:
+        """A special token is filled like any other, as its own look is close to an outline."""
+        token, masked = super().token(index), self._trained is not None
+        outlined = self._from_template[index] if self._trained is None else not self._trained[index]
+        look = Look.PLAIN if token.look is Look.SPECIAL else token.look
+        return token._replace(look=look, outlined=bool(outlined), faded=bool(masked and outlined))
 
 
-class PromptView(QAbstractScrollArea):
+class PromptView(TileView):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("The rendered prompt")
-        self.setFrameShape(self.Shape.NoFrame)
-        self.setFont(ui_font(14))
-        self.verticalScrollBar().setSingleStep(ROW)
+        super().__init__(_("The rendered prompt"), TileStyle(13))
         self.chat: Chat | None = None
-        self._tiles: list[_Tile] = []
-        self._measured: dict[int, tuple[str, int]] = {}
+        self.picked.connect(self.select)
 
-    def show_chat(self, chat: Chat | None) -> None:
-        if not (chat and self.chat and chat.document.tokenizer is self.chat.document.tokenizer):
-            self._measured.clear()
+    def show_chat(self, chat: Chat | None, trained: Mask | None = None) -> None:
+        """With a mask, the tokens in it are the filled ones."""
+        if chat is not self.chat:
+            self.mark(None, None)
         self.chat = chat
-        start = chat.document.data[:2000].decode(errors="ignore") if chat else ""
-        self.setAccessibleDescription(start)
-        self._arrange()
+        self.setAccessibleDescription(chat.text[:2000] if chat else "")
+        text = TiledText(chat.document.data, _PromptTiles(chat, trained)) if chat else TiledText()
+        self.show_text(text, keep_place=bool(text.tokens))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colors, top = theme.colors, self.verticalScrollBar().value()
-        with QPainter(self.viewport()) as painter:
-            painter.setFont(self.font())
-            painter.translate(0, -top)
-            for box, text, number in self._between(top, top + self.viewport().height()):
-                if number is None:
-                    paint_text(painter, box, text, colors.warning)
-                elif self.chat and self.chat.from_template[number]:
-                    paint_outline(painter, box, colors.accent_faded, 1)
-                    paint_text(painter, box, text, colors.muted)
-                else:
-                    paint_tile(painter, box, text, colors.token(number))
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            x, y = event.x(), event.y() + self.verticalScrollBar().value()
-            under = (tile.number for tile in self._between(y, y) if tile.box.contains(x, y))
-            QToolTip.showText(event.globalPos(), tooltip(self.describe(next(under, None))), self)
-            return True
-        return super().viewportEvent(event)
+    def select(self, number: int) -> None:
+        self.mark(number, None)
+        self.reveal(number)
 
     def describe(self, number: int | None) -> str:
         if number is None or self.chat is None:
             return ""
-        origin = "the template" if self.chat.from_template[number] else "a message"
-        return f"#{number}: id {self.chat.document.encoding.id_array[number]}, from {origin}"
+        if self.chat.from_template[number]:
+            message = _("#{number}: id {id}, from the template")
+        else:
+            message = _("#{number}: id {id}, from a message")
+        return message.format(number=number, id=self.chat.document.encoding.id_array[number])
 
-    def _between(self, top: int, bottom: int) -> list[_Tile]:
-        first, last = (
-            bisect_left(self._tiles, float(y), key=lambda tile: tile.box.top())
-            for y in (top - ROW, bottom + 1)
-        )
-        return self._tiles[first:last]
-
-    def _arrange(self) -> None:
-        self._tiles, width, x, y = [], self.viewport().width() - GAP, 0, 0
-        count = len(self.chat.from_template) if self.chat else 0
-        left_out = count - 2 * ENDS
-        ends = chain(range(ENDS), [None], range(count - ENDS, count))
-        for number in ends if left_out > 0 else range(count):
-            if number is None:
-                text, size = f"{counted(left_out, 'token')} more: open in the editor", width
-            else:
-                text, size = self._measure(number)
-            if x and x + size > width:
-                x, y = 0, y + ROW
-            self._tiles.append(_Tile(QRectF(x, y, min(size, width), ROW - 3), text, number))
-            x = width if text.endswith(("↵", "<0x0A>")) else x + size + GAP
-        self.verticalScrollBar().setRange(0, max(0, y + ROW - self.viewport().height()))
-        self.verticalScrollBar().setPageStep(self.viewport().height())
-        self.viewport().update()
-
-    def _measure(self, number: int) -> tuple[str, int]:
-        assert self.chat
-        id = self.chat.document.encoding.id_array.item(number)
-        if id not in self._measured:
-            text = token_text(id, self.chat.document.tokenizer)
-            self._measured[id] = text, self.fontMetrics().horizontalAdvance(text) + 2 * PADDING
-        return self._measured[id]
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The arrow keys need a token to start from."""
+        if self.selected is None and self.lines:
+            self.picked.emit(self.lines[0].tokens.start)
+        super().focusInEvent(event)
