@@ -126,7 +126,10 @@ def _from_hub(model: str) -> None:
     from huggingface_hub import snapshot_download
 
     snapshot_download(
-        MODEL_FOLDERS[model], allow_patterns=HUB_FILES, ignore_patterns="*/*", local_dir=CACHE / model
+        MODEL_FOLDERS[model],
+        allow_patterns=HUB_FILES,
+        ignore_patterns="*/*",
+        local_dir=CACHE / model,
     )
 
 

@@ -1,12 +1,34 @@
 """The pipeline around a byte-level BPE model whose file stores no more than a split pattern."""
 
+from pathlib import Path
+
 from explorer.engine.stages.dialects import TIKTOKEN
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
 from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Split
 from explorer.engine.stages.stage import Stage
 from explorer.errors import ExplorerError
+from explorer.formats.companions import Companions
+from explorer.translation import N_
 
+NO_SPECIAL_TOKENS = N_("Rank files store no special tokens, so this vocabulary has none.")
 _ALIASES = {"r50k": "gpt2", "p50k": "gpt2", "llama4": "o200k"}
+_UPPER = r"(?:(?!\p{Han})[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}])"
+_LOWER = r"(?:(?!\p{Han})[\p{Ll}\p{Lm}\p{Lo}\p{M}])"
+_WORD = r"[^\r\n\p{{L}}\p{{N}}]?{}(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_KIMI = "|".join(
+    (
+        r"\p{Han}+",
+        _WORD.format(f"{_UPPER}*{_LOWER}+"),
+        _WORD.format(f"{_UPPER}+{_LOWER}*"),
+        r"\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
+    )
+)
+
+
+def pattern_of_model(path: Path) -> str | None:
+    """The pattern of a rank file whose config names tokenizer code that we know: Kimi's."""
+    code = str(Companions(path.parent).config.values.get("auto_map"))
+    return _KIMI if "tokenization_kimi." in code or "tokenization_moonshot." in code else None
 
 
 def split_by(source: str) -> tuple[Stage, ...]:

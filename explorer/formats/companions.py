@@ -1,9 +1,12 @@
 """The files that transformers keeps beside a vocabulary: its settings and chat templates."""
 
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from explorer.engine.stages.added_tokens import AddedToken
-from explorer.engine.tokenizer import ChatFormat
+from explorer.engine.tokenizer import ROLES, ChatFormat
 from explorer.formats.files import (
     Fields,
     blaming,
@@ -15,7 +18,7 @@ from explorer.formats.files import (
 )
 from explorer.formats.tokenizer_json import added_token
 
-_ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")
+UNNUMBERED = -1  # the id of a token that the files name without giving it one
 
 
 class Companions:
@@ -30,46 +33,90 @@ class Companions:
         with blaming(path):
             return Fields(read_json(path) if path.is_file() else {}, name)
 
+    @cached_property
+    def model_config(self) -> Fields:
+        return self._json("config.json")
+
     def family(self) -> str:
         """The tokenizer's class or the model's type, as "gpt2" or "roberta"; or nothing."""
+        name = self.tokenizer_class() or self.model_config.get("model_type", str, "")
+        return name.lower().replace("-", "").replace("_", "")
+
+    def tokenizer_class(self) -> str:
+        """The class that the files name, without its ending: "GPT2" for GPT2TokenizerFast."""
         name = self.config.get("tokenizer_class", str, "")
-        name = name or self._json("config.json").get("model_type", str, "")
-        return (
-            name.lower()
-            .removesuffix("fast")
-            .removesuffix("tokenizer")
-            .replace("-", "")
-            .replace("_", "")
-        )
+        name = name or self.model_config.get("tokenizer_class", str, "")
+        return name.removesuffix("Fast").removesuffix("Tokenizer")
 
     def vocab_size(self) -> int:
         """The rows of the model's embedding, or 0. It is often a little above the token count."""
-        return self._json("config.json").get("vocab_size", int, 0)
+        text_model = Fields(self.model_config.get("text_config", dict, {}), "“text_config”")
+        return text_model.get("vocab_size", int, 0) or self.model_config.get("vocab_size", int, 0)
+
+    @property
+    def lists_all_tokens(self) -> bool:
+        """Whether there is an added_tokens_decoder. transformers then reads no other list."""
+        return "added_tokens_decoder" in self.config.values
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """tokenizer_config.json with special_tokens_map.json, in transformers' precedence."""
+        config, mapped = self.config.values, self._json("special_tokens_map.json").values
+        return mapped | config if self.lists_all_tokens else config | mapped
+
+    def _named(self) -> dict[str, object]:
+        extra = self.settings.get("extra_special_tokens")
+        named = {key: value for key, value in self.settings.items() if key.endswith("_token")}
+        return named | (extra if isinstance(extra, dict) else {})
 
     def special_tokens(self) -> dict[str, str]:
-        """By role: {"bos_token": "<s>"}."""
-        values = self._json("special_tokens_map.json").values | {
-            key: value for key, value in self.config.values.items() if value is not None
-        }
-        named = {f"{role}_token": _content(values.get(f"{role}_token")) for role in _ROLES}
-        return {role: content for role, content in named.items() if content}
+        """By name: {"bos_token": "<s>", "image_token": "<image>"}."""
+        return {key: text for key, value in self._named().items() if (text := _content(value))}
 
-    def added_tokens(self, ids: dict[str, int], specials: list[str]) -> tuple[AddedToken, ...]:
-        """Those that the files list, and `specials` where the vocabulary has them."""
+    def listed_tokens(self) -> list[AddedToken]:
+        """The tokens to which the files give an id, in its order."""
         extra = self._json("added_tokens.json").values
         check_texts(extra, "added_tokens.json")
         check_ids(extra.values(), "added_tokens.json")
-        specials = [*specials, *self.special_tokens().values()]
-        for file in (self.config, self._json("special_tokens_map.json")):
-            specials += map(_content, file.get("additional_special_tokens", list, []))
-        tokens = {text: AddedToken(text, id_, False, True) for text, id_ in extra.items()}
-        known = ids | extra
-        tokens |= {text: AddedToken(text, known[text]) for text in specials if text in known}
+        special = {token.content for token in self.named_tokens()}
+        tokens = {
+            id_: AddedToken(text, id_, text in special, text not in special)
+            for text, id_ in extra.items()
+        }
+        return sorted((tokens | self.decoder_tokens).values(), key=lambda token: token.id)
+
+    @cached_property
+    def decoder_tokens(self) -> dict[int, AddedToken]:
+        """Those of added_tokens_decoder, by id."""
+        tokens = {}
         for id_, spec in self.config.get("added_tokens_decoder", dict, {}).items():
             number = int(id_) if id_.isdecimal() and len(id_) < 20 else -1
             check_ids([number], "“added_tokens_decoder” in tokenizer_config.json")
-            token = added_token(Fields(spec, "“added_tokens_decoder”"), number)
-            tokens[token.content] = token
+            tokens[number] = added_token(Fields(spec, "“added_tokens_decoder”"), number)
+        return tokens
+
+    def named_tokens(self) -> list[AddedToken]:
+        """The special tokens that the files name, in the order in which transformers adds them."""
+        named = self._named()
+        values = [named.pop(f"{role}_token", None) for role in ROLES] + list(named.values())
+        for file in (self.config.values, self.settings):
+            for key in ("additional_special_tokens", "extra_special_tokens"):
+                values += file[key] if isinstance(file.get(key), list) else []
+        tokens = [
+            replace(added_token(Fields(value, "A special token"), UNNUMBERED), special=True)
+            if isinstance(value, dict)
+            else AddedToken(_content(value), UNNUMBERED)
+            for value in values
+            if _content(value)
+        ]
+        check_texts([token.content for token in tokens], "A special token")
+        return tokens
+
+    def added_tokens(self, ids: dict[str, int], specials: list[str]) -> tuple[AddedToken, ...]:
+        """Those that the files list, and the named ones and `specials` where `ids` has them."""
+        named = [*(AddedToken(text, UNNUMBERED) for text in specials), *self.named_tokens()]
+        tokens = {t.content: replace(t, id=ids[t.content]) for t in named if t.content in ids}
+        tokens |= {token.content: token for token in self.listed_tokens()}
         return tuple(token for token in tokens.values() if token.content)
 
     def chat_format(self) -> ChatFormat:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import ExplorerError, FileError
 from explorer.formats.files import DOWNLOAD_AGAIN, VocabularyFile, blaming
-from explorer.formats.folder import vocabulary_files
-from explorer.formats.table import FILE_NAMES, FORMATS, Format, format_names
+from explorer.formats.folder import is_byt5_config, vocabulary_files
+from explorer.formats.table import FILE_NAMES, FORMATS, Format, Source, format_names
 from explorer.progress import report
 from explorer.translation import N_, _
 
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
 _SIGNATURE_LENGTH = 8192
-_GENERIC_NAMES = re.compile(r"tokenizer|vocab|merges|encoder|spiece|sentencepiece.*|tekken|model")
+_GENERIC_NAMES = re.compile(
+    r"tokenizer(_config)?|vocab|merges|encoder|spiece|sentencepiece.*|tekken|model|source|tiktoken"
+)
 _SETTINGS_KEYS = {"tokenizer_class", "model_max_length", "model_type", "do_lower_case"}
 # Files that are mistaken for a vocabulary: how each starts, the cause and the remedy.
 _REFUSALS = (
@@ -55,30 +57,29 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer"
 
     `pattern` is for the formats that store no split pattern: a name or a regular expression.
     """
-    from explorer.engine.tokenizer import ChatFormat
+    from explorer.formats import byt5
     from explorer.formats.byte_level import chosen_pattern
-    from explorer.formats.companions import Companions
+    from explorer.formats.model_folder import with_companions
 
     path, notes = Path(path), []
     report(f"Reading {path.name}")
     if pattern:
         chosen_pattern(pattern)
     with blaming(path):
-        if path.is_dir():
+        if whole := path.is_dir():
             path, *others = vocabulary_files(path)
             if others:
                 notes.append(f"The folder holds several vocabularies. This is {path.name}.")
     with blaming(path):
-        file = VocabularyFile(path, pattern)
-        tokenizer = _format_of(file).read(file)
-        chat = tokenizer.chat
-        if chat == ChatFormat():
-            try:
-                chat = Companions(path.parent).chat_format()
-            except ExplorerError as error:  # the ids do not depend on it
-                notes.append(f"The chat template could not be read. {error}")
+        if is_byt5_config(path):
+            tokenizer, source = byt5.read(path), Source.COMPLETE
+        else:
+            file = VocabularyFile(path, pattern)
+            format = _format_of(file)
+            tokenizer, source = format.read(file), format.source
         name = tokenizer.name or _name(path)
-        tokenizer = replace(tokenizer, name=name, notes=(*notes, *tokenizer.notes), chat=chat)
+        tokenizer = replace(tokenizer, name=name, notes=(*notes, *tokenizer.notes))
+        tokenizer = with_companions(tokenizer, path, source, whole=whole)
         for id_ in tokenizer.prefix_ids + tokenizer.suffix_ids:
             if id_ not in tokenizer.vocabulary:
                 raise ExplorerError(f"It adds the id {id_} to every text, but has no such token")

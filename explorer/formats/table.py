@@ -6,6 +6,7 @@ A format's module is imported on first use, because the window's start waits for
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +17,16 @@ from explorer.translation import N_, _
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
+
+
+class Source(Enum):
+    """The kinds of vocabulary file, as far as the config files treat them differently."""
+
+    JSON = auto()  # tokenizer.json
+    PIECES = auto()  # SentencePiece
+    RANKS = auto()
+    PLAIN = auto()  # vocab.txt, or vocab.json with merges.txt
+    COMPLETE = auto()  # a file that has its own settings, as GGUF does
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,11 +41,14 @@ class Format:
     """What is looked for when no format's `file_names` are there."""
     hub_files: tuple[str, ...] = ()
     """What is fetched from a model that has them all. Empty for a format that holds weights."""
+    other_hub_files: tuple[str, ...] = ()
+    """Any one of these does in the place of `hub_files`."""
     signature: str
     """A regular expression for a file's start, strict enough that no ordinary text matches it."""
     resembles: Callable[[VocabularyFile], object]
     """A looser test, for a file that was opened as a vocabulary and has no format's signature."""
     read: Callable[[VocabularyFile], "Tokenizer"]
+    source: Source = Source.COMPLETE
     saved_as: tuple[str, ...] = ()
     """The names that ask for this format when saving."""
     write: Callable[["Tokenizer", Path], dict[Path, str]] | None = None
@@ -53,6 +67,7 @@ TOKENIZER_JSON = Format(
     signature=r'(?s)\s*\{.*"(added_tokens|pre_tokenizer)"\s*:\s*[\[{n]',
     resembles=lambda file: isinstance(file.json.values.get("model"), dict),
     read=lambda file: _module("tokenizer_json").read(file.json),
+    source=Source.JSON,
     write=lambda tokenizer, path: {path: _module("export").tokenizer_json(tokenizer)},
 )
 
@@ -71,12 +86,14 @@ FORMATS = (
     ),
     Format(
         name="SentencePiece .model",
-        file_names=("tokenizer.model", "*.model", "*.model.v[0-9]*"),
+        file_names=("tokenizer.model", "*.model", "*.model.v[0-9]*", "source.spm", "*.spm"),
         hub_files=("*.model",),
+        other_hub_files=("*.model.v[0-9]*", "source.spm"),
         signature=r"(?s)\n.{1,2}\n.(<unk>|<pad>|<s>)\x15",  # the first piece
         resembles=lambda file: re.match(
             rb"(?s)\n[\x03-\xff].?\n[\x01-\xff].{1,300}?[\x15\x18]", file.head
         ),
+        source=Source.PIECES,
         read=lambda file: _module("sentencepiece_model").read(file.path),
     ),
     Format(
@@ -85,6 +102,7 @@ FORMATS = (
         hub_files=("*.tiktoken",),
         signature=r"(?a)([A-Za-z0-9+/]{2,}=* \d+\r?\n){20}",
         resembles=lambda file: re.match(r"\s*[A-Za-z0-9+/]{2,}={0,2}[ \t]+\d+\s", file.text),
+        source=Source.RANKS,
         read=lambda file: _module("ranks").read(file.path, file.pattern),
         saved_as=("*.tiktoken",),
         write=lambda tokenizer, path: {path: _module("export").rank_file(tokenizer)},
@@ -96,6 +114,7 @@ FORMATS = (
         hub_files=("vocab.json", "merges.txt"),
         signature=r'#version:|\s*\{(\s*"([^"\\]|\\.)+"\s*:\s*\d+,){100}',
         resembles=lambda file: _module("vocab_merges").resembles(file),
+        source=Source.PLAIN,
         read=lambda file: _module("vocab_merges").read(file),
         saved_as=("vocab.json", "merges.txt"),
         write=lambda tokenizer, path: _module("vocab_merges").write(tokenizer, path),
@@ -106,6 +125,7 @@ FORMATS = (
         hub_files=("vocab.txt",),
         signature=r"(?s)\[PAD\]\r?\n.*\[UNK\]",
         resembles=lambda file: re.search(r"(?m)(?:^|\r)\[UNK\]\s*?(?:$|\r)", file.text),
+        source=Source.PLAIN,
         read=lambda file: _module("vocab_txt").read(file.path),
     ),
     Format(

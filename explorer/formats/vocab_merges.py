@@ -7,9 +7,9 @@ import regex
 
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.models.bpe import BPE
-from explorer.engine.stages import decoders, normalizers
-from explorer.engine.stages.patterns import GPT2, QWEN2
-from explorer.engine.stages.pre_tokenizers import ByteLevel
+from explorer.engine.stages import decoders
+from explorer.engine.stages.added_tokens import AddedToken
+from explorer.engine.stages.patterns import GPT2, Pattern
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import FileError
 from explorer.formats.byte_level import chosen_pattern, split_by
@@ -24,10 +24,14 @@ from explorer.formats.files import (
     unsupported,
 )
 from explorer.formats.tokenizer_json import merge_pairs
+from explorer.formats.transformers_choice import chosen_class
+from explorer.formats.transformers_classes import CLASSES, CLIP_STEPS
+from explorer.translation import _
 
 _ROBERTA_LIKE = ("roberta", "bart", "longformer", "led")
 _ROBERTA_SPECIALS = ["<s>", "</s>", "<pad>", "<unk>", "<mask>"]
-_GPT2_LIKE = ("gpt2", "gptj", "gptneo", "opt", "codegen", "whisper", *_ROBERTA_LIKE)
+_CLIP_SUFFIX = "</w>"
+_CLIP_WRAPPING = ("<|startoftext|>", "<|endoftext|>")
 _LOOKS_SPECIAL = regex.compile(r"<.+>|\[[A-Z]+\]")
 
 
@@ -60,6 +64,11 @@ def _partner(path: Path, names: tuple[str, str]) -> Path:
     for name in (twin, *names, *(other.name for other in others if len(others) == 1)):
         if (partner := path.with_name(name)).is_file() and partner != path:
             return partner
+    if path.name == "vocab.json" and any(
+        p.suffix in (".spm", ".model") for p in path.parent.iterdir()
+    ):
+        cause = _("It only numbers the pieces of the SentencePiece model beside it")
+        raise FileError(path, cause, _("Open its folder."))
     raise FileError(
         path,
         f"It is half of a vocabulary, and its {names[0]} is missing",
@@ -70,7 +79,9 @@ def _partner(path: Path, names: tuple[str, str]) -> Path:
 def _read(vocab_path: Path, merges_path: Path, pattern: str | None) -> Tokenizer:
     with blaming(vocab_path):
         ids = checked_vocabulary(Fields(read_json(vocab_path), "The file").values, "The file")
-    if sum(char in ids for char in BYTE_CHARS) < 200 or sum(t.endswith("</w>") for t in ids) > 100:
+    is_clip = all(char + _CLIP_SUFFIX in ids for char in BYTE_CHARS)
+    suffixed = sum(token.endswith(_CLIP_SUFFIX) for token in ids) > 100
+    if sum(char in ids for char in BYTE_CHARS) < 200 or (suffixed and not is_clip):
         raise unsupported(
             "A vocab.json that is not GPT-2's kind of byte-level BPE (open tokenizer.json instead)"
         )
@@ -78,23 +89,28 @@ def _read(vocab_path: Path, merges_path: Path, pattern: str | None) -> Tokenizer
         lines = read_lines(merges_path)
         model = BPE.from_merges(ids, merge_pairs([line.strip() for line in lines if line.strip()]))
     made = set(model.merges.results.tolist())
-    loose = [token for token, id_ in ids.items() if id_ not in made and len(token) > 1]
+    symbols = {char + _CLIP_SUFFIX for char in BYTE_CHARS} if is_clip else set()
+    loose = [t for t, id_ in ids.items() if id_ not in made and len(t) > 1 and t not in symbols]
     _check_complete(merges_path, loose, ids)
     companions = Companions(vocab_path.parent)
     family = companions.family()
-    source = chosen_pattern(pattern) if pattern else QWEN2 if family == "qwen2" else GPT2
-    prefix_space = companions.config.get("add_prefix_space", bool, False)
-    specials = [token for token in loose if _LOOKS_SPECIAL.fullmatch(token)]
+    specials = [t for t in loose if _LOOKS_SPECIAL.fullmatch(t)]
     added = companions.added_tokens(ids, _ROBERTA_SPECIALS if family in _ROBERTA_LIKE else specials)
+    if is_clip:
+        return _clip(model, added)
+    kind = CLASSES.get(chosen_class(companions, "", byte_level=True))
+    if kind and (kind.model is not BPE or kind.options):
+        kind = None  # it is not byte-level
+    normalizers, pre_tokenizers = (kind or CLASSES["GPT2"]).steps(companions.config)
+    if pattern and (source := chosen_pattern(pattern)) != GPT2:
+        pre_tokenizers = split_by(source)
+    elif pattern:
+        pre_tokenizers = CLASSES["GPT2"].steps(companions.config)[1]
     tokenizer = Tokenizer(
-        model,
-        normalizers=(normalizers.Unicode("NFC"),) if family == "qwen2" else (),
-        pre_tokenizers=(ByteLevel(prefix_space),) if source == GPT2 else split_by(source),
-        added_tokens=added,
-        decoders=(decoders.ByteLevel(),),
+        model, normalizers, pre_tokenizers, added, decoders=(decoders.ByteLevel(),)
     )
-    if not pattern and family not in (*_GPT2_LIKE, "qwen2"):
-        note = "vocab.json and merges.txt store no split pattern. GPT-2's is assumed."
+    if not pattern and not kind:
+        note = _("vocab.json and merges.txt store no split pattern. GPT-2's is assumed.")
         tokenizer = replace(tokenizer, notes=(note,))
     if family in _ROBERTA_LIKE and {"<s>", "</s>"} <= ids.keys():
         added = tuple(replace(t, lstrip=True) if t.content == "<mask>" else t for t in added)
@@ -105,6 +121,23 @@ def _read(vocab_path: Path, merges_path: Path, pattern: str | None) -> Tokenizer
     if bos is not None and companions.config.get("add_bos_token", bool, False):
         return replace(tokenizer, prefix_ids=(bos,))
     return tokenizer
+
+
+def _clip(model: BPE, added: tuple[AddedToken, ...]) -> Tokenizer:
+    """CLIP drops white space, and marks the last symbol of each word instead."""
+    before, after = ((model.ids[text],) if text in model.ids else () for text in _CLIP_WRAPPING)
+    return Tokenizer(
+        replace(model, end_of_word_suffix=_CLIP_SUFFIX),
+        *CLIP_STEPS,
+        added,
+        prefix_ids=before,
+        suffix_ids=after,
+        decoders=(
+            decoders.ByteLevel(),
+            decoders.Replace(Pattern.literal(_CLIP_SUFFIX), " "),
+            decoders.Strip(stop=1),
+        ),
+    )
 
 
 def _check_complete(merges_path: Path, loose: list[str], ids: dict[str, int]) -> None:

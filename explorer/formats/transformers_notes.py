@@ -1,0 +1,157 @@
+"""Notes on where transformers 5 gives other ids than we do for a model's folder.
+
+Both pipelines encode some short texts, so a note always has a text that shows the difference.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.engine.stages.pre_tokenizers import WordBoundaries
+from explorer.engine.stages.stage import Stage
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.formats.table import Source
+from explorer.formats.transformers_choice import GENERIC, OTHER, has_own_code
+from explorer.formats.transformers_classes import CLASSES
+from explorer.formats.transformers_pipeline import ModelFiles, transformers_pipeline
+from explorer.translation import _
+
+# The plainest come first, since the first that differs is shown.
+_TEXTS = (
+    *(
+        "Hello",
+        "Hello world",
+        " Hello",
+        "Hello ",
+        "a  b",
+        "a   b",
+        "a\tb",
+        "a\nb",
+        "a\n\nb",
+        "a \n",
+    ),
+    *("Steps:\n\n1. Mix", "12345", "in 2024", "a  1", "3.14", "x2", "I'm", "IT'S", "don't"),
+    *("camelCase", "a.b", "(a)", "a, b!", "end.\n\nNext", "a/\n/b", "_name", "    if x:\r\n"),
+    *("café", "Café", "cafe\u0301", "नमस्ते दुनिया", "தமிழ்", "สวัสดี", "বাংলা", "مَرْحَبًا", "Привет"),
+    *("你好，世界", "abc中文", "こんにちは", "한국어", "ﬁ Ａ ²", "a\u00a0b", "“a”", "🙂", "𓀀𓀁"),
+)
+_SAMPLED_TOKENS = 200
+_SHOWN_STEP = 110  # characters; a split pattern is far longer
+
+
+def transformers_notes(ours: Tokenizer, files: ModelFiles) -> list[str]:
+    """At most one note on the text's own ids, and one on the special tokens around it."""
+    chosen, kind = files.chosen, CLASSES.get(files.chosen)
+    if has_own_code(files.companions):
+        return [
+            _("This model brings its own tokenizer code, which is not run. Its ids may differ.")
+        ]
+    if not chosen or (chosen == GENERIC and files.source not in (Source.JSON, Source.PIECES)):
+        return []
+    if chosen != GENERIC and not (kind and isinstance(ours.model, kind.model)):
+        note = _(
+            "transformers 5 builds this tokenizer from its class ({name}), which we cannot check "
+            "against the file. Its ids may differ."
+        )
+        return [note.format(name=files.companions.family() if chosen == OTHER else chosen)]
+    if files.source is Source.PIECES and chosen == "XLMRoberta":
+        return []  # the file's own note says that the model's ids are shifted
+    theirs = transformers_pipeline(files)
+    name = chosen if chosen == GENERIC else f"{chosen}Tokenizer"
+    return [*_text_note(ours, theirs, name), *_wrapping_note(ours, theirs, name)]
+
+
+def _text_note(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
+    texts = _texts(ours, theirs)
+    for text, mine, other in zip(texts, _ids(ours, texts), _ids(theirs, texts), strict=True):
+        if mine != other:
+            note = _("transformers 5 gives other ids: {text} is {theirs} there and {ours} here.")
+            shown = json.dumps(text, ensure_ascii=False)
+            example = note.format(text=shown, theirs=_listed(other), ours=_listed(mine))
+            return [f"{example} {_cause(ours, theirs, text, name)}"]
+    return []
+
+
+def _wrapping_note(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
+    if (ours.prefix_ids, ours.suffix_ids) == (theirs.prefix_ids, theirs.suffix_ids):
+        return []
+    note = _(
+        "With special tokens added, transformers 5 gives other ids: {text} is {theirs} there and "
+        "{ours} here. Its {name} goes by its own rule for what stands around a text."
+    )
+    mine, other = (
+        _listed([*t.prefix_ids, *_ids(t, ["Hello"])[0], *t.suffix_ids]) for t in (ours, theirs)
+    )
+    return [note.format(text='"Hello"', theirs=other, ours=mine, name=name)]
+
+
+def _texts(ours: Tokenizer, theirs: Tokenizer) -> list[str]:
+    """Texts on which the two could differ. None, if they are built alike."""
+    odd = sorted(set(ours.added_tokens) ^ set(theirs.added_tokens), key=lambda t: (t.id, t.content))
+    alike = (ours.model, ours.normalizers, _splitting(ours)) == (
+        theirs.model,
+        theirs.normalizers,
+        _splitting(theirs),
+    )
+    tokens = (
+        odd[:20] + odd[-20:] + ([] if alike else [*ours.added_tokens[:5], *ours.added_tokens[-5:]])
+    )
+    forms = ("{}", "{}Hello", "The {} walks", "a{}b")
+    around = [form.format(token.content) for form in forms for token in tokens]
+    return around if alike else [*_TEXTS, *around, *_sampled_tokens(ours)]
+
+
+def _sampled_tokens(tokenizer: Tokenizer) -> list[str]:
+    """The texts of some tokens: the newest, and others from all over the vocabulary."""
+    vocabulary = tokenizer.vocabulary
+    size = len(vocabulary)
+    ids = [*range(0, size, size // _SAMPLED_TOKENS + 1), *range(size)[-_SAMPLED_TOKENS:]]
+    texts = (vocabulary.bytes_of(id_).decode(errors="ignore") for id_ in ids if id_ in vocabulary)
+    return [text for text in texts if len(text) < 30]
+
+
+def _ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
+    """No ids for a text that the vocabulary cannot spell."""
+    try:
+        return [encoding.ids for encoding in tokenizer.encode_batch(texts)] if texts else []
+    except ExplorerError:
+        return [_ids(tokenizer, [text])[0] for text in texts] if len(texts) > 1 else [[]]
+
+
+def _listed(ids: Sequence[int]) -> str:
+    return str(list(ids))
+
+
+def _splitting(tokenizer: Tokenizer) -> tuple[Stage, ...]:
+    return tuple(s for s in tokenizer.pre_tokenizers if not isinstance(s, WordBoundaries))
+
+
+def _cause(ours: Tokenizer, theirs: Tokenizer, text: str, name: str) -> str:
+    """A sentence on the part of their pipeline that changes this text's ids."""
+    wanted = _ids(theirs, [text])
+    if _ids(replace(ours, added_tokens=theirs.added_tokens), [text]) == wanted:
+        cause = _(
+            "Its {name} takes the added tokens from tokenizer_config.json and its own defaults, "
+            "and numbers them by their order."
+        )
+        return cause.format(name=name)
+    if _ids(replace(ours, model=theirs.model), [text]) == wanted:
+        cause = _(
+            "Its {name} ignores the model's options, such as ignore_merges and byte_fallback."
+        )
+        return cause.format(name=name)
+    mine, other = (t.normalizers + _splitting(t) for t in (ours, theirs))
+    dropped, added = _described(mine, other), _described(other, mine)
+    if dropped and added:
+        cause = _("Its {name} has its own steps ({added}) in place of the file's ({dropped}).")
+    elif dropped:
+        cause = _("Its {name} leaves out steps of the file ({dropped}).")
+    else:
+        cause = _("Its {name} adds steps of its own ({added}).")
+    return cause.format(name=name, added=added, dropped=dropped)
+
+
+def _described(stages: Sequence[Stage], but: Sequence[Stage]) -> str:
+    texts = (stage.describe() for stage in stages if stage not in but)
+    return "; ".join(text[:_SHOWN_STEP] + "…" * (len(text) > _SHOWN_STEP) for text in texts)
