@@ -53,7 +53,7 @@ class _Translator:
         self.source, self.dialect, self.pinned = source, dialect, pinned
         self.at = 0
         self.ignore_case = False
-        self.unrolled = 1  # `regex` writes x{n} out n times, and nested repeats multiply
+        self.unrolled = 1  # the size of the last item, since `regex` writes x{n} out n times
 
     def pattern(self) -> str:
         # Oniguruma folds ß to ss, as regex.V1 does; the others compare single characters.
@@ -73,7 +73,7 @@ class _Translator:
     def _group(self) -> str:
         """Everything up to the closing bracket, one item (with its quantifiers) at a time."""
         items: list[str] = []
-        outer_case = self.ignore_case
+        outer_case, earlier, self.unrolled = self.ignore_case, 0, 0
         while self.at < len(self.source) and self.source[self.at] != ")":
             token = self._next(_OUTSIDE)
             if token[0] in "*+?" or (token[0] == "{" and len(token) > 1):
@@ -81,15 +81,16 @@ class _Translator:
                     raise self._refusal(f"a {token} with nothing to repeat")
                 items[-1] = self._repeated(items[-1], token)
             else:
+                earlier, self.unrolled = earlier + self.unrolled, 1
                 items.append(self._item(token))
-        self.ignore_case = outer_case
+            if earlier + self.unrolled > _MOST_UNROLLED:
+                raise self._refusal(f"repeat counts that multiply to over {_MOST_UNROLLED:,}")
+        self.ignore_case, self.unrolled = outer_case, max(earlier + self.unrolled, 1)
         return "".join(items)
 
     def _repeated(self, item: str, quantifier: str) -> str:
         if least := regex.match(r"\{0*([1-9]\d{0,9})", quantifier):
             self.unrolled *= int(least[1])
-            if self.unrolled > _MOST_UNROLLED:
-                raise self._refusal(f"repeat counts that multiply to over {_MOST_UNROLLED:,}")
         if self.dialect.oniguruma and regex.fullmatch(r"\{.*\}\+|\{\d+\}\?", quantifier):
             return f"(?:{item}{quantifier[:-1]}){quantifier[-1]}"
         return item + quantifier
