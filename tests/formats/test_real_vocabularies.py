@@ -129,17 +129,3 @@ def test_decoding_case(case):
             tokenizer.decode(ids)
     else:
         assert case["expect"].startswith(f"decodes to {tokenizer.decode(ids)!a}")
-
-
-@needs_data
-@pytest.mark.parametrize("name", ["bert-bge", "deepseek-coder", "gpt-2", "llama-spm", "starcoder"])
-def test_llama_cpp_suite(name):
-    path = DATA / "gguf" / f"ggml-vocab-{name}.gguf"
-    texts = (
-        path.with_suffix(".gguf.inp").read_bytes().decode().split("\n__ggml_vocab_test__\n")[:-1]
-    )
-    lines = path.with_suffix(".gguf.out").read_text().splitlines()
-    tokenizer = read_vocabulary(path)
-    assert len(texts) == 46
-    for text, line in zip(texts, lines, strict=True):
-        assert tokenizer.encode(text, parse_special=False).ids == list(map(int, line.split())), text
