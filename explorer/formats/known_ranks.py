@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from explorer.engine.stages.patterns import CL100K, GPT2, LLAMA3, O200K
+from explorer.engine.stages.patterns import CL100K, GPT2, LLAMA3, O200K, QWEN2
+from explorer.translation import N_
 
 
 @dataclass(frozen=True)
@@ -10,7 +11,14 @@ class KnownRanks:
     name: str
     pattern: str
     specials: dict[str, int]  # by name, without the <| |>
-    bos: str | None = None
+    bos: str | None = None  # put before a text
+    eos: str = "endoftext"
+    pad: str | None = None
+    note: str = ""
+
+    def role_ids(self) -> dict[str, int]:
+        names = {"bos": self.bos, "eos": self.eos, "pad": self.pad}
+        return {role: self.specials[name] for role, name in names.items() if name in self.specials}
 
 
 def _numbered(first: int, names: list[str]) -> dict[str, int]:
@@ -40,6 +48,29 @@ _LLAMA4 = [
     *(*_reserved("vision_", 7, 1047), *_reserved("reasoning_", 0, 7)),
     *("reasoning_thinking_start", "reasoning_thinking_end", *_reserved("", 0, 903)),
 ]
+_QWEN = ["endoftext", "im_start", "im_end", *(f"extra_{n}" for n in range(205))]
+_QWEN_NOTE = N_(
+    "These are tiktoken's ids. Qwen's own code first applies Unicode NFC, so it gives other ids "
+    "where an accent is typed as a character of its own."
+)
+_WHISPER_LANGUAGES = (
+    "en zh de es ru ko fr ja pt tr pl ca nl ar sv it id hi fi vi he uk el ms cs ro da hu ta no th "
+    "ur hr bg lt la mi ml cy sk te fa lv bn sr az sl kn et mk br eu is hy ne mn bs kk sq sw gl mr "
+    "pa si km sn yo so af oc ka be tg sd gu am yi lo uz fo ht ps tk nn mt sa lb my bo tl mg as tt "
+    "haw ln ha ba jw su"
+)
+
+
+def _whisper(*more_languages: str) -> dict[str, int]:
+    names = ["endoftext", "startoftranscript", *_WHISPER_LANGUAGES.split(), *more_languages]
+    names += ["translate", "transcribe", "startoflm", "startofprev", "nospeech", "notimestamps"]
+    return _numbered(50257, names + [f"{step / 50:.2f}" for step in range(1501)])
+
+
+_WHISPER_NOTE = N_(
+    "These are the special tokens of Whisper up to large-v2. For large-v3 and turbo, which add "
+    "<|yue|> and move the later ids up by one, choose the pattern whisper_v3."
+)
 
 # One file can serve several encodings. The first is the default; the others are asked for by name.
 BY_SHA256 = {
@@ -62,9 +93,30 @@ BY_SHA256 = {
         KnownRanks("o200k_harmony", O200K, _O200K | _HARMONY),
     ],
     "82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55": [
-        KnownRanks("Llama 3", LLAMA3, _numbered(128000, _LLAMA3), "begin_of_text")
+        KnownRanks(
+            "Llama 3",
+            LLAMA3,
+            _numbered(128000, _LLAMA3),
+            "begin_of_text",
+            "end_of_text",
+            "finetune_right_pad_id",
+        )
     ],
     "d0bdbaf59b0762c8c807617e2d8ea51420eb1b1de266df2495be755c8e0ed6ed": [
-        KnownRanks("Llama 4", O200K, _numbered(200000, _LLAMA4), "begin_of_text")
+        KnownRanks(
+            "Llama 4",
+            O200K,
+            _numbered(200000, _LLAMA4),
+            "begin_of_text",
+            "end_of_text",
+            "finetune_right_pad",
+        )
+    ],
+    "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186": [
+        KnownRanks("Qwen", QWEN2, _numbered(151643, _QWEN), note=_QWEN_NOTE)
+    ],
+    "b34b360dbb493e781e479794586d661700670d65564001f23024971d1f2fa126": [
+        KnownRanks("whisper", GPT2, _whisper(), note=_WHISPER_NOTE),
+        KnownRanks("whisper_v3", GPT2, _whisper("yue")),
     ],
 }

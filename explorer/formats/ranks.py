@@ -16,6 +16,7 @@ from explorer.formats.byte_level import chosen_pattern, split_by
 from explorer.formats.files import check_ids, read_lines
 from explorer.formats.known_ranks import BY_SHA256, KnownRanks
 from explorer.progress import blocks
+from explorer.translation import _
 
 
 def read(path: Path, pattern: str | None) -> Tokenizer:
@@ -23,7 +24,7 @@ def read(path: Path, pattern: str | None) -> Tokenizer:
     model = model_of(*_columns(lines))
     variants = BY_SHA256.get(hashlib.sha256("\n".join([*lines, ""]).encode()).hexdigest(), [])
     known = next((v for v in variants if v.name == pattern), variants[0] if variants else None)
-    notes = []
+    notes = [_(known.note)] if known and known.note else []
     if known is None:
         if not pattern:
             raise PatternNeeded(
@@ -44,6 +45,7 @@ def read(path: Path, pattern: str | None) -> Tokenizer:
         prefix_ids=(known.specials[known.bos],) if known.bos else (),
         decoders=(decoders.ByteLevel(),),
         name=known.name,
+        role_ids=known.role_ids(),
         notes=tuple(notes),
     )
 

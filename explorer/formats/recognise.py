@@ -10,6 +10,7 @@ from explorer.errors import ExplorerError, FileError
 from explorer.formats.files import DOWNLOAD_AGAIN, VocabularyFile, blaming
 from explorer.formats.folder import is_byt5_config, vocabulary_files
 from explorer.formats.table import FILE_NAMES, FORMATS, Format, Source, format_names
+from explorer.formats.unread import refuse_unread, unread_format
 from explorer.progress import report
 from explorer.translation import N_, _
 
@@ -47,7 +48,8 @@ def looks_like_vocabulary(path: Path) -> bool:
     try:
         if path.is_dir() or any(fnmatchcase(path.name.lower(), name) for name in names):
             return True
-        return _by_signature(VocabularyFile(path)) is not None
+        file = VocabularyFile(path)
+        return bool(_by_signature(file) or unread_format(file))
     except OSError:
         return False
 
@@ -93,6 +95,7 @@ def _by_signature(file: VocabularyFile) -> Format | None:
 
 def _format_of(file: VocabularyFile) -> Format:
     """The format of a file that was opened as a vocabulary, or a FileError that says what it is."""
+    refuse_unread(file)
     if format := _by_signature(file):
         return format
     for start, cause, remedy in _REFUSALS:

@@ -6,9 +6,13 @@ from typing import Any
 
 from explorer.engine.models.model import Model
 from explorer.engine.models.scored_bpe import ScoredBPE
+from explorer.engine.models.wordlevel import PieceLookup
 from explorer.engine.stages import decoders
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.stages.charsmap import Charsmap, SentencePieceNormalizer
+from explorer.engine.stages.patterns import Pattern
+from explorer.engine.stages.pre_tokenizers import Behavior, Split
+from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
@@ -16,8 +20,13 @@ from explorer.formats.files import check_texts, read_bytes, unsupported
 from explorer.formats.piece_list import PieceList, Type
 from explorer.formats.words import with_word_boundaries
 from explorer.progress import blocks
+from explorer.translation import _
 
-_UNIGRAM, _BPE = 1, 2
+_UNIGRAM, _BPE, _WORD, _CHAR = 1, 2, 3, 4
+_PRE_TOKENIZERS: dict[int, tuple[Stage, ...]] = {
+    _WORD: (Split(Pattern(SPACE_MARK), Behavior.MERGED_WITH_NEXT),),
+    _CHAR: (Split(Pattern(r"[\s\S]")),),
+}
 _SHIFTING_FAMILIES = (
     "xlmroberta",
     "camembert",
@@ -41,6 +50,7 @@ _SCHEMA: dict[str, dict[str, tuple[int, str, str]]] = {
         "unk_surface": (44, "string", " ⁇ "),
         "bos_piece": (46, "string", "<s>"),
         "eos_piece": (47, "string", "</s>"),
+        "pad_piece": (48, "string", "<pad>"),
     },
     "Normalizer": {
         "charsmap": (2, "bytes", ""),
@@ -64,7 +74,7 @@ def read(path: Path) -> Tokenizer:
     model = _model(listed, trainer)
     control = {listed.pieces[id_]: id_ for id_ in listed.ids_of(Type.CONTROL, Type.UNKNOWN)}
     added = [AddedToken(text, id_) for text, id_ in control.items()]
-    if trainer.model_type == _BPE:  # for Unigram they compete on the lattice instead
+    if trainer.model_type in (_BPE, _CHAR):  # the other models find them as any other piece
         user_defined = listed.ids_of(Type.USER_DEFINED)
         added += [AddedToken(listed.pieces[id_], id_, False, True) for id_ in user_defined]
     verbatim, suffix = tuple(listed.texts_of(Type.USER_DEFINED)), trainer.whitespace_as_suffix
@@ -79,11 +89,13 @@ def read(path: Path) -> Tokenizer:
     )
     # The file does not say which a model wants. Most take BOS alone, and T5, which has none, EOS.
     bos, eos = control.get(trainer.bos_piece), control.get(trainer.eos_piece)
+    roles = {"bos": bos, "eos": eos, "unk": model.unk_id, "pad": control.get(trainer.pad_piece)}
     companions = Companions(path.parent)
     config = companions.config
     tokenizer = Tokenizer(
         model,
         normalizers=(_normalizer(spec, verbatim, suffix),),
+        pre_tokenizers=_PRE_TOKENIZERS.get(trainer.model_type, ()),
         added_tokens=tuple(added),
         prefix_ids=(bos,) if bos is not None and config.get("add_bos_token", bool, True) else (),
         suffix_ids=(eos,)
@@ -92,6 +104,7 @@ def read(path: Path) -> Tokenizer:
         decoders=(decoder,),
         notes=(_SHIFTED,) if companions.family() in _SHIFTING_FAMILIES else (),
         normalizes_added=False,
+        role_ids={role: id_ for role, id_ in roles.items() if id_ is not None},
     )
     return with_word_boundaries(tokenizer, mark_ends_words=suffix)
 
@@ -102,9 +115,14 @@ def _model(listed: PieceList, trainer: Any) -> Model:
         raise ExplorerError(f"It has {len(unknown)} unknown tokens, and SentencePiece needs one")
     if trainer.model_type == _UNIGRAM:
         return listed.unigram(unknown[0], byte_fallback=trainer.byte_fallback)
+    if trainer.model_type in (_WORD, _CHAR):
+        ids = {piece: id_ for id_, piece in enumerate(listed.pieces)}
+        name = "word-level" if trainer.model_type == _WORD else "character-level"
+        return PieceLookup(ids, listed.pieces[unknown[0]], trainer.byte_fallback, name)
     if trainer.model_type != _BPE:
-        name = {3: "word", 4: "char"}.get(trainer.model_type, trainer.model_type)
-        raise unsupported(f"SentencePiece's “{name}” model")
+        raise unsupported(
+            _("SentencePiece's model type {number}").format(number=trainer.model_type)
+        )
     return ScoredBPE.from_scores(
         listed.pieces,
         listed.scores,

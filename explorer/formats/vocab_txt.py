@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import regex
+
 from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.stages import decoders, normalizers
 from explorer.engine.stages.pre_tokenizers import Punctuation, WhitespaceSplit
@@ -9,6 +11,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
 from explorer.formats.files import checked_vocabulary, read_lines, unsupported
+from explorer.translation import N_, _
 
 _SPECIALS = {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "cls", "sep", "mask")}
 _OTHER_WORD_SPLITTERS = (
@@ -22,6 +25,15 @@ _OTHER_WORD_SPLITTERS = (
 )
 _WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
+)
+_CUT_BY_BERT = regex.compile(r"[\p{Han}\p{P}].|.[\p{Han}\p{P}]")
+_CASED = N_(
+    "No tokenizer_config.json beside the file sets do_lower_case. It is taken as cased: it has "
+    "capitals."
+)
+_UNCASED = N_(
+    "No tokenizer_config.json beside the file sets do_lower_case. It is taken as uncased: it has "
+    "no capitals, or hardly any."
 )
 
 
@@ -38,14 +50,19 @@ def read(path: Path) -> Tokenizer:
         raise ExplorerError(
             f"It has {len(lines):,} tokens, but config.json says {expected:,}: it is cut off"
         )
-    capitals = sum(token != token.lower() for token in ids if not token.startswith(("[", "<")))
-    lowercase = config.get("do_lower_case", bool, capitals < 20)
+    words = [token for token in ids if not token.startswith(("[", "<"))]
+    capitals = sum(word != word.lower() for word in words)
+    # An uncased vocabulary can have a few symbols, such as Ⓡ, that count as capitals.
+    lowercase = config.get("do_lower_case", bool, capitals <= min(len(words) // 1000, 19))
     notes = []
-    if config.values.get("do_lower_case") is None:
-        guess = "uncased: it has no capitals" if lowercase else "cased: it has capitals"
-        notes.append(
-            f"No tokenizer_config.json beside the file sets do_lower_case. It is taken as {guess}."
+    if not config.values.get("tokenizer_class") and (sign := _sign_of_another_splitter(words)):
+        assumed = _(
+            "BERT's word splitting is assumed, but this vocabulary does not look like BERT's, so "
+            "its model may give other ids. Open the model's folder or its tokenizer.json."
         )
+        notes.append(f"{assumed} {sign}")
+    if config.values.get("do_lower_case") is None:
+        notes.append(_(_UNCASED if lowercase else _CASED))
     han, accents = (
         config.get("tokenize_chinese_chars", bool, True),
         config.get("strip_accents", bool, lowercase),
@@ -61,3 +78,13 @@ def read(path: Path) -> Tokenizer:
         decoders=(decoders.WordPiece(),),
         notes=tuple(notes),
     )
+
+
+def _sign_of_another_splitter(words: list[str]) -> str | None:
+    """A sentence on what in the tokens speaks against BERT's word splitting, if anything does."""
+    cut = [word for word in words if _CUT_BY_BERT.search(word.removeprefix("##"))]
+    if len(cut) > len(words) / 20:
+        return _("BERT cuts apart tokens such as “{token}”.").format(token=cut[0])
+    if not any(word.startswith("##") for word in words):
+        return _("No token starts with ##.")
+    return None
