@@ -12,7 +12,12 @@ from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.stages.patterns import NAMED
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, PatternNeeded
-from explorer.formats.byte_level import chosen_pattern, split_by
+from explorer.formats.byte_level import (
+    NO_SPECIAL_TOKENS,
+    chosen_pattern,
+    pattern_of_model,
+    split_by,
+)
 from explorer.formats.files import check_ids, read_lines
 from explorer.formats.known_ranks import BY_SHA256, KnownRanks
 from explorer.progress import blocks
@@ -26,15 +31,16 @@ def read(path: Path, pattern: str | None) -> Tokenizer:
     known = next((v for v in variants if v.name == pattern), variants[0] if variants else None)
     notes = [_(known.note)] if known and known.note else []
     if known is None:
-        if not pattern:
+        of_model = None if pattern else pattern_of_model(path)
+        if not pattern and not of_model:
             raise PatternNeeded(
                 path,
                 f"This rank file of {len(lines):,} tokens is not one that we know (or it is cut "
                 "off), and rank files do not store their split pattern",
                 f"Choose the pattern: {', '.join(NAMED)} or a regular expression.",
             )
-        known = KnownRanks("", "", {})
-        notes.append("Rank files store no special tokens, so this vocabulary has none.")
+        known = KnownRanks("", of_model or "", {})
+        notes.append(_(NO_SPECIAL_TOKENS))
     source = known.pattern if pattern in (None, "", known.name) else chosen_pattern(str(pattern))
     if source != known.pattern:
         notes.insert(0, f"The split pattern is the one you chose: {pattern}.")
