@@ -27,8 +27,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
         nargs="?",
         type=Path,
         metavar="PATH",
-        help="a FLORES folder, a folder with a file per language, or a CSV, TSV or JSON Lines "
-        "file with a column per language (default: the built-in sample)",
+        help="FLORES-200's .tar.gz or folder, a folder with a file per language, or a table "
+        "with a column per language (default: the built-in sample)",
     )
     add("--vocab", action="append", metavar="V", help=f"{options.VOCABULARY_HELP}; may be repeated")
     add("--pattern", metavar="P", help="the split pattern of an unknown rank file")
@@ -91,7 +91,7 @@ def _tables(results: "Results") -> Iterator[str]:
         table = [["Language", *(metric.title for metric in METRICS)]]
         table += [[one_line(row.name), *(metric.text(row) for metric in METRICS)] for row in rows]
         first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-        flags = ["", *(", ".join(row.flags) for row in rows)]
+        flags = ["", *(", ".join(row.flag_labels()) for row in rows)]
         for (name, *cells), flag in zip(table, flags, strict=True):
             yield "  ".join([name.ljust(first), *map(str.rjust, cells, widths), flag]).rstrip()
     if len(ranking) > 1:

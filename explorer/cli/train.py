@@ -19,7 +19,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         "train", help="train a vocabulary", description="Train a vocabulary, or extend one."
     )
     add = parser.add_argument
-    add("corpus", nargs="+", type=Path, metavar="CORPUS", help="files (also .gz) and folders")
+    add("corpus", nargs="+", type=Path, metavar="CORPUS", help="texts, tables and folders")
     add("--vocab-size", type=int, required=True, metavar="N", help="counting every token")
     add(
         "-o",
@@ -44,7 +44,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     )
     add("--extend", metavar="V", help="a byte-level BPE vocabulary to add tokens to")
     add("--pattern", metavar="P", help="the split pattern of V, if it is an unknown rank file")
-    add("--field", "--column", metavar="NAME", help="of JSON Lines or CSV (default: text)")
+    add("--field", "--column", metavar="NAME", help="of a table (default: text, or else messages)")
     add("--frequencies", action="store_true", help="the files list words with their counts")
     add("--encoding", metavar="E", help="the files' encoding (default: detected)")
     add("--keep", action="store_true", help="also keep the result in the window's library")

@@ -9,6 +9,7 @@ from explorer.corpus.reader import Reader, Record, Source
 from explorer.corpus.text import report_read
 
 _BATCH_ROWS = 1000
+_OF_DAMAGE = (OSError, ValueError, OverflowError, KeyError, MemoryError)
 
 Batches = Iterator[tuple[Any, float]]
 """Each batch, with the share of the file that has been read."""
@@ -45,7 +46,7 @@ class _BatchReader(Reader):
         try:
             with self.source.path.open("rb") as file:
                 yield self._open(file)
-        except (pyarrow.ArrowException, OSError, ValueError, OverflowError, KeyError) as error:
+        except (pyarrow.ArrowException, *_OF_DAMAGE) as error:
             raise self.source.damaged(self.format_name, error) from error
 
 

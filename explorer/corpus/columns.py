@@ -33,7 +33,7 @@ def describe(table: Table) -> tuple[Column, ...]:
     records = islice(table.reader.records(), _FIRST_ROWS)
     rows = [row for _line, row in records if isinstance(row, dict)]
     return tuple(
-        _column(name, [value_at(row, name) for row in rows]) for name in table.columns[:200]
+        _column(name, [value_at(row, name) for row in rows]) for name in table.columns[:1000]
     )
 
 

@@ -65,16 +65,6 @@ class Corpus:
             else:
                 yield from self._file(path, notes, as_table=bool(self.column))
 
-    def rows(self, notes: list[str]) -> Iterator[Document]:
-        """Reads every file as a table, with no column as the text: only `fields` are filled."""
-        for path in self.files():
-            table = Table(path, self.encoding)
-            for name in table.columns:
-                table.index(name)  # refuses a repeated name, which would hide a column
-            for row in table.rows():
-                yield Document((), path, row.line, dict(zip(table.columns, row.cells, strict=True)))
-            notes += about(path, table.notes)
-
     def whole_files(self, notes: list[str]) -> Iterator[Document]:
         """Reads every file as one text in memory, and skips those that are empty or unreadable."""
         paths = list(self.files())

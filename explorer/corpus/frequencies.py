@@ -1,4 +1,4 @@
-"""Word-frequency tables: CSV, TSV, JSON Lines, "word 12" lines, or the output of `uniq -c`."""
+"""Word-frequency tables: any table, a JSON object, "word 12" lines, or the output of `uniq -c`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,16 +8,26 @@ from pathlib import Path
 
 from explorer.corpus.tables import Cells, Table, is_table
 from explorer.corpus.text import TextStream
+from explorer.corpus.values import as_text
 from explorer.errors import FileError
+from explorer.translation import N_, _
 
 _NUMBER = re.compile(r"\d{1,19}(\.\d{1,19})?([eE]\+?\d{1,2})?")
 _THOUSANDS = re.compile(r"\d{1,3}([,_ \u00a0\u202f]\d{3})+|\d{1,3}(\.\d{3}){2,}")
+_POINT_AND_THREE = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_RANKED = re.compile(r" *\d+[.)]? +([^\t]*[^\t ]) +(\d+) *")
 _COUNT_LAST = re.compile(r"([^\t]*[^\t ]) +(\d+) *")
 _COUNT_FIRST = re.compile(r" *(\d+) ([^\t]*)")
-_COUNT_NAMES = ("count", "counts", "frequency", "freq", "n", "occurrences")
+_COUNT_NAMES = (
+    re.compile(r"\W*(counts?|freq(uency)?|n|occurrences)\W*"),
+    re.compile(r"(?!.*(rank|rel|log|lg|per|%)).*(count|freq|occurr).*"),
+)
+"""The surest first."""
+_RANK_NAME = re.compile(r".*rank.*|id|index|no\.?|#")
+_WORD_NAME = re.compile(r"(word|token|term|lemma|text|(word ?)?form|ngram)s?")
 _SUM_NAMES = ("Total", "TOTAL", "Grand Total", "Sum")
 _SAMPLE = 100
-_REMEDY = "Each row needs a word and a whole number, such as “hello,7”."
+_REMEDY = N_("Each row needs a word and a whole number, such as “hello,7”.")
 
 
 def read_frequencies(
@@ -32,24 +42,46 @@ def read_frequencies(
     rows = None if is_table(path) else _spaced_rows(stream)
     if rows is None:
         table = Table(path, encoding, header=False)
-        rows, names = table.rows(), table.columns
+        rows = _json_pairs(table)
+        rows, names = (rows, ()) if rows else (table.rows(), table.columns)
     sample = list(islice(rows, _SAMPLE))
     if len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
         names = [cell.strip() for cell in sample.pop(0).cells]
     word_at, count_at = _columns(path, sample, [name.casefold() for name in names], column)
+    if len(names) > 2:
+        note = _("The words are those of the column “{words}”, and the counts of “{counts}”.")
+        notes.append(note.format(words=names[word_at], counts=names[count_at]))
+    cells = [row.cells[count_at].strip() for row in sample]
+    points_group = any(cell.isdigit() or cell.count(".") > 1 for cell in cells)
+    has_decimals = any(re.fullmatch(r"\d{4,}\.\d+", cell) for cell in cells)
     total = 0
     for row in chain(sample, rows):
-        count = _count(row.cells[count_at])
+        cell = row.cells[count_at].strip()
+        if _POINT_AND_THREE.fullmatch(cell) and not has_decimals:
+            if not points_group:
+                cause = _("the point in “{count}” at line {line} may mark thousands or decimals")
+                remedy = _("Save the counts as whole numbers without separators.")
+                raise FileError(path, cause.format(count=cell, line=row.line), remedy)
+            cell = cell.replace(".", "")
+        count = _count(cell)
         if count is None:
-            cause = (
-                f"the count “{row.cells[count_at][:40]}” at line {row.line} is not a whole number"
-            )
-            raise FileError(path, cause, _REMEDY)
+            cause = _("the count “{count}” at line {line} is not a whole number")
+            raise FileError(path, cause.format(count=cell[:40], line=row.line), _(_REMEDY))
         if count == total and row.cells[word_at].strip(" :") in _SUM_NAMES:
             continue  # a spreadsheet's last row
         total += count
         yield row.line, row.cells[word_at], count
     notes += table.notes if table else filter(None, [stream.note])
+
+
+def _json_pairs(table: Table) -> Iterator[Cells] | None:
+    """The rows, if the file is one object such as {"the": 500, "of": 300}."""
+    records = list(islice(table.reader.records(), 2))
+    if len(records) != 1 or isinstance(counts := records[0][1], FileError):
+        return None
+    if not all(isinstance(count, int | float) for count in counts.values()):
+        return None
+    return (Cells(records[0][0], (word, as_text(count))) for word, count in counts.items())
 
 
 def _spaced_rows(stream: TextStream) -> Iterator[Cells] | None:
@@ -66,8 +98,13 @@ def _spaced_rows(stream: TextStream) -> Iterator[Cells] | None:
             if match := pattern.fullmatch(line):
                 yield Cells(number, match.groups())
             elif number != head[0][0]:  # the first may be a heading
-                raise FileError(stream.path, f"line {number} is not a word and a count", _REMEDY)
+                cause = _("line {line} is not a word and a count").format(line=number)
+                raise FileError(stream.path, cause, _(_REMEDY))
 
+    if len(body) > 1 and all(map(_RANKED.fullmatch, body)):
+        ranks = [int(line.split()[0].rstrip(".)")[:18]) for line in body]
+        if ranks == sorted(ranks) and ranks[0] < ranks[-1]:
+            return rows(_RANKED)
     for pattern in (_COUNT_LAST, _COUNT_FIRST):
         if all(map(pattern.fullmatch, body)):
             return rows(pattern)
@@ -81,11 +118,25 @@ def _columns(
     places = range(len(sample[0].cells) if sample else 0)
     numbers = [sum(_count(row.cells[i]) is not None for row in sample) for i in places]
     if len(places) < 2 or not any(numbers):
-        raise FileError(path, "it has no column of counts beside the words", _REMEDY)
-    named = [i for i, name in enumerate(names) if name in _COUNT_NAMES and numbers[i]]
-    count_at = named[0] if named else max(places, key=lambda i: (numbers[i], i))
+        raise FileError(path, "it has no column of counts beside the words", _(_REMEDY))
+    titles = dict(enumerate(names))
+    named = [
+        i
+        for pattern in _COUNT_NAMES
+        for i in places
+        if numbers[i] and pattern.fullmatch(titles.get(i, ""))
+    ]
+
+    def is_rank(i: int) -> bool:
+        counts = [_count(row.cells[i]) for row in sample]
+        is_run = len(counts) > 2 and counts in ([*range(n, len(counts) + n)] for n in (0, 1))
+        return is_run or bool(_RANK_NAME.fullmatch(titles.get(i, "")))
+
+    count_at = named[0] if named else max(places, key=lambda i: (numbers[i], not is_rank(i), i))
     if column is None:
-        return min((i for i in places if i != count_at), key=numbers.__getitem__), count_at
+        others = [i for i in places if i != count_at]
+        words = [i for i in others if _WORD_NAME.fullmatch(titles.get(i, ""))]
+        return min(words or others, key=numbers.__getitem__), count_at
     if column.casefold() not in names:
         raise FileError(path, f"it has no column “{column}”", f"Choose one of: {', '.join(names)}.")
     return names.index(column.casefold()), count_at

@@ -1,15 +1,20 @@
 """Text in several languages: a folder with a file for each, or a table with a column for each."""
 
 import re
+import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from explorer.corpus.corpus import Corpus
-from explorer.corpus.files import listed
+from explorer.corpus.columns import describe
+from explorer.corpus.files import about, listed
+from explorer.corpus.logs import NotParallel, is_log, names_a_language
+from explorer.corpus.preview import preview
+from explorer.corpus.tables import Table
 from explorer.corpus.text import MAX_TEXT_BYTES
 from explorer.errors import FileError
 from explorer.progress import checkpoint
+from explorer.translation import _
 
 _ABOUT_A_ROW = re.compile(
     r"(?i)url|domain|topic|category|split|key|index|date|lang(uage)?|has_\w+"
@@ -46,18 +51,22 @@ class ParallelText:
 
 def read_table(path: Path, encoding: str | None = None) -> ParallelText:
     """A table with a column for each language. Columns such as ids and URLs are left out."""
-    notes: list[str] = []
-    columns: dict[str, list[str]] = {}
+    table = Table(path, encoding)
+    labels = _labels_beside_languages(table, encoding)
+    # `index` refuses a repeated name, which would hide a column.
+    columns: dict[str, list[str]] = {table.columns[table.index(n)]: [] for n in table.columns}
     size = 0
-    for row in Corpus(path.name, paths=(path,), encoding=encoding).rows(notes):
+    for row in table.rows():
         checkpoint()
-        for name, cell in row.fields.items():
-            columns.setdefault(name, []).append(cell.replace("\r\n", "\n") if cell.strip() else "")
-        if (size := size + sum(map(len, row.fields.values()))) > MAX_TEXT_BYTES:
-            raise FileError(path, "it holds more than 64 MB of text", "Use a part of it.")
+        for cells, cell in zip(columns.values(), row.cells, strict=True):
+            cells.append(cell.replace("\r\n", "\n") if cell.strip() else "")
+        if (size := size + sum(map(len, row.cells))) > MAX_TEXT_BYTES:
+            cause = _("it holds more than {size:g} MB of text").format(size=MAX_TEXT_BYTES / 1e6)
+            raise FileError(path, cause, _("Use a part of it."))
+    notes = about(path, table.notes)
     languages, left_out = {}, []
     for name, cells in columns.items():
-        if _holds_text(name, cells):
+        if name not in labels and _holds_text(name, cells):
             languages[name] = Language(name, cells.copy, len(cells), (path,))
         else:
             left_out.append(name)
@@ -67,6 +76,23 @@ def read_table(path: Path, encoding: str | None = None) -> ParallelText:
     if left_out:
         notes.append(f"Columns left out, as they hold no sentences: {listed(left_out)}.")
     return ParallelText(path.name, languages, tuple(notes))
+
+
+def _labels_beside_languages(table: Table, encoding: str | None) -> set[str]:
+    """The columns such as a category, which repeat a few values. A log is refused."""
+    columns = describe(table)
+    texts = [column for column in columns if _holds_text(column.name, list(column.values))]
+    if is_log(columns, texts):
+        look = preview([table.path], encoding)
+        options = {"--field": look.field, "--group-by": look.group_by}
+        words = [word for flag, name in options.items() if name for word in (flag, name)]
+        cause = _("its columns are not translations of each other, so it is a log or a data set")
+        remedy = _("Count it with the stats command: {command}")
+        command = shlex.join(["stats", str(table.path), *words])
+        raise NotParallel(table.path, cause, remedy.format(command=command))
+    others = [column for column in texts if not names_a_language(column.name)]
+    has_languages = len(texts) - len(others) > 1
+    return {column.name for column in others if has_languages and column.kind == "label"}
 
 
 def _holds_text(name: str, cells: list[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +11,11 @@ from explorer.corpus.files import entries_of, first_notes, listed
 from explorer.corpus.parallel import Language, ParallelText
 from explorer.corpus.text import read_text
 from explorer.errors import FileError
-from explorer.progress import watching
+from explorer.progress import checkpoint
 from explorer.translation import _
 
-_PARTS = ("dev", "devtest")
-_NOT_A_LANGUAGE = re.compile(
+PARTS = ("dev", "devtest")
+NOT_A_LANGUAGE = re.compile(
     r"(?i)(readme|licen[cs]e|copying|metadata)(\b|_).*|desktop\.ini|thumbs\.db"
 )
 
@@ -41,12 +41,26 @@ _EMPTY_LINE_RULES: tuple[Callable[[Lines], Lines], ...] = (
 def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
     """Reads every file once, to count its lines and find which languages are aligned."""
     corpus = Corpus(folder.name, paths=tuple(_files(folder)), encoding=encoding)
-    reading_notes: list[str] = []
+    notes: list[str] = []
+    place = folder.resolve()
+    name = f"{place.parent.name} {place.name}" if place.name in PARTS else place.name
+    texts = ((each.path, each.text) for each in corpus.whole_files(notes) if each.path)
+    return align(name, folder, texts, partial(_load, encoding=encoding), notes)
+
+
+def align(
+    name: str,
+    folder: Path,
+    texts: Iterable[tuple[Path, str]],
+    load: Callable[[Path], str],
+    reading_notes: list[str],
+) -> ParallelText:
+    """Groups the texts by language. `load` gives a text again when it is measured."""
     counts: dict[Path, list[int]] = {}
-    for document in corpus.whole_files(reading_notes):
-        assert document.path
-        lines = _lines(document.text)
-        counts[document.path] = [len(tidy(lines)) for tidy in _EMPTY_LINE_RULES]
+    for path, text in texts:
+        checkpoint()
+        lines = _lines(text)
+        counts[path] = [len(tidy(lines)) for tidy in _EMPTY_LINE_RULES]
     reading_notes = first_notes(reading_notes, 8)
     if not counts:
         remedy = _("Choose a folder with a text file for each language.")
@@ -64,23 +78,17 @@ def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
         gaps = [path.name for path, (_all, kept, filled) in counts.items() if kept != filled]
         notes.append(f"Empty lines are skipped in {listed(gaps)}, so that the line counts agree.")
     languages = {
-        code: Language(
-            code, partial(_read, paths, shapes[code], tidy, encoding), shapes[code], paths
-        )
+        code: Language(code, partial(_read, paths, shapes[code], tidy, load), shapes[code], paths)
         for code, paths in groups.items()
     }
-    place = folder.resolve()
-    name = f"{place.parent.name} {place.name}" if place.name in _PARTS else place.name
     return ParallelText(name, languages, (*notes, *reading_notes))
 
 
 def _files(folder: Path, may_descend: bool = True) -> list[Path]:
     entries = entries_of(folder)
     folders = [path for path in entries if path.is_dir()]
-    files = [
-        path for path in entries if path.is_file() and not _NOT_A_LANGUAGE.fullmatch(path.name)
-    ]
-    if parts := [path for path in folders if path.name in _PARTS]:
+    files = [path for path in entries if path.is_file() and not NOT_A_LANGUAGE.fullmatch(path.name)]
+    if parts := [path for path in folders if path.name in PARTS]:
         return [path for part in parts for path in _files(part, may_descend=False)]
     if may_descend and not files and len(folders) == 1:  # as an archive unpacks
         return _files(folders[0], may_descend=False)
@@ -91,7 +99,7 @@ def _by_language(paths: list[Path]) -> dict[str, tuple[Path, ...]]:
     """The language is the stem of hin_Deva.dev and hi.txt, but the ending of news.hi."""
     plain = {path: Path(path.name.removesuffix(".gz")) for path in paths}
     stems, endings = ({getattr(p, part) for p in plain.values()} for part in ("stem", "suffix"))
-    by_ending = (len(stems) == 1 or stems <= {*_PARTS}) and len(endings - {".dev", ".devtest"}) > 1
+    by_ending = (len(stems) == 1 or stems <= {*PARTS}) and len(endings - {".dev", ".devtest"}) > 1
     groups: dict[str, tuple[Path, ...]] = {}
     for path, name in plain.items():
         code = (name.suffix[1:] if by_ending else "") or name.stem
@@ -124,16 +132,20 @@ def _lines(text: str) -> Lines:
     return [line if line.strip() else "" for line in lines]
 
 
+def _load(path: Path, encoding: str | None) -> str:
+    """Without progress, which the caller counts in languages."""
+    return read_text(path, encoding, on_read=lambda done, size: None).text
+
+
 def _read(
     paths: tuple[Path, ...],
     shape: tuple[int, ...],
     tidy: Callable[[Lines], Lines],
-    encoding: str | None,
+    load: Callable[[Path], str],
 ) -> Lines:
     lines = []
     for path, count in zip(paths, shape, strict=True):
-        with watching(lambda progress: None):  # the caller counts progress in languages
-            part = tidy(_lines(read_text(path, encoding).text))
+        part = tidy(_lines(load(path)))
         if len(part) != count:
             cause = f"it had {count:,} lines when it was opened and now has {len(part):,}"
             raise FileError(path, cause, "Open the folder again.")

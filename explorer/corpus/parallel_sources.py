@@ -1,21 +1,31 @@
-"""Opens parallel text: a folder, a table or the built-in sample."""
+"""Opens parallel text: a folder, an archive, a table or the built-in sample."""
 
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 from explorer.corpus.parallel import ParallelText, read_table
+from explorer.corpus.parallel_archive import is_archive, read_archive
 from explorer.corpus.parallel_folder import read_folder
+from explorer.translation import N_, _
 
-_ABOUT_THE_SAMPLE = (
-    "The built-in sample is model-written and only indicative. For figures to quote, get "
-    "FLORES-200 from github.com/facebookresearch/flores and open its folder."
+_ABOUT_THE_SAMPLE = N_(
+    "The built-in sample is model-written and only indicative. For figures to quote, use "
+    "FLORES-200: the window downloads it from the menu of texts, and its .tar.gz opens as it is."
 )
+_FLORES_CREDIT = N_("FLORES-200 is by the NLLB Team at Meta, under the licence CC BY-SA 4.0.")
 
 
 def open_parallel(path: Path | None, encoding: str | None = None) -> ParallelText:
-    """A folder, a table or, without a path, the built-in sample."""
+    """A folder, an archive, a table or, without a path, the built-in sample."""
     if path is None:
         text = read_folder(Path(str(files("explorer.resources") / "parallel")))
-        return replace(text, name="Built-in sample", notes=(_ABOUT_THE_SAMPLE,))
-    return read_folder(path, encoding) if path.is_dir() else read_table(path, encoding)
+        return replace(text, name="Built-in sample", notes=(_(_ABOUT_THE_SAMPLE),))
+    if path.is_dir():
+        return read_folder(path, encoding)
+    if not is_archive(path):
+        return read_table(path, encoding)
+    text = read_archive(path, encoding)
+    if path.name.startswith("flores200_dataset"):
+        return replace(text, name="FLORES-200", notes=(_(_FLORES_CREDIT), *text.notes))
+    return text

@@ -28,7 +28,7 @@ class Source:
 
     def damaged(self, format_name: str, error: BaseException) -> FileError:
         cause = _("it cannot be read as {format} ({reason})")
-        reason = " ".join(str(error).split())[:200]
+        reason = " ".join(str(error).split())[:200] or type(error).__name__
         cause = cause.format(format=format_name, reason=reason)
         return FileError(self.path, cause, _("Copy it again, or save it in another format."))
 

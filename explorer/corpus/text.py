@@ -15,7 +15,11 @@ from explorer.errors import ExplorerError, FileError
 from explorer.progress import report
 from explorer.translation import _
 
-MAX_TEXT_BYTES = 64_000_000  # For a text that is held whole, and for one line of a stream.
+MAX_TEXT_BYTES = 202_000_000
+"""For a text that is held whole, and for one line of a stream.
+
+It admits any file of 64 MiB, as one byte on disk can take three in UTF-8.
+"""
 CHOICES = (
     *("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"),
     *("Shift-JIS", "EUC-JP", "ISO-2022-JP", "GB18030", "Big5", "Big5-HKSCS", "EUC-KR"),
@@ -122,16 +126,20 @@ class TextStream:
 
     def lines(self) -> Iterator[str]:
         """Lines with their ends. Only LF, CRLF and CR end a line; U+2028 and the like do not."""
-        rest = ""
+        rest: list[str] = []
+        length = 0
         for chunk in self.chunks():
-            *lines, rest = io.StringIO(rest + chunk, newline="").readlines() or [""]
-            yield from lines
-            if len(rest) > MAX_TEXT_BYTES:
+            rest.append(chunk)
+            length += len(chunk)
+            if "\n" in chunk or "\r" in chunk:
+                *lines, last = io.StringIO("".join(rest), newline="").readlines()
+                yield from lines
+                rest, length = [last], len(last)
+            if length > MAX_TEXT_BYTES:
                 cause = _("one of its lines is larger than the limit of {size:g} MB")
                 cause = cause.format(size=MAX_TEXT_BYTES / 1e6)
                 raise FileError(self.path, cause, _("Use a part of it."))
-        if rest:
-            yield rest
+        yield from io.StringIO("".join(rest), newline="")
 
     def _choose_codec(self, head: bytes) -> str:
         if self._codec is None:
@@ -153,7 +161,8 @@ class TextStream:
         self.position = 0
         try:
             with self._open() as raw:
-                size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0
+                is_file = isinstance(raw, io.BufferedReader)
+                size = os.fstat(raw.fileno()).st_size if is_file and raw.seekable() else 0
                 is_packed = isinstance(raw, io.BufferedReader) and raw.peek(2).startswith(_GZIP)
                 source = gzip.GzipFile(fileobj=raw) if is_packed else raw
                 block = source.read(self._sample)

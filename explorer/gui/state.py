@@ -31,6 +31,7 @@ class State(QObject):
     vocabulary_changed = Signal()  # the current one
     text_opened = Signal(object)  # str
     text_file_opened = Signal(object)  # Path
+    data_opened = Signal(object)  # a list of Path, for the Data tab
     text_discarded = Signal(object)  # typed bytes that a tab is about to lose, for autosave to keep
     tab_asked = Signal(object)  # the key of the tab to turn to
     message_shown = Signal(object)  # Message
@@ -62,6 +63,10 @@ class State(QObject):
     def open_text_file(self, path: Path) -> None:
         self.show_explore()
         self.text_file_opened.emit(path)
+
+    def open_data(self, paths: list[Path]) -> None:
+        """Counts these files and folders in the Data tab, which comes to the front itself."""
+        self.data_opened.emit(paths)
 
     def show_message(self, text: str) -> None:
         self.message_shown.emit(Message(text))

@@ -35,7 +35,7 @@ def test_a_cure_is_judged_on_other_lines_and_its_training_text_is_remembered(rea
     held_out = SAMPLE.languages["hin_Deva"].read()[HELD_OUT]
     assert hindi.after.tokens == sum(len(theirs.encode(line)) for line in held_out)
     loaded = explorer.load(path)
-    assert "24 of these 30" in flags(loaded, "hin_Deva")["training text"]
+    assert "24 of these 30" in flags(loaded, "hin_Deva")["training-text"]
     assert not flags(loaded, "tam_Taml") and not flags(base, "hin_Deva")
 
 
@@ -52,4 +52,4 @@ def test_a_pattern_alone_adds_no_token_and_nothing_is_refused():
 def test_whole_files_can_be_remembered():
     tokenizer = explorer.load("starter")
     training_text.remember(tokenizer, Seen.of(files=SAMPLE.languages["kor_Hang"].files))
-    assert "training text" in flags(tokenizer, "kor_Hang")
+    assert "training-text" in flags(tokenizer, "kor_Hang")

@@ -6,6 +6,7 @@ import pytest
 
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.files import first_notes
+from explorer.corpus.parallel import read_table
 from explorer.errors import FileError
 
 
@@ -32,7 +33,7 @@ def test_a_frequency_table_gives_weights(tmp_path):
 def test_rows_refuse_a_repeated_column(tmp_path):
     (tmp_path / "a.csv").write_text("en,en\na,b\n")
     with pytest.raises(FileError, match="several columns"):
-        list(Corpus("test", paths=(tmp_path,)).rows([]))
+        read_table(tmp_path / "a.csv")
 
 
 def test_many_notes_are_counted():

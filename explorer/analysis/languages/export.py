@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from explorer.analysis.languages.diagnosis import diagnosis
 from explorer.analysis.languages.metrics import METRICS, gini
-from explorer.analysis.languages.row import Row
+from explorer.analysis.languages.row import FLAG_LABELS, Row
 from explorer.display.text import INVISIBLE, visible
 
 Results = Sequence[Sequence[Row]]
@@ -24,7 +24,7 @@ def records(results: Results) -> list[dict[str, object]]:
             "lines": row.lines,
             **{metric.key: metric.of(row) for metric in METRICS},
             "gini": fairness,
-            "flags": "; ".join(row.flags),
+            "flags": "; ".join(FLAG_LABELS[key] for key in row.flags),
             "diagnosis": diagnosis(row),
         }
         for rows in results

@@ -47,16 +47,18 @@ CEILING = Metric(
 )  # fmt: skip
 BYTES_PER_TOKEN = Metric(
     "bytes_per_token", "Bytes/token", "{:.2f}", lambda row: ratio(row.bytes, row.tokens),
-    "UTF-8 bytes ÷ tokens. More is cheaper.",
+    "UTF-8 bytes ÷ tokens. It compares vocabularies on one text. It does not compare scripts, "
+    "as a letter takes one byte in English and three in Hindi.",
+)  # fmt: skip
+TOKENS = Metric(
+    "tokens", "Tokens", "{:,}", lambda row: row.tokens,
+    "The tokens of all lines, each encoded on its own, with no special tokens added.",
 )  # fmt: skip
 METRICS = (
     PREMIUM,
     FLOOR,
     CEILING,
-    Metric(
-        "tokens", "Tokens", "{:,}", lambda row: row.tokens,
-        "The tokens of all lines, each encoded on its own, with no special tokens added.",
-    ),
+    TOKENS,
     Metric(
         "characters_per_token", "Chars/token", "{:.2f}",
         lambda row: ratio(row.characters, row.tokens),
@@ -120,7 +122,9 @@ def fairness(results: Sequence[Sequence[Row]]) -> list[Fairness | None]:
 
 
 def cheapest_first(rows: Iterable[Row]) -> list[Row]:
+    """By premium. Languages without one cannot be ranked, and follow in order of name."""
+
     def cost(row: Row) -> tuple[bool, float, str]:
-        return row.premium is None, row.premium or -(BYTES_PER_TOKEN.of(row) or 0), row.name
+        return row.premium is None, row.premium or 0, row.name
 
     return sorted(rows, key=cost)

@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
+from explorer.translation import N_, _
+
 _FLATTERING = 0.01  # of the characters, unknown or dropped
+
+FLAG_LABELS = {
+    "not-parallel": N_("not parallel"),
+    "flattered": N_("flattered"),
+    "training-text": N_("training text"),
+    "doubtful": N_("may not be parallel"),
+    "lines-missing": N_("lines missing"),
+}
 
 
 @dataclass(frozen=True)
@@ -60,33 +70,35 @@ class Row:
 
     @property
     def flags(self) -> dict[str, str]:
-        """Reasons to be careful with the figures: a short label for each, and a sentence."""
+        """Reasons to be careful with the figures: a sentence under each key of FLAG_LABELS."""
         flags = {}
         if self.reference_tokens is None:
-            flags["not parallel"] = (
+            flags["not-parallel"] = _(
                 "The text is not parallel, so there is no premium, floor or ceiling."
             )
         if self.flattered:
-            flags["flattered"] = (
-                f"Flattered: {self.lost:.1%} of the characters are unknown or dropped, and cost "
+            flags["flattered"] = _(
+                "Flattered: {share:.1%} of the characters are unknown or dropped, and cost "
                 "little or nothing."
-            )
+            ).format(share=self.lost)
         if self.trained_on:
-            flags["training text"] = (
-                f"Measured on training text: the vocabulary learned from {self.trained_on:,} of "
-                f"these {self.lines:,} lines, so other text will cost more."
-            )
+            flags["training-text"] = _(
+                "Measured on training text: the vocabulary learned from {count:,} of "
+                "these {lines:,} lines, so other text will cost more."
+            ).format(count=self.trained_on, lines=self.lines)
         if self.doubtful:
-            flags["may not be parallel"] = (
-                f"The lengths of the lines do not follow those in {self.reference}: they may be "
+            flags["doubtful"] = _(
+                "The lengths of the lines do not follow those in {reference}: they may be "
                 "shifted, or no translation."
-            )
+            ).format(reference=self.reference)
         if self.unmatched:
-            flags["lines missing"] = (
-                f"Lines left out, as they are empty here or in {self.reference}: "
-                f"{self.unmatched:,}."
-            )
+            flags["lines-missing"] = _(
+                "Lines left out, as they are empty here or in {reference}: {count:,}."
+            ).format(reference=self.reference, count=self.unmatched)
         return flags
+
+    def flag_labels(self, without: str = "") -> list[str]:
+        return [_(FLAG_LABELS[key]) for key in self.flags if key != without]
 
 
 def ratio(part: int, whole: int | None) -> float | None:

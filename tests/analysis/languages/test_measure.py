@@ -108,8 +108,8 @@ def test_missing_and_unrelated_lines_are_flagged(cl100k):
     text = text_of(en=ENGLISH, part=["", *ENGLISH[1:]], hi=shuffled, none=[""] * len(ENGLISH))
     meter = LanguageMeter(cl100k, text, "en")
     assert meter.measure("part").premium == 1
-    assert list(meter.measure("part").flags) == ["lines missing"]
-    assert list(meter.measure("hi").flags) == ["may not be parallel"]
+    assert list(meter.measure("part").flags) == ["lines-missing"]
+    assert list(meter.measure("hi").flags) == ["doubtful"]
     assert "has no line" in diagnosis(meter.measure("none"))
 
 

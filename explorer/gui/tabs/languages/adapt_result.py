@@ -28,7 +28,7 @@ class _Others(TableModel):
         change = self.changes[row]
         before, after = change.before, change.after
         return (
-            after.name + "".join(f"  ⚠ {flag}" for flag in after.flags),
+            after.name + "".join(f"  ⚠ {flag}" for flag in after.flag_labels()),
             f"{before.tokens:,}",
             f"{after.tokens:,}",
             _percent(change.share),

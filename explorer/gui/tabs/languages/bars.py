@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explorer.analysis.languages.metrics import BYTES_PER_TOKEN, CEILING, FLOOR, PREMIUM, Metric
+from explorer.analysis.languages.metrics import CEILING, FLOOR, PREMIUM, TOKENS, Metric
 from explorer.analysis.languages.row import Row
 from explorer.gui.widgets.bar import Bar, Layer
 from explorer.gui.widgets.bar_chart import BarChart
@@ -12,7 +12,7 @@ _BLUE = ("#6f97ea", "#4f7bdc")
 
 
 class Bars(BarChart):
-    """Where no text is parallel, the bars show bytes per token."""
+    """Where no text is parallel, the bars show the tokens of each text."""
 
     heading, footing, row_heights = 28, 20, (18, 48)
 
@@ -23,7 +23,7 @@ class Bars(BarChart):
     def show_rows(self, rows: list[Row], language: str | None, keys: Sequence[str] = ()) -> None:
         """The bars' keys are the languages' codes, unless others are given."""
         parallel = any(row.premium is not None for row in rows)
-        main, layers = PREMIUM if parallel else BYTES_PER_TOKEN, _layers(rows, parallel)
+        main, layers = PREMIUM if parallel else TOKENS, _layers(rows, parallel)
         self.rows, self.unit = rows, "×" * parallel
         self.legend = [layer for metric, layer in reversed(layers)]
         bars = [
@@ -34,7 +34,7 @@ class Bars(BarChart):
                 main.text(row),
                 tuple((layer, metric.of(row) or 0) for metric, layer in layers),
                 summary(row),
-                ", ".join(flag for flag in row.flags if parallel or flag != "not parallel"),
+                ", ".join(row.flag_labels(without="" if parallel else "not-parallel")),
             )
             for key, row in zip(keys or [row.language for row in rows], rows, strict=True)
         ]
@@ -48,7 +48,9 @@ def _layers(rows: list[Row], parallel: bool) -> list[tuple[Metric, Layer]]:
         return metric, Layer(legend, f"{metric.title}\n{metric.definition}", light, dark)
 
     if not parallel:
-        return [layer(BYTES_PER_TOKEN, _("bytes a token: longer is cheaper"), *_BLUE)]
+        return [
+            layer(TOKENS, _("tokens in each text: the texts differ, so this is no ranking"), *_BLUE)
+        ]
     ceiling = layer(CEILING, _("up to one token a byte"), "#dfe3ec", "#333949")
     if not any(row.floor for row in rows):
         return [ceiling, layer(PREMIUM, _("tokens"), *_BLUE)]

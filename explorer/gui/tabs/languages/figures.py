@@ -34,7 +34,7 @@ class _Model(TableModel):
             return (own.name + " ⚠" * bool(own.flags), own.vocabulary)[column]
         if column - _NAMES < len(METRICS):
             return METRICS[column - _NAMES].text(own)
-        return ", ".join(own.flags)
+        return ", ".join(own.flag_labels())
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.ToolTipRole:

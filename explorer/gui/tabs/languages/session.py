@@ -8,13 +8,16 @@ from PySide6.QtCore import QObject, Signal
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.names import find, reference_among
 from explorer.analysis.languages.row import Row
+from explorer.corpus.logs import NotParallel
 from explorer.corpus.parallel import ParallelText
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
+from explorer.gui.tabs.languages import flores
 from explorer.gui.worker import Job, publish
+from explorer.translation import _
 from explorer.vocabularies.training_text import recall
 
 
@@ -78,7 +81,12 @@ class Session(QObject):
         """A folder, a table or the built-in sample. If that fails, what is shown stays."""
         title = f"Reading {path.name if path else 'the sample'}"
         read = partial(_read, path, encoding, reference)
-        self._opening.start(read, partial(self._take, path, encoding), title=title)
+        take = partial(self._take, path, encoding)
+        self._opening.start(read, take, failed=self._refuse, title=title)
+
+    def open_flores(self) -> None:
+        title = _("Downloading {name}").format(name="FLORES-200")
+        self._opening.start(flores.fetch, self.open, title=title)
 
     def set_reference(self, wanted: str) -> None:
         if self.text:
@@ -138,6 +146,17 @@ class Session(QObject):
         self.language = find(text.languages, self.language or "")
         self._restart(text, reference)
 
+    def _refuse(self, error: ExplorerError) -> None:
+        if isinstance(error, NotParallel):
+            path = Path(error.path)
+            self.state.open_data([path])
+            message = _("{name} has no column for each language, so it opens in Data.")
+            self.state.show_message(message.format(name=path.name))
+            if self.text is None:
+                self.open(None)
+        else:
+            self.state.show_error(error)
+
     def _restart(self, text: ParallelText, reference: str) -> None:
         self.text, self.reference, self._rows = text, reference, {}
         self.text_changed.emit()
@@ -150,7 +169,7 @@ class Session(QObject):
         if row is self.chosen:
             self.chosen_changed.emit()
 
-    def _end(self, _: None) -> None:
+    def _end(self, _result: None) -> None:
         if not self.chosen and (rows := self.rows(self.focus)):
             costliest = max(rows, key=lambda code: rows[code].premium or 0)
             self.choose(find(rows, "Hindi") or costliest)

@@ -1,5 +1,6 @@
 """The Languages tab: what the same text costs in each language, why, and what would help."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
+from explorer.corpus.parallel_archive import is_archive
 from explorer.corpus.tables import is_table
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.export.menu import fill
@@ -21,6 +23,8 @@ from explorer.gui.widgets.actions import Keys
 from explorer.gui.widgets.card import splitter
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
+
+_VOCABULARY_JSON = re.compile(r"(?i)(token|vocab|tekken|encoder|config).*\.json")
 
 
 class LanguagesTab(Tab):
@@ -111,10 +115,11 @@ class LanguagesTab(Tab):
 
 
 def _dropped(event: QDropEvent) -> Path | None:
-    """A table, or a folder that is not a model's. Anything else is the window's to open."""
+    """A table, an archive, or a folder that is not a model's. The window opens the rest."""
     for url in event.mimeData().urls()[:1]:
         path = Path(url.toLocalFile())
         is_texts = path.is_dir() and not any(path.glob("tokenizer*"))
-        if url.isLocalFile() and (is_texts or is_table(path)):
+        is_rows = is_table(path) and not _VOCABULARY_JSON.search(path.name)
+        if url.isLocalFile() and (is_texts or is_rows or is_archive(path)):
             return path
     return None

@@ -7,14 +7,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
 
 from explorer.analysis.languages.names import names_of
+from explorer.corpus.tables import SUFFIXES
 from explorer.corpus.text import CHOICES
 from explorer.gui.chooser.picker import ask_to_compare
+from explorer.gui.tabs.languages import flores
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import Label, literal, tooltip
+from explorer.translation import _
 
-_TABLES = "Tables (*.csv *.tsv *.jsonl *.ndjson *.gz)"
+_PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".gz", ".tgz", ".tar"))
 
 
 class Toolbar(QWidget):
@@ -57,10 +60,16 @@ class Toolbar(QWidget):
     def _fill_sources(self, menu: QMenu) -> None:
         session = self._session
         folder = partial(dialogs.ask_folder, self, "Open a folder of translations", session.open)
-        table = partial(dialogs.ask_file, self, "Open a table", _TABLES, session.open)
+        kinds = _("Tables and archives ({patterns})").format(patterns=_PATTERNS)
+        title = _("Open a table or an archive")
+        table = partial(dialogs.ask_file, self, title, kinds, session.open)
+        offer = partial(flores.offer, self, session.open_flores)
+        is_kept = flores.kept_path().is_file()
         menu.addAction(action(menu, "&Built-in sample", partial(session.open, None)))
-        menu.addAction(action(menu, "&FLORES, or a folder with a file per language…", folder))
-        menu.addAction(action(menu, "A &table with a column per language…", table))
+        name = _("FLORES-&200") if is_kept else _("&Download FLORES-200…")
+        menu.addAction(action(menu, name, offer))
+        menu.addAction(action(menu, _("A &folder with a file per language…"), folder))
+        menu.addAction(action(menu, _("A &table with a column per language, or a .tar.gz…"), table))
         menu.addSeparator()
         toggle = partial(session.set_parallel, not session.taken_as_parallel)
         parallel = action(menu, "The &lines are translations of each other", toggle)

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from explorer.corpus import samples
 from explorer.corpus.corpus import Corpus, name_of
-from explorer.corpus.tables import Table, is_table
+from explorer.corpus.preview import Preview, preview
 from explorer.corpus.text import CHOICES
 from explorer.gui.settings import PRIVATE
 from explorer.gui.state import State
+from explorer.gui.widgets.labels import tooltip
 from explorer.gui.worker import Job
 from explorer.translation import N_, _
 
@@ -21,7 +23,7 @@ _OTHER_SOURCES = {
     FOLDER: N_("A folder…"),
     COUNTS: N_("A word-frequency table…"),
 }
-_AS_COUNTS = "Words with their counts"
+_AS_COUNTS = N_("Words with their counts")
 
 
 def _size(size: int) -> str:
@@ -151,17 +153,14 @@ class CorpusPicker(QWidget):
         self.column.hide()
         self._job.discard()
         if corpus and corpus.paths and not corpus.frequencies:
-            self._job.start(lambda: _columns(corpus), self._offer)
+            self._job.start(lambda: preview(corpus.paths), self._offer)
 
-    def _offer(self, columns: tuple[str, ...]) -> None:
+    def _offer(self, look: Preview) -> None:
         self.column.clear()
-        for name in columns:
-            self.column.addItem(f"Column: {name}", name)
-        self.column.addItem(_AS_COUNTS)
-        self.column.setCurrentIndex(max(0, self.column.findData("text")))
-        self.column.setVisible(bool(columns))
-
-
-def _columns(corpus: Corpus) -> tuple[str, ...]:
-    table = next(filter(is_table, corpus.files()), None)
-    return Table(table).columns if table else ()
+        for place, column in enumerate(look.columns):
+            self.column.addItem(_("Column: {name}").format(name=column.name), column.name)
+            first = tooltip("\n".join(value[:80] for value in column.values[:3]))
+            self.column.setItemData(place, first, Qt.ItemDataRole.ToolTipRole)
+        self.column.addItem(_(_AS_COUNTS))
+        self.column.setCurrentIndex(max(0, self.column.findData(look.field)))
+        self.column.setVisible(bool(look.columns))
