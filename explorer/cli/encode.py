@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -119,13 +118,15 @@ def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[
         for id in set(encoding.ids)
     }
     widths = [
-        min(_WIDEST_COLUMN, max(map(_width, column)))
+        min(_WIDEST_COLUMN, max(map(console.width, column)))
         for column in zip(header, *rows.values(), strict=True)
     ]
 
     @cache
     def aligned(row: tuple[str, ...]) -> str:
-        padded = (cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True))
+        padded = (
+            cell + " " * (w - console.width(cell)) for cell, w in zip(row, widths, strict=True)
+        )
         return "  ".join(padded).rstrip()
 
     digits = len(str(len(encoding)))
@@ -135,9 +136,3 @@ def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[
     totals = {"token": len(encoding), "character": len(text), "byte": len(text.encode())}
     summary = ", ".join(counted(number, noun) for noun, number in totals.items())
     yield f"\n{summary} ({console.safe(tokenizer.name)})"
-
-
-def _width(text: str) -> int:
-    """In a terminal's cells."""
-    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
