@@ -8,13 +8,17 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.shell.crash import CrashReporter
 from explorer.gui.shell.window import MainWindow
+from explorer.vocabularies.sources import STARTER
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def run(file: Path | None = None, vocabulary: str | None = None, text: str | None = None) -> int:
+def run(
+    file: Path | None = None, vocabulary: str | Tokenizer | None = None, text: str | None = None
+) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Tokenizer Explorer")
     QApplication.setDesktopFileName("app.tokenizer_explorer.explorer")
@@ -37,10 +41,16 @@ def run(file: Path | None = None, vocabulary: str | None = None, text: str | Non
             signal.signal(each, handler)
 
 
-def start(window: MainWindow, file: Path | None, vocabulary: str | None, text: str | None) -> None:
+def start(
+    window: MainWindow, file: Path | None, vocabulary: str | Tokenizer | None, text: str | None
+) -> None:
     is_first = not window.autosave.workspace.folder.exists()
     window.invitation.setVisible(is_first and file is None and text is None)
-    window.autosave.start(vocabulary)
+    if isinstance(vocabulary, Tokenizer):
+        window.autosave.start(STARTER)
+        window.state.vocabularies.use(vocabulary)
+    else:
+        window.autosave.start(vocabulary)
     if file is not None:
         window.state.open_text_file(file)
     elif text is not None:
