@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 import regex
 
+from explorer.display.characters import char_end, code_point
 from explorer.display.labels import tile_label
-from explorer.display.text import shortened, visible
+from explorer.display.text import glyph, shortened, visible
 from explorer.display.tokens import Look, Token
+from explorer.engine.bytemap import hex_form
 from explorer.engine.document import Document, char_start
 
 LONGEST_LABEL = 40
 _LARGEST_GROUP = 48  # tiles; the longest emoji has 35 bytes
+_MOST_HEX = 64  # bytes written out in one tile
 _CONTEXT = 256  # bytes on each side of a character in which its cluster is looked for
 _JOINING = r"[\p{Joining_Type=D}\p{Joining_Type=R}]"
 _CLUSTER = regex.compile(rf"(?:(?={_JOINING})\X){{1,16}}|\r|\X")
@@ -36,6 +39,7 @@ class TileToken(NamedTuple):
     hue: int | None = None  # None is a neutral tile
     lit: bool = False  # the subject: in the accent colour, with a ring
     outlined: bool = False  # a frame with no fill, as for a template's own tokens
+    underlined: bool = False  # as for tokens that a label mask takes in
     faded: bool = False  # as for tokens that a label mask leaves out
 
 
@@ -107,13 +111,17 @@ class Bracket(NamedTuple):
     text: str
     first: float
     last: float
+    note: str = ""
 
 
 class Grouper:
-    """Gathers the tiles that share a cluster: a syllable, an emoji or a joined Arabic word."""
+    """Gathers the tiles that share a cluster: a syllable, an emoji or a joined Arabic word.
 
-    def __init__(self, text: TiledText) -> None:
-        self._text = text
+    `by_byte` writes every tile as the typed bytes, under single characters and their code points.
+    """
+
+    def __init__(self, text: TiledText, by_byte: bool = False) -> None:
+        self._text, self._by_byte = text, by_byte
         self._edges, self._trusted = [0], range(0)
 
     def groups(self, first: int, stop: int) -> Iterator[list[Cell]]:
@@ -144,14 +152,16 @@ class Grouper:
             if len(group) == 1 and same and only.token.look is not Look.UNKNOWN:
                 return []
             return [Bracket(start, shaped(typed), 0, len(group))]
-        found = []
-        while start < end:
+        found: list[Bracket] = []
+        while start < end and len(found) < 4 * _MOST_HEX:
             stop = self._cluster(start)[1]
             for cell in group:  # the whole clusters of a readable tile stay together
                 if not cell.is_hex and cell.token.start <= start and stop < cell.token.end:
                     stop = max(stop, self._cluster(cell.token.end)[0])
-            label = shaped(self._text.typed(start, stop))
-            found.append(Bracket(start, label, *_extent(group, start, stop)))
+            typed = self._text.typed(start, stop)
+            single = self._by_byte and len(typed) == 1
+            label, note = (glyph(typed), code_point(typed)) if single else (shaped(typed), "")
+            found.append(Bracket(start, label, *_extent(group, start, stop), note))
             start = stop
         return found
 
@@ -168,16 +178,17 @@ class Grouper:
 
     def _dropped(self, start: int, end: int) -> Iterator[Cell]:
         if start < end:
-            typed = self._text.typed(start, end)
-            yield Cell(None, TileToken(start, end, b""), shaped(typed), False)
+            yield self._cell(None, TileToken(start, end, b""))
 
-    def _cell(self, number: int, token: TileToken) -> Cell:
-        if token.look in (Look.SPECIAL, Look.UNKNOWN) and token.spelling:
-            return Cell(number, token, shaped(token.spelling), False)
-        text, is_hex = tile_label(token.bytes, LONGEST_LABEL)
+    def _cell(self, number: int | None, token: TileToken) -> Cell:
+        start, end = token.start, token.end
+        if self._by_byte and 0 < end - start <= _MOST_HEX:
+            return Cell(number, token, hex_form(self._text.data[start:end]), True)
+        if number is None:
+            return Cell(None, token, shaped(self._text.typed(start, end)), False)
+        text, is_hex = tile_text(token)
         if not is_hex and not token.bytes.isascii():
-            text = shaped(token.bytes[: 8 * LONGEST_LABEL].decode(errors="ignore"))
-            text = _JOINER * self._joins(token.start) + text + _JOINER * self._joins(token.end)
+            text = _JOINER * self._joins(start) + text + _JOINER * self._joins(end)
         return Cell(number, token, text, is_hex)
 
     def _joins(self, at: int) -> bool:
@@ -189,6 +200,8 @@ class Grouper:
         data = self._text.data
         if offset >= len(data):
             return offset, offset
+        if self._by_byte:
+            return char_start(data, offset), char_end(data, offset + 1)
         if offset not in self._trusted:
             start = char_start(data, max(0, offset - _CONTEXT))
             start = max(start, data.rfind(b" ", start, offset))
@@ -198,6 +211,16 @@ class Grouper:
             self._trusted = range(offset, offset + 2 * _CONTEXT)
         at = bisect_right(self._edges, offset)
         return self._edges[at - 1], self._edges[at]
+
+
+def tile_text(token: TileToken) -> tuple[str, bool]:
+    """What a token's tile says, and whether that is hex."""
+    if token.look in (Look.SPECIAL, Look.UNKNOWN) and token.spelling:
+        return shaped(token.spelling), False
+    text, is_hex = tile_label(token.bytes, 3 * _MOST_HEX)
+    if not is_hex:
+        text = shaped(token.bytes[: 8 * LONGEST_LABEL].decode(errors="ignore"))
+    return text, is_hex
 
 
 def shaped(text: str) -> str:

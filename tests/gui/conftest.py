@@ -17,6 +17,7 @@ def _checked(qapp, qtlog, caplog):
     yield
     theme.set_mode("system")
     theme.reduced_motion = False
+    theme.set_han_forms("auto")
     qapp.clipboard().clear()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     warnings = [

@@ -42,6 +42,7 @@ class Row:
     text: tuple[Part, ...] = ()
     tiles: tuple[Part, ...] = ()
     rule: str = ""  # what this vocabulary does at this stage
+    in_text: bool = False  # its tiles are a run of the text's tokens
 
 
 def word_at(document: Document, index: int) -> range:
@@ -116,7 +117,12 @@ def rows_of(
             tiles=tuple(pre_tokens),
             rule=_rule(tokenizer.pre_tokenizers) or "no split",
         ),
-        Row("Tokens", tokenizer.description, tiles=tuple(_tile(document, n) for n in tokens)),
+        Row(
+            "Tokens",
+            tokenizer.description,
+            tiles=tuple(_tile(document, n) for n in tokens),
+            in_text=True,
+        ),
         _added_row(document),
     )
 

@@ -1,32 +1,36 @@
-"""One token, large."""
+"""One token's tile, large."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.display.tokens import Look
-from explorer.gui.theme import mono_font, theme
-from explorer.gui.widgets.swatch import paint_swatch
-from explorer.gui.widgets.tiles import paint_text
+from explorer.display.tiles import Cell, TileToken, tile_text
+from explorer.gui.widgets.han_font import han_forms
+from explorer.gui.widgets.tiled_text.layout import PlacedTile
+from explorer.gui.widgets.tiled_text.painting import paint_placed_tile
+from explorer.gui.widgets.tiled_text.style import Role, TileStyle
 
 
 class LargeToken(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(60)
-        self.text, self._look, self._hue = "", Look.PLAIN, 0
+        self._cell, self._context = Cell(0, TileToken(0, 0, b""), "", False), b""
 
-    def show_token(self, text: str, look: Look, hue: int = 0) -> None:
-        self.text, self._look, self._hue = text, look, hue
-        self.setAccessibleName(text)
+    @property
+    def text(self) -> str:
+        return self._cell.text
+
+    def show_token(self, token: TileToken, context: bytes = b"") -> None:
+        """`context` is the text that the token comes from, for the forms of Han characters."""
+        self._cell, self._context = Cell(0, token, *tile_text(token)), context or token.bytes
+        self.setAccessibleName(self.text)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = QRectF(self.rect()).adjusted(8, 0, -8, 0)
-        fonts = [mono_font(pixels) for pixels in (26, 20, 15)]
-        fitting = (f for f in fonts if QFontMetrics(f).horizontalAdvance(self.text) < room.width())
+        styles = [TileStyle(size, han=han_forms(self._context)) for size in (32, 24, 17)]
+        role: Role = "hex" if self._cell.is_code else "text"
+        fitting = (s for s in styles if s.width(self.text, role) < self.width() - 16)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_swatch(painter, QRectF(self.rect()), self._look, self._hue, 7)
-            painter.setFont(next(fitting, fonts[-1]))
-            paint_text(painter, room, self.text, theme.colors.text)
+            tile = PlacedTile(self._cell, QRectF(self.rect()), False)
+            paint_placed_tile(painter, tile, next(fitting, styles[-1]))

@@ -46,7 +46,7 @@ def test_counts(explore):
 def test_an_empty_text(explore):
     explore("some words")
     tab = explore("")
-    assert (total(tab), tab.table.model().rowCount(), tab.ribbon.strip.tiles) == ("0", 0, [])
+    assert (total(tab), tab.table.model().rowCount(), tab.ribbon.lines) == ("0", 0, [])
     assert not tab.inspector.large_token.isVisible()
 
 
@@ -115,7 +115,7 @@ def test_the_keyboard_steps_through_all_four_views(explore, qtbot):
     explore()
     assert tab.table.currentIndex().row() == tab.session.selected == 2
     assert tab.editor.selection() == (3, 3)
-    assert tab.inspector.large_token.text == "‹E4›‹BD›"
+    assert tab.inspector.large_token.text == "E4 BD"
     facts = {name: label.text() for name, label in tab.inspector.facts.items()}
     assert (facts["id"], facts["bytes"], facts["g-form"]) == ("19526", "E4 BD", "ä½")
     assert "CJK UNIFIED IDEOGRAPH-4F60" in tab.inspector.characters.accessibleDescription()
@@ -130,10 +130,10 @@ def test_hover_and_clicks_are_linked(explore, qtbot):
     tab = explore("one two three")
     qtbot.mouseMove(tab.editor.viewport(), next(tab.editor.token_boxes(1)).center().toPoint())
     assert tab.session.hovered == 1
-    point = tab.ribbon.strip.tiles[2][1].center().toPoint()
-    qtbot.mouseMove(tab.ribbon, point)
+    point = tab.ribbon.box_of(2).center().toPoint()
+    qtbot.mouseMove(tab.ribbon.viewport(), point)
     assert tab.session.hovered == 2
-    qtbot.mouseClick(tab.ribbon, Qt.MouseButton.LeftButton, pos=point)
+    qtbot.mouseClick(tab.ribbon.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert (tab.table.currentIndex().row(), tab.editor.selection()) == (2, (7, 7))
 
 
@@ -187,7 +187,7 @@ def test_tokens_from_one_character_divide_its_width(explore):
     tab = explore("한", BERT)
     boxes = [next(tab.editor.token_boxes(index)) for index in range(3)]
     assert boxes[0].right() < boxes[1].left() < boxes[1].right() < boxes[2].left()
-    assert len(tab.ribbon.strip.tiles) == 3
+    assert len(tab.ribbon.lines[0].tiles) == 3
 
 
 def test_a_megabyte_on_one_line(explore, qtbot):

@@ -115,7 +115,7 @@ def test_one_click_copies_a_view_at_the_size_of_a_slide(app, settle):
 def test_a_right_click_offers_that_picture(app):
     ribbon, point = app.explore.ribbon, QPoint(100, 20)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, ribbon.mapToGlobal(point))
-    QApplication.sendEvent(ribbon, event)
+    QApplication.sendEvent(ribbon.viewport(), event)
     menu = next(each for each in app.findChildren(QMenu) if each.isVisible())
     next(each for each in menu.actions() if each.text()).trigger()
     menu.close()
@@ -130,7 +130,7 @@ def test_pending_tokens_are_refused_and_limits_are_stated(app, settle):
     settle(app.state)
     text, ribbon = subjects_of(app)
     assert f"{text_pictures.MOST_LINES} lines" in text.picture().note
-    assert f"{text_pictures.MOST_BYTES} bytes" in ribbon.picture().note
+    assert f"{text_pictures.MOST_TILE_LINES} lines of tiles" in ribbon.picture().note
     app.explore.session.follow_cursor(7000, 7014)
     assert not text.picture().note and text.picture().size.height() < 120
 

@@ -24,13 +24,13 @@ def tab(window, settle):
 def test_typing_finds_a_token_whose_relatives_lead_on(tab, window, qtbot, settle):
     qtbot.keyClicks(tab.browser.box, "E4 BD")
     settle(window.state)
-    assert tab.details.large_token.text == "‹E4›‹BD›"
+    assert tab.details.large_token.text == "E4 BD"
     assert tab.details.facts["origin"].text() == "merge 19,271"
     parents = tab.details.parents.table
     place = parents.visualRect(parents.tokens.index(1, 0)).center()
     qtbot.mouseClick(parents.viewport(), LEFT, pos=place)
     settle(window.state)
-    assert tab.details.large_token.text == "‹BD›"
+    assert tab.details.large_token.text == "BD"
     qtbot.mouseClick(tab.details.back, LEFT)
     settle(window.state)
     token_id = int(tab.details.facts["id"].text())

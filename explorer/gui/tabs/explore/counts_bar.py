@@ -24,7 +24,8 @@ class Figure(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.value)
-        column.addWidget(Label(caption, "caption"))
+        self.caption = Label(caption, "caption")
+        column.addWidget(self.caption)
 
     def set(self, number: int) -> None:
         self.value.setText(f"{number:,}")

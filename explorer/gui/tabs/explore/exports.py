@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.display import page
 from explorer.display.characters import char_end
+from explorer.display.tiles import TiledText
 from explorer.engine.document import char_start
 from explorer.gui.export.delivery import save
 from explorer.gui.export.exportable import Exportable, NotReady
@@ -22,8 +23,17 @@ from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.panels import COMPARE, EXPLAIN, ExplorePanels
 from explorer.gui.tabs.explore.ribbon import Ribbon
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.text_pictures import MOST_LINES, byte_ribbon, coloured_text
+from explorer.gui.tabs.explore.text_card import TextCard
+from explorer.gui.tabs.explore.text_pictures import (
+    MOST_LINES,
+    caption_of,
+    coloured_text,
+    tile_picture,
+)
+from explorer.gui.tabs.explore.tiles.pane import TilePane
 from explorer.gui.theme import DARK, LIGHT, Colors
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.gui.tabs.explore.compare.panel import ComparePanel
@@ -34,17 +44,14 @@ _LANES_WIDTH = 1000
 
 
 def exports(
-    state: State, session: Session, editor: QWidget, ribbon: Ribbon, panels: ExplorePanels
+    state: State, session: Session, text: TextCard, ribbon: Ribbon, panels: ExplorePanels
 ) -> list[Exportable]:
-    built = panels.built
-
-    def ribbon_picture() -> Picture:
-        return byte_ribbon(*_stretch(session), in_view=min(ribbon.strip.lefts, default=0))
-
+    built, editor = panels.built, text.editor
     as_page = {"Save as an &HTML page…": partial(_save_page, state, session, editor)}
     found = [
         Exportable("Coloured text", editor, lambda: coloured_text(*_stretch(session)), as_page),
-        Exportable("Byte ribbon", ribbon, ribbon_picture),
+        Exportable("Tiles", text.tiles.view, partial(_tiles, session, text.tiles)),
+        Exportable("Byte ribbon", ribbon, partial(_own_tiles, session, ribbon.tile_style)),
     ]
     if (explain := cast("ExplainPanel | None", built.get(EXPLAIN))) and explain.picture:
         found.append(
@@ -74,6 +81,33 @@ def _stretch(session: Session) -> tuple[Tokens, int, int]:
     return tokens, 0, len(data)
 
 
+def _own_tiles(session: Session, style: TileStyle) -> Picture:
+    tokens, start, end = _stretch(session)
+    text, caption = tokens.tiles, caption_of(tokens, start, end)
+    return tile_picture(text, style, _numbers(text, start, end), caption)
+
+
+def _tiles(session: Session, pane: TilePane) -> Picture:
+    """Short of the last merge, the picture says so."""
+    cut, style = pane.bar.cut, pane.view.tile_style
+    if cut is None:
+        return _own_tiles(session, style)
+    tokens, start, end = _stretch(session)
+    if cut.document.data != tokens.document.data:
+        raise NotReady(_PENDING)
+    caption = _("{name} with {merges} · {warning}").format(
+        name=tokens.document.tokenizer.name,
+        merges=pane.bar.position_text(cut.position),
+        warning=cut.warning,
+    )
+    return tile_picture(cut.tiles, style, _numbers(cut.tiles, start, end), caption)
+
+
+def _numbers(text: TiledText, start: int, end: int) -> range:
+    first = text.token_at(start) if start else 0
+    return range(first, text.token_at(end - 1) + 1 if end < len(text.data) else len(text.tokens))
+
+
 def _explanation(session: Session, panel: ExplainPanel) -> Picture:
     name = _exact(session).document.tokenizer.name
     if not (panel.settled and panel.picture):
@@ -90,7 +124,7 @@ def _lanes(session: Session, panel: ComparePanel) -> Picture:
     most = MOST_LINES // len(lane_painter.names)
     too_long = any(islice(lane_painter.lines.onwards(0), most, None))
     start = panel.view.top if too_long else 0
-    count = sum(1 for _ in islice(lane_painter.lines.onwards(start), most))
+    count = sum(1 for _line in islice(lane_painter.lines.onwards(start), most))
     totals = (
         f"{name}: {len(lane):,}"
         for name, lane in zip(lane_painter.names, shown.comparison.lanes, strict=True)

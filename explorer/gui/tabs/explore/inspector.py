@@ -94,10 +94,9 @@ class Inspector(Card):
             self._job.start(work, partial(self._show, tokens, index))
 
     def _show(self, tokens: Tokens, index: int, facts: TokenFacts) -> None:
-        token = facts.token
         self._hint.hide()
         self._content.show()
-        self.large_token.show_token(token.text, token.look, int(tokens.hues[index]))
+        self.large_token.show_token(tokens.tiles.tokens[index], tokens.document.data)
         self.remark.setText(facts.remark)
         self.remark.setVisible(bool(facts.remark))
         set_role(self.remark, "warning" if facts.warns else "strong")

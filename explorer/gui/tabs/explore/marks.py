@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from explorer.analysis.totals.counts import cut_characters
 from explorer.display.characters import char_end
-from explorer.display.tokens import Look, look_of
+from explorer.display.tiles import TiledText
+from explorer.display.tokens import Look, Token, look_of, remark
 from explorer.engine.arrays import Ints
 from explorer.engine.document import Document
 from explorer.gui.theme import LIGHT
+from explorer.translation import _
 
 HUES = len(LIGHT.tokens)
 
@@ -53,6 +55,10 @@ class Tokens:
         new = _hues(len(ids) - head - tail, left, right)
         return cls(document, np.concatenate([hues[:head], new, hues[len(hues) - tail :]]))
 
+    @property
+    def tiles(self) -> TiledText:
+        return TiledText.of(self.document, self.hues)
+
     def touching(self, start: int, end: int) -> range:
         """The tokens that have a byte in start:end, and those inserted between them."""
         encoding = self.document.encoding
@@ -61,6 +67,11 @@ class Tokens:
     def at(self, offset: int) -> int | None:
         """The token that holds this byte, or else the nearest."""
         return min(self.touching(offset, offset).start, len(self) - 1) if len(self) else None
+
+    def describe(self, index: int) -> str:
+        token = Token.at(self.document, index)
+        title = _("Token {id}: {text}").format(id=token.id, text=token.text)
+        return f"{title}\n{remark(token, self.document.data)}".strip()
 
     def marks(self, start: int, end: int) -> list[Mark]:
         """Those of start:end, and the neighbours that border on it."""
@@ -103,7 +114,7 @@ def _share_overlaps(starts: list[float], ends: list[float]) -> None:
     overlaps = [(starts[b], ends[a], a, b) for a, b in pairwise(filled) if starts[b] < ends[a]]
     for (first, last), group in groupby(overlaps, lambda overlap: overlap[:2]):
         pairs = list(group)
-        for share, (_, _, a, b) in enumerate(pairs, 1):
+        for share, (_first, _last, a, b) in enumerate(pairs, 1):
             ends[a] = starts[b] = first + (last - first) * share / (len(pairs) + 1)
 
 

@@ -12,13 +12,15 @@ from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.commands import Commands
 from explorer.gui.tabs.explore.editor.editor import Editor
+from explorer.gui.tabs.explore.han_menu import han_menu
 from explorer.gui.tabs.explore.inspector import Inspector
 from explorer.gui.tabs.explore.panels import EXPLAIN, TOKENS, ExplorePanels
 from explorer.gui.tabs.explore.ribbon import Ribbon
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.text_card import TextCard
+from explorer.gui.tabs.explore.text_card import BANDS, TILES, TextCard
 from explorer.gui.tabs.explore.token_table import TokenTable
 from explorer.gui.tabs.tab import MenuEntries, Restore, Slide, Tab
+from explorer.gui.theme import theme
 from explorer.gui.widgets.actions import Keys, action
 from explorer.gui.widgets.card import Card, splitter
 from explorer.gui.widgets.labels import tooltip
@@ -29,6 +31,15 @@ if TYPE_CHECKING:
     from explorer.gui.tabs.explore.tour_steps import TourSteps
     from explorer.tours.figures import Reading
     from explorer.tours.tour import Step, Tour
+
+
+# The heights of the text, the ribbon and the panels: by the look, and whether the table is shown.
+_SIZES = {
+    (BANDS, True): [12000, 1000, 7000],
+    (BANDS, False): [6000, 0, 10000],
+    (TILES, True): [15000, 0, 4500],
+    (TILES, False): [10000, 0, 9000],
+}
 
 
 class ExploreTab(Tab):
@@ -50,13 +61,15 @@ class ExploreTab(Tab):
             Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
         )
         left.setCollapsible(1, True)
-        self._sizes = {False: [6000, 0, 10000]}  # by whether the token table is shown
+        self._arrangement = self._wanted_arrangement()
+        self._sizes = dict(_SIZES)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27)))
         self.setFocusProxy(self.editor)
 
         self.panels.turned.connect(self._turned)
+        self.text.look.turned.connect(self._turned)
         self.inspector.replay_asked.connect(lambda: self.panels.show_explain().replay())
         self.commands.menu.addSeparator()
         self._export_menu = self.commands.menu.addMenu(_("E&xport"))
@@ -66,11 +79,13 @@ class ExploreTab(Tab):
         state.settings.keep(
             "explore/text_size", lambda: self.editor.font().pixelSize(), self.editor.set_size
         )
+        state.settings.keep("han_forms", lambda: theme.han_forms, theme.set_han_forms)
         state.settings.keep_widgets(
             "explore",
             parse_special=self.text.parse_special,
             add_special=self.text.add_special,
             panel=self.panels.bar,
+            look=self.text.look,
         )
 
     def show_panel(self, key: str) -> QWidget:
@@ -82,11 +97,13 @@ class ExploreTab(Tab):
     def exports(self) -> list[Exportable]:
         from explorer.gui.tabs.explore.exports import exports
 
-        return exports(self._state, self.session, self.editor, self.ribbon, self.panels)
+        return exports(self._state, self.session, self.text, self.ribbon, self.panels)
 
     def slide(self, view: str = "") -> Slide:
         from explorer.gui.tabs.explore.slides import Slides
 
+        if view:
+            self.text.look.turn_to(BANDS)
         return Slides(self.session, self.text, self.ribbon, self.panels, self.column).of(view)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
@@ -100,12 +117,12 @@ class ExploreTab(Tab):
 
     def snapshot_layout(self) -> Restore:
         text_size = self.editor.font().pixelSize()
-        sizes = self._sizes | {self.panels.current == TOKENS: self.column.sizes()}
+        sizes = self._sizes | {self._arrangement: self.column.sizes()}
 
         def restore() -> None:
             self.editor.set_size(text_size)
-            self._sizes = {True: [12000, 1000, 7000]} | sizes
-            self.column.setSizes(self._sizes[self.panels.current == TOKENS])
+            self._sizes = sizes
+            self.column.setSizes(self._sizes[self._arrangement])
 
         return restore
 
@@ -119,8 +136,13 @@ class ExploreTab(Tab):
             for number, (key, title) in enumerate(self.panels.titles.items(), 1)
         ]
         save = action(self, _("&Save text as…"), self.text.file.save, Keys.Save)
+        looks = [
+            action(self, _("Switch &bands and tiles"), self._switch_look, "Ctrl+T"),
+            han_menu(self),
+        ]
         commands = self.commands
-        return MenuEntries([save], commands.copying, [panels, commands.stepping, commands.zooming])
+        view = [panels, commands.stepping, commands.zooming, looks]
+        return MenuEntries([save], commands.copying, view)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.commands.set_enabled(True)
@@ -135,13 +157,17 @@ class ExploreTab(Tab):
         return TourSteps(self._state, self.text, self.panels, self.figures_changed.emit)
 
     def _open_text(self, text: str) -> None:
-        self.text.file.hide()
-        self.editor.setPlainText(text)
+        if self.editor.replace_all(text):
+            self.text.file.hide()
 
     def _fill_export_menu(self) -> None:
         from explorer.gui.export.menu import fill
 
-        own = [each for each in self.exports() if each.widget is self.editor]
+        own = [
+            each
+            for each in self.exports()
+            if self.text.isAncestorOf(each.widget) and each.widget.isVisible()
+        ]
         fill(self._export_menu, self._state, own)
 
     def _bytes_card(self) -> Card:
@@ -164,12 +190,21 @@ class ExploreTab(Tab):
         table.tools = copy
         return table
 
-    def _turned(self, key: str) -> None:
-        """The other panels need more height than the table, so they take the ribbon's place."""
-        table = key == TOKENS
-        if table == self._bytes.isHidden():
-            self._sizes[not table] = self.column.sizes()
-            self._bytes.setVisible(table)
-            self.column.setSizes(self._sizes[table])
-        self.inspector.set_explained(key == EXPLAIN)
+    def _switch_look(self) -> None:
+        self._state.show_explore()
+        self.text.look.turn_to(TILES if self.text.look.key == BANDS else BANDS)
+
+    def _wanted_arrangement(self) -> tuple[str, bool]:
+        return self.text.look.key, self.panels.current == TOKENS
+
+    def _turned(self) -> None:
+        """Tiles, and the panels other than the table, need height: they take the ribbon's."""
+        wanted = self._wanted_arrangement()
+        if wanted != self._arrangement:
+            if self.isVisible():
+                self._sizes[self._arrangement] = self.column.sizes()
+            self._arrangement = wanted
+            self._bytes.setVisible(wanted == (BANDS, True))
+            self.column.setSizes(self._sizes[wanted])
+        self.inspector.set_explained(self.panels.current == EXPLAIN)
         self.view_changed.emit()

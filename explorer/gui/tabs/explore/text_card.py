@@ -8,8 +8,14 @@ from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.font_notice import FontNotice
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.tabs.explore.text_file import TextFileButton
+from explorer.gui.tabs.explore.tiles.pane import TilePane
 from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.keyed import KeyedTabBar
 from explorer.gui.widgets.labels import Label, tooltip
+from explorer.translation import _
+
+BANDS, TILES = "bands", "tiles"
+_UNLIMITED = 2**24 - 1  # Qt's largest height
 
 
 class TextCard(Card):
@@ -17,6 +23,9 @@ class TextCard(Card):
         super().__init__("Text")
         self._state, self._session = state, session
         self.editor = Editor(session)
+        self.tiles = TilePane(state, session, self.editor)
+        self.look = KeyedTabBar(_("Show tokens as"), {BANDS: _("Bands"), TILES: _("Tiles")})
+        self.look.setObjectName("tokenLook")
         self.file = TextFileButton(state, self.editor)
         self.counts = CountsBar(state, session)
         self.notes = Label(role="caption", wrap=True)
@@ -28,12 +37,16 @@ class TextCard(Card):
             )
         )
         self.add_special = QCheckBox("Add BOS/EOS")
+        self.look.setUsesScrollButtons(False)
         self.header.setSpacing(14)
-        self.header.insertWidget(1, self.file)
+        self.header.insertWidget(1, self.look)
+        self.header.insertWidget(2, self.tiles.under_button)
+        self.header.insertWidget(3, self.file)
         for switch in (self.parse_special, self.add_special):
             self.header.addWidget(switch)
             switch.toggled.connect(self._switch)
         self.body.addWidget(self.editor, 1)
+        self.body.addWidget(self.tiles, 100)
         self.body.addWidget(self.notes)
         self.body.addWidget(FontNotice(self.editor, session))
         self.rule = rule()
@@ -43,6 +56,32 @@ class TextCard(Card):
         self.setFocusProxy(self.editor)
         self.editor.refused.connect(state.show_error)
         state.vocabulary_changed.connect(self._describe_vocabulary)
+        self.look.turned.connect(self._show_look)
+        self.tiles.bar.moved.connect(self._caption_count)
+        self.editor.size_changed.connect(self._fit_editor)
+        session.focused.connect(self._fit_editor)
+        self._show_look()
+
+    def _show_look(self) -> None:
+        tiled, bar = self.look.key == TILES, self.tiles.bar
+        self.tiles.setVisible(tiled)
+        self.tiles.under_button.setVisible(tiled)
+        bar.slider.setValue(bar.slider.maximum())
+        self._fit_editor()
+
+    def _caption_count(self) -> None:
+        early = self.tiles.bar.cut is not None
+        self.counts.tokens.caption.setText(_("tokens with all merges") if early else _("tokens"))
+
+    def _fit_editor(self) -> None:
+        """Above tiles, the editor keeps a line or two to type in."""
+        editor = self.editor
+        if self.look.key == TILES:
+            lines = min(2, editor.document().lineCount())
+            editor.setFixedHeight(round(lines * 1.75 * editor.font().pixelSize()) + 14)
+        else:
+            editor.setMinimumHeight(0)
+            editor.setMaximumHeight(_UNLIMITED)
 
     def _switch(self) -> None:
         self._session.set_switches(self.parse_special.isChecked(), self.add_special.isChecked())

@@ -1,24 +1,27 @@
-"""A stretch of tokenized text as the editor and the ribbon draw it, but whole."""
+"""A stretch of tokenized text as bands or as tiles, but whole."""
 
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter
 
 from explorer.display.text import counted
-from explorer.engine.document import char_start
+from explorer.display.tiles import TiledText
 from explorer.gui.export.picture import Picture
-from explorer.gui.tabs.explore import ribbon
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines
 from explorer.gui.tabs.explore.editor.bands import Underlay, paint_underlay
 from explorer.gui.tabs.explore.marks import Mark, Tokens, gaps
 from explorer.gui.theme import theme
+from explorer.gui.widgets.han_font import han_forms
+from explorer.gui.widgets.tiled_text.layout import TileLayout
+from explorer.gui.widgets.tiled_text.painting import paint_lines
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.translation import _
 
 MOST_LINES = 100
-MOST_BYTES = 400  # in a ribbon
+MOST_TILE_LINES = 24
 _WIDTH, _LINE = 900, HEIGHT + 9
-_ROW_BYTES, _ROW = 22, ribbon.HEIGHT + 18
 
 
 def coloured_text(tokens: Tokens, start: int, end: int) -> Picture:
@@ -31,7 +34,7 @@ def coloured_text(tokens: Tokens, start: int, end: int) -> Picture:
             marks = [m for m in tokens.marks(at, stop) if _belongs(m, at, stop, tokens)]
             underlay = Underlay(
                 (),
-                tuple((a - at, b - at, look, hue) for a, b, look, hue, _ in marks),
+                tuple((a - at, b - at, look, hue) for a, b, look, hue, _number in marks),
                 tuple((a - at, b - at) for a, b in gaps(marks, at, stop)),
                 tuple((a - at, b - at) for a, b in tokens.cuts(at, stop)),
             )
@@ -42,45 +45,21 @@ def coloured_text(tokens: Tokens, start: int, end: int) -> Picture:
 
     note = f"A picture holds {MOST_LINES} lines. Select a part of the text to export that part."
     picture = Picture(QSizeF(_WIDTH, _LINE * len(lines)), paint)
-    return picture.captioned(_caption(tokens, start, shown), note * (shown < end))
+    return picture.captioned(caption_of(tokens, start, shown), note * (shown < end))
 
 
-def byte_ribbon(tokens: Tokens, start: int, end: int, in_view: int) -> Picture:
-    """In rows. If the stretch is too long, it begins at `in_view`."""
-    data, note = tokens.document.data, ""
-    if end - start > MOST_BYTES:
-        start = char_start(data, max(start, min(in_view, end - MOST_BYTES)))
-        end = end if end <= start + MOST_BYTES + 3 else char_start(data, start + MOST_BYTES)
-        note = f"A ribbon holds {MOST_BYTES} bytes. Select a part of the text to export that part."
-    breaks = [start]
-    while breaks[-1] < end:
-        breaks.append(_row_end(tokens, breaks[-1], end))
-    strips = []
-    for first, last in pairwise(breaks):
-        strip = ribbon.Strip.of(tokens, first, last)
-        own = [tile for tile in strip.tiles if _belongs(tile[0], first, last, tokens)]
-        strips.append(replace(strip, tiles=own))
-    width = max(
-        max([*strip.rights.values(), *(box.right() for _, box in strip.tiles)]) for strip in strips
+def tile_picture(text: TiledText, style: TileStyle, numbers: range, caption: str) -> Picture:
+    style = replace(style, han=han_forms(text.data))
+    every = TileLayout(text, style, _WIDTH).lines(numbers.start, numbers.stop)
+    lines = list(islice(every, MOST_TILE_LINES))
+    note = _(
+        "A picture holds {count} lines of tiles. Select a part of the text to export that part."
     )
-
-    def paint(painter: QPainter) -> None:
-        for strip in strips:
-            strip.paint(painter, tokens, width)
-            painter.translate(0, _ROW)
-
-    picture = Picture(QSizeF(width, _ROW * len(strips)), paint)
-    return picture.captioned(_caption(tokens, start, end), note)
-
-
-def _row_end(tokens: Tokens, first: int, end: int) -> int:
-    """Between characters, and if possible between tokens too."""
-    data, last = tokens.document.data, first + _ROW_BYTES
-    if end <= last:
-        return end
-    starts = (int(mark.start) for mark in tokens.marks(first, last))
-    clean = [at for at in starts if first < at <= last and char_start(data, at) == at]
-    return max(clean, default=char_start(data, last))
+    picture = Picture(
+        QSizeF(_WIDTH, lines[-1].bottom), lambda painter: paint_lines(painter, lines, style)
+    )
+    cut_short = lines[-1].tokens.stop < numbers.stop
+    return picture.captioned(caption, note.format(count=MOST_TILE_LINES) * cut_short)
 
 
 def _belongs(mark: Mark, start: int, end: int, tokens: Tokens) -> bool:
@@ -89,7 +68,7 @@ def _belongs(mark: Mark, start: int, end: int, tokens: Tokens) -> bool:
     return start < mark.end and mark.start < end
 
 
-def _caption(tokens: Tokens, start: int, end: int) -> str:
+def caption_of(tokens: Tokens, start: int, end: int) -> str:
     total = counted(len(tokens), "token")
     if end - start < len(tokens.document.data):
         total = f"{len(tokens.touching(start, end)):,} of {total}"

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from explorer.display.text import visible
+from explorer.display.tiles import tile_text
 from explorer.display.tokens import Look, Token
 from explorer.engine.trace import made_by
 from explorer.gui.tabs.explore.session import Focus, Session
@@ -37,7 +38,8 @@ class TokenModel(TableModel):
         token = Token.at(tokens.document, row)
         if column < len(COLUMNS) - 1:
             spelling = visible(token.spelling)
-            return (str(row), str(token.id), token.text, spelling, token.g_form, token.hex)[column]
+            text = tile_text(tokens.tiles.tokens[row])[0]
+            return (str(row), str(token.id), text, spelling, token.g_form, token.hex)[column]
         if token.look is Look.INSERTED:
             return "inserted"
         return made_by(tokens.document.tokenizer, token.id)

@@ -32,6 +32,7 @@ class TourSteps:
     def begin(self) -> Restore:
         card, editor, undo = self._text, self._text.editor, self._undo
         undo.callback(self._panels.show_panel, self._panels.current)
+        undo.callback(card.look.turn_to, card.look.key)
         for switch, checked in ((card.parse_special, True), (card.add_special, False)):
             undo.callback(switch.setChecked, switch.isChecked())
             switch.setChecked(checked)

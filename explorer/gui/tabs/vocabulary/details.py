@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.index import UNREACHABLE
 from explorer.display.text import shortened
+from explorer.display.tiles import TileToken
 from explorer.display.tokens import look_of
 from explorer.gui.tabs.vocabulary.listing import FACTS, NO_IDS, Listing
 from explorer.gui.tabs.vocabulary.session import Session
@@ -108,8 +109,10 @@ class Details(Card):
         self.back.setEnabled(bool(family) and len(self._trail) > 1)
         if not (index and family):
             return
-        look = look_of(index.tokenizer.vocabulary.kind(family.id), empty=False)
-        self.large_token.show_token(index.label(family.id), look)
+        vocabulary = index.tokenizer.vocabulary
+        look = look_of(vocabulary.kind(family.id), empty=False)
+        written = vocabulary.bytes_of(family.id), vocabulary.spelling(family.id)
+        self.large_token.show_token(TileToken(0, 0, *written, look=look, hue=0))
         self.remark.setText(family.remark)
         self.remark.setVisible(bool(family.remark))
         set_role(self.remark, "warning" if index.kinds[UNREACHABLE][family.id] else "strong")

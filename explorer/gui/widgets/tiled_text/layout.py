@@ -25,6 +25,7 @@ class PlacedBracket(NamedTuple):
     offset: int
     text: str
     box: QRectF  # holds the characters, with the bracket along its foot
+    note: str
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class _Group(NamedTuple):
 class TileLayout:
     def __init__(self, text: TiledText, style: TileStyle, width: float) -> None:
         self.text, self.style = text, style
-        self._grouper = Grouper(text)
+        self._grouper = Grouper(text, style.by_byte)
         label = style.width(text.label, "label") + 0.6 * style.size if text.label else 0
         self._indent = max(style.label_width, label)
         self._room = max(width - self._indent - 2 * MARGIN, 2 * style.size)
@@ -101,7 +102,8 @@ class TileLayout:
         brackets, scale = self._grouper.brackets(cells), 1.0
         for each in brackets:
             room = _reach(widths, each.last) - _reach(widths, each.first)
-            scale = max(scale, (self.style.width(each.text, "above") + 4) / max(room, 1))
+            need = max(self.style.width(each.text, "above"), self.style.width(each.note, "under"))
+            scale = max(scale, (need + (12 if each.note else 6)) / max(room, 1))
         scale = min(scale, self._room / sum(widths))
         return _Group(cells, [width * scale for width in widths], brackets)
 
@@ -126,14 +128,14 @@ class TileLayout:
             ]
             row.setRect(x, top, row.width(), above)
             brackets += [
-                PlacedBracket(offset, characters, self._part(group, a, b, row, backwards))
-                for offset, characters, a, b in group.brackets
+                PlacedBracket(offset, characters, self._part(group, a, b, row, backwards), note)
+                for offset, characters, a, b, note in group.brackets
             ]
             x += row.width() + self._gap
         placed = [tile for index in sorted(tiles) for tile in tiles[index]]
         stop = first + sum(tile.cell.number is not None for tile in placed)
-        bottom = y + style.tile_height + len(style.under) * style.under_height + 0.45 * style.size
-        return Line(range(first, stop), placed, brackets, top, round(bottom), label)
+        bottom = y + style.line_height - style.above_height
+        return Line(range(first, stop), placed, brackets, top, bottom, label)
 
     def _part(self, group: _Group, a: float, b: float, row: QRectF, backwards: bool) -> QRectF:
         start, end = _reach(group.widths, a), _reach(group.widths, b)

@@ -18,9 +18,9 @@ def paint_lines(painter: QPainter, lines: Iterable[Line], style: TileStyle) -> N
     for line in lines:
         _paint_label(painter, line, style)
         for bracket in line.brackets:
-            _paint_bracket(painter, bracket, style)
+            paint_bracket(painter, bracket, style)
         for tile in line.tiles:
-            _paint_tile(painter, tile, style)
+            paint_placed_tile(painter, tile, style)
 
 
 def paint_fusion(
@@ -39,7 +39,7 @@ def paint_fusion(
         at += len(parts)
         if moved == 1 or not parts:
             painter.setOpacity(moved)
-            _paint_tile(painter, goal, style, lit=len(parts) > 1)
+            paint_placed_tile(painter, goal, style, lit=len(parts) > 1)
             painter.setOpacity(1)
             continue
         total, done = sum(part.box.width() for part in parts), 0.0
@@ -47,7 +47,7 @@ def paint_fusion(
             share = goal.box.width() * part.box.width() / total
             box = QRectF(goal.box.left() + done, goal.box.top(), share, goal.box.height())
             moving = part._replace(box=_between(part.box, box, moved))
-            _paint_tile(
+            paint_placed_tile(
                 painter, moving, style, lit=len(parts) > 1, notes=len(parts) == 1 or not moved
             )
             done += share
@@ -74,7 +74,7 @@ def _paint_moving_brackets(
     for key, bracket in (old | new).items():
         painter.setOpacity((key in old) * (1 - moved) + (key in new) * moved)
         box = _between(old.get(key, bracket).box, bracket.box, moved)
-        _paint_bracket(painter, bracket._replace(box=box), style)
+        paint_bracket(painter, bracket._replace(box=box), style)
     painter.setOpacity(1)
 
 
@@ -91,7 +91,7 @@ def _paint_label(painter: QPainter, line: Line, style: TileStyle) -> None:
         paint_text(painter, box, text, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
 
 
-def _paint_bracket(painter: QPainter, bracket: PlacedBracket, style: TileStyle) -> None:
+def paint_bracket(painter: QPainter, bracket: PlacedBracket, style: TileStyle) -> None:
     box, tick = bracket.box, 0.18 * style.size
     left, right, foot = box.left() + 1, box.right() - 1, box.bottom() - 0.12 * style.size
     y = round(foot - tick) + 0.5
@@ -99,15 +99,21 @@ def _paint_bracket(painter: QPainter, bracket: PlacedBracket, style: TileStyle) 
     painter.setPen(QPen(theme.colors.muted, max(1, style.size / 20)))
     corners = (left, foot), (left, y), (right, y), (right, foot)
     painter.drawPolyline([QPointF(*corner) for corner in corners])
+    box = box.adjusted(-2, 0, 2, -2.2 * tick)
+    if bracket.note:
+        box.setBottom(box.bottom() - style.under_height)
+        painter.setFont(style.font("under"))
+        row = QRectF(box.left(), box.bottom() + 1, box.width(), style.under_height)
+        paint_text(painter, row, bracket.note, theme.colors.muted)
     painter.setFont(style.font("above"))
-    paint_text(painter, box.adjusted(-2, 0, 2, -2.2 * tick), bracket.text, theme.colors.text)
+    paint_text(painter, box, bracket.text, theme.colors.text)
 
 
-def _paint_tile(
+def paint_placed_tile(
     painter: QPainter, tile: PlacedTile, style: TileStyle, lit: bool = False, notes: bool = True
 ) -> None:
     cell, box, colors = tile.cell, tile.box, theme.colors
-    token, text, opacity = cell.token, cell.text, painter.opacity()
+    token, opacity = cell.token, painter.opacity()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setOpacity(opacity * (0.45 if token.faded else 1))
     if cell.number is None:
@@ -119,10 +125,10 @@ def _paint_tile(
         paint_outline(painter, box, colors.muted, 1.2)
     else:
         paint_swatch(painter, box, token.look, token.hue, max(5, style.size / 4))
-    if tile.right_to_left:  # the bytes too, so that each stays under its character's bracket
-        text = " ".join(text.split()[::-1]) if cell.is_hex else "\u200f" + text + "\u200f"
-    painter.setFont(style.font("hex" if cell.is_code else "text"))
-    paint_text(painter, box, text, colors.muted if cell.number is None else colors.text)
+    if token.underlined:
+        bar = QRectF(box.left() + 3, box.bottom() - 4, box.width() - 6, 3)
+        painter.fillRect(bar, colors.accent)
+    _paint_tile_text(painter, tile, style)
     if notes and cell.number is not None:
         painter.setFont(style.font("under"))
         row = QRectF(box.left() - 1, box.bottom() + 3, box.width() + 2, style.under_height)
@@ -130,3 +136,20 @@ def _paint_tile(
             paint_text(painter, row, note, colors.muted)
             row.translate(0, style.under_height)
     painter.setOpacity(opacity)
+
+
+def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> None:
+    cell, box = tile.cell, tile.box
+    texts = [cell.text]
+    if cell.is_hex:  # in the direction of the text, so that each byte is under its character
+        texts = cell.text.split()[:: -1 if tile.right_to_left else 1]
+        if not style.by_byte or box.width() < style.width(cell.text, "hex"):
+            texts = [" ".join(texts)]
+    elif tile.right_to_left:
+        texts = [f"\u200f{cell.text}\u200f"]
+    painter.setFont(style.font("hex" if cell.is_code else "text"))
+    color = theme.colors.muted if cell.number is None else theme.colors.text
+    column = QRectF(box.left(), box.top(), box.width() / len(texts), box.height())
+    for text in texts:
+        paint_text(painter, column, text, color)
+        column.translate(column.width(), 0)

@@ -23,6 +23,7 @@ class TileStyle:
     centred: bool = False
     steady: bool = False  # every line keeps room for characters above, so that none jumps
     label_width: float = 0  # the least room for the text's label, to line several rows up
+    by_byte: bool = False  # every tile in hex, under single characters and their code points
     han: str = ""  # see han_forms; a TileView fills it in
 
     @property
@@ -31,7 +32,13 @@ class TileStyle:
 
     @property
     def above_height(self) -> int:
-        return round(2.05 * self.size)
+        return round(2.05 * self.size) + self.by_byte * self.under_height
+
+    @property
+    def line_height(self) -> int:
+        """Of a line that has characters above."""
+        under = len(self.under) * self.under_height
+        return self.above_height + self.tile_height + under + round(0.45 * self.size)
 
     @property
     def under_height(self) -> int:

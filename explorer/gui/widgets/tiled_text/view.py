@@ -1,14 +1,24 @@
 """The widget that shows a tiled text."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QToolTip
 
 from explorer.display.tiles import TiledText
 from explorer.gui.theme import theme
 from explorer.gui.widgets.han_font import han_forms
+from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.tiled_text.direction import runs_right_to_left
 from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
@@ -37,6 +47,7 @@ class TileView(QAbstractScrollArea):
         self.selected: int | None = None
         self.hovered: int | None = None
         self.covered = range(0)
+        self.describe: Callable[[int], str] = lambda number: ""  # a token's tooltip
         self._layout = TileLayout(self.text, self.tile_style, 0)
         self._fusion: tuple[TiledText, list[Line]] | None = None
         self._time, self._top, self._wheel = 0.0, 0, 0
@@ -44,7 +55,7 @@ class TileView(QAbstractScrollArea):
         theme.han_changed.connect(self._arrange)
 
     def show_text(self, text: TiledText, keep_place: bool = False) -> None:
-        offset = self.lines[0].tiles[0].cell.token.start if self.lines and self._top else 0
+        offset = self.span_in_view()[0] if self._top else 0
         self.text, self._fusion = text, None
         self._top = text.token_at(offset) if keep_place and offset else 0
         self._arrange()
@@ -76,6 +87,11 @@ class TileView(QAbstractScrollArea):
         self._scroll_to(next(fitting, lines[-1]).tokens.start)
         if number not in self._whole():
             self._scroll_to(lines[-1].tokens.start)
+
+    def span_in_view(self) -> tuple[int, int]:
+        if not self.lines:
+            return 0, 0
+        return self.lines[0].tiles[0].cell.token.start, self.lines[-1].tiles[-1].cell.token.end
 
     def box_of(self, number: int | None) -> QRectF | None:
         """Where a token is in the viewport, if it is in view."""
@@ -180,8 +196,15 @@ class TileView(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointed.emit(self.token_at(event.position()))
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit(None)
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.pointed.emit(None)
+        elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            number = self.token_at(QPointF(event.pos()))
+            text = "" if number is None else self.describe(number)
+            QToolTip.showText(event.globalPos(), text and tooltip(text), self)
+            return True
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (number := self.token_at(event.position())) is not None:

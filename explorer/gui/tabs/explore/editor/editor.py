@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from explorer.display.tokens import Look, Token, remark
+from explorer.display.tokens import Look
 from explorer.engine.document import Edit
 from explorer.gui.tabs.explore.editor import bands
 from explorer.gui.tabs.explore.editor.bands import Span, Underlay
@@ -24,6 +24,7 @@ from explorer.gui.tabs.explore.editor.geometry import Geometry, Line
 from explorer.gui.tabs.explore.marks import Mark, gaps
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 from explorer.gui.widgets.text_edit.history import Change
@@ -33,6 +34,8 @@ SIZES = (12, 14, 16, 19, 22, 26, 32, 40, 52, 68, 88)  # pixels
 
 
 class Editor(ExactTextEdit):
+    size_changed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("editor")
@@ -46,10 +49,12 @@ class Editor(ExactTextEdit):
         self._geometry = Geometry(self, self.map)
         self._pictures: dict[Underlay, QPixmap] = {}
         self._painted: list[tuple[Line, list[Mark]]] = []
-        self._wheel = 0
+        self._wheel, self._han = 0, ""
         self.reset_size()
         self._restyle()
         theme.changed.connect(self._restyle)
+        theme.han_changed.connect(self._choose_han)
+        session.focused.connect(self._choose_han)
         self.edited.connect(self._send_edit)
         self.moved.connect(self._send_cursor)
         session.picked.connect(self.place_cursor)
@@ -58,8 +63,9 @@ class Editor(ExactTextEdit):
 
     def set_size(self, pixels: int) -> None:
         pixels = max(SIZES[0], min(pixels, SIZES[-1]))
-        self.setFont(ui_font(pixels))
+        self.setFont(han_font(ui_font(pixels), self._han))
         self.setTabStopDistance(2.5 * pixels)
+        self.size_changed.emit()
 
     def reset_size(self) -> None:
         self.set_size(26 if self.screen().availableSize().height() >= 860 else 22)
@@ -186,15 +192,20 @@ class Editor(ExactTextEdit):
     def describe(self, index: int | None) -> str:
         if index is None or not self._session.tokens:
             return ""
-        document = self._session.tokens.document
-        token = Token.at(document, index)
-        return tooltip(f"Token {token.id}: {token.text}\n{remark(token, document.data)}".strip())
+        return tooltip(self._session.tokens.describe(index))
 
     def _send_edit(self, change: Change) -> None:
         self._session.edit(change, self.map.data, self.selection()[1])
 
     def _send_cursor(self) -> None:
         self._session.follow_cursor(*self.selection())
+
+    def _choose_han(self) -> None:
+        forms = han_forms(self.map.data)
+        if forms and forms != self._han:
+            self._han = forms
+            self._pictures.clear()
+            self.set_size(self.font().pixelSize())
 
     def _redraw(self) -> None:
         self.viewport().update()

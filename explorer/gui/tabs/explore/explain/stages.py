@@ -1,6 +1,7 @@
 """The stages of the pipeline from top to bottom, each with what it made of the text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -18,13 +19,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.explain.stages import Part, Row
-from explorer.gui.tabs.explore.explain.picture import paint_token
+from explorer.display.tiles import Cell, TileToken
 from explorer.gui.tabs.explore.marks import Tokens
-from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.text_edit.textmap import units
-from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
+from explorer.gui.widgets.tiled_text.layout import MARGIN, Line, PlacedTile, TileLayout
+from explorer.gui.widgets.tiled_text.painting import paint_lines, paint_placed_tile
+from explorer.gui.widgets.tiled_text.style import ID, TileStyle
+from explorer.gui.widgets.tiles import paint_outline, paint_text
 
-INDENT, TITLE, TILE, ID, GAP = 18, 18, 25, 12, 3
+INDENT, TITLE, GAP = 18, 18, 3
+STYLE = TileStyle(14, (ID,))
 SHORT_TEXT = 36  # characters; a longer one is set smaller
 
 
@@ -39,7 +45,11 @@ class StagesView(QWidget):
         self._selected = 0
         self._titles: list[tuple[float, Row]] = []
         self._texts: list[tuple[QTextLayout, bool]] = []  # and whether it is a side remark
+        self._style = STYLE
+        self._loose: list[PlacedTile] = []  # the tiles of the other rows
+        self._lines: tuple[QPointF, list[Line]] = QPointF(), []  # of the tokens, and their corner
         theme.changed.connect(self._arrange)
+        theme.han_changed.connect(self._arrange)
 
     def show_rows(self, rows: Sequence[Row], tokens: Tokens | None, selected: int) -> None:
         self.rows, self._tokens, self._selected = rows, tokens, selected
@@ -53,14 +63,18 @@ class StagesView(QWidget):
 
     def _arrange(self) -> None:
         self._titles, self._texts, self.tiles, y = [], [], [], 0.0
+        han = han_forms(self._tokens.document.data) if self._tokens else ""
+        self._style, self._lines, self._loose = replace(STYLE, han=han), (QPointF(), []), []
         for row in self.rows:
             self._titles.append((y, row))
             x = INDENT + QFontMetricsF(ui_font(12, bold=True)).horizontalAdvance(row.title) + 8
             y = max(y + TITLE, self._write([Part("\u200e" + row.summary)], ui_font(12), x, y, True))
             if row.text:
                 short = sum(len(part.text) for part in row.text) <= SHORT_TEXT
-                y = self._write(row.text, ui_font(16 if short else 12), INDENT, y)
-            if row.tiles:
+                y = self._write(row.text, han_font(ui_font(16 if short else 12), han), INDENT, y)
+            if row.in_text and row.tiles and self._tokens:
+                y = self._lay_tokens(row.tiles, self._tokens, y)
+            elif row.tiles:
                 y = self._lay_tiles(row.tiles, y + 1)
             if row.rule:
                 y = self._write([Part(row.rule)], ui_font(11), INDENT, y, True)
@@ -91,15 +105,33 @@ class StagesView(QWidget):
         self._texts.append((layout, remark))
         return y
 
+    def _lay_tokens(self, parts: Sequence[Part], tokens: Tokens, y: float) -> float:
+        by_number, corner = {part.tokens.start: part for part in parts}, QPointF(INDENT - MARGIN, y)
+        layout = TileLayout(tokens.tiles, self._style, self.width() - INDENT)
+        lines = list(layout.lines(min(by_number), max(by_number) + 1))
+        self._lines = corner, lines
+        self.tiles += [
+            (tile.box.translated(corner), by_number[tile.cell.number])
+            for line in lines
+            for tile in line.tiles
+            if tile.cell.number in by_number
+        ]
+        return y + lines[-1].bottom - 4
+
     def _lay_tiles(self, parts: Sequence[Part], y: float) -> float:
-        metrics, x = QFontMetricsF(mono_font(13)), float(INDENT)
-        height = TILE + (0 if parts[0].id is None else ID)
+        style, x = self._style, float(INDENT)
+        height = style.tile_height + (0 if parts[0].id is None else style.under_height + 3)
         for part in parts:
-            width = max(metrics.horizontalAdvance(part.text), 6.2 * len(str(part.id or ""))) + 12
-            width = min(width, self.width() - INDENT - 4)
+            token = TileToken(0, 0, b"")
+            if part.id is not None and self._tokens:
+                token = self._tokens.tiles.tokens[part.tokens.start]
+            width = max(style.width(part.text, "text"), style.width(str(part.id or ""), "under"))
+            width = min(width + 12, self.width() - INDENT - 4)
             if x > INDENT and x + width > self.width() - 4:
                 x, y = INDENT, y + height + GAP
-            self.tiles.append((QRectF(x, y, width, height), part))
+            box = QRectF(x, y, width, style.tile_height)
+            self.tiles.append((box, part))
+            self._loose.append(PlacedTile(Cell(0, token, part.text, False), box, False))
             x += width + GAP
         return y + height + 2
 
@@ -111,9 +143,15 @@ class StagesView(QWidget):
             for layout, remark in self._texts:
                 painter.setPen(colors.muted if remark else colors.text)
                 layout.draw(painter, QPointF())
+            for tile in self._loose:
+                paint_placed_tile(painter, tile, self._style)
+            corner, lines = self._lines
+            painter.translate(corner)
+            paint_lines(painter, lines, self._style)
+            painter.translate(-corner)
             for box, part in self.tiles:
-                if box.intersects(QRectF(event.rect())):
-                    self._paint_tile(painter, box, part)
+                if self._selected in part.tokens:
+                    paint_outline(painter, box)
 
     def _paint_titles(self, painter: QPainter) -> None:
         """Paint the titles along a line, with a filled dot for each stage that did something."""
@@ -129,19 +167,6 @@ class StagesView(QWidget):
             painter.drawEllipse(bead, 3.5, 3.5)
             box = QRectF(INDENT, y, self.width(), TITLE)
             paint_text(painter, box, row.title, colors.text, Qt.AlignmentFlag.AlignLeft)
-
-    def _paint_tile(self, painter: QPainter, box: QRectF, part: Part) -> None:
-        color = theme.colors.text
-        if part.id is None or self._tokens is None:
-            paint_tile(painter, box)
-        else:
-            paint_token(painter, box, self._tokens, part.tokens.start)
-            painter.setFont(mono_font(10))
-            paint_text(painter, box.adjusted(0, TILE - 4, 0, -1), str(part.id), color)
-        painter.setFont(mono_font(13))
-        paint_text(painter, QRectF(box.left(), box.top(), box.width(), TILE), part.text, color)
-        if self._selected in part.tokens:
-            paint_outline(painter, box)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for box, part in self.tiles:

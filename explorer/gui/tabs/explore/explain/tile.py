@@ -7,12 +7,14 @@ from explorer.analysis.explain.layout import Tile
 from explorer.gui.tabs.explore.explain.picture import paint_token
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 
 class TilePainter:
     def __init__(self, tokens: Tokens, text_size: int) -> None:
-        self._tokens, self._font, self._note_font = tokens, mono_font(text_size), ui_font(10)
+        self._tokens, self._note_font = tokens, ui_font(10)
+        self._font = han_font(mono_font(text_size), han_forms(tokens.document.data))
         self._texts, self._notes = QFontMetricsF(self._font), QFontMetricsF(self._note_font)
 
     def text_widths(self, tile: Tile) -> tuple[float, float]:

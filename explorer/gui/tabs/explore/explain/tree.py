@@ -9,6 +9,10 @@ from explorer.analysis.explain.merge_tree import MergeTree, Node
 from explorer.gui.tabs.explore.explain.picture import Picture, paint_token
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.widgets.han_font import han_font, han_forms
+from explorer.gui.widgets.tiled_text.layout import PlacedBracket
+from explorer.gui.widgets.tiled_text.painting import paint_bracket
+from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 TILE, LEVEL, CHARACTERS = 23, 41, 28
@@ -21,7 +25,9 @@ class TreePicture(Picture):
     def __init__(self, tree: MergeTree, tokens: Tokens, selected: int | None = None) -> None:
         self.tree, self.selected, self._tokens = tree, selected, tokens
         self.time = float(len(tree.merges))
-        metrics = QFontMetricsF(mono_font(13))
+        self._style = TileStyle(14, han=han_forms(tokens.document.data))
+        self._font = han_font(mono_font(13), self._style.han)
+        metrics = QFontMetricsF(self._font)
         needs = [metrics.horizontalAdvance(node.text) + 10 for node in tree.nodes]
         self._edges = [1.0, *(1 + x for x in accumulate(self._leaf_widths(needs)))]
         self._top = CHARACTERS if tree.characters else 1
@@ -71,15 +77,10 @@ class TreePicture(Picture):
         tree, colors = self.tree, theme.colors
         made, moving = tree.leaf_count + int(self.time), self.time % 1
         finished = made == len(tree.nodes)
-        painter.setFont(ui_font(16))
         for text, leaves in tree.characters:
-            box = self._across(leaves.start, leaves.stop, 0, CHARACTERS - 5)
+            box = self._across(leaves.start, leaves.stop, 0, CHARACTERS)
             if box.intersects(exposed):
-                paint_text(painter, box, text, colors.text)
-                painter.setPen(QPen(colors.muted, 1))
-                painter.drawLine(
-                    box.bottomLeft() + QPointF(2, 1), box.bottomRight() + QPointF(-2, 1)
-                )
+                paint_bracket(painter, PlacedBracket(0, text, box, ""), self._style)
         in_view = [
             n
             for n, node in enumerate(tree.nodes)
@@ -92,7 +93,7 @@ class TreePicture(Picture):
                 self._draw_fork(painter, n, n == newest)
         if finished:
             self._draw_outcomes(painter, exposed, in_view)
-        painter.setFont(mono_font(13))
+        painter.setFont(self._font)
         for n in in_view:
             if n < made:
                 self._draw_node(painter, n, made, n == newest)

@@ -1,0 +1,1 @@
+"""How a BPE vocabulary would cut a text if it had only its first merges."""

@@ -1,0 +1,1 @@
+"""The text as tiles, and the replay of a vocabulary's merges."""

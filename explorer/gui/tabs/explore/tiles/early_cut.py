@@ -1,0 +1,66 @@
+"""The text as a vocabulary's first merges cut it, and what is said about that."""
+
+from dataclasses import dataclass
+
+from explorer.analysis.history.merge_history import Change, MergeHistory
+from explorer.display.labels import step_label
+from explorer.display.text import quoted
+from explorer.display.tiles import DocumentTiles, TiledText, TileToken
+from explorer.engine.document import Document
+from explorer.translation import _, ngettext
+
+
+@dataclass(frozen=True)
+class EarlyCut:
+    position: int
+    document: Document
+    tiles: TiledText
+    changes: list[Change]
+
+    @classmethod
+    def of(
+        cls, history: MergeHistory, document: Document, played: str, position: int, by: int
+    ) -> "EarlyCut":
+        """At a position, or at the next (`by` 1) or previous (-1) merge that touches `played`."""
+        changes = history.changes(played, document.parse_special)
+        stops = [each.position for each in changes]
+        if by > 0:
+            position = next((each for each in stops if each > position), history.length)
+        elif by < 0:
+            position = [0, 0, *(each for each in stops if each <= position)][-2]
+        cut = history.recut(document, position)
+        return cls(position, cut, TiledText(cut.data, _EarlyTiles(cut)), changes)
+
+    @property
+    def warning(self) -> str:
+        count = len(self.document.encoding)
+        return ngettext(
+            "{count:,} token so far: not the model's ids.",
+            "{count:,} tokens so far: not the model's ids.",
+            count,
+        ).format(count=count)
+
+    @property
+    def last_merge(self) -> str:
+        """A sentence on the latest merge that has touched the text."""
+        done = [each for each in self.changes if each.position <= self.position]
+        if not done:
+            return _("No merge has touched this text yet.")
+        position, token, parts = done[-1]
+        tokenizer = self.document.tokenizer
+        known = [each for each in (token, *parts) if each in tokenizer.vocabulary]
+        made, *pair = (quoted(step_label(tokenizer, each)) for each in known)
+        if len(pair) < 2:
+            return _("Merge {number:,} makes {token}.").format(number=position, token=made)
+        return _("Merge {number:,} joins {left} and {right} into {token}.").format(
+            number=position, left=pair[0], right=pair[1], token=made
+        )
+
+
+class _EarlyTiles(DocumentTiles):
+    """Without ids. Single symbols are neutral, and a merged token keeps its hue as others fuse."""
+
+    def token(self, index: int) -> TileToken:
+        token, vocabulary = super().token(index), self._document.tokenizer.vocabulary
+        symbols = token.bytes if vocabulary.byte_level else token.bytes.decode(errors="replace")
+        return token._replace(id=None, hue=token.id if len(symbols) > 1 else None)

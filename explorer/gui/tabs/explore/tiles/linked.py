@@ -1,0 +1,82 @@
+"""Tiles whose selection and hover are those of the rest of Explore."""
+
+from PySide6.QtGui import QShowEvent
+
+from explorer.display.tiles import TiledText
+from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.session import Focus, Session
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiled_text.view import TileView
+
+
+class LinkedTiles(TileView):
+    """Shows the session's tokens, or another cut of the text. While hidden, it does no work."""
+
+    def __init__(self, name: str, style: TileStyle, session: Session) -> None:
+        super().__init__(name, style)
+        self._session = session
+        self._tokens: Tokens | None = None
+        self._other: TiledText | None = None
+        self.describe = self._describe
+        self.picked.connect(self._pick)
+        self.pointed.connect(self._point)
+        session.focused.connect(self._follow)
+        session.hover_changed.connect(self._mark)
+
+    def show_other(self, text: TiledText | None) -> None:
+        """Show tiles that are not the session's tokens, or with None go back to those."""
+        self._other = text
+        self._show_tokens()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow(Focus())
+
+    def _follow(self, focus: Focus) -> None:
+        if not self.isVisible():
+            return
+        if self._session.tokens is not self._tokens and self._other is None:
+            self._show_tokens()
+        self._mark()
+        if (selected := self._own(self._session.selected)) is not None:
+            self.reveal(selected)
+
+    def _show_tokens(self) -> None:
+        self._tokens = tokens = self._session.tokens
+        own = TiledText() if tokens is None else tokens.tiles
+        self.show_text(self._other or own, keep_place=True)
+        self._mark()
+
+    def _mark(self) -> None:
+        session = self._session
+        if self._other is None:
+            self.mark(self._own(session.selected), session.hovered, session.covered)
+        else:
+            self.mark(None, None)
+
+    def _own(self, index: int | None) -> int | None:
+        """The tile that stands for a token of the session."""
+        tokens = self._session.tokens
+        if index is None or tokens is None or not self.text.tokens:
+            return None
+        if self._other is None:
+            return min(index, len(self.text.tokens) - 1)
+        return self.text.token_at(int(tokens.document.encoding.starts[index]))
+
+    def _theirs(self, number: int | None) -> int | None:
+        """The token of the session that a tile is, or is part of."""
+        tokens = self._session.tokens
+        if number is None or tokens is None:
+            return None
+        if self._other is not None:
+            return tokens.at(self.text.tokens[number].start)
+        return number if tokens is self._tokens else None
+
+    def _pick(self, number: int) -> None:
+        if (index := self._theirs(number)) is not None:
+            self._session.select(index)
+
+    def _point(self, number: int | None) -> None:
+        self._session.hover(self._theirs(number))
+
+    def _describe(self, number: int) -> str:
+        return "" if self._other or not self._tokens else self._tokens.describe(number)
