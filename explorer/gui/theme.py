@@ -49,11 +49,12 @@ LIGHT = _colors(
     accent_soft="#e6edff", accent_faded="#b7c6ea", warning="#b23c0b", warning_soft="#fdebe1",
     tokens="#cde1ff #ffdfb0 #d9d5ff #c6eed5 #f3d0ea #fff0a3",
 )  # fmt: skip
+# A yellow that is dark enough for light text is olive or brown, so reds take the yellows' places.
 DARK = _colors(
     window="#14161c", card="#1e212a", tile="#2a2e3a", border="#363b4a",
     text="#eceef4", muted="#9fa8bc", accent="#7ea6ff", on_accent="#10131a",
     accent_soft="#28365a", accent_faded="#44557f", warning="#ffa070", warning_soft="#42291e",
-    tokens="#284a7c #6e4a1e #4a4088 #22593f #6b3560 #5f581a",
+    tokens="#2453a6 #a8482a #52389c #1b6e48 #7c2a80 #a52f45",
 )  # fmt: skip
 
 

@@ -49,8 +49,8 @@ def exports(
     built, editor = panels.built, text.editor
     as_page = {"Save as an &HTML page…": partial(_save_page, state, session, editor)}
     found = [
-        Exportable("Coloured text", editor, lambda: coloured_text(*_stretch(session)), as_page),
         Exportable("Tiles", text.tiles.view, partial(_tiles, session, text.tiles)),
+        Exportable("Coloured text", editor, lambda: coloured_text(*_stretch(session)), as_page),
         Exportable("Byte ribbon", ribbon, partial(_own_tiles, session, ribbon.tile_style)),
     ]
     if (explain := cast("ExplainPanel | None", built.get(EXPLAIN))) and explain.picture:

@@ -70,7 +70,7 @@ class Slides:
             self.column.setSizes([100 * share, 100 * (100 - share), 100 * (100 - share)])
 
         controls = [card.title, card.file, card.parse_special, card.add_special, card.notes]
-        controls += [card.look, card.tiles.under_button]
+        controls += card.controls
         totals = [card.counts, card.rule] if kept else []
         return Slide(
             room,

@@ -14,11 +14,12 @@ from explorer.gui.tabs.explore.commands import Commands
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.han_menu import han_menu
 from explorer.gui.tabs.explore.inspector import Inspector
-from explorer.gui.tabs.explore.panels import EXPLAIN, TOKENS, ExplorePanels
+from explorer.gui.tabs.explore.panels import COMPARE, EXPLAIN, TOKENS, ExplorePanels
 from explorer.gui.tabs.explore.ribbon import Ribbon
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.tabs.explore.text_card import BANDS, TILES, TextCard
 from explorer.gui.tabs.explore.token_table import TokenTable
+from explorer.gui.tabs.export_button import ExportButton
 from explorer.gui.tabs.tab import MenuEntries, Restore, Slide, Tab
 from explorer.gui.theme import theme
 from explorer.gui.widgets.actions import Keys, action
@@ -56,6 +57,10 @@ class ExploreTab(Tab):
         self.commands = Commands(self, state, self.session, self.editor)
         self.table = self._token_table()
         self.panels = ExplorePanels(state, self.session, self.text, self.table)
+        self.text.controls.append(ExportButton(state, self.text, self.exports))
+        self._panel_export = ExportButton(state, self.panels, self.exports)
+        self._panel_export.hide()
+        self.text.controls.append(self._panel_export)
         self._bytes = self._bytes_card()
         self.column = left = splitter(
             Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
@@ -206,5 +211,8 @@ class ExploreTab(Tab):
             self._arrangement = wanted
             self._bytes.setVisible(wanted == (BANDS, True))
             self.column.setSizes(self._sizes[wanted])
+        self.panels.header.removeWidget(self._panel_export)  # to stand after a new panel's tools
+        self.panels.header.addWidget(self._panel_export)
+        self._panel_export.setVisible(self.panels.current in (EXPLAIN, COMPARE))
         self.inspector.set_explained(self.panels.current == EXPLAIN)
         self.view_changed.emit()

@@ -1,6 +1,6 @@
 """The editor with its switches, its totals and the vocabulary's notes."""
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.counts_bar import CountsBar
@@ -38,7 +38,8 @@ class TextCard(Card):
         )
         self.add_special = QCheckBox("Add BOS/EOS")
         self.look.setUsesScrollButtons(False)
-        self.header.setSpacing(14)
+        self.controls: list[QWidget] = [self.look, self.tiles.under_button]  # a slide hides these
+        self.header.setSpacing(12)
         self.header.insertWidget(1, self.look)
         self.header.insertWidget(2, self.tiles.under_button)
         self.header.insertWidget(3, self.file)

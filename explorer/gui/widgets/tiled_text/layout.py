@@ -57,15 +57,15 @@ class TileLayout:
         """The lines of the tokens first:stop, made as they are asked for."""
         groups: list[_Group] = []
         used, top, ended = 0.0, float(MARGIN), False
-        for group in self._groups(first, len(self.text.tokens) if stop is None else stop):
-            start, end = group.cells[0].token.start, group.cells[-1].token.end
-            full = ended or used + sum(group.widths) > self._room
-            if full and groups and group.cells[0].number is not None:
+        for unit in self._units(first, len(self.text.tokens) if stop is None else stop):
+            width = sum(sum(group.widths) + self._gap for group in unit)
+            if groups and (ended or used + width - self._gap > self._room):
                 line = self._line(groups, first, top)
                 yield line
                 groups, used, top, first = [], 0, line.bottom, line.tokens.stop
-            groups.append(group)
-            used += sum(group.widths) + self._gap
+            groups += unit
+            used += width
+            start, end = unit[0].cells[0].token.start, unit[-1].cells[-1].token.end
             ended = self.text.data.find(b"\n", start, end) >= 0
         if groups:
             yield self._line(groups, first, top)
@@ -79,6 +79,24 @@ class TileLayout:
         first = text.token_at(newline) if newline >= 0 else 0
         first += newline >= text.tokens[first].start  # that token ends the line before
         return list(self.lines(min(max(first, token - _LOOK_BACK), token - 1), token))
+
+    def _units(self, first: int, stop: int) -> Iterator[list[_Group]]:
+        """Groups that stay on one line: dropped text keeps to a token, so each line has one."""
+        unit: list[_Group] = []
+        has_token = False
+        for group in self._groups(first, stop):
+            if has_token and group.cells[0].number is not None:
+                yield self._squeezed(unit)
+                unit = []
+            unit.append(group)
+            has_token = has_token or any(cell.number is not None for cell in group.cells)
+        if unit:
+            yield self._squeezed(unit)
+
+    def _squeezed(self, unit: list[_Group]) -> list[_Group]:
+        room = self._room - self._gap * (len(unit) - 1)
+        scale = min(1, room / sum(sum(group.widths) for group in unit))
+        return [group._replace(widths=[scale * w for w in group.widths]) for group in unit]
 
     def _groups(self, first: int, stop: int) -> Iterator[_Group]:
         """A group that is wider than a line comes in parts."""

@@ -74,7 +74,7 @@ class TreePicture(Picture):
         return room.adjusted(slack, 0, -slack, 0)
 
     def _draw(self, painter: QPainter, exposed: QRectF) -> None:
-        tree, colors = self.tree, theme.colors
+        tree = self.tree
         made, moving = tree.leaf_count + int(self.time), self.time % 1
         finished = made == len(tree.nodes)
         for text, leaves in tree.characters:
