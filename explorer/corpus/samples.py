@@ -1,13 +1,18 @@
 """The texts that ship with the application. All are model-written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Sample:
     name: str
     title: str
+    sentence: str = ""
+    """A text to watch while a vocabulary is trained on the sample."""
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The training `Settings` that show it best."""
 
     @property
     def text(self) -> str:
@@ -17,12 +22,17 @@ class Sample:
 
 EXAMPLE = Sample("example", "The opening example")
 
+_CLASSROOM = {"model": "char-bpe", "vocab_size": 30, "tie_break": "first-seen"}
+
 CORPORA = (
-    Sample("english", "English prose"),
-    Sample("multilingual", "Eighteen languages"),
-    Sample("code", "Program code"),
-    Sample("hello", "hello, hill, world"),
-    Sample("low", "low, lower, newest"),
+    Sample("english", "English prose", "the reader is learning", {"vocab_size": 456}),
+    Sample("japanese", "Japanese prose", "私は東京の学生です", {"vocab_size": 756}),
+    Sample("chinese", "Chinese prose", "我们喜欢学习中文", {"vocab_size": 756}),
+    Sample("multilingual", "Eighteen languages", "hello नमस्ते 你好", {"vocab_size": 756}),
+    Sample("code", "Program code", "for item in items: return", {"vocab_size": 456}),
+    Sample("hello", "hello, hill, world", "hello hill world", _CLASSROOM),
+    Sample("low", "low, lower, newest", "lowest newer", _CLASSROOM | {"end_of_word": "</w>"}),
+    Sample("ni-hao", "你好, 你们好", "你好", {"vocab_size": 280, "tie_break": "first-seen"}),
 )
 
 
