@@ -11,7 +11,11 @@ from explorer.formats.companions import Companions
 from explorer.translation import N_
 
 NO_SPECIAL_TOKENS = N_("Rank files store no special tokens, so this vocabulary has none.")
-_ALIASES = {"r50k": "gpt2", "p50k": "gpt2", "llama4": "o200k"}
+_ALIASES = {
+    **dict.fromkeys(("r50k", "p50k", "whisper", "whisper_v3"), "gpt2"),
+    "llama4": "o200k",
+    "qwen": "qwen2",
+}
 _UPPER = r"(?:(?!\p{Han})[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}])"
 _LOWER = r"(?:(?!\p{Han})[\p{Ll}\p{Lm}\p{Lo}\p{M}])"
 _WORD = r"[^\r\n\p{{L}}\p{{N}}]?{}(?i:'s|'t|'re|'ve|'m|'ll|'d)?"

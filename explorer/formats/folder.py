@@ -11,6 +11,8 @@ from explorer.formats.table import FILE_NAMES, FORMATS, Source, format_names
 from explorer.translation import _
 
 _SUBFOLDERS = ("", "tokenizer/", "original/", "snapshots/*/")  # the last is in the Hub's cache
+# Vocabularies that are not read. Finding one lets the refusal name its format.
+_UNREAD_NAMES = ("rwkv_vocab*.txt", "tokenizer.bin", "*.vocab", "*codes")
 _CONFIG = "tokenizer_config.json"
 _COMPANIONS = re.compile(
     r"(config|tokenizer_config|special_tokens_map|added_tokens|chat_template)\.json"
@@ -26,6 +28,9 @@ def vocabulary_files(folder: Path) -> list[Path]:
             if found := sorted(filter(_may_hold_vocabulary, folder.glob(subfolder + name))):
                 return found
         if found := sorted(filter(is_byt5_config, folder.glob(subfolder + _CONFIG))):
+            return found
+    for name in _UNREAD_NAMES:
+        if found := sorted(filter(Path.is_file, folder.glob(name))):
             return found
     remedy = _("Choose a folder with one of these, or open the file itself: {formats}.")
     raise FileError(

@@ -15,33 +15,26 @@ from explorer.formats.table import Source
 from explorer.formats.transformers_choice import GENERIC, OTHER, has_own_code
 from explorer.formats.transformers_classes import CLASSES
 from explorer.formats.transformers_pipeline import ModelFiles, transformers_pipeline
-from explorer.translation import _
+from explorer.translation import N_, _
 
 # The plainest come first, since the first that differs is shown.
 _TEXTS = (
-    *(
-        "Hello",
-        "Hello world",
-        " Hello",
-        "Hello ",
-        "a  b",
-        "a   b",
-        "a\tb",
-        "a\nb",
-        "a\n\nb",
-        "a \n",
-    ),
-    *("Steps:\n\n1. Mix", "12345", "in 2024", "a  1", "3.14", "x2", "I'm", "IT'S", "don't"),
-    *("camelCase", "a.b", "(a)", "a, b!", "end.\n\nNext", "a/\n/b", "_name", "    if x:\r\n"),
-    *("café", "Café", "cafe\u0301", "नमस्ते दुनिया", "தமிழ்", "สวัสดี", "বাংলা", "مَرْحَبًا", "Привет"),
-    *("你好，世界", "abc中文", "こんにちは", "한국어", "ﬁ Ａ ²", "a\u00a0b", "“a”", "🙂", "𓀀𓀁"),
+    " Hello", "Hello ", "a  b", "a   b", "a\tb", "a\nb", "a\n\nb", "a \n", "Steps:\n\n1. Mix",
+    "12345", "in 2024", "a  1", "3.14", "x2", "I'm", "IT'S", "don't", "camelCase", "a.b", "(a)",
+    "a, b!", "end.\n\nNext", "a/\n/b", "_name", "    if x:\r\n", "café", "Café", "cafe\u0301",
+    "नमस्ते दुनिया", "தமிழ்", "สวัสดี", "বাংলা", "مَرْحَبًا", "Привет", "你好，世界", "abc中文",
+    "こんにちは", "한국어", "ﬁ Ａ ²", "a\u00a0b", "“a”", "🙂", "𓀀𓀁",
+)  # fmt: skip
+_ADDED_TOKENS = N_(
+    "Its {name} takes the added tokens from tokenizer_config.json and its own defaults, and "
+    "numbers them by their order."
 )
 _SAMPLED_TOKENS = 200
 _SHOWN_STEP = 110  # characters; a split pattern is far longer
 
 
 def transformers_notes(ours: Tokenizer, files: ModelFiles) -> list[str]:
-    """At most one note on the text's own ids, and one on the special tokens around it."""
+    """Notes on a text's own ids, and on the special tokens around it."""
     chosen, kind = files.chosen, CLASSES.get(files.chosen)
     if has_own_code(files.companions):
         return [
@@ -59,18 +52,34 @@ def transformers_notes(ours: Tokenizer, files: ModelFiles) -> list[str]:
         return []  # the file's own note says that the model's ids are shifted
     theirs = transformers_pipeline(files)
     name = chosen if chosen == GENERIC else f"{chosen}Tokenizer"
-    return [*_text_note(ours, theirs, name), *_wrapping_note(ours, theirs, name)]
+    return [*_text_notes(ours, theirs, name), *_wrapping_note(ours, theirs, name)]
 
 
-def _text_note(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
+def _text_notes(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
+    """One for the first text that the added tokens change, and one for the first of the rest."""
     texts = _texts(ours, theirs)
-    for text, mine, other in zip(texts, _ids(ours, texts), _ids(theirs, texts), strict=True):
-        if mine != other:
-            note = _("transformers 5 gives other ids: {text} is {theirs} there and {ours} here.")
-            shown = json.dumps(text, ensure_ascii=False)
-            example = note.format(text=shown, theirs=_listed(other), ours=_listed(mine))
-            return [f"{example} {_cause(ours, theirs, text, name)}"]
-    return []
+    rows = zip(texts, _ids(ours, texts), _ids(theirs, texts), strict=True)
+    differing = [(text, mine, other) for text, mine, other in rows if mine != other]
+    with_their_tokens = replace(ours, added_tokens=theirs.added_tokens)
+    mended = _ids(with_their_tokens, [row[0] for row in differing])
+    notes: dict[bool, str] = {}
+    for (text, mine, other), ids in zip(differing, mended, strict=True):
+        if (by_tokens := ids == other) not in notes and ids in (mine, other):
+            cause = (
+                _(_ADDED_TOKENS).format(name=name)
+                if by_tokens
+                else _cause(ours, theirs, text, name)
+            )
+            notes[by_tokens] = _example(text, mine, other, cause)
+    if differing and not notes:
+        return [_example(*differing[0], _cause(ours, theirs, differing[0][0], name))]
+    return list(notes.values())
+
+
+def _example(text: str, mine: list[int], other: list[int], cause: str) -> str:
+    note = _("transformers 5 gives other ids: {text} is {theirs} there and {ours} here. {cause}")
+    shown = json.dumps(text, ensure_ascii=False)
+    return note.format(text=shown, theirs=other, ours=mine, cause=cause)
 
 
 def _wrapping_note(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
@@ -80,9 +89,7 @@ def _wrapping_note(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
         "With special tokens added, transformers 5 gives other ids: {text} is {theirs} there and "
         "{ours} here. Its {name} goes by its own rule for what stands around a text."
     )
-    mine, other = (
-        _listed([*t.prefix_ids, *_ids(t, ["Hello"])[0], *t.suffix_ids]) for t in (ours, theirs)
-    )
+    mine, other = ([*t.prefix_ids, *_ids(t, ["Hello"])[0], *t.suffix_ids] for t in (ours, theirs))
     return [note.format(text='"Hello"', theirs=other, ours=mine, name=name)]
 
 
@@ -95,11 +102,13 @@ def _texts(ours: Tokenizer, theirs: Tokenizer) -> list[str]:
         _splitting(theirs),
     )
     tokens = (
-        odd[:20] + odd[-20:] + ([] if alike else [*ours.added_tokens[:5], *ours.added_tokens[-5:]])
+        odd[:20]
+        + odd[-20:]
+        + ([] if alike else [*ours.added_tokens[::-1][:5], *ours.added_tokens[:5]])
     )
     forms = ("{}", "{}Hello", "The {} walks", "a{}b")
     around = [form.format(token.content) for form in forms for token in tokens]
-    return around if alike else [*_TEXTS, *around, *_sampled_tokens(ours)]
+    return around if alike else ["Hello", "Hello world", *around, *_TEXTS, *_sampled_tokens(ours)]
 
 
 def _sampled_tokens(tokenizer: Tokenizer) -> list[str]:
@@ -119,31 +128,18 @@ def _ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
         return [_ids(tokenizer, [text])[0] for text in texts] if len(texts) > 1 else [[]]
 
 
-def _listed(ids: Sequence[int]) -> str:
-    return str(list(ids))
-
-
 def _splitting(tokenizer: Tokenizer) -> tuple[Stage, ...]:
     return tuple(s for s in tokenizer.pre_tokenizers if not isinstance(s, WordBoundaries))
 
 
 def _cause(ours: Tokenizer, theirs: Tokenizer, text: str, name: str) -> str:
     """A sentence on the part of their pipeline that changes this text's ids."""
-    wanted = _ids(theirs, [text])
-    if _ids(replace(ours, added_tokens=theirs.added_tokens), [text]) == wanted:
-        cause = _(
-            "Its {name} takes the added tokens from tokenizer_config.json and its own defaults, "
-            "and numbers them by their order."
-        )
-        return cause.format(name=name)
-    if _ids(replace(ours, model=theirs.model), [text]) == wanted:
-        cause = _(
-            "Its {name} ignores the model's options, such as ignore_merges and byte_fallback."
-        )
-        return cause.format(name=name)
     mine, other = (t.normalizers + _splitting(t) for t in (ours, theirs))
     dropped, added = _described(mine, other), _described(other, mine)
-    if dropped and added:
+    by_model = _ids(replace(ours, model=theirs.model), [text]) == _ids(theirs, [text])
+    if by_model or not (dropped or added):
+        cause = _("Its {name} ignores the file's options, such as ignore_merges and byte_fallback.")
+    elif dropped and added:
         cause = _("Its {name} has its own steps ({added}) in place of the file's ({dropped}).")
     elif dropped:
         cause = _("Its {name} leaves out steps of the file ({dropped}).")
