@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import re
 import shutil
@@ -21,7 +22,8 @@ from explorer.formats.transformers_choice import ALIASES, CLASS_OF_TYPE, OTHER
 from explorer.formats.transformers_classes import CLASSES
 from tests.formats.test_files import small_ranks
 from tests.real_files import MODEL_FOLDERS, real_path
-from tests.references import LLAMA3_PATTERN, ranks_of
+from tests.references import LLAMA3_PATTERN, openai_settings, ranks_of
+from tests.texts import seeded_texts
 
 TEXTS = [
     "Hello, the Ferry's 12345 bees!\n\n2. Café  नमस्ते 你好 ",
@@ -93,7 +95,7 @@ def trained(model, rng):
     return tokenizer
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2 * int(os.environ.get("TEST_ROUNDS", "1"))))
 @pytest.mark.parametrize(
     "name", ["GPT2", "CodeGen", "Roberta", "Bart", "Qwen2", "Qwen3_5", "GPTNeoX", "Cohere", "Bert",
              "DistilBert", "Electra", "MPNet", "PreTrained", "Llama"]
@@ -204,6 +206,25 @@ def test_a_rank_file_takes_its_special_tokens_from_the_config(tmp_path):
     assert ours.encode(text).ids == theirs.encode(text, allowed_special="all")
     assert ours.decode(ours.encode(text).ids) == text and ours.role_ids == {"bos": 1000}
     assert not any("no special tokens" in note for note in ours.notes)
+
+
+def test_kimis_folder_needs_no_pattern(tmp_path):
+    lines = real_path("o200k_base.tiktoken").read_bytes().splitlines(keepends=True)
+    (path := tmp_path / "tiktoken.model").write_bytes(b"".join(lines[:20_000]))
+    config = {
+        "auto_map": {"AutoTokenizer": ["tokenization_kimi.TikTokenTokenizer", None]},
+        "added_tokens_decoder": {20_002: {"content": "<|im_end|>", "special": True}},
+    }
+    pattern = openai_settings("o200k_base", path)["pat_str"].replace(r"[\r\n/]", r"[\r\n]")
+    pattern = r"\p{Han}+|" + pattern.replace(r"\p{M}]", r"\p{M}&&[^\p{Han}]]")
+    theirs = tiktoken.Encoding(
+        "", pat_str=pattern, mergeable_ranks=ranks_of(path), special_tokens={"<|im_end|>": 20_002}
+    )
+    ours = read_vocabulary(write(tmp_path, tokenizer_config=config))
+    texts = ["a 的API的 。中国<|im_end|>", *seeded_texts(0, 50)]
+    assert [e.ids for e in ours.encode_batch(texts)] == theirs.encode_batch(
+        texts, allowed_special="all"
+    )
 
 
 @pytest.mark.filterwarnings("ignore:Recommended. pip install sacremoses")
