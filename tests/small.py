@@ -151,6 +151,40 @@ def some_tokenizer_json(seed, path):
     return tokenizers.Tokenizer.from_file(str(path)), read_vocabulary(path)
 
 
+def some_version_2(seed, path):
+    """Writes a random tokenizer.json of version 2.0, with what version 1.0 cannot hold."""
+    rng = random.Random(seed)
+    some_tokenizer_json(seed, path)
+    file = json.loads(path.read_bytes())
+
+    def spelled_anew(spec):
+        if isinstance(source := spec.get("Regex"), str):
+            source = source.replace("(?m)", "").replace("{2}?", "{2}")  # which we refuse here
+            syntax = rng.choice(["fancy_regex", "oniguruma"])
+            return {"Regex": {"pattern": source, "syntax": syntax}}
+        return spec
+
+    file = json.loads(json.dumps(file), object_hook=spelled_anew)
+    stages = file["pre_tokenizer"]["pretokenizers"]
+    stages[:] = [stage for stage in stages if stage["type"] not in ("Metaspace", "ByteLevel")]
+    metaspace = {
+        "type": "Metaspace",
+        "replacement": "▁",
+        "prepend": rng.choice(["always", "first", "never"]),
+        "whitespace_match": rng.choice(["only_space", "any_unicode"]),
+    }
+    file["piece_normalizer"] = rng.choice([None, {"type": "PrefixSpace"}, metaspace, metaspace])
+    model = file["model"]
+    if model["type"] == "BPE" and rng.random() < 0.4:
+        in_g_form = set(pre.ByteLevel.alphabet()).issuperset
+        model["byte_level"] = True
+        model["vocab"] = {t: n for n, t in enumerate(filter(in_g_form, model["vocab"]))}
+        model["merges"] = [pair for pair in model["merges"] if in_g_form("".join(pair))]
+    if model["type"] == "WordPiece":
+        model["max_input_chars_per_word"] = rng.choice([None, 5])
+    path.write_text(json.dumps(file | {"version": "2.0"}))
+
+
 def some_sentencepiece(seed, path):
     """Trains a SentencePiece model with random settings. Returns our reading of it."""
     rng, file = random.Random(seed), io.BytesIO()

@@ -21,6 +21,7 @@ from explorer.engine.vocabulary import Kind, Vocabulary
 from explorer.errors import ExplorerError
 
 ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")  # the keys of `Tokenizer.role_ids`
+Template = tuple[tuple[int | str, int], ...]  # each an id or a text ("A", "B"), with its type id
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Tokenizer:
     normalizes_added: bool = True  # a `normalized` added token's own text is normalized too
     role_ids: Mapping[str, int] = field(default_factory=dict)  # by role: {"bos": 1, "pad": 0}
     model_vocab_size: int | None = None  # the rows of the model's embedding, where a file says
+    pair_template: Template = ()  # for two texts; only kept to be saved again
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.description}, {len(self.vocabulary):,} tokens>"

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, Literal, TypeVar
@@ -9,23 +10,39 @@ from typing import Any, Literal, TypeVar
 from explorer.engine.stages import decoders, normalizers, pre_tokenizers
 from explorer.engine.stages.charsmap import Charsmap, Precompiled
 from explorer.engine.stages.decoders import Decoder
-from explorer.engine.stages.dialects import ONIGURUMA, translate
-from explorer.engine.stages.patterns import Pattern
+from explorer.engine.stages.dialects import ONIGURUMA, TIKTOKEN, translate
+from explorer.engine.stages.patterns import GPT2, Pattern
 from explorer.engine.stages.pre_tokenizers import Behavior
 from explorer.engine.stages.stage import Stage
 from explorer.errors import ExplorerError, UnsupportedError
 from explorer.formats.files import Fields, unsupported
+from explorer.formats.json_keys import check_keys
+from explorer.formats.marked_patterns import is_ours
 
 T = TypeVar("T")
 Readers = Mapping[str, Callable[[Fields], Sequence[T]]]
 _MAX_COMPONENTS = 100
+# tokenizers 1.0 only imitates Oniguruma, and reads (?m) and {2}? in another way.
+_NOT_AS_ONIGURUMA = re.compile(r"(?<!\\)\(\?[a-z-]*m[a-z-]*[:)]|(?<![\\xpP])\{\d+\}\?")
+_DIALECTS = {"oniguruma": ONIGURUMA, "fancy_regex": TIKTOKEN}
 
 
 def _pattern(spec: Fields) -> Pattern:
     pattern = spec.child("pattern")
+    check_keys(pattern, "pattern")
     if "String" in pattern.values:
         return Pattern.literal(pattern.get("String", str))
-    return Pattern(pattern.get("Regex", str)).check()
+    if isinstance(pattern.values.get("Regex"), dict):  # version 2.0
+        check_keys(regex := pattern.child("Regex"), "pattern")
+        source, syntax = regex.get("pattern", str), regex.get("syntax", str)
+        if syntax == "oniguruma" and (odd := _NOT_AS_ONIGURUMA.search(source)):
+            raise unsupported(f"In version 2.0, a pattern with {odd[0]}")
+    else:
+        source, syntax = pattern.get("Regex", str), "oniguruma"
+    if syntax not in _DIALECTS:
+        raise unsupported(f"The pattern syntax “{syntax}”")
+    dialect = ONIGURUMA if source == GPT2 else _DIALECTS[syntax]  # it means the same in both
+    return Pattern(source, dialect, trusted=is_ours(source)).check()
 
 
 def _behavior(spec: Fields) -> Behavior:
@@ -35,8 +52,10 @@ def _behavior(spec: Fields) -> Behavior:
     return Behavior(name)
 
 
-def _prepend_scheme(spec: Fields) -> Literal["always", "first", "never"]:
-    scheme = spec.get("prepend_scheme", str, "always")
+def prepend_scheme(
+    spec: Fields, key: str = "prepend_scheme"
+) -> Literal["always", "first", "never"]:
+    scheme = spec.get(key, str, "always")
     if not spec.get("add_prefix_space", bool, True) and scheme != "never":
         raise ExplorerError(
             "Metaspace has add_prefix_space off but its prepend_scheme is not “never”, which "
@@ -92,7 +111,7 @@ PRE_TOKENIZERS: Readers[Stage] = {
     ],
     "Metaspace": lambda s: [
         pre_tokenizers.Metaspace(
-            s.char("replacement"), _prepend_scheme(s), s.get("split", bool, True)
+            s.char("replacement"), prepend_scheme(s), s.get("split", bool, True)
         )
     ],
     "Whitespace": lambda _: [pre_tokenizers.Whitespace()],
@@ -107,7 +126,7 @@ PRE_TOKENIZERS: Readers[Stage] = {
 DECODERS: Readers[Decoder] = {
     "ByteLevel": lambda _: [decoders.ByteLevel()],
     "ByteFallback": lambda _: [decoders.ByteFallback()],
-    "Metaspace": lambda s: [decoders.Metaspace(s.char("replacement"), _prepend_scheme(s))],
+    "Metaspace": lambda s: [decoders.Metaspace(s.char("replacement"), prepend_scheme(s))],
     "WordPiece": lambda s: [decoders.WordPiece(s.get("prefix", str), s.get("cleanup", bool))],
     "BPEDecoder": lambda s: [decoders.BPEDecoder(s.get("suffix", str))],
     "CTC": lambda s: [
@@ -136,12 +155,13 @@ def read_components(file: Fields, part: str, readers: Readers[T]) -> tuple[T, ..
     while todo:
         spec = todo.pop(0)
         kind = spec.get("type", str)
-        if kind == "Sequence":
+        if kind == "Sequence" and part in _MEMBERS:
             todo[:0] = spec.children(_MEMBERS[part])
         elif kind in readers:
             result += readers[kind](Fields(spec.values, kind))
         else:
             raise unsupported(f"The {part.replace('_', '-')} “{kind}”")
+        check_keys(spec, part)
         if len(result) > _MAX_COMPONENTS:
             raise unsupported(f"A {part.replace('_', '-')} of over {_MAX_COMPONENTS} steps")
     return tuple(result)
@@ -162,6 +182,7 @@ def write_components(components: Sequence[Stage | Decoder], part: str) -> dict[s
 def _written(component: Any) -> dict[str, Any]:
     """Most components are dataclasses that are named, field by field, as in the file."""
     values = {field.name: getattr(component, field.name) for field in fields(component)}
+    values.pop("recent", None)  # which Unicode tables apply is up to the library that reads it
     match component:
         case normalizers.Unicode(form):
             return {"type": form}

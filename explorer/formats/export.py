@@ -13,6 +13,8 @@ from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.formats.components import write_components
+from explorer.formats.marked_patterns import with_metaspace_first
+from explorer.formats.post_processors import write_wrapping
 from explorer.progress import blocks
 
 _GPT2_SPLITS = ((ByteLevel(),), (Split(Pattern(GPT2)), ByteLevel(use_regex=False)))
@@ -27,8 +29,10 @@ def tokenizer_json(tokenizer: Tokenizer) -> str:
         "padding": None,
         "added_tokens": [{"id": t.id} | {flag: getattr(t, flag) for flag in flags} for t in added],
         "normalizer": write_components(tokenizer.normalizers, "normalizer"),
-        "pre_tokenizer": write_components(tokenizer.pre_tokenizers, "pre_tokenizer"),
-        "post_processor": _post_processor(tokenizer),
+        "pre_tokenizer": write_components(
+            with_metaspace_first(tokenizer.pre_tokenizers), "pre_tokenizer"
+        ),
+        "post_processor": write_wrapping(tokenizer),
         "decoder": write_components(tokenizer.decoders, "decoder"),
         "model": tokenizer.model.to_json(_all_ids(tokenizer)),
     }
@@ -110,28 +114,3 @@ def _all_ids(tokenizer: Tokenizer) -> dict[str, int]:
     """tokenizers keeps an added token's id only if the model's own vocabulary lists it too."""
     ids = tokenizer.model.ids | {token.content: token.id for token in tokenizer.added_tokens}
     return {token: ids[token] for token in sorted(ids, key=ids.__getitem__)}
-
-
-def _post_processor(tokenizer: Tokenizer) -> dict[str, Any] | None:
-    names = {
-        id_: tokenizer.vocabulary.spelling(id_)
-        for id_ in tokenizer.prefix_ids + tokenizer.suffix_ids
-    }
-
-    def template(sequence: str, type_id: int) -> list[dict[str, Any]]:
-        before, after = (
-            [{"SpecialToken": {"id": names[id_], "type_id": type_id}} for id_ in side]
-            for side in (tokenizer.prefix_ids, tokenizer.suffix_ids)
-        )
-        return [*before, {"Sequence": {"id": sequence, "type_id": type_id}}, *after]
-
-    if not names:
-        return None
-    return {
-        "type": "TemplateProcessing",
-        "single": template("A", 0),
-        "pair": template("A", 0) + template("B", 1),
-        "special_tokens": {
-            name: {"id": name, "ids": [id_], "tokens": [name]} for id_, name in names.items()
-        },
-    }

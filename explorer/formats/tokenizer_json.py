@@ -1,6 +1,8 @@
 """tokenizer.json, read as the `tokenizers` library reads it."""
 
 import math
+import sys
+from collections import ChainMap
 from typing import Any
 
 from explorer.engine.models.bpe import BPE
@@ -9,31 +11,29 @@ from explorer.engine.models.unigram import Unigram
 from explorer.engine.models.wordlevel import WordLevel
 from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.stages.added_tokens import AddedToken
-from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.tokenizer import ROLES, Tokenizer
 from explorer.errors import ExplorerError
+from explorer.formats import json_version2
 from explorer.formats.components import (
     DECODERS,
     NORMALIZERS,
     PRE_TOKENIZERS,
-    Readers,
     read_components,
 )
-from explorer.formats.files import Fields, check_ids, check_texts, checked_vocabulary, unsupported
+from explorer.formats.files import Fields, check_texts, checked_vocabulary, unsupported
+from explorer.formats.json_keys import check_keys
+from explorer.formats.post_processors import read_wrapping
 from explorer.formats.words import with_word_boundaries
 from explorer.progress import blocks
 
-Wrapping = tuple[list[int], list[int]]  # the ids before and after the text
-
 
 def read(file: Fields) -> Tokenizer:
+    version_2 = json_version2.is_version_2(file)
+    check_keys(file, "file")
     normalizers = read_components(file, "normalizer", NORMALIZERS)
     pre_tokenizers = read_components(file, "pre_tokenizer", PRE_TOKENIZERS)
     decoders = read_components(file, "decoder", DECODERS)
-    wrappings = read_components(file, "post_processor", _POST_PROCESSORS)
-    if len(wrappings) > 1:
-        raise unsupported("A sequence of several post-processors that add tokens")
-    before, after = wrappings[0] if wrappings else ([], [])
-    check_ids(before + after, "The post-processor")
+    wrapping = read_wrapping(file)
     model = _model(file.child("model"))
     added, moved = _added_tokens(file, model)
     tokenizer = Tokenizer(
@@ -41,11 +41,15 @@ def read(file: Fields) -> Tokenizer:
         normalizers,
         pre_tokenizers,
         added,
-        tuple(before),
-        tuple(after),
+        wrapping.before,
+        wrapping.after,
         decoders,
         notes=(*_not_applied(file), *moved),
+        role_ids=_role_ids(file, model, added),
+        pair_template=wrapping.pair,
     )
+    if version_2:
+        tokenizer = json_version2.completed(tokenizer, file)
     return with_word_boundaries(tokenizer)
 
 
@@ -58,16 +62,17 @@ def _model(spec: Fields) -> Model:
     else:
         inferred = "WordPiece" if "max_input_chars_per_word" in values else "WordLevel"
     kind = spec.get("type", str, inferred)
+    if kind not in ("BPE", "Unigram", "WordPiece", "WordLevel"):
+        raise unsupported(f"The model “{kind}”")
+    check_keys(spec, "model")
     if kind == "Unigram":
         return _unigram(spec)
-    if kind not in ("BPE", "WordPiece", "WordLevel"):
-        raise unsupported(f"The model “{kind}”")
     ids = checked_vocabulary(spec.get("vocab", dict), "“vocab”")
     if kind == "WordLevel":
         return WordLevel(ids, spec.get("unk_token", str))
     prefix = spec.get("continuing_subword_prefix", str, "")
     if kind == "WordPiece":
-        longest = spec.get("max_input_chars_per_word", int)
+        longest = spec.get("max_input_chars_per_word", int, sys.maxsize)
         return WordPiece(ids, spec.get("unk_token", str), prefix, longest)
     return BPE.from_merges(
         ids,
@@ -120,6 +125,7 @@ def _added_tokens(file: Fields, model: Model) -> tuple[tuple[AddedToken, ...], l
     next_id = len(model.entries()[0])
     notes: list[str] = []
     for spec in file.children("added_tokens"):
+        check_keys(spec, "added_token")
         if not (content := spec.get("content", str)):
             continue
         id_ = tokens[content].id if content in tokens else model.ids.get(content, next_id)
@@ -140,29 +146,11 @@ def added_token(spec: Fields, id_: int) -> AddedToken:
     return AddedToken(spec.get("content", str), id_, special, normalized, **flags)
 
 
-def _template(spec: Fields) -> list[Wrapping]:
-    sides: list[list[int]] = [[]]
-    for item in spec.children("single"):
-        if "Sequence" in item.values:
-            sides.append([])
-        else:
-            name = item.child("SpecialToken").get("id", str)
-            sides[-1] += spec.child("special_tokens").child(name).get("ids", list)
-    if len(sides) != 2:
-        raise unsupported("A template that does not hold the text exactly once")
-    return [(sides[0], sides[1])]
-
-
-def _cls_and_sep(spec: Fields) -> list[Wrapping]:
-    return [(spec.get("cls", list)[1:], spec.get("sep", list)[1:])]
-
-
-_POST_PROCESSORS: Readers[Wrapping] = {
-    "ByteLevel": lambda _: [],  # only trims offsets
-    "BertProcessing": _cls_and_sep,
-    "RobertaProcessing": _cls_and_sep,
-    "TemplateProcessing": _template,
-}
+def _role_ids(file: Fields, model: Model, added: tuple[AddedToken, ...]) -> dict[str, int]:
+    named = Fields(file.get("role_to_token", dict, {}), "“role_to_token”")
+    ids = ChainMap({token.content: token.id for token in added}, model.ids)
+    tokens = {role: named.get(f"{role}_token", str, named.get(role, str, "")) for role in ROLES}
+    return {role: ids[token] for role, token in tokens.items() if token in ids}
 
 
 def _not_applied(file: Fields) -> list[str]:

@@ -12,10 +12,11 @@ from explorer.engine.arrays import Ints, Mask, code_points, utf8_widths
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.segments import Segments
 from explorer.engine.stages.patterns import Pattern
-from explorer.engine.stages.stage import Stage
+from explorer.engine.stages.stage import Stage, apply_all
 from explorer.engine.unicode import char_set
 
 _members = cache(unicode.members)
+_category = cache(partial(unicode.in_category, version="16"))
 _BYTE_CODES = code_points(BYTE_CHARS)
 
 
@@ -30,6 +31,7 @@ class Unicode(Stage):
     """A normal form, with the reference's old tables: newer characters are left alone."""
 
     form: Literal["NFC", "NFD", "NFKC", "NFKD"]
+    recent: bool = False  # as in tokenizers 1.0, the newer characters too, where Python has them
 
     def apply(self, segments: Segments) -> Segments:
         if unicodedata.is_normalized(self.form, segments.text):
@@ -37,7 +39,10 @@ class Unicode(Stage):
         # Unicode promises that characters, once assigned, normalize alike in every later version.
         normalize = partial(unicodedata.normalize, self.form)
         known = char_set("normal-known")
-        joins = char_set("normal-trailing")[segments.codes] & ~segments.first
+        trailing = char_set("normal-trailing")
+        if self.recent:
+            known, trailing = np.ones_like(known), trailing | _category("M")
+        joins = trailing[segments.codes] & ~segments.first
         joins[1:] &= known[segments.codes[:-1]]
         edges = np.append(np.flatnonzero(~joins), len(segments))
         long = np.diff(edges) > 1
@@ -188,3 +193,29 @@ class Bert(Stage):
             "lowercase": self.lowercase,
         }
         return ", ".join(step for step, used in steps.items() if used) or "nothing"
+
+
+@dataclass(frozen=True)
+class KeepingTheStart(Stage):
+    """Normalizers after which a text starts at whichever character comes first.
+
+    So it is in tokenizers 1.0. In 0.23, deleting the first character leaves no start.
+    """
+
+    stages: tuple[Stage, ...]
+
+    def apply(self, segments: Segments) -> Segments:
+        result = apply_all(self.stages, segments)
+        opening = np.isin(result.stretch, segments.stretch[segments.leading])
+        return replace(result, leading=result.first & opening)
+
+    def describe(self) -> str:
+        return ", then ".join(stage.describe() for stage in self.stages)
+
+    @property
+    def local(self) -> bool:
+        return all(stage.local for stage in self.stages)
+
+    @property
+    def space_mark(self) -> str:
+        return next((stage.space_mark for stage in self.stages if stage.space_mark), "")

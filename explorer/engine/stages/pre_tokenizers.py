@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -13,8 +14,14 @@ from explorer.engine.stages.normalizers import ByteMap
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
 from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.unicode import char_set
+from explorer.translation import _
 
 _GPT2 = Pattern(GPT2)
+
+
+@cache
+def _recent_punctuation() -> Mask:
+    return unicode.in_category("P", "16") | unicode.members("21-2F 3A-40 5B-60 7B-7E")
 
 
 class Behavior(StrEnum):
@@ -60,7 +67,7 @@ class Split(Stage):
     invert: bool = False  # the delimiters are what lies between the matches
 
     def apply(self, segments: Segments) -> Segments:
-        starts, ends, _ = self.pattern.find(segments)
+        starts, ends, _segment = self.pattern.find(segments)
         edge = np.zeros(len(segments) + 1, np.bool_)
         edge[starts] = edge[ends] = True
         matched = np.ones(len(segments), np.bool_)
@@ -126,6 +133,30 @@ class Metaspace(Stage):
 
 
 @dataclass(frozen=True)
+class JoinedWords(Stage):
+    """Drops all white space and starts each word with the mark, without cutting."""
+
+    replacement: str = SPACE_MARK
+    prepend_scheme: Literal["always", "first", "never"] = "always"
+
+    def apply(self, segments: Segments) -> Segments:
+        space = char_set("space")[segments.codes]
+        opening = np.isin(segments.stretch, segments.stretch[segments.leading])[~space]
+        in_front = opening if self.prepend_scheme == "first" else self.prepend_scheme == "always"
+        words = segments.without(space)
+        wanted = np.where(words.first, in_front, np.roll(space, 1)[~space])
+        bare = wanted & (words.codes != ord(self.replacement))
+        return words.insert(np.flatnonzero(bare), self.replacement)
+
+    def describe(self) -> str:
+        return _("write each run of white space as one {mark}").format(mark=self.replacement)
+
+    @property
+    def space_mark(self) -> str:
+        return self.replacement
+
+
+@dataclass(frozen=True)
 class Whitespace(Stage):
     def apply(self, segments: Segments) -> Segments:
         return WhitespaceSplit().apply(segments.cut(changes(char_set("word")[segments.codes])))
@@ -157,9 +188,11 @@ class CharDelimiterSplit(Stage):
 @dataclass(frozen=True)
 class Punctuation(Stage):
     behavior: Behavior = Behavior.ISOLATED
+    recent: bool = False  # by Unicode 16, as in tokenizers 1.0
 
     def apply(self, segments: Segments) -> Segments:
-        return split_at(segments, char_set("punctuation")[segments.codes], self.behavior)
+        signs = _recent_punctuation() if self.recent else char_set("punctuation")
+        return split_at(segments, signs[segments.codes], self.behavior)
 
     def describe(self) -> str:
         return "cut at punctuation"
