@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from explorer.engine.bytemap import BYTE_CHARS, from_g_form
 from explorer.engine.models.bpe import BPE
 from explorer.engine.stages.patterns import GPT2, Pattern
-from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
+from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Punctuation, Split
+from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.formats.components import write_components
@@ -29,9 +31,7 @@ def tokenizer_json(tokenizer: Tokenizer) -> str:
         "padding": None,
         "added_tokens": [{"id": t.id} | {flag: getattr(t, flag) for flag in flags} for t in added],
         "normalizer": write_components(tokenizer.normalizers, "normalizer"),
-        "pre_tokenizer": write_components(
-            with_metaspace_first(tokenizer.pre_tokenizers), "pre_tokenizer"
-        ),
+        "pre_tokenizer": write_components(_portable(tokenizer.pre_tokenizers), "pre_tokenizer"),
         "post_processor": write_wrapping(tokenizer),
         "decoder": write_components(tokenizer.decoders, "decoder"),
         "model": tokenizer.model.to_json(_all_ids(tokenizer)),
@@ -76,6 +76,16 @@ def rank_file(tokenizer: Tokenizer) -> str:
         f"{base64.b64encode(from_g_form(token) or b'').decode()} {ids[token]}\n"
         for token in sorted(ids, key=ids.__getitem__)
     )
+
+
+def _portable(stages: Sequence[Stage]) -> list[Stage]:
+    """Pre-tokenizers that tokenizers 0.23 and 1.0 both run, with the same result.
+
+    In 1.0, punctuation that is isolated in one step comes from a newer Unicode table.
+    """
+    in_two = (Punctuation(Behavior.MERGED_WITH_PREVIOUS), Punctuation(Behavior.MERGED_WITH_NEXT))
+    stages = with_metaspace_first(stages)
+    return [part for stage in stages for part in (in_two if stage == Punctuation() else (stage,))]
 
 
 def _json(value: Any) -> str:

@@ -11,7 +11,8 @@ _KEYS = {
     "model post_processor decoder role_to_token",
     "added_token": "id content special control normalized single_word lstrip rstrip __type",
     "normalizer": "type normalizers strip_left strip_right pattern content prepend clean_text "
-    "handle_chinese_chars strip_accents lowercase precompiled_charsmap",
+    "handle_chinese_chars strip_accents lowercase precompiled_charsmap add_prefix_space "
+    "trim_offsets use_regex",
     "piece_normalizer": "type replacement prepend whitespace_match",
     "pre_tokenizer": "type pretokenizers add_prefix_space trim_offsets use_regex pattern behavior "
     "invert replacement str_rep prepend_scheme split delimiter individual_digits length",

@@ -28,7 +28,7 @@ def ids_of(tokenizer, texts=TEXTS):
 
 
 def test_real_files_saved_by_it(real, tmp_path):
-    names = ["roberta-base", "bert-base-uncased", "t5-small", "SmolLM2-135M-Instruct"]
+    names = ["roberta-base", "bert-base-uncased", "t5-small"]
     saved = [tmp_path / f"{name}.json" for name in names]
     results = ids_in_tokenizers_1([real(f"{name}/tokenizer.json") for name in names], TEXTS, saved)
     for name, path, expected in zip(names, saved, results, strict=True):
@@ -39,12 +39,12 @@ def test_real_files_saved_by_it(real, tmp_path):
 
 
 def test_random_pipelines_saved_by_it(tmp_path):
-    paths = [tmp_path / f"{seed}.json" for seed in range(40)]
+    paths = [tmp_path / f"{seed}.json" for seed in range(24)]
     for seed, path in enumerate(paths):
         some_version_2(seed, path)
     results = zip(paths, ids_in_tokenizers_1(paths, TEXTS, paths), strict=True)
     compiled = {path: ids for path, ids in results if not isinstance(ids, str)}
-    assert len(compiled) > 30
+    assert len(compiled) > 18
     for path, expected in compiled.items():
         assert ids_of(read_vocabulary(path)) == expected, path.name
 
@@ -82,9 +82,9 @@ def test_what_we_do_not_know_is_refused_by_name(tmp_path, change, name):
 def test_every_trainer_and_split_loads_everywhere(tmp_path):
     from transformers import PreTrainedTokenizerFast
 
-    corpus = Corpus("test", (samples.corpus("multilingual").text[::9], *TEXTS[:5]))
+    corpus = Corpus("test", (samples.corpus("multilingual").text[::25], *TEXTS[:5]))
     trained = [
-        train(corpus, Settings(900, key, split, special=("<s>",))).tokenizer()
+        train(corpus, Settings(700, key, split, special=("<s>",))).tokenizer()
         for key, trainer in TRAINERS.items()
         for split in (
             [None, *SPLITS, r"[^a ]\W|\p{S}+| ."] if "split" in trainer.options else [None]

@@ -195,7 +195,10 @@ class Punctuation(Stage):
         return split_at(segments, signs[segments.codes], self.behavior)
 
     def describe(self) -> str:
-        return "cut at punctuation"
+        return {
+            Behavior.MERGED_WITH_PREVIOUS: _("cut after punctuation"),
+            Behavior.MERGED_WITH_NEXT: _("cut before punctuation"),
+        }.get(self.behavior, _("cut at punctuation"))
 
 
 @dataclass(frozen=True)
