@@ -4,6 +4,7 @@ import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 COMMIT = "a" * 40
 
@@ -14,6 +15,7 @@ class Server(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.answers = {}
         self.requests = []
+        self.busy = 0  # how many of the next requests get HTTP 429
         self.commit = COMMIT
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -22,15 +24,16 @@ class Server(ThreadingHTTPServer):
         """`fault` is "cut" or "stall": what happens halfway through the body."""
         self.answers[path] = (body, status, code, fault)
 
-    def serve_model(self, repository, files, commit=COMMIT, sizes=True, **how):
+    def serve_model(self, repository, files, commit=COMMIT, sizes=True, revision="main", **how):
         """`how` is for the files, as in `serve`. Without `sizes`, the listing gives none."""
         siblings = [{"rfilename": n, "size": len(b) if sizes else None} for n, b in files.items()]
         listing = {"id": repository, "sha": commit, "siblings": siblings}
         self.commit = commit
-        self.serve(f"/api/models/{repository}", json.dumps(listing).encode())
+        suffix = "" if revision == "main" else f"/revision/{revision}"
+        self.serve(f"/api/models/{repository}{suffix}", json.dumps(listing).encode())
         for name, body in files.items():
-            for revision in (commit, "main"):
-                self.serve(f"/{repository}/resolve/{revision}/{name}", body, **how)
+            for each in (commit, revision):
+                self.serve(f"/{repository}/resolve/{each}/{name}", body, **how)
 
     def stop(self):
         self.released.set()
@@ -43,10 +46,15 @@ class Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        path = self.path.split("?")[0]
+        path = unquote(self.path.split("?")[0])
         self.server.requests.append(path)
         body, status, code, fault = self.server.answers.get(path, (b"", 404, None, None))
+        if self.server.busy:
+            self.server.busy -= 1
+            body, status = b"", 429
         self.send_response(status)
+        if status == 429:
+            self.send_header("Retry-After", "0")
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
         self.send_header("X-Repo-Commit", self.server.commit)

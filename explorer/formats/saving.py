@@ -6,12 +6,26 @@ from typing import TYPE_CHECKING
 
 from explorer.formats.table import FORMATS, TOKENIZER_JSON, Format
 from explorer.storage.atomic import write_atomically
+from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
 OUTPUT_NAMES = tuple(name for format in FORMATS for name in format.saved_as)
 """The names that ask for another format than tokenizer.json."""
+
+
+def file_types(*, byte_level: bool) -> dict[str, str]:
+    """A save dialog's filters, each with the file name to suggest.
+
+    Every format but tokenizer.json holds byte-level BPE only.
+    """
+    types = {f"{TOKENIZER_JSON.name} (*.json)": TOKENIZER_JSON.file_names[0]}
+    for format in FORMATS:
+        if byte_level and format.saved_as:
+            glob = format.saved_as[0]
+            types[f"{_(format.name)} ({glob})"] = glob.replace("*", "tokenizer")
+    return types
 
 
 def save_as(tokenizer: "Tokenizer", path: Path) -> list[Path]:

@@ -1,10 +1,11 @@
 """Requests with progress, a prompt cancel, a size limit and a plain message for each failure."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from explorer.errors import ExplorerError
 from explorer.progress import report
@@ -15,10 +16,16 @@ T = TypeVar("T")
 TIMEOUT_SECONDS = 30
 MAX_DOWNLOAD_BYTES = 256 << 20
 _POLL_SECONDS = 0.03
+_RETRY_SECONDS = (1, 3, 9)  # the waits after HTTP 429, unless the server asks for another
+_LONGEST_WAIT = 60
 
 
 class Unreachable(ExplorerError):
     """The server could not be asked at all."""
+
+
+class NotFound(ExplorerError):
+    """The server has nothing of that name for this user."""
 
 
 @dataclass
@@ -50,9 +57,28 @@ def check_size(name: str, size: int) -> None:
 
 
 def run(name: str, request: Callable[[Transfer], T], title: str = "") -> T:
-    """Makes a request for `name` on its own thread, so that a cancel does not wait for it."""
-    transfer, outcome = Transfer(name), Future[T]()
-    title = title or _("Downloading {name}").format(name=name)
+    """Makes a request for `name`, and repeats it while the server says that it is too busy."""
+    title, waits = title or _("Downloading {name}").format(name=name), list(_RETRY_SECONDS)
+    while True:
+        transfer = Transfer(name)
+        outcome = _attempt(request, transfer, title)
+        if not (error := outcome.exception()) or isinstance(error, ExplorerError):
+            return outcome.result()
+        response = _response(error)
+        if response is None or response.status_code != 429 or not waits:
+            raise _explained(error, transfer) from error
+        asked, usual = response.headers.get("retry-after", ""), waits.pop(0)
+        if (seconds := int(asked) if asked.isdecimal() else usual) > _LONGEST_WAIT:
+            raise _explained(error, transfer) from error
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            report(_("The server is busy. Waiting to ask again for {name}").format(name=name))
+            time.sleep(_POLL_SECONDS)
+
+
+def _attempt(request: Callable[[Transfer], T], transfer: Transfer, title: str) -> Future[T]:
+    """Runs the request on its own thread, so that a cancel does not wait for it."""
+    outcome = Future[T]()
 
     def work() -> None:
         try:
@@ -67,9 +93,7 @@ def run(name: str, request: Callable[[Transfer], T], title: str = "") -> T:
             report(title, transfer.done, transfer.total)
     finally:
         transfer.cancelled = True
-    if (error := outcome.exception()) and not isinstance(error, ExplorerError):
-        raise _explained(error, transfer) from error
-    return outcome.result()
+    return outcome
 
 
 def download(url: str, name: str) -> bytes:
@@ -91,12 +115,18 @@ def download(url: str, name: str) -> bytes:
     return run(name, receive)
 
 
+def _response(error: BaseException) -> Any:
+    return getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+
+
 def _explained(error: BaseException, transfer: Transfer) -> ExplorerError:
+    from urllib.request import getproxies
+
     name = transfer.name
-    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
-    if response is not None:
-        message = _(_refusal(response.status_code, response.headers.get("x-error-code")))
-        return ExplorerError(message.format(name=name, status=response.status_code))
+    if (response := _response(error)) is not None:
+        status, code = response.status_code, response.headers.get("x-error-code")
+        kind = NotFound if status in (401, 404) and code != "GatedRepo" else ExplorerError
+        return kind(_(_refusal(status, code)).format(name=name, status=status))
     if isinstance(error, OSError) and error.errno:
         message = _(
             "The download of {name} cannot be kept ({cause}). Check that the disk has room and "
@@ -106,11 +136,19 @@ def _explained(error: BaseException, transfer: Transfer) -> ExplorerError:
     if transfer.started:
         message = _("The download of {name} was interrupted. Check the connection and try again.")
         return ExplorerError(message.format(name=name))
+    cause = type(error).__name__
+    has_socks = any(proxy.lower().startswith("socks") for proxy in getproxies().values())
+    if cause != "OfflineModeIsEnabled" and (has_socks or cause == "ProxyError"):
+        message = _(
+            "{name} could not be fetched through your proxy ({cause}). Check that it is running, "
+            "and check HTTPS_PROXY and ALL_PROXY: a SOCKS proxy is written socks5://host:port."
+        )
+        return Unreachable(message.format(name=name, cause=cause))
     message = _(
         "{name} is not on this computer yet, and you seem to be offline ({cause}). "
         "Connect once to download it, or open a file."
     )
-    return Unreachable(message.format(name=name, cause=type(error).__name__))
+    return Unreachable(message.format(name=name, cause=cause))
 
 
 def _refusal(status: int, code: str | None) -> str:
@@ -118,6 +156,13 @@ def _refusal(status: int, code: str | None) -> str:
         return N_(
             "{name} is gated. Accept its licence on its page at huggingface.co, "
             "then sign in with “hf auth login” or set HF_TOKEN."
+        )
+    if code == "RevisionNotFound":
+        return N_("{name} was not found: the model has no such branch, tag or commit.")
+    if status == 429:
+        return N_(
+            "The server has had too many requests and did not send {name} (HTTP 429). Try again "
+            "in a few minutes; signing in with “hf auth login” raises Hugging Face's limit."
         )
     if status in (401, 404):  # The Hub does not tell strangers whether a repository exists.
         return N_(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import FileError
 from explorer.progress import report
-from explorer.vocabularies import catalogue, hub, library, openai
+from explorer.vocabularies import address, catalogue, hub, library, network, openai
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
@@ -26,8 +26,8 @@ def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokeniz
     if path := as_path(source):
         is_saved = path.parent == library.folder()
         return _read(path, library.Saved(path).name if is_saved else None, pattern)
-    repository = as_repository(text)
-    if entry := catalogue.find(repository or text):
+    place = address.parse(text)
+    if entry := catalogue.find(str(place or text)):
         if entry.repository:
             return _read(hub.fetch(entry.repository), entry.title, pattern)
         variant = entry.name if entry.name in openai.VARIANTS else None
@@ -35,25 +35,21 @@ def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokeniz
     for saved in library.entries():
         if saved.name == text:
             return _read(saved.path, saved.name, pattern)
-    if repository:
-        return _read(hub.fetch(repository), repository.split("/")[1], pattern)
-    raise _unknown(text)
+    if not place:
+        raise _unknown(text)
+    try:
+        path = hub.fetch(place)
+    except network.NotFound:
+        if "/" in text:
+            raise
+        raise _unknown(text) from None
+    return _read(path, replace(place, repository=place.repository.split("/")[-1]).title, pattern)
 
 
 def as_path(source: str | os.PathLike[str]) -> Path | None:
     """The file or folder that the source names, if there is one."""
     local = os.path.expanduser(source)  # noqa: PTH111 (unlike Path's methods, these never raise)
     return Path(local).absolute() if source != STARTER and os.path.lexists(local) else None
-
-
-def as_repository(text: str) -> str | None:
-    """The Hub id in an id or a model's address. A mistyped path is not sent to the Hub."""
-    from explorer.formats.table import FILE_ENDINGS
-
-    for prefix in ("https://huggingface.co/", "huggingface.co/"):
-        if text.startswith(prefix):
-            text = "/".join(text.removeprefix(prefix).split("?")[0].split("/")[:2])
-    return text if hub.is_repository(text) and not text.endswith(FILE_ENDINGS) else None
 
 
 def is_downloaded(entry: catalogue.Entry) -> bool:

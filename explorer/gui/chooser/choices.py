@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.vocabularies import catalogue, hub, library, recent, sources
+from explorer.vocabularies import address, catalogue, hub, library, recent, sources
 
 ON_THIS_COMPUTER = "On this computer"
 
@@ -34,9 +34,9 @@ def all_choices() -> list[Choice]:
         Choice("Built in", "Starter", "A small one, trained on the sample texts", sources.STARTER),
         *map(_from_catalogue, catalogue.ENTRIES),
         *(
-            Choice("Downloaded", repository, "", repository, status=ON_THIS_COMPUTER)
-            for repository in hub.downloaded()
-            if not catalogue.find(repository)
+            _from_hub("Downloaded", place, is_here=True)
+            for source in hub.downloaded()
+            if not catalogue.find(source) and (place := address.parse(source))
         ),
     ]
 
@@ -55,11 +55,22 @@ def search(choices: list[Choice], query: str) -> list[Choice]:
     found.sort(key=lambda choice: not _is_named(choice, query))
     if Path(query).name != query and (path := sources.as_path(query)):
         return [Choice(ON_THIS_COMPUTER, path.name, str(path.parent), path), *found]
-    repository = sources.as_repository(query)
-    if repository and not any(_is_named(choice, repository) for choice in found):
-        typed = Choice("Hugging Face", repository, "", repository, None, "Download", True)
-        return [typed, *found]
-    return found
+    if not (place := address.parse(query)):
+        return found
+    entry = catalogue.find(str(place))
+    # Revisions and paths are told apart by letter case and hyphens, which a search ignores.
+    known = [c for c in choices if c.source == (entry.source if entry else str(place))]
+    typed = known[0] if known else _from_hub("Hugging Face", place, is_here=False)
+    others = [choice for choice in found if choice != typed]
+    # A bare word, such as "bert-base", is more often the start of a name in the list.
+    if "/" not in query and not known:
+        return [*others, typed]
+    return sorted([typed, *others], key=lambda c: not (c.saved and c.title == query))
+
+
+def _from_hub(section: str, place: address.Address, *, is_here: bool) -> Choice:
+    status = ON_THIS_COMPUTER if is_here else "Download"
+    return Choice(section, place.repository, place.details, str(place), None, status, not is_here)
 
 
 def _from_catalogue(entry: catalogue.Entry) -> Choice:

@@ -22,6 +22,7 @@ from explorer.gui.chooser.listing import ChoiceList
 from explorer.gui.state import State
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.translation import _
 from explorer.vocabularies import library, recent
 
 _Mode = QFileDialog.FileMode
@@ -45,7 +46,7 @@ class VocabularyPicker(QDialog):
         self.setWindowTitle("Compare with" if comparing else "Choose a vocabulary")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._choices = all_choices()
-        self.query = QLineEdit(placeholderText="Search, or type a Hugging Face id: owner/model")
+        self.query = QLineEdit(placeholderText=_("Search, or paste a Hugging Face id or address"))
         self.query.setAccessibleName("Search")
         self.listing = ChoiceList(in_use)
         self.hint = Label(role="caption", wrap=True)

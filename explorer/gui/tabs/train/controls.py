@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar
 
 from explorer.errors import ExplorerError
-from explorer.formats.saving import save_as
+from explorer.formats.saving import file_types, save_as
 from explorer.gui.state import State
 from explorer.gui.tabs.train.form import Form
 from explorer.gui.tabs.train.session import Session
@@ -19,12 +19,6 @@ from explorer.training.run import Run
 from explorer.translation import _
 from explorer.vocabularies import library
 from explorer.vocabularies.training_text import result_of
-
-_FILE_TYPES = {
-    "tokenizer.json (*.json)": "tokenizer.json",
-    "vocab.json and merges.txt (vocab.json)": "vocab.json",
-    "tiktoken ranks (*.tiktoken)": "ranks.tiktoken",
-}
 
 
 class Controls(Card):
@@ -88,14 +82,14 @@ class Controls(Card):
 
     def _ask_where(self) -> None:
         run = self._session.run
-        types = list(_FILE_TYPES)[: 3 if run and run.settings.trainer.byte_level else 1]
+        types = file_types(byte_level=bool(run and run.settings.trainer.byte_level))
         dialog = QFileDialog(self, "Save the vocabulary", "", ";;".join(types))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile("tokenizer.json")
 
         def suggest(chosen: str) -> None:
             dialog.setFocus()  # Qt leaves the name alone while its box has the focus
-            dialog.selectFile(_FILE_TYPES[chosen])
+            dialog.selectFile(types[chosen])
 
         dialog.filterSelected.connect(suggest)
         if dialog.exec():

@@ -1,0 +1,61 @@
+"""Which of a model's files an address on Hugging Face needs, and which of them is opened."""
+
+from collections.abc import Collection
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from explorer.formats.folder import companion_files, hub_vocabulary_files
+from explorer.formats.table import FORMATS
+from explorer.vocabularies.address import Address
+
+_SUBFOLDERS = ("", "tokenizer", "original")
+_NO_VOCABULARY = (".md", ".safetensors")  # the page of such a file stands for its folder
+
+
+class Wanted(NamedTuple):
+    """Paths from the repository's root."""
+
+    opened: str  # a folder or a file
+    companions: list[str]
+    vocabulary: list[str]
+    moved: bool = False  # found in a subfolder that the address does not name
+
+
+def wanted(address: Address, names: Collection[str]) -> Wanted | None:
+    """None if the address leads to no vocabulary."""
+    path = PurePosixPath(address.path)
+    if address.is_file or address.path in names:
+        if address.path not in names:
+            return None
+        if path.suffix not in _NO_VOCABULARY and not companion_files([path.name]):
+            beside = _inside(path.parent, names)
+            return _at(path, path.parent, beside, _with_partners(path.name, beside))
+        path = path.parent
+    for folder in (path / subfolder for subfolder in _SUBFOLDERS):
+        inside = _inside(folder, names)
+        if vocabulary := hub_vocabulary_files(inside):
+            return _at(folder, folder, inside, vocabulary)._replace(moved=folder != path)
+    return None
+
+
+def _inside(folder: PurePosixPath, names: Collection[str]) -> list[str]:
+    prefix = "".join(f"{part}/" for part in folder.parts)
+    return [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+
+
+def _at(
+    opened: PurePosixPath, folder: PurePosixPath, inside: list[str], vocabulary: list[str]
+) -> Wanted:
+    companions = [str(folder / name) for name in companion_files(inside)]
+    return Wanted(str(opened), companions, [str(folder / name) for name in vocabulary])
+
+
+def _with_partners(name: str, beside: list[str]) -> list[str]:
+    """The file and, in a format of several files, the others."""
+    for format in FORMATS:
+        globs = format.file_names + format.other_names
+        members = [n for n in beside if "/" not in n and any(fnmatchcase(n, g) for g in globs)]
+        if name in members and len(format.hub_files) > 1:
+            return members
+    return [name]
