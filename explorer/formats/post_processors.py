@@ -25,9 +25,8 @@ def read_wrapping(file: Fields) -> Wrapping:
 
 
 def write_wrapping(tokenizer: Tokenizer) -> dict[str, Any] | None:
-    single: Template = tuple(
-        (item, 0) for item in (*tokenizer.prefix_ids, "A", *tokenizer.suffix_ids)
-    )
+    items: list[int | str] = [*tokenizer.prefix_ids, "A", *tokenizer.suffix_ids]
+    single = tuple((item, 0) for item in items)
     pair = tokenizer.pair_template or _usual_pair(tokenizer, single)
     vocabulary = tokenizer.vocabulary
     ids = [item for item, _type_id in single + pair if isinstance(item, int)]
@@ -74,9 +73,8 @@ def _roberta(cls: int, sep: int) -> Wrapping:
 
 def _id(spec: Fields, key: str) -> int:
     """From [token, id]."""
-    return Fields(dict(zip(("token", "id"), spec.get(key, list), strict=False)), f"“{key}”").get(
-        "id", int
-    )
+    named = dict(zip(("token", "id"), spec.get(key, list), strict=False))
+    return Fields(named, f"“{key}”").get("id", int)
 
 
 def _template(spec: Fields, key: str) -> Template:
