@@ -15,6 +15,7 @@ MODELS = real_path("llama.cpp/models")
 SOURCE = real_path("llama.cpp/llama-vocab.cpp").read_text("utf-8")
 # Beyond the suites: a text, and its ids with special tokens read and added.
 MORE = {"gemma-4": ("Hello world", [2, 9259, 1902]), "qwen2": ("a</s>b", [64, 128247, 65])}
+SEPARATOR = "\n__ggml_vocab_test__\n"
 NORMAL, CONTROL, USER_DEFINED = 1, 3, 4
 
 
@@ -41,9 +42,9 @@ def test_llama_cpp_suite(path):
     if more := MORE.get(path.stem.removeprefix("ggml-vocab-")):
         assert tokenizer.encode(more[0], add_special=True).ids == more[1]
     if (inputs := path.with_suffix(".gguf.inp")).exists():
-        texts = inputs.read_bytes().decode().split("\n__ggml_vocab_test__\n")[:-1]
+        texts = inputs.read_bytes().decode().removesuffix(SEPARATOR).split(SEPARATOR)
         lines = path.with_suffix(".gguf.out").read_text().splitlines()
-        assert len(texts) >= 45
+        assert len(texts) >= 46
         for text, line in zip(texts, lines, strict=True):
             ids = tokenizer.encode(text, parse_special=False).ids
             assert ids == list(map(int, line.split())), text
