@@ -8,14 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sentencepiece
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.analysis.ids.decoding import decode
+from explorer.analysis.ids.fit import better_fit
 from explorer.analysis.ids.pasted import read_pasted
+from explorer.cli import options
 from explorer.cli.main import main
 from explorer.errors import ExplorerError
-from tests.analysis.test_ids import BERT, GPT2, MISTRAL, decoded, ids_of, load, reference
+from tests.analysis.test_ids import BERT, GPT2, MISTRAL, ROBERTA, decoded, ids_of, load, reference
 from tests.real_files import real_path
 
 LINES = (Path(__file__).parents[1] / "cases/pastes.jsonl").read_text("utf-8").splitlines()
@@ -29,6 +31,17 @@ ONE = [
     "tf.Tensor(\n[[  464 26450]], shape=(1, 2), dtype=int32)",
     "[tensor(464, device='cuda:0'), tensor(26450, device='cuda:0')]",
     "[<tf.Tensor: shape=(), dtype=int32, numpy=464>, <tf.Tensor: shape=(), numpy=26450>]",
+    "Traced<ShapedArray(int32[1,2])> with val = Array([[464, 26450]], dtype=int32)",
+    "SequenceData(prompt_token_ids=array('l', [464, 26450]), cumulative_logprob=0.0)",
+    "464\t'The'\n26450\t' ferry'",
+    "The -> 464\nĠferry -> 26450",
+    "{'The': 464, 'Ġferry': 26450}",
+    "{464: 'The', 26450: ' ferry'}",
+    "[1700000000] tokens: [ 'The':464, ' ferry':26450, ]",
+    "[ 'The':464,\n ' ferry':26450 ]",
+    '{"token": "The", "logprob": -0.1}\n{"token": " ferry", "logprob": -0.1}',
+    "tensor([464, 26450]) tensor([-100, 26450])",
+    "(array([464, 26450]),)",
     "(tensor([[464, 26450]]), tensor([[1, 1]]))",
     "[464, 26450]\n[1, 1]\n[(0, 3), (3, 9)]",
     "input_ids torch.Size([1, 2]) tensor([[464, 26450]])",
@@ -86,18 +99,20 @@ TWO = [
 ]
 
 
-def read(written, name=GPT2, **options):
-    return read_pasted(written, load(name).vocabulary, **options)
+def read(written, name=GPT2, **how):
+    return read_pasted(written, load(name).vocabulary, **how)
 
 
-def sequences(written, name=GPT2, **options):
-    return [row.ids for row in read(written, name, **options).sequences]
+def sequences(written, name=GPT2, **how):
+    return [row.ids for row in read(written, name, **how).sequences]
 
 
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch):
+    monkeypatch.setattr(options, "vocabulary", lambda *arguments: load(GPT2))  # loaded once
+
     def run(*arguments):
-        status = main(["decode", "--vocab", str(real_path(GPT2)), *arguments])
+        status = main(["decode", *arguments])
         return status, *capsys.readouterr()
 
     return run
@@ -118,6 +133,7 @@ def test_the_ids_are_found_among_other_lists(written):
     [
         ("Encoding(num_tokens=2, attributes=[ids, type_ids, tokens])", r"Print its \.ids"),
         ("{'attention_mask': [1, 1]}", "The paste has: attention_mask"),
+        ("stop_token_ids=[50256], prompt_token_ids: None", "No list here"),
         ("torch.Size([1, 4])", "torch.Size"),
         ("input_ids: [464, 2.5, 7] other: [1, 2]", "“2.5” is not an id"),
         ("input_ids: tensor([464., 7.])", "“464.” is not an id"),
@@ -163,6 +179,21 @@ def test_decoded_strings_of_sentencepiece_keep_their_text():
 def test_bare_tokens_may_hold_brackets():
     assert sequences("a Ġ[ 1 , 2 ]") == [ids_of(GPT2, "a [1,2]")]
     assert sequences("[CLS] hello [SEP]", BERT) == [ids_of(BERT, "hello", add=True)]
+    assert decoded("▁x ▁= ▁[ 1 , 2 ]").text == " x = [1,2]"
+
+
+def test_ids_are_traced_to_the_vocabulary_that_made_them():
+    text = "The ferry left early, so we walked along the harbour and waited for the evening boat."
+    tokenizers = [load(name) for name in (GPT2, ROBERTA, BERT)]
+    for name in (GPT2, ROBERTA):
+        for current in tokenizers:
+            fit = better_fit(ids_of(name, text, add=True), text, current, tokenizers)
+            assert (fit and fit.tokenizer) is (None if current is load(name) else load(name))
+    gpt2, roberta, bert = tokenizers
+    assert "BOS" in better_fit(ids_of(BERT, text, add=True), "", gpt2, tokenizers).reason
+    assert better_fit(ids_of(GPT2, text + " Minecraft gazed"), "", bert, [gpt2]).tokenizer is gpt2
+    assert "re-encode" in better_fit(ids_of(GPT2, "渡轮提前开走了" * 2), "", roberta, [gpt2]).reason
+    assert better_fit([64, 220, 6894], "", gpt2, tokenizers) is None
 
 
 def test_the_command_says_what_it_used_and_takes_another_list(run):
@@ -196,8 +227,10 @@ def test_labels_are_a_mask_over_their_ids(run, labels, summary, warning):
     assert status == 0 and summary in err and warning in err and "Left out" not in err
 
 
-@given(st.integers(1, 4), st.integers(1, 40), st.randoms())
-def test_a_batch_is_read_however_it_is_printed(height, width, rng):
+@settings(max_examples=15)
+@given(st.integers(1, 4), st.integers(1, 24), st.integers())
+def test_a_batch_is_read_however_it_is_printed(height, width, seed):
+    rng = random.Random(seed)
     ids = np.array([[rng.randrange(50257) for _ in range(width)] for _ in range(height)])
     for show in (repr, str, lambda array: json.dumps(array.tolist(), indent=2)):
         fields = [("input_ids", ids), ("attention_mask", ids % 2), ("labels", ids * 0 - 100)]

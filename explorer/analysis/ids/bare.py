@@ -8,6 +8,7 @@ from explorer.analysis.ids.roles import Role
 from explorer.analysis.ids.spellings import MARKED, in_quotes, is_utf8
 from explorer.analysis.ids.syntax import parse, unquoted
 from explorer.engine.bytemap import from_g_form
+from explorer.engine.stages.stage import SPACE_MARK
 from explorer.engine.vocabulary import Vocabulary
 from explorer.errors import ExplorerError
 from explorer.translation import _
@@ -19,6 +20,8 @@ _WRAPPING = re.compile(
 )
 _LABEL = re.compile(r"[A-Za-z_ ]++[:=]")
 _TOKENS_LABEL = re.compile(r"(?:[^\n]{0,120}?[\s:])?(?:tokens|pieces) ?[:=]\s+", re.IGNORECASE)
+_OPENS_MARKED = re.compile(rf"[ĠĊ{SPACE_MARK}]|##\w|<0x")
+_SYNTAX = re.compile(r"""\w[:=]|['"\d][,\]]""")  # of a label or a list, in a word
 _HEX = re.compile(r"(?:[0-9A-Fa-f]{2})++")
 _HEX_WRAPPING = re.compile(r"0x|\\x|[\s,|:\[\]]|^b?['\"]|['\"]$")
 
@@ -40,11 +43,18 @@ def read_hex(written: str) -> bytes:
 
 def only_spellings(written: str, vocabulary: Vocabulary) -> bool:
     """Whether it is surely tokens, even if brackets and digits are among them."""
-    known = (vocabulary.id_of(word) is not None for word in written.split())
-    return bool(MARKED.search(written)) and all(known)
+    words = written.split()
+    unknown = [word for word in words if vocabulary.id_of(word) is None]
+    if not unknown:
+        return bool(MARKED.search(written))
+    marked = sum(bool(_OPENS_MARKED.match(word)) for word in words)
+    likely = 4 * marked >= len(words) or bool(_OPENS_MARKED.match(words[0]))
+    return likely and not any(map(_SYNTAX.search, unknown))
 
 
 def read_bare(written: str, vocabulary: Vocabulary, form: str | None) -> Listed:
+    if form != "tokens" and (table := _table(written, vocabulary)):
+        return Listed("", Role.IDS, [table])
     label = _LABEL.match(written)
     words = _WORD.findall(_WRAPPING.sub(" ", written[label.end() if label else 0 :]))
     numbers = sum(bool(re.match(r"-?[0-9]", word)) for word in words)
@@ -57,6 +67,25 @@ def read_bare(written: str, vocabulary: Vocabulary, form: str | None) -> Listed:
         row: list[Item] = [] if stray else [int(word) for word in ids]
         return Listed("", Role.IDS, [row], elided=len(ids) < len(words), stray=stray)
     return Listed("", Role.TOKENS, [_strings(written) or _tokens(written, vocabulary, form)])
+
+
+def _table(written: str, vocabulary: Vocabulary) -> list[Item]:
+    """The ids of lines that each hold an id and its token, in either order."""
+    ids: list[Item] = []
+    for line in filter(str.strip, written.split("\n")):
+        numbers = (int(number) for number in re.findall(r"(?<!\S)[0-9]{1,9}\b", line)[-3:])
+        id = next((id for id in numbers if id in vocabulary and _names(line, id, vocabulary)), None)
+        if id is None:
+            return []
+        ids.append(id)
+    return ids if len(ids) > 1 and re.search(r"[^\W\d]", written) else []
+
+
+def _names(line: str, id: int, vocabulary: Vocabulary) -> bool:
+    text = vocabulary.bytes_of(id).decode(errors="replace")
+    words = line.replace(str(id), " ", 1).split()
+    bare = vocabulary.spelling(id) in words or text.strip() in words
+    return bare or repr(text) in line or repr(vocabulary.spelling(id)) in line
 
 
 def _strings(written: str) -> list[Item]:
@@ -74,10 +103,10 @@ def _tokens(written: str, vocabulary: Vocabulary, form: str | None) -> list[Item
     if written[0:1] + written[-1:] == "[]" and re.search(r"\S, ", written):  # [Hello, Ġworld]
         words = re.split(r",\s+", written[1:-1].strip())
     unknown = [word for word in words if vocabulary.id_of(word) is None]
-    if form is None and not all(map(_is_spelling, unknown)):
-        foreign = 2 * sum(map(_is_spelling, words)) >= len(words)  # another vocabulary's tokens
-        if not foreign or any(re.search(r"""\w[:=]|['"],""", word) for word in unknown):
-            raise ExplorerError(_not_understood(written, unknown[0]))
+    # The tokens of another vocabulary still give a text.
+    spelled = all(map(_is_spelling, unknown)) or only_spellings(" ".join(words), vocabulary)
+    if form is None and not spelled:
+        raise ExplorerError(_not_understood(written, unknown[0]))
     return list(words)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from explorer.analysis.ids.logs import with_plain_lists
-from explorer.analysis.ids.records import Item, item_of, token_of
+from explorer.analysis.ids.records import Item, ids_of_map, item_of, token_of
 from explorer.analysis.ids.roles import Role, is_transparent, role_of, words_of
 from explorer.analysis.ids.syntax import Node, parse, unquoted
 from explorer.errors import ExplorerError
@@ -41,6 +41,8 @@ def find_lists(written: str) -> list[Listed]:
     [('ids', [[7], [8]]), ('mask', [[1, 1]])]
     """
     nodes = parse(with_plain_lists(written))
+    if nodes and all(node.kind == "{" and token_of(node) is not None for node in nodes):
+        nodes = [Node("[", "", items=nodes, closed=True)]  # records without their list
     in_log = any(node.kind == "word" or node.label for node in nodes)
     lists = list(_search(nodes, "", in_log))
     if sum(node.label == "data" and node.kind == "{" for node in nodes) > 1:
@@ -75,6 +77,9 @@ def _in_group(group: Node, label: str, in_log: bool) -> Iterator[Listed]:
     if _read_records(group, listed):
         listed.role = Role.TOKENS
         yield listed
+    elif ids := ids_of_map(group):
+        named = role_of(label) is Role.IDS or not label
+        yield Listed(label, Role.TOKENS if named else Role.OTHER, [ids], cut_off=not group.closed)
     elif _read_rows(group, listed):
         if listed.rows and (label or any(listed.rows)):
             listed.role = _role(group, listed, in_log)
@@ -213,18 +218,23 @@ def _role(group: Node, listed: Listed, in_log: bool) -> Role:
     pairs = len(rows) > 1 and all(len(row) == 2 for row in rows)
     if pairs and items[0] == 0 and all(int(a) <= int(b) for a, b in pairwise(items[:-2])):
         return Role.OTHER if group.items[0].kind == "(" else role  # offsets
-    bare = not group.text and len(rows) == 1
+    bare = not group.text and not any(item.is_group for item in group.items)
     return Role.ASIDE if bare and (group.kind == "(" or (in_log and len(items) == 1)) else role
 
 
 def _demote_masks(lists: list[Listed]) -> None:
-    """Zeros and ones with no telling label are a mask, if another list has the same shape."""
-    binary = [{item for row in listed.rows for item in row} <= {0, 1} for listed in lists]
-    shapes = [tuple(map(len, listed.rows)) for listed in lists]
-    of_ids = {shape for shape, mask in zip(shapes, binary, strict=True) if not mask}
-    for listed, shape, mask in zip(lists, shapes, binary, strict=True):
-        if mask and shape in of_ids and listed.role in (Role.LIKELY_IDS, Role.UNNAMED_IDS):
-            listed.role = Role.OTHER
+    """A list with no telling label, shaped like another, may be that one's mask or labels."""
+    masks, of_ids = [], set()
+    for listed in lists:
+        values = {item for row in listed.rows for item in row}
+        shape = tuple(map(len, listed.rows))
+        if not (values <= {0, 1} or -100 in values):
+            of_ids.add(shape)
+        elif listed.role in (Role.LIKELY_IDS, Role.UNNAMED_IDS):
+            masks.append((listed, shape, Role.LABELS if -100 in values else Role.OTHER))
+    for listed, shape, role in masks:
+        if shape in of_ids:
+            listed.role = role
 
 
 def _streamed(lists: list[Listed]) -> list[Listed]:

@@ -12,7 +12,7 @@ _PROCESS = re.compile(
 )
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[\w+-]*+[ \t\r]*+$", re.MULTILINE)
 _TOKEN_LINE = re.compile(r"(?<![\w.-])(\d+) -> '|\btoken +\d+: +(\d+) '")
-_PAIR = re.compile(r"': ?(\d+)(?=, '| ?\]|,?\s*$)")
+_PAIR = re.compile(r"': ?(\d+)(?=, '|,? ?\])")
 
 
 def cleaned(written: str) -> str:
@@ -57,7 +57,7 @@ def with_plain_lists(written: str) -> str:
 
 
 def _without_pairs(line: str) -> str:
-    start = line.find("[ '")
+    start = line.find("[ '") if line.rstrip().endswith("]") else -1
     pairs = list(_PAIR.finditer(line, start)) if start >= 0 else []
     if not pairs:
         return line

@@ -12,6 +12,10 @@ from explorer.engine.vocabulary import Kind
 from explorer.translation import _, ngettext
 
 _MOST_RANGES = 8
+_END_SPELLINGS = (
+    *("</s>", "<eos>", "<|endoftext|>", "<|end_of_text|>", "<|im_end|>", "<|eot_id|>"),
+    *("<|eot|>", "<|end|>", "<end_of_turn>", "<｜end▁of▁sentence｜>"),
+)
 
 
 @dataclass(frozen=True)
@@ -101,19 +105,13 @@ def _warnings(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Iterat
     if (at := next((at for at in range(last + 1, len(ids)) if ids[at] in ends), None)) is not None:
         yield _(
             "EOS is masked: {token} at #{place} is not trained on, so the model does not learn "
-            "to stop. This happens when padding is masked by its id and that is also EOS."
+            "to stop. A common cause is padding with EOS."
         ).format(token=tokenizer.vocabulary.spelling(ids[at]), place=at)
 
 
 def _end_ids(tokenizer: Tokenizer) -> set[int]:
     """The ids that end a text or a turn. Files seldom name them all, so spellings count too."""
     vocabulary = tokenizer.vocabulary
-    spellings = (tokenizer.chat.variables.get("eos_token", ""), *_END_SPELLINGS)
-    ids = (id for id in map(vocabulary.id_of, spellings) if id is not None)
-    return {*tokenizer.suffix_ids[-1:], *(i for i in ids if vocabulary.kind(i) is not Kind.NORMAL)}
-
-
-_END_SPELLINGS = (
-    *("</s>", "<eos>", "<|endoftext|>", "<|end_of_text|>", "<|im_end|>", "<|eot_id|>"),
-    *("<|eot|>", "<|end|>", "<end_of_turn>", "<｜end▁of▁sentence｜>"),
-)
+    spelled = (id for id in map(vocabulary.id_of, _END_SPELLINGS) if id is not None)
+    ids = {id for id in spelled if vocabulary.kind(id) is not Kind.NORMAL}
+    return ids | ({tokenizer.role_ids["eos"]} if "eos" in tokenizer.role_ids else set())

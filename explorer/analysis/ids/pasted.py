@@ -73,7 +73,8 @@ def read_pasted(
     inner = unfenced(written)
     if form == "hex" or (form is None and not chosen and bare.looks_like_hex(inner)):
         return Pasted("hex", (Row(None, bare.read_hex(inner)),))
-    lists = [] if bare.only_spellings(inner, vocabulary) else _lists(written)
+    spellings = form != "ids" and bare.only_spellings(inner, vocabulary)
+    lists = [] if spellings else _lists(written)
     if chosen:
         used = _named(lists, chosen)
     elif not (used := _best(lists, vocabulary, form, inner)):
@@ -106,8 +107,8 @@ def _lists(written: str) -> list[Listed]:
 def _named(lists: list[Listed], chosen: Sequence[str]) -> list[Listed]:
     used = []
     for name in chosen:
-        found = [one for one in lists if name in (str(one.number), f"list {one.number}")]
-        found = found or [one for one in lists if one.label.casefold() == name.casefold()]
+        found = [one for one in lists if one.label.casefold() == name.casefold()]
+        found = found or [one for one in lists if name in (str(one.number), f"list {one.number}")]
         if not found and not lists:
             raise ExplorerError(_("The paste has no lists to choose from."))
         if not found:
@@ -132,6 +133,10 @@ def _best(
         role = Role.OTHER
         if all(vocabulary.id_of(word) is not None for word in written.split()):
             return []
+    if role is Role.SETTING and re.search(
+        r"(?:prompt_token|input)_ids\W{1,4}(?:None|null)", written
+    ):
+        role = Role.OTHER
     if role is not Role.OTHER:
         return best
     if lists and (form != "tokens" or any(one.label for one in lists)):

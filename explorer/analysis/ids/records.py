@@ -8,7 +8,7 @@ from explorer.analysis.ids.syntax import Node, unquoted
 Item = int | str | bytes  # an id, a spelling or decoded string, or a token's bytes
 
 _TOKEN_ID = re.compile(r"token_id:([0-9]{1,18})")
-_BYTES = re.compile(r"bytes:((?:\\x[0-9a-fA-F]{2}|[ -~])+)")
+_BYTES = re.compile(r"bytes:([ -~]+)")
 
 
 def item_of(node: Node) -> Item:
@@ -54,6 +54,17 @@ def token_of(record: Node) -> Item | None:
     if isinstance(item, str) and data and all(_is_byte(node) for node in data):
         return bytes(int(node.text) for node in data)
     return item
+
+
+def ids_of_map(group: Node) -> list[Item]:
+    """The ids of {464: 'The'} or {'Ġferry': 26450}, and none for other objects."""
+    items = group.items
+    if all(item.kind == "string" and re.fullmatch("[0-9]{1,18}", item.label) for item in items):
+        return [int(item.label) for item in items]
+    tokens = any(re.match("[ ĠĊ▁]|##", item.label) for item in items)
+    if tokens and len(items) > 1 and all(item.kind == "number" and item.label for item in items):
+        return [int(item.text) for item in items]
+    return []
 
 
 def _fields(record: Node) -> dict[str, Node]:

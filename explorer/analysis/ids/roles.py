@@ -33,11 +33,21 @@ _OTHER = _set(
     "mask masks attention type types position positions pos segment shape size sizes dims stride "
     "strides offset offsets span spans length lengths len lens count counts num logprobs logits "
     "probs scores weights bytes grid mapping indices ranks embedding embeddings top timestamps"
+    " n max total"
 )
 # Before "ids", these name something else that has ids.
-_OWNERS = _set("word sequence seq request req block device gpu cpu node slot expert image row doc")
+_OWNERS = _set("request req block device gpu cpu node slot expert image row doc")
+_AMBIGUOUS = _set("word sequence seq")  # an Encoding's word_ids are not tokens, but others' are
 _TRANSPARENT = _set("numpy data cpudata values value ort_tensor tensor array out")
-_KNOWN = _TOKENS | _LIKELY | _SETTING | _OTHER | _OWNERS | _set("id ids label labels decoder")
+_KNOWN = (
+    _TOKENS
+    | _LIKELY
+    | _SETTING
+    | _OTHER
+    | _OWNERS
+    | _AMBIGUOUS
+    | _set("id ids label labels decoder")
+)
 
 
 def words_of(label: str) -> list[str]:
@@ -72,6 +82,8 @@ def role_of(label: str, strings: bool = False) -> Role:
     if not _TOKENS.isdisjoint(words):
         return Role.IDS
     if "ids" in words:
-        before = words[: words.index("ids")]
-        return Role.OTHER if before and before[-1] in _OWNERS else Role.IDS
+        before = ["", *words][words.index("ids")]
+        if before in _AMBIGUOUS:
+            return Role.SETTING
+        return Role.OTHER if before in _OWNERS else Role.IDS
     return Role.UNNAMED_IDS if _LIKELY.isdisjoint(words) else Role.LIKELY_IDS

@@ -18,7 +18,7 @@ from explorer.translation import _
 _DEEPEST = 100
 _LEXEME = re.compile(
     r"""(?P<newline>\n)
-    |(?P<skipped>\w{0,20}Array\(\d+\)(?=\ ?\[))
+    |(?P<skipped>\w{0,20}Array\(\d+\)(?=\ ?\[)|(?:u?int|float|[iuf])\d\d?\[[\d,\ ]{0,40}\])
     |(?P<gap>(?:\.{3,}+|…)(?:\ ?\d+\ more\ items?)?)
     |(?P<number>-?[0-9]{1,18}+)[nL]?(?![\w/+%-]|\.(?!\.\.|\s+[A-Z]|\s*\Z)|:\d)
     |(?<![\w\\])(?P<string>[bu]?(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"))
@@ -84,7 +84,6 @@ def unquoted(text: str) -> str | bytes:
     text = text.removeprefix("u")
     if "\\" not in text:
         return text[2:-1].encode(errors="replace") if text[0] == "b" else text[1:-1]
-    value: str | bytes
     try:
         value = json.loads(text)
     except ValueError:
@@ -94,7 +93,7 @@ def unquoted(text: str) -> str | bytes:
         except (SyntaxError, ValueError):
             message = _("A quoted token has a broken escape, such as \\x or \\u.")
             raise ExplorerError(message) from None
-    return value
+    return value if isinstance(value, bytes) else str(value)
 
 
 def _take_label(items: list[Node], line: int) -> str:
@@ -108,7 +107,7 @@ def _take_label(items: list[Node], line: int) -> str:
     last = items.pop()
     if last.kind == "string":
         return last.text.lstrip("bu")[1:-1]
-    words = [last.text]
+    words = [last.text.strip("\\“”")]
     phrase = last.text.isalpha() and not last.label
     while phrase and len(words) < 4 and items and items[-1].line == line:
         if items[-1].kind != "word" or not is_label_word(items[-1].text):
