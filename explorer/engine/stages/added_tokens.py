@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Ints
+from explorer.engine.arrays import Ints, Mask
 from explorer.engine.segments import Segments
 from explorer.engine.trie import Occurrences, Trie
-from explorer.engine.unicode import char_set
+from explorer.engine.unicode import char_set, members
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class AddedTokenFinder:
             segments.codes,
             segments.first,
             char_set("word"),
-            char_set("space"),
+            _ascii_space() if self._longest_first else char_set("space"),
         )
         chosen = self._by_length(found, parse_special) if self._longest_first else _leftmost(found)
         matches, free = [], 0
@@ -113,6 +114,12 @@ class AddedTokenFinder:
                 taken[start:end] = b"\1" * (end - start)
                 chosen.append([start, end, key])
         return sorted(chosen)
+
+
+@cache
+def _ascii_space() -> Mask:
+    """All that llama.cpp strips beside a token."""
+    return members("9-D 20")
 
 
 def _leftmost(found: Occurrences) -> list[list[int]]:
