@@ -47,7 +47,11 @@ def read_frequencies(
     sample = list(islice(rows, _SAMPLE))
     if len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
         names = [cell.strip() for cell in sample.pop(0).cells]
-    word_at, count_at = _columns(path, sample, [name.casefold() for name in names], column)
+    try:
+        word_at, count_at = _columns(path, sample, [name.casefold() for name in names], column)
+    except FileError as error:  # A wrong guess of the encoding may be the cause.
+        remedy = " ".join([*(table.notes if table else []), error.remedy])
+        raise FileError(path, error.cause, remedy) from None
     if len(names) > 2:
         note = _("The words are those of the column “{words}”, and the counts of “{counts}”.")
         notes.append(note.format(words=names[word_at], counts=names[count_at]))

@@ -17,7 +17,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _HALF_A_PAIR = re.compile(
     r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|[c-fC-F](?<![^\\]\\u[dD][89abAB]..\\u[dD].))"
 )
-_FENCE = re.compile(r"\s*(```\w*\s*)?")
+_PREAMBLE = re.compile(r"\s*(?:(?:```|//|#)[^\r\n]*+\s*)*+")  # a Markdown fence, or comments
 _BETWEEN = re.compile(r"[\s,]*(```\s*)?")
 _WRAPPER = re.compile(
     r'\{(?:\s*"[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+|\{[^{}]*\})\s*,)*'
@@ -28,7 +28,7 @@ _FIRST_ROWS = 2000
 
 def is_json(start: str) -> bool:
     """Whether a text begins like JSON rows, whatever its file is called."""
-    return re.match(_FENCE.pattern + r'(\[\s*)*\{\s*["}]', start) is not None
+    return re.match(_PREAMBLE.pattern + r'(\[\s*)*\{\s*["}]', start) is not None
 
 
 class JsonReader(Reader):
@@ -42,7 +42,7 @@ class JsonReader(Reader):
         super().__init__(source)
         self._stream = source.text()
         head = "".join(self.head(self._stream, self._stream.chunks()))
-        self._start = _end_of(_FENCE, head, 0)
+        self._start = _end_of(_PREAMBLE, head, 0)
         first, _end, rest = head[self._start :].partition("\n")
         if not first:
             raise source.empty()
@@ -77,7 +77,7 @@ class JsonReader(Reader):
     def _lines(self, lines: Iterable[str]) -> Iterator[Record]:
         for number, line in enumerate(lines, 1):
             value = _parsed(line)
-            if value is not None or not is_blank([line.strip()]):
+            if value is not None or not _PREAMBLE.fullmatch(line):
                 yield self._record(number, value, line)
 
     def _values(self) -> Iterator[Record]:

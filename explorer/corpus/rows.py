@@ -1,6 +1,7 @@
 """A data set as a stream of rows, each with a text or with chat messages."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -146,6 +147,8 @@ class RowStream:
             else:
                 name = self._field or ("messages" if isinstance(item, list) else "text")
                 row = dict(item) if isinstance(item, Mapping) else {name: item}
+                # pandas keeps a list as a numpy array.
+                row = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in row.items()}
                 yield from self.from_records(None, [(number, row)], names)
 
     def _from_file(self, path: Path, in_folder: bool) -> Iterator[Row]:
@@ -164,11 +167,11 @@ class RowStream:
             yield from self._from_texts(path, [(1, file.text)])
         else:
             stream = TextStream(path, self._encoding, on_read=self._advance)
-            next(stream.chunks())  # settles the encoding, and so the note
+            lines = (line.rstrip("\r\n") for line in stream.lines())
+            first = list(islice(lines, 1))  # settles the encoding, and so the note
             self._general[_BY_LINE] = None
             self._about_files += files.about(path, [stream.note])
-            lines = (line.rstrip("\r\n") for line in stream.lines())
-            yield from self._from_texts(path, enumerate(lines, 1))
+            yield from self._from_texts(path, enumerate(chain(first, lines), 1))
 
     def _table_of(self, path: Path, in_folder: bool) -> Table | None:
         if in_folder and suffix_of(path) == ".json":

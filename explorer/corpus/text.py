@@ -184,6 +184,9 @@ class TextStream:
 def first_bytes(path: Path) -> bytes:
     """Enough of the file to tell a binary format by."""
     try:
+        if path.is_fifo():
+            cause = _("it is a pipe, and a table has to be read more than once")
+            raise FileError(path, cause, _("Save it as a file first."))
         with path.open("rb") as file:
             return file.read(8)
     except OSError as error:

@@ -78,6 +78,7 @@ FILES = {
     "a.jsonl": (json_lines(ROWS), [1, 2, 4]),
     "a.jsonl.gz": (gzip.compress(json_lines(ROWS), mtime=0), [1, 2, 4]),
     "array.json": (json.dumps(ROWS, indent=1).encode(), [2, 7, 17]),
+    "comment.json": (b"// Exported\n" + json.dumps(ROWS).encode(), [2, 2, 2]),
     "wrapped.json": (json.dumps({"version": 1, "data": ROWS}).encode(), [1, 1, 1]),
     "indented.json": ("\n".join(json.dumps(r, indent=1) for r in ROWS).encode(), [1, 6, 16]),
     "a.parquet": (arrow(ROWS, pq.ParquetWriter), [1, 2, 4]),
@@ -187,3 +188,7 @@ def test_a_damaged_file_gives_rows_or_a_refusal(saved, name):
             for row in RowStream([path], encoding="utf-8"):
                 assert (row.text is None) != (row.messages is None)
                 assert "".join(row.cells().values()).encode()
+
+
+def test_the_limit_admits_64_mib_of_the_script_that_grows_most_in_utf_8():
+    assert len(b"\xa1".decode("cp874").encode()) * (64 << 20) <= text.MAX_TEXT_BYTES

@@ -41,7 +41,7 @@ def as_csv(results: Results) -> str:
     out, rows = io.StringIO(), records(results)
     writer = csv.writer(out, lineterminator="\n")
     writer.writerows(list(row) for row in rows[:1])
-    writer.writerows(map(_cell, row.values()) for row in rows)
+    writer.writerows(map(csv_cell, row.values()) for row in rows)
     return out.getvalue()
 
 
@@ -50,7 +50,7 @@ def one_line(text: str) -> str:
     return str(INVISIBLE.sub(lambda match: " " if match[0] == " " else visible(match[0]), text))
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if isinstance(value, float):
         return round(value, 6)
     if not isinstance(value, str):

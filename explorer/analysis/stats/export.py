@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from explorer.analysis.languages.export import _cell as csv_cell
+from explorer.analysis.languages.export import csv_cell
 from explorer.analysis.stats.counting import Counts
 from explorer.analysis.stats.results import Group, Stats
 from explorer.corpus.rows import Row

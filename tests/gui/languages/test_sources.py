@@ -8,6 +8,7 @@ import explorer
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import ExplorerError
 from explorer.gui.tabs.languages import flores
+from explorer.progress import Cancelled, watching
 
 MEMBERS = {
     "README": "About the data",
@@ -57,7 +58,7 @@ def test_an_archive_is_read_once(tmp_path):
 
 
 def test_flores_is_offered_downloaded_and_kept(tab, window, settle, served):
-    served.serve("/flores.tar.gz", archive())
+    served.serve("/flores.tar.gz", body := archive())
     flores.offer(tab, tab.session.open_flores)
     box = tab.findChild(QMessageBox)
     assert "NLLB Team" in box.informativeText() and "CC BY-SA 4.0" in box.informativeText()
@@ -66,13 +67,24 @@ def test_flores_is_offered_downloaded_and_kept(tab, window, settle, served):
     settle(window.state)
     assert tab.session.rows(tab.session.focus)["hin_Deva"].lines == 3
     assert "CC BY-SA 4.0" in tab.session.text.notes[0]
-    assert flores.fetch().read_bytes() == archive() and len(served.requests) == 1
+    assert flores.fetch().read_bytes() == body and len(served.requests) == 1
 
 
 @pytest.mark.parametrize("how", [{"body": archive(), "fault": "cut"}, {"body": b"<html>"}])
 def test_a_failed_download_keeps_nothing(served, how):
     served.serve("/flores.tar.gz", **how)
     with pytest.raises(ExplorerError, match="FLORES-200"):
+        flores.fetch()
+    assert not flores.kept_path().exists()
+
+
+def test_the_download_shows_progress_and_can_be_cancelled(served):
+    def cancel_halfway(progress):
+        if progress and 0 < progress.done < progress.total:
+            raise Cancelled
+
+    served.serve("/flores.tar.gz", archive(), fault="stall")
+    with pytest.raises(Cancelled), watching(cancel_halfway):
         flores.fetch()
     assert not flores.kept_path().exists()
 
