@@ -80,10 +80,16 @@ def column_names(rows: list[list[str]], header: bool) -> tuple[str, ...]:
     return tuple(name if name and header else str(n) for n, name in enumerate(names, 1))
 
 
-def count_titles(rows: list[list[str]]) -> int:
-    """How many of a sheet's filled rows stand above its header."""
-    empty = min(next(n for n, cell in enumerate(cells) if cell.strip()) for cells in rows)
-    return _header([_Row(n, cells[empty:], False) for n, cells in enumerate(rows)]).lines_before
+def count_titles(rows: list[tuple[int, list[str]]]) -> int:
+    """How many of a sheet's filled rows, given with their numbers, stand above its header.
+
+    A title has one cell. Lines such as "Author | Ada" are narrower than the header, above a gap.
+    """
+    filled = [sum(bool(cell.strip()) for cell in cells) for _number, cells in rows]
+    top = range(min(len(rows), _MAX_TITLE_ROWS + 1))
+    after_gaps = [n for n in top[1:] if rows[n][0] > rows[n - 1][0] + 1]
+    start = max((n for n in after_gaps if max(filled[:n]) < filled[n]), default=0)
+    return next((n for n in top[start:] if filled[n] > 1), start)
 
 
 def _is_one_column(rows: list[_Row], lines: list[str], layout: Layout) -> bool:

@@ -12,7 +12,7 @@ from explorer.translation import _
 
 
 class WorkbookReader(Reader):
-    """The first visible sheet that has a table. The library holds that sheet in memory."""
+    """The largest visible sheet. The library holds that sheet in memory."""
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
@@ -20,7 +20,7 @@ class WorkbookReader(Reader):
         head = list(islice(self._rows(), 200))
         if not head:
             raise source.empty()
-        self._titles = count_titles([cells for _line, cells in head])
+        self._titles = count_titles(head)
         self.columns = column_names([cells for _line, cells in head[self._titles :]], source.header)
         if self._titles:
             line = head[self._titles][0]
@@ -41,17 +41,17 @@ class WorkbookReader(Reader):
             book = CalamineWorkbook.from_filelike(file)
             sheets = book.sheets_metadata
             names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-            filled = []
-            for sheet in map(book.get_sheet_by_name, names):
-                filled += [sheet] if sheet.height else []
-                if sheet.height > 1:  # Otherwise it is a cover.
-                    break
-        if not filled:
+            largest = max(
+                map(book.get_sheet_by_name, names),
+                key=lambda sheet: sheet.height * sheet.width,
+                default=None,
+            )
+        if largest is None or not largest.height:
             raise self.source.empty()
-        if others := [name for name in names if name != filled[-1].name]:
-            note = _("Only the sheet “{name}” is read. The others are: {others}.")
-            self.notes["sheet"] = note.format(name=filled[-1].name, others=", ".join(others))
-        return filled[-1]
+        if others := [name for name in names if name != largest.name]:
+            note = _("Only the largest sheet, “{name}”, is read. The others are: {others}.")
+            self.notes["sheet"] = note.format(name=largest.name, others=", ".join(others))
+        return largest
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         with self._refusing():

@@ -13,6 +13,7 @@ import pytest
 
 from explorer.corpus import text
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.layout import count_titles
 from explorer.corpus.preview import preview
 from explorer.corpus.rows import RowStream
 from explorer.errors import ExplorerError
@@ -137,6 +138,19 @@ def test_messages_in_any_shape(saved, cell):
     path = saved("a.parquet", arrow([{"chat": {"turns": cell}}], pq.ParquetWriter))
     assert [(row.text, row.messages) for row in RowStream([path], "chat.turns")] == [(None, CHAT)]
     assert [row.messages for row in RowStream.of([{"conversations": cell}, CHAT])] == [CHAT] * 2
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        {},
+        {1: ["", "", "Title"]},
+        {1: ["Title", "", ""], 2: ["Author", "Ada", ""], 3: ["Month", "May", ""]},
+    ],
+)
+def test_a_sheet_starts_at_its_header(above):
+    table = {5: ["id", "lang", "text"], 6: ["1", "", "a"], 8: ["2", "en", "b"]}
+    assert count_titles(list((above | table).items())) == len(above)
 
 
 def test_skipped_rows_are_counted_by_reason(saved):
