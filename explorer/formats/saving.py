@@ -21,7 +21,7 @@ def file_types(*, byte_level: bool) -> dict[str, str]:
     Every format but tokenizer.json holds byte-level BPE only.
     """
     types = {f"{TOKENIZER_JSON.name} (*.json)": TOKENIZER_JSON.file_names[0]}
-    for format in FORMATS:
+    for format in reversed(FORMATS):  # the plainest first
         if byte_level and format.saved_as:
             glob = format.saved_as[0]
             types[f"{_(format.name)} ({glob})"] = glob.replace("*", "tokenizer")

@@ -103,14 +103,14 @@ def _own_copy(address: Address) -> Path | None:
 
 def _shared_copy(address: Address) -> "tuple[Path, Wanted] | None":
     """The cache's snapshot of the revision and its files, if it has the vocabulary."""
-    from explorer.vocabularies.hub_files import wanted
+    from explorer.vocabularies.hub_files import has_vocabulary, wanted
 
     with suppress(OSError, ValueError):
         ref = _cache(address.repository) / "refs" / address.revision
         commit = ref.read_text("ascii").strip() if ref.exists() else address.revision
         snapshot = _cache(address.repository) / "snapshots" / commit
         names = [p.relative_to(snapshot).as_posix() for p in snapshot.rglob("*") if p.is_file()]
-        if files := wanted(address, names):
+        if (files := wanted(address, names)) and has_vocabulary(snapshot, files):
             return snapshot, files
     return None
 
@@ -120,7 +120,7 @@ def _is_whole(snapshot: Path, files: "Wanted") -> bool:
 
     A subfolder that was not asked for may only be all that another program needed.
     """
-    folder = Path(files.vocabulary[0]).parent
+    folder = Path(files.vocabulary[0]).parent if files.vocabulary else Path(files.opened)
     missing = snapshot.parents[1] / ".no_exist" / snapshot.name / folder / _TEMPLATE
     with suppress(OSError):
         config = (snapshot / folder / _CONFIG).read_bytes()
@@ -130,7 +130,7 @@ def _is_whole(snapshot: Path, files: "Wanted") -> bool:
 
 
 def _download(address: Address) -> Path:
-    from explorer.vocabularies.hub_files import wanted
+    from explorer.vocabularies.hub_files import has_vocabulary, wanted
 
     repository, shown = address.repository, address.title
     title = _("Looking up {name}").format(name=shown)
@@ -142,13 +142,16 @@ def _download(address: Address) -> Path:
     network.check_size(shown, max(sizes[name] for name in names))
     for name in names:
         network.run(shown, partial(_download_file, repository, commit, name))
+    snapshot = _cache(repository) / "snapshots" / commit
+    if not has_vocabulary(snapshot, files):
+        raise _no_vocabulary(address)
     # Asking for the revision marks the snapshot as in use, so that `hf cache prune` keeps it. A
     # mark that is there is left alone: it may lead another program to an older commit's weights.
     if not (_cache(repository) / "refs" / address.revision).exists():
         network.run(shown, partial(_download_file, repository, address.revision, names[-1]))
     record = {"commit": commit, "files": names, "address": str(address), "opened": files.opened}
     write_atomically(_record(address), json.dumps(record).encode())
-    return _cache(repository) / "snapshots" / commit / files.opened
+    return snapshot / files.opened
 
 
 def _no_vocabulary(address: Address) -> ExplorerError:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from fnmatch import fnmatchcase
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from explorer.formats.folder import companion_files, hub_vocabulary_files
+from explorer.formats.folder import companion_files, hub_vocabulary_files, is_byt5_config
 from explorer.formats.table import FORMATS
 from explorer.vocabularies.address import Address
 
+_CONFIG = "tokenizer_config.json"
 _SUBFOLDERS = ("", "tokenizer", "original")
 _NO_VOCABULARY = (".md", ".safetensors")  # the page of such a file stands for its folder
 
@@ -23,7 +24,7 @@ class Wanted(NamedTuple):
 
 
 def wanted(address: Address, names: Collection[str]) -> Wanted | None:
-    """None if the address leads to no vocabulary."""
+    """None if the address leads to neither a vocabulary nor a tokenizer's config."""
     path = PurePosixPath(address.path)
     if address.is_file or address.path in names:
         if address.path not in names:
@@ -36,7 +37,13 @@ def wanted(address: Address, names: Collection[str]) -> Wanted | None:
         inside = _inside(folder, names)
         if vocabulary := hub_vocabulary_files(inside):
             return _at(folder, folder, inside, vocabulary)._replace(moved=folder != path)
-    return None
+    inside = _inside(path, names)
+    return _at(path, path, inside, []) if _CONFIG in inside else None
+
+
+def has_vocabulary(snapshot: Path, files: Wanted) -> bool:
+    """Once the files are in `snapshot`. Only its config tells ByT5, which has no other file."""
+    return bool(files.vocabulary) or is_byt5_config(snapshot / files.opened / _CONFIG)
 
 
 def _inside(folder: PurePosixPath, names: Collection[str]) -> list[str]:

@@ -110,6 +110,15 @@ def test_mistrals_versioned_file_is_fetched(server):
     assert contents(hub.fetch(MODEL)) == {"tokenizer.model.v3": b"x"}
 
 
+def test_only_byt5_needs_no_file_but_its_config(server):
+    server.serve_model(MODEL, {"tokenizer_config.json": b'{"tokenizer_class": "ByT5Tokenizer"}'})
+    assert explorer.load(MODEL).encode("a").ids == [ord("a") + 3]
+    server.serve_model("owner/other", {"tokenizer_config.json": b"{}"})
+    with pytest.raises(ExplorerError, match="no tokenizer files"):
+        hub.fetch("owner/other")
+    assert hub.downloaded() == [MODEL]
+
+
 def test_a_cache_without_the_chat_template_is_completed(server, tmp_path):
     partial = {name: body for name, body in WANTED.items() if not name.endswith(".jinja")}
     share(tmp_path, partial)

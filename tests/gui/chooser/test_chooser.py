@@ -10,6 +10,7 @@ from explorer.gui.chooser.choices import all_choices, search
 from explorer.gui.chooser.pattern import PatternDialog
 from explorer.gui.chooser.picker import VocabularyPicker
 from explorer.vocabularies import library, recent
+from tests.vocabularies.test_addresses import giving
 
 
 @pytest.fixture
@@ -54,6 +55,17 @@ def test_gpt2_is_one_click_away(chooser, state, settle, server, real):
     assert chooser.current.text().startswith("GPT-2 · byte-level BPE · 50,257")
     assert not chooser.gpt2.isVisible()
     assert open_picker(chooser).listing.current.title == "GPT-2"
+
+
+def test_a_pasted_address_keeps_its_revision_and_folder(qtbot, chooser, state, settle, server):
+    server.serve_model("owner/model", {"two/tokenizer.json": giving(7)}, revision="v2")
+    picker = open_picker(chooser)
+    picker.query.setText("https://huggingface.co/owner/model/tree/v2/two")
+    qtbot.keyClick(picker.query, Qt.Key.Key_Return)
+    settle(state)
+    assert (state.tokenizer.name, state.tokenizer.encode("a").ids) == ("model (v2, two)", [7])
+    in_use = open_picker(chooser).listing.current
+    assert (in_use.section, in_use.title, in_use.about) == ("Downloaded", "owner/model", "v2, two")
 
 
 def test_a_failed_download_keeps_the_vocabulary(qtbot, chooser, state):
