@@ -90,6 +90,7 @@ ONE = [
 TWO = [
     "[[464, 26450], [1364, 1903]]",
     "[464, 26450]\n[1364, 1903]",
+    "{input_ids: Tensor {dims: [2, 2], data: BigInt64Array(4) [464n, 26450n, 1364n, 1903n]}}",
     "<tf.RaggedTensor [[464, 26450], [1364, 1903]]>",
     "[['The', 'Ġferry'], ['Ġleft', 'Ġearly']]",
     '{"input_ids": [464, 26450], "labels": [-100, 26450]}\n{"input_ids": [1364, 1903]}',

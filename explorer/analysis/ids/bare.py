@@ -2,7 +2,7 @@
 
 import re
 
-from explorer.analysis.ids.lists import Listed
+from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.records import Item
 from explorer.analysis.ids.roles import Role
 from explorer.analysis.ids.spellings import MARKED, in_quotes, is_utf8

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from explorer.analysis.ids.listed import Listed, demote_masks, join_streamed, reshape
 from explorer.analysis.ids.logs import with_plain_lists
-from explorer.analysis.ids.records import Item, ids_of_map, item_of, token_of
+from explorer.analysis.ids.records import ids_of_map, item_of, token_of
 from explorer.analysis.ids.roles import Role, is_transparent, role_of, words_of
 from explorer.analysis.ids.syntax import Node, parse, unquoted
 from explorer.errors import ExplorerError
@@ -17,22 +17,6 @@ _ALTERNATIVES = re.compile(r"top_?(?:logprobs|probs|candidates|tokens)", re.IGNO
 _USERS_TEXT = ("prompt", "text", "content", "string", "response")
 _LIST_IN_TEXT = re.compile(r"""(?:ids|tokens)\\?['"]?\s?[:=]\s?[\w.("\\]{0,20}\[""")
 _ONLY_NUMBERS = re.compile(r"""['"][\[ ]*+-?\d[-\d\s,.\[\]]*+['"]""")
-
-
-@dataclass
-class Listed:
-    label: str
-    role: Role = Role.OTHER
-    rows: list[list[Item]] = field(default_factory=list)
-    elided: bool = False  # the program printed "..." for some of it
-    cut_off: bool = False  # its bracket is never closed
-    first_missing: bool = False  # logprobs have no entry for a prompt's first token
-    stray: str = ""  # the first thing in it that is no id or token
-    number: int = 0  # its place among the lists, from 1
-
-    @property
-    def numeric(self) -> bool:
-        return all(isinstance(item, int) for row in self.rows for item in row)
 
 
 def find_lists(written: str) -> list[Listed]:
@@ -46,8 +30,9 @@ def find_lists(written: str) -> list[Listed]:
     in_log = any(node.kind == "word" or node.label for node in nodes)
     lists = list(_search(nodes, "", in_log))
     if sum(node.label == "data" and node.kind == "{" for node in nodes) > 1:
-        lists = _streamed(lists)
-    _demote_masks(lists)
+        lists = join_streamed(lists)
+    reshape(lists)
+    demote_masks(lists)
     for number, listed in enumerate(lists, 1):
         listed.number = number
     return lists
@@ -220,32 +205,3 @@ def _role(group: Node, listed: Listed, in_log: bool) -> Role:
         return Role.OTHER if group.items[0].kind == "(" else role  # offsets
     bare = not group.text and not any(item.is_group for item in group.items)
     return Role.ASIDE if bare and (group.kind == "(" or (in_log and len(items) == 1)) else role
-
-
-def _demote_masks(lists: list[Listed]) -> None:
-    """A list with no telling label, shaped like another, may be that one's mask or labels."""
-    masks, of_ids = [], set()
-    for listed in lists:
-        values = {item for row in listed.rows for item in row}
-        shape = tuple(map(len, listed.rows))
-        if not (values <= {0, 1} or -100 in values):
-            of_ids.add(shape)
-        elif listed.role in (Role.LIKELY_IDS, Role.UNNAMED_IDS):
-            masks.append((listed, shape, Role.LABELS if -100 in values else Role.OTHER))
-    for listed, shape, role in masks:
-        if shape in of_ids:
-            listed.role = role
-
-
-def _streamed(lists: list[Listed]) -> list[Listed]:
-    """Joins the lists of a streamed response, whose events hold a token or two each."""
-    first: dict[str, Listed] = {}
-    for listed in lists:
-        whole = first.setdefault(listed.label, listed)
-        if whole is not listed:
-            whole.rows = whole.rows or [[]]
-            whole.rows[-1] += [item for row in listed.rows for item in row]
-            whole.role, whole.stray = min(whole.role, listed.role), whole.stray or listed.stray
-            whole.elided |= listed.elided
-            whole.cut_off |= listed.cut_off
-    return list(first.values())

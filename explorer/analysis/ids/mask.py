@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from explorer.analysis.ids.lists import Listed
+from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.roles import Role, words_of
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind

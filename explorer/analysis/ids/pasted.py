@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from explorer.analysis.ids import bare
-from explorer.analysis.ids.lists import Listed, find_lists
+from explorer.analysis.ids.listed import Listed
+from explorer.analysis.ids.lists import find_lists
 from explorer.analysis.ids.logs import cleaned, unfenced
 from explorer.analysis.ids.mask import labels_by_list
 from explorer.analysis.ids.roles import Role

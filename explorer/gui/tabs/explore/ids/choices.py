@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSpinBox, QWidget
 
-from explorer.analysis.ids.lists import Listed
+from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.pasted import name_of
 from explorer.gui.widgets.keyed import choose, keyed_combo
 from explorer.translation import _
