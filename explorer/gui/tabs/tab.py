@@ -22,6 +22,17 @@ Restore = Callable[[], object]
 
 
 @dataclass(frozen=True)
+class Playback:
+    """A slide's merges or rounds, for the presenter's Play, slider, Home and End."""
+
+    position: Callable[[], int]
+    length: Callable[[], int]
+    seek: Callable[[int], object]
+    playing: Callable[[], bool]
+    play_or_pause: Callable[[], object]
+
+
+@dataclass(frozen=True)
 class Slide:
     """The parts of a tab that fill the screen in presentation mode."""
 
@@ -32,6 +43,8 @@ class Slide:
     step: Callable[[int], object] = lambda by: None  # what the arrows do outside a tour
     arrange: Callable[[], object] = lambda: None  # sets its sizes, once the rest is hidden
     hidden_in_window: list[QWidget] = field(default_factory=list)  # by a tour that is not presented
+    shown: list[QWidget] = field(default_factory=list)  # widgets that only a slide shows
+    playback: Playback | None = None
 
 
 @dataclass(frozen=True)
