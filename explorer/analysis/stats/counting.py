@@ -8,7 +8,7 @@ from itertools import compress, repeat
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets, utf8_widths
+from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets, runs, utf8_widths
 from explorer.engine.bytemap import to_g_form
 from explorer.engine.stages.added_tokens import Placed
 from explorer.engine.stages.category_matching import match_lengths
@@ -137,21 +137,24 @@ class TokenCounter:
 
 def lost_characters(tokenizer: Tokenizer, tokens: Placed, text: str) -> Mask:
     """For each character but white space, whether it is in no token or in an unknown one."""
-    codes = code_points(text)
-    edges = offsets(utf8_widths(codes))
-    size = int(edges[-1]) + 1
-
-    def touched(which: Mask) -> Mask:
-        opened = np.bincount(tokens.starts[which], minlength=size)
-        inside = np.cumsum(opened - np.bincount(tokens.ends[which], minlength=size)) > 0
-        result: Mask = np.logical_or.reduceat(inside, edges)[:-1]
-        return result
-
-    lost = ~touched(tokens.starts < tokens.ends)
-    if (unknown := _unknown(tokenizer, tokens) & (tokens.pre_token >= 0)).any():
-        lost |= touched(unknown)
-    result: Mask = lost & ~char_set("space")[codes]
-    return result
+    filled = tokens.starts < tokens.ends
+    gap_starts = np.append(0, np.maximum.accumulate(tokens.ends[filled]))
+    gap_ends = np.append(np.maximum.accumulate(tokens.starts[filled]), len(text.encode()))
+    gaps, unknown = gap_starts < gap_ends, _unknown(tokenizer, tokens) & filled
+    unknown &= tokens.pre_token >= 0  # its own spelling, typed in the text, loses nothing
+    lost = np.zeros(len(text), np.bool_)
+    if gaps.any() or unknown.any():
+        codes = code_points(text)
+        edges = offsets(utf8_widths(codes))
+        whole_from, whole_to = (
+            edges.searchsorted(gap_starts[gaps]),
+            edges[1:].searchsorted(gap_ends[gaps], "right"),
+        )
+        lost[runs(whole_from, np.maximum(whole_to - whole_from, 0))] = True
+        first = edges[1:].searchsorted(tokens.starts[unknown], "right")
+        lost[runs(first, edges.searchsorted(tokens.ends[unknown]) - first)] = True
+        lost &= ~char_set("space")[codes]
+    return lost
 
 
 def _unknown(tokenizer: Tokenizer, tokens: Placed) -> Mask:

@@ -31,6 +31,7 @@ _BATCHES_WITHOUT_PROCESSES = 6  # these are counted sooner than a process starts
 _MEMORY = 700_000_000  # bytes, for all the processes that we start unasked
 _PROCESS_BYTES, _BYTES_PER_TOKEN = 120_000_000, 300
 TEMPLATE_SECONDS = 120  # for a batch of conversations, which takes about one
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 _MOST_JOBS = 61  # Windows allows no more
 _KEPT_TASKS = 2  # by each worker of an executor, which may serve several callers
 
@@ -159,9 +160,13 @@ class _Process(SpawnProcess):
         """Hides the caller's script, which the new process would otherwise run again."""
         with _start_lock:
             main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            had_threads = _BLAS_THREADS in os.environ
+            os.environ.setdefault(_BLAS_THREADS, "1")  # or each process starts a thread per core
             try:
                 super().start()
             finally:
+                if not had_threads:
+                    del os.environ[_BLAS_THREADS]
                 sys.modules["__main__"] = main
 
 
