@@ -43,6 +43,8 @@ def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> 
     run("decode", run("encode", "--text", TEXT, "--format", "ids"), expect=TEXT)
     run("explain", "--text", TEXT, expect="E4")
     run("languages", expect="Hindi")
+    (folder / "rows.txt").write_text(("low " * 99 + "\n") * 10_000)  # enough to start processes
+    run("stats", "rows.txt", "--jobs", "2", expect="10,000")
     (folder / "corpus.txt").write_text("low " * 100)
     run("train", "corpus.txt", "--vocab-size", "258", "-o", "tokenizer.json")
     (folder / "chat_template.jinja").write_text("{{ messages[0].content }}")

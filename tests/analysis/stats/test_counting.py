@@ -34,7 +34,7 @@ def test_counts_equal_the_references_row_for_row(name, monkeypatch):
 
 def test_lost_characters_are_unknown_or_dropped_but_never_white_space():
     counter = TokenCounter(ours("bert-base-uncased/tokenizer.json"))
-    counts = counter.count(["a  b", "a 🙂🙂 b", "a\u200bb", "", "[UNK]", "Café", "\0"])
+    counts = counter.count(["a  b", "a 🙂🙂 b", "a \u200b b", "", "[UNK]", "Café", "\0"])
     assert counts.lost.tolist() == [0, 2, 1, 0, 0, 0, 1]
 
 
