@@ -89,7 +89,7 @@ _ROBERTA = _LLAMA | {"sep": "</s>", "pad": "<pad>", "cls": "<s>", "mask": "<mask
 _BERT = {role: f"[{role.upper()}]" for role in ("unk", "sep", "pad", "cls", "mask")}
 _COHERE = {role: f"<{role.upper()}>" for role in ("unk", "sep", "pad", "cls")}
 _COHERE |= {"bos": "<BOS_TOKEN>", "eos": "<|END_OF_TURN_TOKEN|>", "mask": "<MASK_TOKEN>"}
-_FALLBACK = {"byte_fallback": True, "fuse_unk": True}
+_FALLBACK: dict[str, Any] = {"byte_fallback": True, "fuse_unk": True}
 
 _ALL = (
     TokenizerClass("GPT2", BPE, _gpt2, _GPT2),
@@ -116,14 +116,14 @@ _ALL = (
         BPE,
         lambda config: ((), (_metaspace(config, "first", split=False),)),
         _LLAMA,
-        options=_FALLBACK,
+        options=_FALLBACK | {"unk_token": "<unk>"},
     ),
     TokenizerClass(
         "Gemma",
         BPE,
         lambda config: ((normalizers.Replace(Pattern.literal(" "), SPACE_MARK),), ()),
         {role: f"<{role}>" for role in ("bos", "eos", "unk", "pad", "mask")},
-        options=_FALLBACK,
+        options=_FALLBACK | {"unk_token": "<unk>"},
     ),
     TokenizerClass(
         "T5",

@@ -26,8 +26,8 @@ _TEXTS = (
     "こんにちは", "한국어", "ﬁ Ａ ²", "a\u00a0b", "“a”", "🙂", "𓀀𓀁",
 )  # fmt: skip
 _ADDED_TOKENS = N_(
-    "Its {name} takes the added tokens from tokenizer_config.json and its own defaults, and "
-    "numbers them by their order."
+    "Its {name} takes the added tokens and their settings from tokenizer_config.json and its own "
+    "defaults, and numbers them by their order."
 )
 _SAMPLED_TOKENS = 200
 _SHOWN_STEP = 110  # characters; a split pattern is far longer

@@ -16,6 +16,7 @@ from explorer.formats.table import Source
 from explorer.formats.transformers_classes import CLASSES, TokenizerClass
 
 _BPE_OPTIONS_OFF: dict[str, Any] = {
+    "unk_token": None,
     "continuing_subword_prefix": "",
     "end_of_word_suffix": "",
     "byte_fallback": False,
@@ -70,6 +71,10 @@ def transformers_pipeline(files: ModelFiles) -> Tokenizer:
         default = (file.prefix_ids if files.chosen == "CodeLlama" else (), ())
         roles = config_tokens.role_ids(theirs, names)
         wrapping = config_tokens.flag_wrapping(companions, roles, default)
+    if companions.config.get("split_special_tokens", bool, False):
+        theirs = replace(
+            theirs, added_tokens=tuple(t for t in theirs.added_tokens if not t.special)
+        )
     return replace(theirs, prefix_ids=wrapping[0], suffix_ids=wrapping[1])
 
 

@@ -114,6 +114,7 @@ def test_generated_folders(tmp_path, name, seed):
         "additional_special_tokens": ["<tool>"],
         "image_token": "<image>",
         "pad_token": None,
+        "split_special_tokens": True,
     }
     config |= {key: value for key, value in choices.items() if rng.random() < 0.3}
     if name == "MPNet":
@@ -166,7 +167,7 @@ def test_sentencepiece_with_added_tokens(tmp_path, model_type, legacy):
     assert "add 2 tokens, such as <|im_end|>" in single.notes[0]
 
 
-@pytest.mark.parametrize("name", ["Llama", "Gemma"])
+@pytest.mark.parametrize("name", ["Llama", "CodeLlama", "Gemma"])
 def test_llama_2s_layout(tmp_path, name):
     tokenizer = Tokenizer(models.BPE(unk_token="<unk>", fuse_unk=True, byte_fallback=True))
     tokenizer.normalizer = normalizers.Sequence(
