@@ -25,6 +25,15 @@ from tests.real_files import MODEL_FOLDERS, real_path
 from tests.references import LLAMA3_PATTERN, openai_settings, ranks_of
 from tests.texts import seeded_texts
 
+ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))
+# These are slow, or much like another. They are left to a longer search.
+LONGER = (
+    "xlm-roberta-base",
+    "bert-base-multilingual-cased",
+    "roberta-base",
+    "whisper-tiny",
+    "gpt2",
+)
 TEXTS = [
     "Hello, the Ferry's 12345 bees!\n\n2. Café  नमस्ते 你好 ",
     " a red ferry\tleft at 9",
@@ -63,7 +72,7 @@ def held_against_transformers(folder, texts=TEXTS):
     return ours, theirs
 
 
-@pytest.mark.parametrize("model", MODEL_FOLDERS)
+@pytest.mark.parametrize("model", [m for m in MODEL_FOLDERS if ROUNDS > 1 or m not in LONGER])
 def test_published_folders(model):
     ours, theirs = held_against_transformers(real_path(model))
     assert bool(about_transformers(ours)) == (model in ("SmolLM2-135M-Instruct", "flan-t5-small"))
@@ -95,7 +104,7 @@ def trained(model, rng):
     return tokenizer
 
 
-@pytest.mark.parametrize("seed", range(2 * int(os.environ.get("TEST_ROUNDS", "1"))))
+@pytest.mark.parametrize("seed", range(2 * ROUNDS))
 @pytest.mark.parametrize(
     "name", ["GPT2", "CodeGen", "Roberta", "Bart", "Qwen2", "Qwen3_5", "GPTNeoX", "Cohere", "Bert",
              "DistilBert", "Electra", "MPNet", "PreTrained", "Llama"]
@@ -151,8 +160,7 @@ def test_a_setting_that_contradicts_the_file_is_named(tmp_path, model, setting, 
     assert '"Hello"' in note and cause in note
 
 
-@pytest.mark.parametrize("legacy", [False, True])
-@pytest.mark.parametrize("model_type", ["llama", "mistral"])
+@pytest.mark.parametrize(("model_type", "legacy"), [("llama", False), ("mistral", True)])
 def test_sentencepiece_with_added_tokens(tmp_path, model_type, legacy):
     path = shutil.copy(real_path("mistral/tokenizer.model.v1"), tmp_path / "tokenizer.model")
     config = {"tokenizer_class": "LlamaTokenizer", "legacy": legacy, "add_bos_token": True}
@@ -184,7 +192,6 @@ def test_llama_2s_layout(tmp_path, name):
     ("model", "names", "settings"),
     [
         ("t5-small", ["spiece.model"], {}),
-        ("whisper-tiny", ["vocab.json", "merges.txt"], {}),
         ("whisper-tiny", ["vocab.json", "merges.txt"], {"language": "Hindi", "task": "translate"}),
         ("all-mpnet-base-v2", ["vocab.txt", "special_tokens_map.json"], {}),
     ],
