@@ -1,10 +1,10 @@
 """A BPE tokenizer at each position of its history: with no merge, with one, … with all."""
 
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -51,8 +51,7 @@ class MergeHistory:
         ranks = np.where(merges.ranks < position, merges.ranks, NEVER)
         model.merges = _FirstMerges(merges.lefts, merges.rights, merges.results, ranks, merges)
         if model.ignore_merges:  # or every common word would be one token from the start
-            known = self._arrivals[self._ids] <= position
-            model.ids = dict(compress(model.ids.items(), known.tolist()))
+            model.ids = cast("dict[str, int]", _FirstIds(model.ids, self._arrivals, position))
         tokenizer = copy(self.tokenizer)
         object.__setattr__(tokenizer, "model", model)
         return tokenizer
@@ -84,13 +83,10 @@ class MergeHistory:
         return sorted(found.values())
 
     @cached_property
-    def _ids(self) -> Ints:
-        return np.fromiter(self._model.ids.values(), np.int64, len(self._model.ids))
-
-    @cached_property
     def _arrivals(self) -> Ints:
         """By id, the position from which a token exists. One that no merge makes comes last."""
-        model, ids = self._model, self._ids
+        model = self._model
+        ids = np.fromiter(model.ids.values(), np.int64, len(model.ids))
         arrivals = np.zeros(ids.max() + 1, np.int64)
         compounds = np.sort(ids[lengths(list(model.ids)) > 1])
         if model.implied:
@@ -116,3 +112,23 @@ class _FirstMerges(Merges):
     def find(self, left: int, right: int) -> tuple[int, int] | None:
         found = super().find(left, right)
         return found if found and found[0] != NEVER else None
+
+
+@dataclass(frozen=True, eq=False)
+class _FirstIds(Mapping[str, int]):
+    """The tokens that exist at a position. Copying them would hold up a moving slider."""
+
+    ids: dict[str, int]
+    arrivals: Ints
+    position: int
+
+    def __getitem__(self, spelling: str) -> int:
+        if self.arrivals[self.ids[spelling]] > self.position:
+            raise KeyError(spelling)
+        return self.ids[spelling]
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(self.__contains__, self.ids)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

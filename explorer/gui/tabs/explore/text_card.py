@@ -79,7 +79,7 @@ class TextCard(Card):
         editor = self.editor
         if self.look.key == TILES:
             lines = min(2, editor.document().lineCount())
-            editor.setFixedHeight(round(lines * 1.75 * editor.font().pixelSize()) + 14)
+            editor.setFixedHeight(round(lines * 1.75 * editor.font().pixelSize()) + 19)
         else:
             editor.setMinimumHeight(0)
             editor.setMaximumHeight(_UNLIMITED)

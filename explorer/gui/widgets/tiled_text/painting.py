@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import regex
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
@@ -11,6 +12,7 @@ from explorer.gui.widgets.tiled_text.layout import Line, PlacedBracket, PlacedTi
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
+_NEW_CHARACTER = regex.compile(" (?![89AB])")  # in hex: a space before any but a continuation byte
 _MOVES_AT, _JOINS_AT = 0.35, 0.75  # of a fusion's time
 
 
@@ -141,8 +143,9 @@ def paint_placed_tile(
 def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> None:
     cell, box = tile.cell, tile.box
     texts = [cell.text]
-    if cell.is_hex:  # in the direction of the text, so that each byte is under its character
-        texts = cell.text.split()[:: -1 if tile.right_to_left else 1]
+    if cell.is_hex:  # characters follow the text's direction, and the bytes of each run rightwards
+        characters = _NEW_CHARACTER.split(cell.text)[:: -1 if tile.right_to_left else 1]
+        texts = " ".join(characters).split()
         if not style.by_byte or box.width() < style.width(cell.text, "hex"):
             texts = [" ".join(texts)]
     elif tile.right_to_left:

@@ -89,9 +89,9 @@ class TileView(QAbstractScrollArea):
             self._scroll_to(lines[-1].tokens.start)
 
     def span_in_view(self) -> tuple[int, int]:
-        if not self.lines:
-            return 0, 0
-        return self.lines[0].tiles[0].cell.token.start, self.lines[-1].tiles[-1].cell.token.end
+        """The bytes of the lines that are not cut off."""
+        shown, tokens = self._whole(), self.text.tokens
+        return (tokens[shown[0]].start, tokens[shown[-1]].end) if shown else (0, 0)
 
     def box_of(self, number: int | None) -> QRectF | None:
         """Where a token is in the viewport, if it is in view."""

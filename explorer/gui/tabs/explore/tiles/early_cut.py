@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from explorer.analysis.history.merge_history import Change, MergeHistory
 from explorer.display.labels import step_label
 from explorer.display.text import quoted
@@ -30,6 +32,11 @@ class EarlyCut:
             position = [0, 0, *(each for each in stops if each <= position)][-2]
         cut = history.recut(document, position)
         return cls(position, cut, TiledText(cut.data, _EarlyTiles(cut)), changes)
+
+    def joined_since(self, earlier: "EarlyCut") -> list[int]:
+        """The offsets at which an earlier cut parts two tokens and this one does not."""
+        seams = np.setdiff1d(earlier.document.encoding.ends, self.document.encoding.ends)
+        return list(map(int, seams))
 
     @property
     def warning(self) -> str:

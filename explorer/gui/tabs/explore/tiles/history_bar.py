@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 from explorer.analysis.history.merge_history import MergeHistory
 from explorer.engine.document import Document
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.session import SMALL_EDIT, Session
+from explorer.gui.tabs.explore.session import FRAME_WAIT, SMALL_EDIT, Session
 from explorer.gui.tabs.explore.tiles.early_cut import EarlyCut
 from explorer.gui.tabs.explore.tiles.linked import LinkedTiles
 from explorer.gui.theme import theme
@@ -109,6 +109,7 @@ class HistoryBar(QWidget):
         self._stop()
         self._request(position)
         self.position.setText(self.position_text(position))
+        self._job.hurry(FRAME_WAIT)  # or a moving slider would drop each cut for the next
 
     def _follow(self) -> None:
         tokens, cut = self._session.tokens, self.cut
@@ -137,6 +138,10 @@ class HistoryBar(QWidget):
         return data.decode(errors="ignore")
 
     def _begin_fusion(self, cut: EarlyCut) -> None:
+        seams = cut.joined_since(self.cut) if self.cut else []
+        start, end = self._tiles.span_in_view()
+        if seams and not any(start < seam < end for seam in seams):
+            self._tiles.reveal(self._tiles.text.token_at(seams[0]))
         same = self.cut and len(self.cut.tiles.tokens) == len(cut.tiles.tokens)
         if theme.reduced_motion or same:
             self._arrive(cut)
