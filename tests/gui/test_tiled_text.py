@@ -107,6 +107,16 @@ def test_a_long_line_is_read_only_where_it_is_shown(qtbot):
     assert tokens.asked < 4000
 
 
+def test_scrolling_to_the_last_paragraph_keeps_the_view_full(qtbot):
+    view = TileView("Tiles")
+    qtbot.addWidget(view)
+    view.resize(400, 200)
+    view.show()
+    view.show_text(TiledText.of_parts([b"a\n"] * 30))
+    view.reveal(29)
+    assert [line.tokens.start for line in view.lines] == [26, 27, 28, 29]
+
+
 def test_a_fitted_view_shrinks_its_tiles_until_all_show(qtbot):
     view = TileView("Tiles", TileStyle(64, centred=True), fitted=True)
     qtbot.addWidget(view)

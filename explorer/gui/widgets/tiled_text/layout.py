@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -117,13 +118,14 @@ class TileLayout:
 
     def _group(self, cells: Sequence[Cell], widths: list[float]) -> _Group:
         """Widened until the characters above have room."""
-        brackets, scale = self._grouper.brackets(cells), 1.0
+        brackets = self._grouper.brackets(cells)
         for each in brackets:
             room = _reach(widths, each.last) - _reach(widths, each.first)
             need = max(self.style.width(each.text, "above"), self.style.width(each.note, "under"))
-            scale = max(scale, (need + (12 if each.note else 6)) / max(room, 1))
-        scale = min(scale, self._room / sum(widths))
-        return _Group(cells, [width * scale for width in widths], brackets)
+            scale = max(1, (need + (12 if each.note else 6)) / max(room, 1))
+            for number in range(int(each.first), ceil(each.last)):
+                widths[number] *= scale
+        return _Group(cells, widths, brackets)
 
     def _line(self, groups: list[_Group], first: int, top: float) -> Line:
         style, text = self.style, self.text

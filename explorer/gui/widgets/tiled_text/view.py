@@ -20,7 +20,7 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.han_font import han_forms
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.tiled_text.direction import runs_right_to_left
-from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
+from explorer.gui.widgets.tiled_text.layout import MARGIN, Line, TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline
@@ -82,11 +82,14 @@ class TileView(QAbstractScrollArea):
         if not 0 <= number < len(self.text.tokens) or number in self._whole():
             return
         lines = self._layout.lines_before(number + 1)
-        room = self.viewport().height() * (number > self._top)
-        fitting = (line for line in lines if lines[-1].bottom - line.top < room)
-        self._scroll_to(next(fitting, lines[-1]).tokens.start)
+        first = own = lines[-1].tokens.start
+        room = self.viewport().height() - MARGIN if number > self._top else 0  # then it comes last
+        while lines and (room := room - (lines[-1].bottom - lines[-1].top)) >= 0:
+            first = lines.pop().tokens.start
+            lines = lines or self._layout.lines_before(first)
+        self._scroll_to(first)
         if number not in self._whole():
-            self._scroll_to(lines[-1].tokens.start)
+            self._scroll_to(own)
 
     def span_in_view(self) -> tuple[int, int]:
         """The bytes of the lines that are not cut off."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.history.merge_history import Change, MergeHistory
-from explorer.display.labels import step_label
+from explorer.display.labels import tile_label
 from explorer.display.text import quoted
 from explorer.display.tiles import DocumentTiles, TiledText, TileToken
 from explorer.engine.document import Document
@@ -54,9 +54,9 @@ class EarlyCut:
         if not done:
             return _("No merge has touched this text yet.")
         position, token, parts = done[-1]
-        tokenizer = self.document.tokenizer
-        known = [each for each in (token, *parts) if each in tokenizer.vocabulary]
-        made, *pair = (quoted(step_label(tokenizer, each)) for each in known)
+        vocabulary = self.document.tokenizer.vocabulary
+        known = [each for each in (token, *parts) if each in vocabulary]
+        made, *pair = (quoted(tile_label(vocabulary.bytes_of(each))[0]) for each in known)
         if len(pair) < 2:
             return _("Merge {number:,} makes {token}.").format(number=position, token=made)
         return _("Merge {number:,} joins {left} and {right} into {token}.").format(
