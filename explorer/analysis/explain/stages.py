@@ -98,7 +98,10 @@ def rows_of(
     found = [
         trace.tokens.start
         for trace in traces
-        if trace.steps is None and trace.ids[0] in added and trace.tokens.start in document.body
+        if trace.steps is None
+        and trace.ids[0] in added
+        and trace.tokens.start in document.body
+        and trace.text == tokenizer.vocabulary.spelling(trace.ids[0])
     ]
     pre_tokens = (
         Part(
