@@ -10,11 +10,13 @@ import numpy as np
 
 from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets, runs, utf8_widths
 from explorer.engine.bytemap import to_g_form
+from explorer.engine.segments import Segments
 from explorer.engine.stages.added_tokens import Placed
 from explorer.engine.stages.category_matching import match_lengths
 from explorer.engine.stages.normalizers import Unicode
-from explorer.engine.stages.patterns import GPT2, NAMED
-from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Split
+from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
+from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Digits, Punctuation, Split
+from explorer.engine.stages.stage import Stage, apply_all
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.unicode import char_set
 from explorer.errors import ExplorerError
@@ -42,16 +44,16 @@ class Counts:
 class TokenCounter:
     """Gives the lengths of what `Tokenizer.encode_batch` gives, several times as fast.
 
-    For a byte-level vocabulary with a named split pattern, a text's count is the sum of its
+    For a byte-level vocabulary whose pipeline only splits, a text's count is the sum of its
     pre-tokens' counts, which are cached. Every other text goes through the engine.
     """
 
     def __init__(self, tokenizer: Tokenizer, share: float = 1) -> None:
         """`share` is this counter's part of the memory for caches."""
         self.tokenizer = tokenizer
-        self._pattern = _only_pattern(tokenizer)
+        self._splits = _splits(tokenizer)
         added = [re.escape(token.content) for token in tokenizer.added_tokens]
-        self._added = re.compile("|".join(added)) if added and self._pattern else None
+        self._added = re.compile("|".join(added)) if added and self._splits else None
         self._cache: dict[bytes, int] = {}
         self._cached_bytes, self._most_bytes = 0, _CACHED_BYTES * share
 
@@ -68,20 +70,21 @@ class TokenCounter:
         return counts
 
     def _plain(self, texts: Sequence[str]) -> Mask:
-        """The texts that nothing but the split pattern changes before the model."""
-        plain = np.full(len(texts), self._pattern is not None)
+        """The texts that nothing but the splits change before the model."""
+        plain = np.full(len(texts), bool(self._splits))
         if self._added and self._added.search("".join(texts)):
             plain &= [match is None for match in map(self._added.search, texts)]
-        if self._pattern and self.tokenizer.normalizers:
+        if self._splits and self.tokenizer.normalizers:
             plain &= [unicodedata.is_normalized("NFC", text) for text in texts]
         return plain
 
     def _from_pre_tokens(self, texts: list[str]) -> Ints | None:
-        assert self._pattern
+        assert self._splits
         text, bounds = "".join(texts), offsets(lengths(texts))
         if not text:
             return np.zeros(len(texts), np.int64)
-        edges = offsets(match_lengths(self._pattern, code_points(text), bounds))
+        if (edges := _pre_token_edges(self._splits, texts)) is None:
+            return None
         data, cuts = np.frombuffer(text.encode(), np.uint8), edges[1:-1]
         if len(data) > len(text):
             cuts = np.flatnonzero(data & 0xC0 != 0x80)[cuts]
@@ -163,19 +166,32 @@ def _unknown(tokenizer: Tokenizer, tokens: Placed) -> Mask:
     return unknown
 
 
-def _only_pattern(tokenizer: Tokenizer) -> str | None:
-    """The named pattern, if it and the spelling of bytes are all that pre-tokenizing does."""
+def _splits(tokenizer: Tokenizer) -> tuple[Stage, ...] | None:
+    """The stages that cut the text, if nothing else is done but NFC and the spelling of bytes."""
     if tokenizer.normalizers not in ((), (Unicode("NFC"),)) or not tokenizer.model.local:
         return None
     if not all(unicodedata.is_normalized("NFC", each.content) for each in tokenizer.added_tokens):
         return None
     match tokenizer.pre_tokenizers:
-        case (ByteLevel(add_prefix_space=False, use_regex=True),):
-            return GPT2
-        case (
-            Split(pattern=pattern, behavior=behavior, invert=invert),
-            ByteLevel(add_prefix_space=False, use_regex=False),
-        ) if (behavior, invert) in ((Behavior.ISOLATED, False), (Behavior.REMOVED, True)):
-            named = pattern.source in NAMED.values() and pattern.dialect.unicode == "16"
-            return pattern.source if named else None
+        case (*splits, ByteLevel(add_prefix_space=False, use_regex=use_regex)) if all(
+            isinstance(stage, Split | Digits | Punctuation) for stage in splits
+        ):
+            return (*splits, Split(Pattern(GPT2))) if use_regex else tuple(splits)
     return None
+
+
+def _pre_token_edges(splits: tuple[Stage, ...], texts: list[str]) -> Ints | None:
+    """Where the joined texts are cut, in characters. None if the splits drop text or fail."""
+    text = "".join(texts)
+    match splits:
+        case (Split(pattern=pattern, behavior=Behavior.ISOLATED),) if (
+            pattern.source in NAMED.values() and pattern.dialect.unicode == "16"
+        ):
+            return offsets(
+                match_lengths(pattern.source, code_points(text), offsets(lengths(texts)))
+            )
+    try:
+        segments = apply_all(splits, Segments.of(texts))
+    except ExplorerError:
+        return None
+    return segments.bounds if len(segments) == len(text) else None

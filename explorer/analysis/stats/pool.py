@@ -28,7 +28,7 @@ from explorer.translation import _
 T = TypeVar("T")
 
 _BATCHES_WITHOUT_PROCESSES = 6  # these are counted sooner than a process starts
-_MEMORY = 700_000_000  # bytes, for all the processes that we start unasked
+_MEMORY = 850_000_000  # bytes, for all copies of the vocabularies; the rest of 1 GB is for rows
 _PROCESS_BYTES, _BYTES_PER_TOKEN = 120_000_000, 300
 TEMPLATE_SECONDS = 120  # for a batch of conversations, which takes about one
 _BLAS_THREADS = "OPENBLAS_NUM_THREADS"
@@ -52,15 +52,14 @@ def counted(
     if executor is not None:
         yield from _in_order(executor, key, without_caches(task), batches, jobs or cores())
         return
-    jobs = min(jobs or default_jobs(task), _MOST_JOBS)
     head = deque(islice(batches, _BATCHES_WITHOUT_PROCESSES + 1))
-    if len(head) <= _BATCHES_WITHOUT_PROCESSES:
-        jobs = 1
+    here = jobs == 1 or len(head) <= _BATCHES_WITHOUT_PROCESSES
+    jobs = 1 if here else min(jobs or default_jobs(task), _MOST_JOBS)
     # A chat template is a stranger's program, which can be stopped only in a process of its own.
     counter, may_start = BatchCounter(task), not multiprocessing.current_process().daemon
     batches, first = chain((head.popleft() for _each in range(len(head))), batches), True
     for kept, contents in batches:
-        if may_start and (_has_messages(contents) or (jobs > 1 and not first)):
+        if may_start and (_has_messages(contents) or not (here or first)):
             rest, pickled = chain([(kept, contents)], batches), without_caches(task)
             with _processes(jobs, key, pickled) as pool:
                 yield from _in_order(pool, key, pickled, rest, jobs, started=True)
@@ -80,8 +79,8 @@ def cores() -> int:
 def default_jobs(task: Task) -> int:
     """A process for each core, as far as their copies of the vocabularies fit in memory."""
     size = sum(len(tokenizer.model.ids) for tokenizer in task.tokenizers)
-    fitting = _MEMORY // (_PROCESS_BYTES + _BYTES_PER_TOKEN * size)
-    return min(cores(), max(fitting, 2))
+    fitting = _MEMORY // (_PROCESS_BYTES + _BYTES_PER_TOKEN * size) - 1  # we hold a copy too
+    return min(cores(), max(fitting, 1))
 
 
 def _in_order(
@@ -121,8 +120,9 @@ def _in_order(
         )
         raise ExplorerError(message) from error
     finally:
-        for each in flying:
-            each[2].cancel()
+        if not started:  # our own pool is ended whole
+            for each in flying:
+                each[2].cancel()
 
 
 def _result(future: "Future[T]") -> T:
@@ -184,11 +184,18 @@ def _processes(jobs: int, key: str, pickled: bytes) -> Iterator[Executor]:
         try:
             yield pool
         except BaseException:
-            for process in list(pool._processes.values()):  # a huge row must not hold up Cancel
-                process.kill()
+            _kill(pool)
             raise
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _kill(pool: ProcessPoolExecutor) -> None:
+    """A huge row must not hold up Cancel, and Python has no public way to do this before 3.14."""
+    for process in list(pool._processes.values()):
+        process.kill()
+    # Or the pool would wait for ever for the rest of a result that was half sent.
+    pool._result_queue._writer.close()  # type: ignore[attr-defined]
 
 
 def _start_worker(key: str, file: Path) -> None:

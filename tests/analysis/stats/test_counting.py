@@ -13,6 +13,7 @@ from tests.texts import FRAGMENTS
 
 KINDS = [
     *("gpt2/tokenizer.json", "SmolLM2-135M-Instruct/tokenizer.json", "cl100k_base.tiktoken"),
+    "deepseek/tokenizer.json",
     *("bert-base-uncased/tokenizer.json", "t5-small/spiece.model", "mistral/tokenizer.model.v1"),
 ]
 
