@@ -52,7 +52,7 @@ class Tiles:
         head = f'<div style="{style}">{escape(above)}</div>' * bool(above)
         tiles = "".join(map(self._tile, group))
         html = f'<div>{head}<div style="display:flex;flex-wrap:wrap;gap:2px">{tiles}</div></div>'
-        ends_line = self._document.data[: group[-1].token.end].endswith(b"\n")
+        ends_line = self._document.data.endswith(b"\n", 0, group[-1].token.end)
         return html + '<div style="flex-basis:100%"></div>' * ends_line
 
     def _tile(self, cell: Cell) -> str:
