@@ -69,7 +69,7 @@ def train(window: MainWindow) -> bytes:
             tab.go_to(step)
             settle(window)
             for time, duration in MOMENTS:
-                tab.words.hold(tab.session.view, time)
+                tab.clock.hold(tab.session.view, time)
                 yield shot(window), duration
 
     return gif(frames(), theme.colors)

@@ -26,9 +26,9 @@ _CLASSROOM = {"model": "char-bpe", "vocab_size": 30, "tie_break": "first-seen"}
 
 CORPORA = (
     Sample("english", "English prose", "the reader is learning", {"vocab_size": 456}),
-    Sample("japanese", "Japanese prose", "私は東京の学生です", {"vocab_size": 756}),
-    Sample("chinese", "Chinese prose", "我们喜欢学习中文", {"vocab_size": 756}),
-    Sample("multilingual", "Eighteen languages", "hello नमस्ते 你好", {"vocab_size": 756}),
+    Sample("japanese", "Japanese prose", "私は東京の学生です", {"vocab_size": 556}),
+    Sample("chinese", "Chinese prose", "我们喜欢学习中文", {"vocab_size": 586}),
+    Sample("multilingual", "Eighteen languages", "नमस्ते 你好", {"vocab_size": 756}),
     Sample("code", "Program code", "for item in items: return", {"vocab_size": 456}),
     Sample("hello", "hello, hill, world", "hello hill world", _CLASSROOM),
     Sample("low", "low, lower, newest", "lowest newer", _CLASSROOM | {"end_of_word": "</w>"}),

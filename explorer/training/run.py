@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from itertools import islice, pairwise
 from typing import ClassVar
 
 import numpy as np
 
 from explorer.corpus.corpus import Corpus
-from explorer.display.text import counted
 from explorer.engine.arrays import Ints
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
@@ -16,6 +16,7 @@ from explorer.progress import Cancelled
 from explorer.training.counting import Counts
 from explorer.training.scene import Scene, Show, Token
 from explorer.training.settings import Settings
+from explorer.translation import _, ngettext
 
 
 class Run(ABC):
@@ -34,6 +35,11 @@ class Run(ABC):
         """What the user should be told about how the corpus was read."""
         self.outcome = ""
         """Why the run ended, in a sentence. Empty until it has."""
+        self.warning = ""
+        """Why these settings let nothing be learned, if that is so."""
+        first_words = (self._token(word[:200]).data for word in islice(counts.words, 200))
+        self.excerpt = b"".join(first_words)
+        """Enough of the corpus to tell its language."""
 
     @property
     def steps(self) -> int:
@@ -44,7 +50,7 @@ class Run(ABC):
         try:
             self.outcome = self._learn()
         except (Cancelled, KeyboardInterrupt):
-            self.outcome = f"Stopped after {counted(self.steps, self.unit)}, which are kept."
+            self.outcome = self._cancelled().format(count=self.steps)
             raise
 
     def tokenizer(self, step: int | None = None) -> Tokenizer:
@@ -60,13 +66,27 @@ class Run(ABC):
     def compression(self, step: int) -> str:
         length = self.lengths[step]
         if not length:
-            return "no tokens."
+            return _("no tokens.")
         bits = max(1, (self.size_at(step) - 1).bit_length())
-        sentence = f"{counted(length, 'token')}, {self.corpus_size / length:.2f} bytes each"
         if self.settings.split != "none":
-            return f"{sentence}."
+            sentence = ngettext(
+                "{count:,} token, {size:.2f} bytes each.",
+                "{count:,} tokens, {size:.2f} bytes each.",
+                length,
+            )
+        else:
+            sentence = ngettext(
+                "{count:,} token, {size:.2f} bytes each: {share:.0%} of the size at {bits} bits.",
+                "{count:,} tokens, {size:.2f} bytes each: {share:.0%} of the size at {bits} bits "
+                "a token.",
+                length,
+            )
         share = length * bits / 8 / self.corpus_size
-        return f"{sentence}: {share:.0%} of the size at {bits} bits a token."
+        return sentence.format(count=length, size=self.corpus_size / length, share=share, bits=bits)
+
+    def title(self, step: int) -> str:
+        """Where a step is in the run."""
+        return _("Start")
 
     @abstractmethod
     def size_at(self, step: int) -> int:
@@ -94,18 +114,33 @@ class Run(ABC):
             data = bytes([BYTE_OF_SPELLING[spelling]])
         return Token(spelling, data or spelling.encode("utf-8", "replace"), color)
 
+    def _cancelled(self) -> str:
+        return ngettext(
+            "Stopped after {count:,} step, which is kept.",
+            "Stopped after {count:,} steps, which are kept.",
+            self.steps,
+        )
+
     def _reached(self) -> str:
-        return f"Reached {counted(self.size_at(self.steps), 'token')}."
-
-    def _fell_short(self, reason: str) -> str:
         size = self.size_at(self.steps)
-        return f"Stopped at {size:,} of {counted(self.settings.vocab_size, 'token')}: {reason}."
+        return ngettext("Reached {size:,} token.", "Reached {size:,} tokens.", size).format(
+            size=size
+        )
+
+    def _fell_short(self, sentence: str, count: int = 0) -> str:
+        """Fills in the size reached, the size wanted and the minimum frequency."""
+        wanted, least = self.settings.vocab_size, self.settings.min_frequency
+        return sentence.format(
+            size=self.size_at(self.steps), wanted=wanted, least=least, count=count
+        )
 
 
-def pre_token_ids(tokenizer: Tokenizer, text: str) -> list[list[int]]:
+def pre_tokens(tokenizer: Tokenizer, text: str) -> list[list[tuple[int, tuple[int, int]]]]:
+    """The id and the span of each token, by pre-token."""
     encoding = tokenizer.encode(text)
-    parts = np.split(encoding.id_array, np.flatnonzero(encoding.opens))
-    return [part.tolist() for part in parts if len(part)]
+    tokens = list(zip(encoding.ids, encoding.spans, strict=True))
+    edges = sorted({0, *np.flatnonzero(encoding.opens).tolist(), len(tokens)})
+    return [tokens[start:end] for start, end in pairwise(edges)]
 
 
 def most_frequent(counts: Ints, how_many: int) -> list[int]:

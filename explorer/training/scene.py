@@ -12,6 +12,8 @@ class Token:
     data: bytes
     color: int | None = None
     """A number that stays with the token. None for a token of the alphabet."""
+    span: tuple[int, int] = field(default=(0, 0), compare=False)
+    """In a text that was cut, the bytes that it stands for."""
 
 
 Show = Callable[[Token], str]
@@ -40,6 +42,8 @@ class Entry:
     tokens: tuple[Token, ...]
     value: float
     label: str
+    note: str = ""
+    """For a pair of partial tokens, the character in which they meet."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,18 @@ class Listing:
     entry: Callable[[int], Entry]
     current: int | None = None
     """If the entries are the run's steps, the row of this one (-1 at the start)."""
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A vocabulary that grows by one token at each step."""
+
+    alphabet: str
+    """Its size in words: "256 bytes"."""
+    letters: tuple[Token, ...]
+    """The alphabet itself, if it is small."""
+    newest: tuple[Token, ...]
+    """The last tokens that were added, up to this step's."""
 
 
 @dataclass(frozen=True)
@@ -64,15 +80,18 @@ class Scene:
     """Whether tiles with parts break apart. Otherwise they fuse."""
     whole_corpus: bool = False
     """Whether the rows are all the words, and so the same at every step."""
+    merge: tuple[Token, ...] = ()
+    """The pair that wins at this step, and the token that it makes."""
+    reason: str = ""
+    """The first part of the explanation: why that pair wins."""
+    recount: list[Entry] | None = None
+    """The bars after the merge, if they are known yet."""
+    growth: Growth | None = None
 
 
 def formula(tokens: tuple[Token, ...], show: Show) -> str:
     """a, a + b or a + b → ab."""
     return " → ".join([" + ".join(map(show, tokens[:2])), *map(show, tokens[2:])])
-
-
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
 
 
 def percent(probability: float) -> str:

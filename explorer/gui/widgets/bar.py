@@ -31,8 +31,9 @@ class Bar:
     warning: str = ""
     faded: bool = False
     bold: bool = False
+    note: str = ""  # about the label, for a chart that has room for it
 
     @property
     def description(self) -> str:
         """For the tooltip and for screen readers."""
-        return self.tooltip or ": ".join(filter(None, (self.label, self.figure)))
+        return self.tooltip or ": ".join(filter(None, (self.label, self.note, self.figure)))

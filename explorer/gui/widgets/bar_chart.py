@@ -6,6 +6,7 @@ pyqtgraph is slow, so nothing that the window starts with may import this module
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 import pyqtgraph as pg
@@ -39,8 +40,9 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.chosen: Hashable = None
         self.legend: Sequence[Layer] = ()
         self.unit = self.empty = ""  # after each tick; in place of no bars
-        self.longest, self._label_width, self._figure_width = 1.0, 0.0, 0.0
+        self.longest, self._label_width, self.figure_width = 1.0, 0.0, 0.0
         self._filters = filters
+        self._sliding: list[tuple[float, Bar]] = []  # each at a row's number, or between two
         self._cursor: Hashable = None
         self._items: dict[tuple[int, str, int], pg.BarGraphItem] = {}
         self.setAccessibleName(name)
@@ -59,16 +61,39 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def show_bars(self, bars: Sequence[Bar], chosen: Hashable = None) -> None:
         is_new, self.bars, self.chosen = chosen != self.chosen, bars, chosen
+        self._sliding = []
         values = [value for bar in bars for value in (bar.value, *dict(bar.layers).values())]
         self.longest = max(values, default=0) or 1.0
         width = QFontMetricsF(self.label_font(13, bold=True)).horizontalAdvance
         self._label_width = min(max((width(bar.label) for bar in bars), default=0) + 20, 200)
-        self._figure_width = max((width(bar.figure) for bar in bars), default=0) + 10
+        self.figure_width = max((width(bar.figure) for bar in bars), default=0) + 10
         self.setAccessibleDescription("; ".join(bar.description for bar in bars))
         self._place_bars()
         if is_new and chosen is not None:
             self._cursor = chosen
             self.reveal()
+
+    def slide(self, before: Sequence[Bar], after: Sequence[Bar], share: float) -> None:
+        """A moment, from 0 to 1, on the way to a new order. New bars come up from below."""
+        if after is not self.bars or (share == 1 and self._sliding):
+            self.show_bars(after)
+        if share == 1:
+            return
+        share = share * share * (3 - 2 * share)
+
+        def between(old: float, new: float) -> float:
+            return old + (new - old) * share
+
+        was = {bar.key: (number, bar.value) for number, bar in enumerate(before)}
+        self._sliding = []
+        for number, bar in enumerate(after):
+            row, value = was.get(bar.key, (max(len(after), self.fewest_rows) + number / 2, 0))
+            self._sliding.append(
+                (between(row, number), replace(bar, value=between(value, bar.value)))
+            )
+        longest = (max((bar.value for bar in bars), default=0) or 1.0 for bars in (before, after))
+        self.longest = between(*longest)
+        self._place_bars()
 
     def reveal(self) -> None:
         """Scroll to the bar that the keyboard is on."""
@@ -89,7 +114,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
     def extent(self, slot: QRectF, value: float) -> QRectF:
         """What a bar of that value covers."""
         left = round(self.label_share * slot.width() or min(self._label_width, slot.width() / 2))
-        length = value / self.longest * (slot.width() - left - self._figure_width)
+        length = value / self.longest * (slot.width() - left - self.figure_width)
         margin = round(slot.height() * 0.18)
         return QRectF(left, slot.top() + margin, max(0, length), slot.height() - 2 * margin)
 
@@ -214,7 +239,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def _in_view(self) -> list[tuple[QRectF, Bar]]:
         view = QRectF(self.viewport().rect()).translated(0, self.verticalScrollBar().value())
-        slots = ((self.slot(number), bar) for number, bar in enumerate(self.bars))
+        slots = ((self.slot(number), bar) for number, bar in self._sliding or enumerate(self.bars))
         return [(slot, bar) for slot, bar in slots if slot.intersects(view)]
 
     def _rows_rect(self) -> QRectF:

@@ -12,7 +12,7 @@ from explorer.errors import ExplorerError
 from explorer.progress import blocks, checkpoint, report
 from explorer.training.bpe.words import Words
 from explorer.training.settings import Settings
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 COVERAGE = 0.9995  # of the text, by characters with a token; the rarest fall back to bytes
 
@@ -62,6 +62,24 @@ def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -
         ids, sizes = _fall_back_to_bytes(ids, codes, sizes, spellings)
     checkpoint()
     return Start(spellings, Words.of(ids, sizes, frequencies), reserved, left_out)
+
+
+def crowding(start: Start, settings: Settings) -> str:
+    """A warning if an alphabet of characters leaves no room for anything longer."""
+    if settings.trainer.byte_level or (
+        not start.left_out and len(start.spellings) < settings.vocab_size
+    ):
+        return ""
+    full = _("The alphabet fills the vocabulary.")
+    if start.left_out:
+        full = ngettext(
+            "The alphabet fills the vocabulary and leaves out {count:,} rare character.",
+            "The alphabet fills the vocabulary and leaves out {count:,} rare characters.",
+            start.left_out,
+        ).format(count=start.left_out)
+    needed = len(start.spellings) + start.left_out * (2 if settings.end_of_word else 1)
+    remedy = _("Choose a size well above {needed:,} to learn longer tokens.")
+    return f"{full} {remedy.format(needed=needed)}"
 
 
 def require_room(needed: int, settings: Settings) -> None:

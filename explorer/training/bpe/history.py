@@ -4,12 +4,13 @@ import numpy as np
 
 from explorer.engine.tokenizer import Tokenizer
 from explorer.training.bpe import textbook
-from explorer.training.bpe.alphabet import starting_point
+from explorer.training.bpe.alphabet import crowding, starting_point
 from explorer.training.bpe.merging import NEVER, Merge
 from explorer.training.counting import Counts
 from explorer.training.run import Run
 from explorer.training.scene import Token
 from explorer.training.settings import Settings
+from explorer.translation import _, ngettext
 
 
 class BpeHistory(Run):
@@ -20,6 +21,11 @@ class BpeHistory(Run):
         self.start = starting_point(counts.words, blank, settings)
         self.spellings = list(self.start.spellings)
         self.merges: list[Merge] = []
+        self.declined: Merge | None = None
+        """The merge that would have come after the last."""
+        self.exhausted = False
+        """Whether no pair is left after the last merge."""
+        self.warning = crowding(self.start, settings)
         self.joined_at = np.full(len(self.start.words.symbols), NEVER, np.int32)
         """For each symbol of the words, the merge that joined it to the one before."""
         self._step_of: dict[textbook.Pair, int] = {}
@@ -27,6 +33,18 @@ class BpeHistory(Run):
 
     def size_at(self, step: int) -> int:
         return len(self.start.spellings) + step
+
+    def title(self, step: int) -> str:
+        if not step:
+            return _("Before the first merge") if self.steps else super().title(step)
+        return _("Merge {step:,} of {steps:,}").format(step=step, steps=self.steps)
+
+    def _cancelled(self) -> str:
+        return ngettext(
+            "Stopped after {count:,} merge, which is kept.",
+            "Stopped after {count:,} merges, which are kept.",
+            self.steps,
+        )
 
     def token(self, id: int) -> Token:
         return self._token(self.spellings[id], id if id >= self.size_at(0) else None)

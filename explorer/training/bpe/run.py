@@ -3,10 +3,10 @@
 The algorithm is easiest to read in `textbook.py`.
 """
 
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
-from explorer.display.text import counted
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
@@ -14,9 +14,10 @@ from explorer.progress import report
 from explorer.training.bpe import scenes, textbook
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.bpe.merging import NEVER, Merger
-from explorer.training.run import pre_token_ids
-from explorer.training.scene import Scene, Show, Token, times
+from explorer.training.run import pre_tokens
+from explorer.training.scene import Scene, Show, Token
 from explorer.training.settings import UNKNOWN
+from explorer.translation import _, ngettext
 
 _MOST_SPELLED = 50_000_000  # symbols in all new tokens; unsplit text can grow them without end
 
@@ -27,15 +28,29 @@ class BpeRun(BpeHistory):
 
     def cut(self, text: str, step: int) -> list[list[Token]]:
         words = []
-        for ids in pre_token_ids(self._first_tokenizer, text):
-            word = tuple(ids)
+        for symbols in pre_tokens(self._first_tokenizer, text):
+            word = tuple(id for id, _span in symbols)
             while len(word) > 1:
                 at, pair = min((self._step_of.get(pair, NEVER), pair) for pair in pairwise(word))
                 if at > step:
                     break
                 word = textbook.merge(word, pair, self.merges[at - 1].token)
-            words.append([self.token(id) for id in word])
+            words.append(self._placed(word, symbols))
         return words
+
+    def _placed(
+        self, word: tuple[int, ...], symbols: list[tuple[int, tuple[int, int]]]
+    ) -> list[Token]:
+        """Each token with the span of the symbols that spell it."""
+        tokens, rest = [], iter(symbols)
+        for id in word:
+            symbol, (start, end) = next(rest)
+            missing = len(self.spellings[id]) - len(self.spellings[symbol])
+            while missing > 0:
+                symbol, (_start, end) = next(rest)
+                missing -= len(self.spellings[symbol])
+            tokens.append(replace(self.token(id), span=(start, end)))
+        return tokens
 
     @cached_property
     def _first_tokenizer(self) -> Tokenizer:
@@ -44,34 +59,49 @@ class BpeRun(BpeHistory):
     def _learn(self) -> str:
         start, settings = self.start, self.settings
         wanted = settings.vocab_size - self.size_at(0)
-        if start.left_out:
-            return (
-                f"The alphabet fills the vocabulary and leaves out "
-                f"{counted(start.left_out, 'rare character')}. Choose a larger size to see merges."
-            )
-        report("Counting pairs")
+        if self.warning:
+            return self.warning
+        report(_("Counting pairs"))
         first_seen = settings.tie_break == "first-seen"
         merger = Merger(start.words, start.spellings, start.first_mergeable, first_seen)
         spelled = 0
-        for step, merge in zip(range(1, wanted + 1), merger.merges(self.joined_at), strict=False):
+        for step, merge in enumerate(merger.merges(self.joined_at), 1):
             left, right, count = merge.top[0]
-            if count < settings.min_frequency:
-                return self._fell_short(
-                    f"the most frequent pair left occurs {times(count)}, and the minimum "
-                    f"frequency is {settings.min_frequency:,}"
-                )
             spelling = self.spellings[left] + self.spellings[right]
-            if (spelled := spelled + len(spelling)) > _MOST_SPELLED:
-                return self._fell_short("the tokens have grown too long to store")
+            spelled += len(spelling)
+            if outcome := self._reason_to_stop(step > wanted, count, spelled):
+                self.declined = merge
+                return outcome
             self.spellings.append(spelling)
             self.merges.append(merge)
             self._step_of[left, right] = step
             self.lengths.append(merge.corpus_length)
             if step % 32 == 1:
-                report("Merging", step, wanted)
+                report(_("Merging"), step, wanted)
+        self.exhausted = True
         if self.steps < wanted:
-            return self._fell_short("no pair is left to merge")
+            return self._fell_short(
+                _("Stopped at {size:,} of {wanted:,} tokens: no pair is left to merge.")
+            )
         return self._reached()
+
+    def _reason_to_stop(self, full: bool, count: int, spelled: int) -> str:
+        if full:
+            return self._reached()
+        if count < self.settings.min_frequency:
+            too_rare = ngettext(
+                "Stopped at {size:,} of {wanted:,} tokens: the most frequent pair left occurs "
+                "once, and the minimum frequency is {least:,}.",
+                "Stopped at {size:,} of {wanted:,} tokens: the most frequent pair left occurs "
+                "{count:,} times, and the minimum frequency is {least:,}.",
+                count,
+            )
+            return self._fell_short(too_rare, count)
+        if spelled > _MOST_SPELLED:
+            return self._fell_short(
+                _("Stopped at {size:,} of {wanted:,} tokens: they have grown too long to store.")
+            )
+        return ""
 
     def _model(self, step: int) -> Model:
         spellings = self.spellings[: self.size_at(step)]

@@ -5,31 +5,20 @@ from math import exp
 
 import numpy as np
 
-from explorer.display.text import counted
 from explorer.engine.arrays import Ints
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import blocks, report
 from explorer.training.arrays import Floats
-from explorer.training.bpe.alphabet import starting_point
+from explorer.training.bpe.alphabet import crowding, starting_point
 from explorer.training.bpe.merging import TOP_PAIRS
 from explorer.training.counting import Counts
-from explorer.training.run import Run, most_frequent, pre_token_ids
-from explorer.training.scene import (
-    ROWS,
-    Entry,
-    Listing,
-    Row,
-    Scene,
-    Show,
-    Tile,
-    Token,
-    percent,
-    times,
-)
+from explorer.training.run import Run, most_frequent, pre_tokens
+from explorer.training.scene import ROWS, Entry, Listing, Row, Scene, Show, Tile, Token, percent
 from explorer.training.settings import Settings
 from explorer.training.unigram.candidates import LONGEST_PIECE, find_candidates
 from explorer.training.unigram.pruning import Round, rounds
+from explorer.translation import _, ngettext
 
 _CANDIDATES_PER_PIECE, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 25, 20_000, 1_000_000
 _LONGEST_ROW = 64
@@ -41,6 +30,7 @@ class UnigramRun(Run):
     def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
         super().__init__(name, counts, blank, settings)
         start = self._start = starting_point(counts.words, blank, settings)
+        self.warning = crowding(start, settings)
         most = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_PIECE * settings.vocab_size)
         candidates = find_candidates(
             start.words,
@@ -57,57 +47,87 @@ class UnigramRun(Run):
         self._numbers = {spelling: number for number, spelling in enumerate(self._spellings)}
         self.rounds: list[Round] = []
         self._coming = rounds(start.words, candidates, settings.vocab_size)
-        report("Estimating probabilities")
+        report(_("Estimating probabilities"))
         self._record(next(self._coming))
 
     def size_at(self, step: int) -> int:
         return len(self.rounds[step].pieces)
 
+    def title(self, step: int) -> str:
+        if not step:
+            return _("Before the first round") if self.steps else super().title(step)
+        return _("Round {step:,} of {steps:,}").format(step=step, steps=self.steps)
+
     def cut(self, text: str, step: int) -> list[list[Token]]:
         model = self._model_for(self._blank.pre_tokenize([text]), step)
         tokenizer = replace(self._blank, model=model)
         return [
-            [self._piece(tokenizer.vocabulary.spelling(id)) for id in ids]
-            for ids in pre_token_ids(tokenizer, text)
+            [
+                replace(self._piece(tokenizer.vocabulary.spelling(id)), span=span)
+                for id, span in word
+            ]
+            for word in pre_tokens(tokenizer, text)
         ]
 
     def scene(self, step: int, show: Show) -> Scene:
         now = self.rounds[step]
-        kept = self._listing("Kept" if step else "Candidates", *self._by_score(now))
+        kept = self._listing(_("Kept") if step else _("Candidates"), *self._by_score(now))
         bars = [kept.entry(row) for row in range(min(kept.size, TOP_PAIRS))]
+        title = _("Likeliest pieces")
         if not step:
-            headline = counted(kept.size, "candidate")
-            explanation = (
-                "Unigram starts large, with the characters and the substrings that occur at least "
-                f"{times(max(1, self.settings.min_frequency))}, and gives each a probability. "
-                "A word is cut so that the product of its pieces' probabilities is highest."
-            )
-            return Scene(0, headline, explanation, self._words(), "Likeliest pieces", bars, [kept])
-        headline = f"{kept.size + len(now.pruned):,} → {counted(kept.size, 'piece')}"
-        explanation = (
-            f"Pruned the {counted(len(now.pruned), 'piece')} that the corpus's likelihood needed "
-            "least, then estimated the probabilities again. Here are the likeliest of the pruned, "
-            "breaking into the pieces that take over."
-        )
+            headline = ngettext("{count:,} candidate", "{count:,} candidates", kept.size)
+            least = max(1, self.settings.min_frequency)
+            explanation = ngettext(
+                "Unigram starts large: it gives a probability to the characters and to every "
+                "substring. A word is cut so that the product of its pieces' probabilities is "
+                "highest.",
+                "Unigram starts large: it gives a probability to the characters and to the "
+                "substrings that occur at least {least:,} times. A word is cut so that the product "
+                "of its pieces' probabilities is highest.",
+                least,
+            ).format(least=least)
+            headline = headline.format(count=kept.size)
+            return Scene(0, headline, explanation, self._words(), title, bars, [kept])
+        headline = ngettext(
+            "{before:,} → {count:,} piece", "{before:,} → {count:,} pieces", kept.size
+        ).format(before=kept.size + len(now.pruned), count=kept.size)
+        explanation = ngettext(
+            "Pruned the piece that the corpus needed least, and estimated the probabilities "
+            "again. Here it breaks into the pieces that take over.",
+            "Pruned the {count:,} pieces that the corpus needed least, and estimated the "
+            "probabilities again. The likeliest of them break into the pieces that take over.",
+            len(now.pruned),
+        ).format(count=len(now.pruned))
         order = np.argsort(-now.pruned_scores, kind="stable")
-        pruned = self._listing("Pruned", now.pruned[order], now.pruned_scores[order])
+        pruned = self._listing(_("Pruned"), now.pruned[order], now.pruned_scores[order])
         entries = [pruned.entry(row) for row in range(min(pruned.size, ROWS))]
         cuts = self._cut_words([entry.tokens[0].spelling for entry in entries], step)
         rows = [
             Row(e.label, (Tile(e.tokens[0], cut),)) for e, cut in zip(entries, cuts, strict=True)
         ]
         listings = [kept, pruned]
-        return Scene(step, headline, explanation, rows, "Likeliest pieces", bars, listings, True)
+        return Scene(step, headline, explanation, rows, title, bars, listings, True)
 
     def _learn(self) -> str:
         first, wanted = self.size_at(0), self.settings.vocab_size
         coming, self._coming = self._coming, iter(())  # the lattices go when this call ends
         for finished in coming:
             self._record(finished)
-            report("Pruning", first - len(finished.pieces), first - wanted)
+            report(_("Pruning"), first - len(finished.pieces), first - wanted)
         if first < wanted:
-            return self._fell_short("the corpus has no more substrings that are frequent enough")
-        return self._reached()
+            sentence = _(
+                "Stopped at {size:,} of {wanted:,} tokens: the corpus has no more substrings "
+                "that are frequent enough."
+            )
+            return self._fell_short(sentence)
+        return self.warning or self._reached()
+
+    def _cancelled(self) -> str:
+        return ngettext(
+            "Stopped after {count:,} round, which is kept.",
+            "Stopped after {count:,} rounds, which are kept.",
+            self.steps,
+        )
 
     def _record(self, finished: Round) -> None:
         self.rounds.append(finished)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.corpus import samples
+from explorer.display.labels import tile_label
 from explorer.gui.theme import theme
 from explorer.progress import checkpoint
 from explorer.training.bpe import run as bpe
@@ -38,7 +39,7 @@ def classroom(tab, done):
 
 
 def sentence(tab):
-    return [text for _, text, _ in tab.sentence.strip.tiles]
+    return [tile_label(token.bytes)[0] for token in tab.sentence.strip.text.tokens]
 
 
 def test_it_opens_on_a_run_without_filling_the_library(tab):
@@ -49,7 +50,7 @@ def test_it_opens_on_a_run_without_filling_the_library(tab):
 
 def test_stepping_with_the_keyboard_goes_both_ways(classroom, qtbot, done):
     qtbot.keyClick(classroom.curve, Qt.Key.Key_Right)
-    done()
+    qtbot.waitUntil(lambda: classroom.step_card.phases.text() == "recount")
     assert classroom.headline.text() == "l + l → ll"
     assert "5-way tie" in classroom.explanation.text()
     bar = classroom.bars.chart.bars[0]
@@ -95,10 +96,12 @@ def test_playing_reaches_the_end_and_dragging_pauses(tab, qtbot, done):
 
 def test_tiles_show_text_g_form_or_hex(tab, done):
     tab.set_sentence(" é")
-    for form, expected in (("hex", "20 C3 A9"), ("g-form", "Ġ Ã ©"), ("text", "␣ ‹C3› ‹A9›")):
+    strip = tab.sentence.strip
+    for form, expected in (("hex", "20 C3 A9"), ("g-form", "Ġ Ã ©"), ("text", "")):
         tab.set_tiles(form)
         done()
-        assert sentence(tab) == expected.split()
+        under = [note for token in strip.text.tokens for note in strip.tile_style.notes(token)]
+        assert (sentence(tab), under) == (["␣", "C3", "A9"], expected.split())
 
 
 def test_scrubbing_works_during_training_and_cancel_keeps_the_merges(tab, qtbot, done, monkeypatch):

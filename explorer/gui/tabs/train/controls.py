@@ -27,7 +27,6 @@ class Controls(Card):
     def __init__(self, state: State, session: Session) -> None:
         super().__init__("Corpus and settings")
         self._state, self._session = state, session
-        self._keep = False
         self.form = Form(state)
         self.go = button("Train", self._train_or_cancel, "primary")
         self.progress = QProgressBar(textVisible=False)
@@ -53,11 +52,10 @@ class Controls(Card):
             return
         corpus = self.form.corpus.corpus()
         if corpus.texts == ("",):
-            self.status.setText("Type or paste a corpus first.")
+            self.status.setText(_("Type or paste a corpus first."))
             self.form.corpus.typed.setFocus()
             return
-        self._keep = keep
-        self._session.train(corpus, settings)
+        self._session.train(corpus, settings, keep and not self.form.is_sample())
 
     def explore(self, step: int) -> None:
         if run := self._session.run:
@@ -110,28 +108,32 @@ class Controls(Card):
         self._update()
 
     def _end(self, run: Run | None) -> None:
-        self.status.setText(run.outcome if run else "Nothing was trained.")
+        self.status.setText(run.outcome if run else _("Nothing was trained."))
         self._update()
         if run and run.notes:
             self._state.show_message(" ".join(run.notes))
-        if run and self._keep and run.lengths[0]:
+        if run and self._session.kept and run.lengths[0]:
 
             def kept(saved: library.Saved) -> None:
                 if self._session.run is run and not self._session.training:
-                    self.status.setText(f"{run.outcome} In your library as “{saved.name}”.")
+                    where = _("It is in your library as “{name}”.").format(name=saved.name)
+                    self.status.setText(f"{run.outcome} {where}")
 
             Job(self._state.worker).start(lambda: _keep(run), kept)
 
     def _update(self) -> None:
         run, training = self._session.run, self._session.training
-        self.go.setText("Cancel" if training else "Train")
+        self.go.setText(_("Cancel") if training else _("Train"))
         set_role(self.go, "" if training else "primary")
         self.progress.setVisible(training)
         self.use.setEnabled(run is not None and not training)
         self.save.setEnabled(run is not None and not training)
         self.use_step.setEnabled(self._session.steps > 0)
         if run:
-            self.use_step.setText(f"Explore at this {run.unit}")
+            by_merge = run.unit == "merge"
+            self.use_step.setText(
+                _("Explore at this merge") if by_merge else _("Explore at this step")
+            )
 
 
 def _keep(run: Run) -> library.Saved:

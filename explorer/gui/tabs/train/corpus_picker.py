@@ -85,6 +85,10 @@ class CorpusPicker(QWidget):
         column = self.column.currentData()
         return replace(corpus, column=column, frequencies=column is None)
 
+    @property
+    def sample(self) -> samples.Sample | None:
+        return samples.CORPORA[self._chosen] if self._chosen < len(samples.CORPORA) else None
+
     def set_text(self, text: str) -> None:
         """Undo in the text box brings back what was typed there."""
         self.typed.selectAll()

@@ -12,9 +12,9 @@ from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.tiles import paint_text
 from explorer.training.arrays import Floats
 from explorer.training.run import Run
+from explorer.translation import _
 
 _POINTS = 250
-_HINT = " · drag to scrub"
 _MOST_EARLIER = 4
 _MARGIN, _LEGEND, _THIN = 14, 165, 1.3  # pixels
 _DASHES = (
@@ -57,12 +57,13 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._session = session
         self._trace: Trace | None = None
         self._run: Run | None = None
+        self._kept = False
         self.earlier: list[Trace] = []
-        self._hint = _HINT
+        self._still = False
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
-        self._earlier_lines = [pg.PlotCurveItem(antialias=True) for _ in range(_MOST_EARLIER)]
+        self._earlier_lines = [pg.PlotCurveItem(antialias=True) for _n in range(_MOST_EARLIER)]
         self._future, self._past = (
             pg.PlotCurveItem(antialias=True),
             pg.PlotCurveItem(antialias=True),
@@ -84,9 +85,11 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self.redraw()
 
     def _begin(self) -> None:
-        if self._run:
-            self.earlier = [*self.earlier, Trace.of(self._run)][-_MOST_EARLIER:]
-        self._run = self._session.run
+        """A sample's or a tour's run stays only beside the user's own run on the same corpus."""
+        old, new, kept = self._run, self._session.run, self._session.kept
+        if old and new and (self._kept or (kept and old.corpus == new.corpus)):
+            self.earlier = [*self.earlier, Trace.of(old)][-_MOST_EARLIER:]
+        self._run, self._kept = new, kept
         self.redraw()
 
     def redraw(self) -> None:
@@ -96,7 +99,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         planned = run.settings.vocab_size - run.size_at(0) if self._session.training else 0
         last = max(1, run.steps, planned if run.unit == "merge" else 0)
         others = [self._comparable(each, last) for each in self.earlier]
-        top = max([trace.heights.max(), *(heights.max() for _, heights in others)]) or 1.0
+        top = max([trace.heights.max(), *(heights.max() for _steps, heights in others)]) or 1.0
         colors, plot = theme.colors, self.getPlotItem()
         for number, line in enumerate(self._earlier_lines):
             line.setVisible(number < len(self.earlier))
@@ -110,7 +113,11 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
 
         plot.layout.setContentsMargins(0, 7, _MARGIN + _LEGEND * bool(self.earlier) + 6, 0)
         alike = all(each.corpus_size == trace.corpus_size for each in self.earlier)
-        highest = f"{round(top * trace.corpus_size):,}" if alike else f"{top:.2f} per byte"
+        highest = (
+            f"{round(top * trace.corpus_size):,}"
+            if alike
+            else _("{tokens:.2f} per byte").format(tokens=top)
+        )
         left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
         left.setTicks([[(0, "0"), (top, highest)]])
         left.setWidth(QFontMetricsF(ui_font(11)).horizontalAdvance(highest) + 12)
@@ -147,13 +154,13 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
 
     def paint_still(self, painter: QPainter) -> None:
         """For a picture, in which there is nothing to drag."""
-        self._hint = ""
+        self._still = True
         self._set_pens(painter.transform().m11())
         self.render(painter, QRectF(self.rect()), self.rect())
-        self._hint = _HINT
+        self._still = False
         self.redraw()
 
-    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if not (self._run and self._trace):
             return
         box, colors, step = self.getViewBox(), theme.colors, self._session.step
@@ -176,7 +183,9 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         painter.drawLine(QPointF(point.x(), area.top()), QPointF(point.x(), area.bottom()))
         painter.setBrush(colors.warning)
         painter.drawEllipse(point, 3, 3)
-        text = f"{length:,}{self._hint}"
+        text = ("{length:,}" if self._still else _("{length:,} · drag to scrub")).format(
+            length=length
+        )
         place = QRectF(point.x() + 8, area.bottom() - 16, metrics.horizontalAdvance(text) + 2, 14)
         if place.right() > area.right():
             place.moveRight(point.x() - 8)

@@ -1,26 +1,48 @@
-"""Rows of tiles, in which the step's pair lights up, slides together and fuses."""
+"""Words of the corpus as tiles, in which the step's pair lights up, slides together and fuses."""
 
-from PySide6.QtCore import QEasingCurve, QRectF, QSize, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from explorer.display.labels import tile_label
+from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
-from explorer.gui.theme import mono_font, theme, ui_font
-from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile, tile_width
-from explorer.training.scene import ROWS, Row, Tile, Token
+from explorer.gui.tabs.train.spelling import OneLine, extent, tiled
+from explorer.gui.theme import theme
+from explorer.gui.widgets.tiled_text.layout import Line
+from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiles import paint_text
+from explorer.training.scene import Row
 
-_EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
-_LONGEST_SECONDS, _UNDO_SECONDS = 2.4, 0.4
-_ROW_HEIGHT, _GAP, _FONT = 40.0, 4.0, 17  # at scale 1
-_LARGEST_USUAL_SCALE, _LARGEST_SCALE = 1.3, 2.0
+_SIZES = (40, 34, 30, 26, 23, 20, 18, 16, 15, 14, 13)  # of a tile's text, in pixels
+_USUAL_SIZE = 18  # unless the rows are the whole corpus: others change, and their size must not
+_MOST_TILES = 40  # on each side of the change
 
 
-def fill_of(token: Token) -> QColor | None:
-    return None if token.color is None else theme.colors.token(token.color)
+@dataclass(frozen=True)
+class _Strip:
+    """The part of a row that fits, with its changing tiles apart and whole."""
+
+    row: Row
+    apart: Line
+    whole: Line
 
 
-def _phase(time: float, begin: float, end: float) -> float:
-    return _EASING.valueForProgress(min(1.0, max(0.0, (time - begin) / (end - begin))))
+def word_of(row: Row) -> bytes:
+    return b"".join(tile.token.data for tile in row.tiles)
+
+
+def kept_in_place(rows: list[Row], before: list[bytes], room: int) -> list[Row]:
+    """As many rows as there is room for. Words that were on show keep their places."""
+    room, by_word = min(room, len(rows)), {word_of(row): row for row in rows}
+    places = [by_word.pop(word, None) for word in before[:room]]
+    places += [None] * (room - len(places))
+    others = (row for row in rows if not any(row is each for each in places))
+    return [row or next(others) for row in places]
 
 
 class ExampleWords(QWidget):
@@ -31,200 +53,135 @@ class ExampleWords(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.view: View | None = None
         self.time = 1.0
-        """From 0, before the step, to 1, after it."""
-        self._next: View | None = None
-        self._animation = QVariantAnimation(self)
-        self._animation.valueChanged.connect(self._advance)
-        self._animation.finished.connect(self._settle)
-        self._font = mono_font(_FONT)
-        self._scale = 1.0
-        self._widths: dict[Token, tuple[str, float]] = {}
+        self.words: list[bytes] = []
+        """Those on show, in the order of their places."""
+        self._moment: Moment | None = None
+        self._strips: list[_Strip] | None = None
+        self._style, self._columns, self._label_width = TileStyle(), 1, 0.0
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(280, int(2 * _ROW_HEIGHT))
+        return QSize(280, 70)
 
-    def show_view(self, view: View) -> None:
-        """A step forward is played, and a step back undoes the one on show."""
-        old = self._next or self.view
-        moved = view.scene.step - old.scene.step if old and old.run is view.run else None
-        if moved == 0 and self._next:
-            self._next = view
-            return
-        if moved == 0:
-            self._put(view)
-            return
-        self._animation.stop()
-        self._settle()
-        if moved is None or not view.seconds or theme.reduced_motion:
-            self._put(view)
-        elif moved < 0:
-            self._next = view
-            self._play(0.9, 0.2, min(view.seconds, _UNDO_SECONDS))
-        else:
-            self._put(view)
-            self._play(0.0, 1.0, min(view.seconds, _LONGEST_SECONDS))
+    def show_moment(self, moment: Moment) -> None:
+        view, old = moment.view, self._moment
+        if view is not self.view:
+            self.view, self._strips = view, None
+            rows = (" ".join(view.show(t.token) for t in row.tiles) for row in view.scene.rows)
+            self.setAccessibleDescription("; ".join(rows))
+        self._moment, self.time = moment, moment.time
+        if not old or not self._strips or (old.phase, old.fusion) != (moment.phase, moment.fusion):
+            self.update()
 
-    def hold(self, view: View, time: float) -> None:
-        """Stand still at a moment of the step."""
-        self._animation.stop()
-        self._next, self.time = None, time
-        self._put(view)
-
-    def _put(self, view: View) -> None:
-        self.view = view
-        self._widths = {}
-        self.setAccessibleDescription(
-            "; ".join(" ".join(view.show(t.token) for t in row.tiles) for row in view.scene.rows)
-        )
-        self.update()
-
-    def _play(self, start: float, end: float, seconds: float) -> None:
-        self._animation.setStartValue(start)
-        self._animation.setEndValue(end)
-        self._animation.setDuration(int(seconds * 1000))
-        self._animation.start()
-        self.time = start
-
-    def _advance(self, time: float) -> None:
-        self.time = time
-        self.update()
-
-    def _settle(self) -> None:
-        self.time = 1.0
-        if self._next:
-            self._put(self._next)
-            self._next = None
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._strips = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.view or not (rows := self.view.scene.rows):
+        if not (moment := self._moment) or not moment.view.scene.rows:
             return
-        label_width = max(QFontMetricsF(ui_font()).horizontalAdvance(r.label) for r in rows) + 16
-        columns, per_column = self._arrange(rows, label_width, self.view.scene.whole_corpus)
-        rows, column_width = rows[: columns * per_column], self.width() / columns
+        if self._strips is None:
+            self._strips = self._arrange(moment.view)
+        style, width = self._style, self.width() / self._columns
+        lines = -(-len(self._strips) // self._columns)
+        pitch = _pitch(style)
+        top = (self.height() - lines * pitch) / 2 if moment.view.scene.whole_corpus else 0
+        with QPainter(self) as painter:
+            for number, strip in enumerate(self._strips):
+                line, column = divmod(number, self._columns)
+                painter.save()
+                painter.translate(column * width, max(0, top) + line * pitch)
+                self._paint(painter, strip, moment)
+                painter.restore()
 
-        painter = QPainter(self)
-        for number, row in enumerate(rows):
-            column, line = divmod(number, per_column)
-            left, height = column * column_width, _ROW_HEIGHT * self._scale
-            strip = QRectF(left, (line + 0.125) * height, label_width - 14, 0.75 * height)
-            painter.setFont(ui_font())
-            paint_text(painter, strip, row.label, theme.colors.muted, Qt.AlignmentFlag.AlignRight)
-            strip.setLeft(left + label_width)
-            strip.setRight(left + column_width)
-            painter.setFont(self._font)
-            self._paint_row(painter, row, strip)
+    def _paint(self, painter: QPainter, strip: _Strip, moment: Moment) -> None:
+        style, row, box = self._style, strip.row, extent(strip.apart)
+        place = QRectF(0, box.top(), self._label_width, box.height())
+        painter.setFont(style.font("label"))
+        paint_text(painter, place, row.label, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
+        painter.translate(self._label_width - box.left(), 0)
+        fused = moment.phase is Phase.RECOUNT
+        now = extent(strip.whole) if fused else box
+        ends = (row.cut_before, row.cut_after)[:: -1 if strip.apart.tiles[0].right_to_left else 1]
+        for cut, x in zip(ends, (now.left() - style.size, now.right()), strict=True):
+            if cut:
+                place = QRectF(x, box.top(), style.size, box.height())
+                paint_text(painter, place, "…", theme.colors.muted)
+        if moment.phase is Phase.COUNT:
+            paint_lines(painter, [strip.apart], style)
+        else:
+            paint_fusion(painter, [strip.apart], [strip.whole], style, moment.fusion)
 
-    def _arrange(self, rows: list[Row], label_width: float, fill: bool) -> tuple[int, int]:
-        """Choose the scale, and return the number of columns and of rows in each.
+    def _arrange(self, view: View) -> list[_Strip]:
+        """Chooses the size of the tiles and the number of columns."""
+        rows, excerpt = view.scene.rows, view.run.excerpt
+        tokens = [part for row in rows for t in row.tiles for part in t.parts or (t.token,)]
+        # Room for characters above is kept throughout if the corpus will often need it.
+        multibyte = len(excerpt.decode("ascii", "ignore")) < 0.9 * len(excerpt)
+        steady = multibyte and view.run.settings.trainer.byte_level
+        steady = steady or any(tile_label(token.data)[1] for token in tokens)
+        style = TileStyle(_USUAL_SIZE, view.under, steady=steady, han=view.han)
+        if not steady and not all(token.data.isascii() for token in tokens):
+            style = replace(style, steady=any(_apart(r, style).line().brackets for r in rows))
+        if view.scene.whole_corpus:
+            style, self._columns = self._filling(view, style)
+        else:
+            widths = sorted(extent(_apart(row, style).line()).width() for row in rows[:5])
+            self._columns = 1 + (widths[len(widths) // 2] + 70 < 0.6 * self.width())
+        self._style = style
+        labels = (style.width(row.label, "label") for row in rows)
+        least = 0 if view.scene.whole_corpus else style.width("× 000", "label")
+        self._label_width = max(least, *labels) + style.size
+        room = self._columns * max(1, int((self.height() + 0.3 * style.size) / _pitch(style)))
+        rows = rows[:room] if view.scene.whole_corpus else kept_in_place(rows, self.words, room)
+        self.words = list(map(word_of, rows))
+        width = self.width() / self._columns - self._label_width - style.size
+        return [_fitted(row, style, width) for row in rows]
 
-        Only a whole corpus fills the stage: other rows change, and their size should hold still.
-        """
-        lines = self.height() / _ROW_HEIGHT
-        self._set_scale(1.0 if fill else max(1.0, min(lines / (ROWS / 2), _LARGEST_USUAL_SCALE)))
-        # Room is measured with every pair apart, so that nothing jumps while they move.
-        widths = sorted(self._row_width(row) + _ROW_HEIGHT * self._scale for row in rows)
-        widest = widths[-1 if fill else len(widths) * 2 // 3]  # a few long words may be cut short
-        fitting = max(1, int(lines / self._scale + 0.01))
-        columns = (
-            2 if len(rows) > fitting and 2 * (label_width + widest * 0.9) < self.width() else 1
-        )
-        per_column = min(fitting, -(-len(rows) // columns))
-        if fill:
-            by_width = (self.width() / columns - label_width) / widest
-            self._set_scale(max(1.0, min(lines / per_column, by_width, _LARGEST_SCALE)))
-        return columns, per_column
+    def _filling(self, view: View, style: TileStyle) -> tuple[TileStyle, int]:
+        """The largest tiles at which the corpus fits as it starts, so that they never change."""
+        rows = view.opening
+        widest = max(extent(_apart(row, style).line()).width() for row in rows) / style.size + 3.8
+        for size in _SIZES:
+            sized = replace(style, size=size)
+            for columns in (1, 2):
+                height = -(-len(rows) // columns) * _pitch(sized)
+                if height <= self.height() and widest * size * columns <= self.width():
+                    return sized, columns
+        return sized, 1 + (len(rows) * _pitch(sized) > self.height())
 
-    def _set_scale(self, scale: float) -> None:
-        if round(_FONT * scale) != self._font.pixelSize():
-            self._font = mono_font(round(_FONT * scale))
-        self._scale = scale
 
-    def _measure(self, token: Token) -> tuple[str, float]:
-        if token not in self._widths and self.view:
-            text = self.view.show(token)
-            self._widths[token] = text, tile_width(text, mono_font(_FONT))
-        text, width = self._widths[token]
-        return text, width * self._scale
+def _pitch(style: TileStyle) -> float:
+    under = len(style.under) * style.under_height
+    return style.above_height * style.steady + style.tile_height + under + 0.35 * style.size
 
-    def _apart_width(self, tile: Tile) -> float:
-        return sum(self._measure(part)[1] + 3 * _GAP for part in tile.parts or (tile.token,))
 
-    def _row_width(self, row: Row) -> float:
-        return sum(self._apart_width(t) - 2 * _GAP * (not t.parts) for t in row.tiles) or 1.0
+def _apart(row: Row, style: TileStyle) -> OneLine:
+    return OneLine(tiled(part for t in row.tiles for part in t.parts or (t.token,)), style)
 
-    def _paint_row(self, painter: QPainter, row: Row, strip: QRectF) -> None:
-        dots = strip.height() * 0.7
-        room = strip.width() - 2 * dots
-        tiles, cut_before, cut_after = row.tiles, row.cut_before, row.cut_after
-        first = next((i for i, tile in enumerate(tiles) if tile.parts), 0)
-        while first and sum(map(self._apart_width, tiles[: first + 1])) > room:
-            tiles, first, cut_before = tiles[1:], first - 1, True
 
-        def ellipsis(x: float) -> None:
-            place = QRectF(x, strip.top(), dots, strip.height())
-            paint_text(painter, place, "…", theme.colors.muted)
+def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
+    """Cuts a long word short around its first change, between characters where it can."""
+    tiles, apart = row.tiles, _apart(row, style)
+    edges = [0, *accumulate(len(tile.parts) or 1 for tile in tiles)]
+    change = next((n for n, tile in enumerate(tiles) if tile.parts), 0)
+    low, high = max(0, change - _MOST_TILES), min(len(tiles), change + _MOST_TILES)
+    laid = apart.line(edges[low], edges[high]).tiles
 
-        x = strip.left()
-        if cut_before:
-            ellipsis(x)
-            x += dots
-        for number, tile in enumerate(tiles):
-            last = number == len(tiles) - 1 and not cut_after
-            needed = self._apart_width(tile) - 2 * _GAP + dots * (not last)
-            if number > first and x + needed > strip.right():
-                cut_after = True
-                break
-            place = QRectF(x, strip.top(), self._measure(tile.token)[1], strip.height())
-            if tile.parts:
-                x += self._paint_change(painter, tile, place)
-            else:
-                paint_tile(painter, place, self._measure(tile.token)[0], fill_of(tile.token))
-                x += place.width()
-            x += _GAP
-        if cut_after:
-            ellipsis(x)
+    def fits(first: int, stop: int) -> bool:
+        ends = laid[edges[first] - edges[low]], laid[edges[stop] - edges[low] - 1]
+        return ends[0].box.united(ends[1].box).width() <= width
 
-    def _paint_change(self, painter: QPainter, tile: Tile, place: QRectF) -> float:
-        """Paint a tile on its way between parts and whole, and return the width that it takes."""
-        breaking = bool(self.view and self.view.scene.breaking)
-        lit = _phase(self.time, 0.0, 0.2)
-        time = 1.2 - self.time if breaking else self.time
-        slid, fused = _phase(time, 0.3, 0.6), _phase(time, 0.58, 0.9)
-        margin = _GAP * lit
-        gap = (_GAP + 2 * _GAP * lit * (not breaking)) * (1 - slid)
+    def between_characters(n: int) -> bool:
+        if n == len(tiles):
+            return not row.cut_after
+        return tiles[n].token.data[0] & 0xC0 != 0x80
 
-        text, whole = self._measure(tile.token)
-        parts = [self._measure(part) for part in tile.parts]
-        apart = sum(width for _, width in parts)
-        squeeze = 1 + (whole / apart - 1) * fused
-        outer = place.translated(margin, 0)
-        outer.setWidth(apart * squeeze + gap * (len(parts) - 1))
-        metrics = QFontMetricsF(self._font)
-        x = outer.left()
-        inked = outer.center().x() - sum(metrics.horizontalAdvance(t) for t, _ in parts) / 2
-        labels = []  # each glides from the middle of its tile to its place in the joined text
-        for part, (label, width) in zip(tile.parts, parts, strict=True):
-            rect = QRectF(x, outer.top(), width * squeeze, outer.height())
-            advance = metrics.horizontalAdvance(label)
-            shift = (inked + advance / 2 - rect.center().x()) * fused
-            labels.append((rect.adjusted(shift - width, 0, shift + width, 0), label))
-            x, inked = x + rect.width() + gap, inked + advance
-            painter.setOpacity(fused < 1)
-            paint_tile(painter, rect, fill=fill_of(part))
-            painter.setOpacity(lit * (fused < 1) * (not breaking))
-            paint_tile(painter, rect, fill=fill_of(tile.token))
-        painter.setOpacity(fused)
-        paint_tile(painter, outer, fill=fill_of(tile.token))
-        # Bytes that become a character change their look, so that is a cross-fade.
-        alike = "".join(label for label, _ in parts) == text
-        joined = float(fused == 1) if alike else fused
-        painter.setOpacity(joined)
-        paint_text(painter, outer, text, theme.colors.text)
-        painter.setOpacity(1 - joined)
-        for rect, label in labels:
-            paint_text(painter, rect, label, theme.colors.text)
-        painter.setOpacity(lit)
-        ring = theme.colors.warning if breaking else theme.colors.accent
-        paint_outline(painter, outer.adjusted(-3.5, -3.5, 3.5, 3.5), ring)
-        painter.setOpacity(1)
-        return outer.width() + 2 * margin
+    cuts = [n for n in range(low, high + 1) if between_characters(n)]
+    later = [n for n in cuts if n > change] or [high]
+    starts = [n for n in cuts if n <= change and fits(n, later[0])]
+    first = 0 if 0 in starts else (starts[-3:] or [change])[0]
+    stop = max((n for n in later if fits(first, n)), default=change + 1)
+    shown = replace(
+        row, cut_before=row.cut_before or first > 0, cut_after=row.cut_after or stop < len(tiles)
+    )
+    whole = OneLine(tiled(tile.token for tile in tiles), style)
+    return _Strip(shown, apart.line(edges[first], edges[stop]), whole.line(first, stop))

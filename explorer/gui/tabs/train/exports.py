@@ -12,8 +12,9 @@ from explorer.gui.tabs.train.curve import Curve
 from explorer.gui.tabs.train.session import Session, View
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.widgets.labels import Label
+from explorer.translation import _
 
-_ALL_ROWS = 760  # the height of a slide on which no word is left out
+_HEIGHT = 484  # with the picture's width, that of a 16:9 slide
 
 
 def exports(
@@ -27,7 +28,7 @@ def exports(
 
     def place() -> str:
         run, step = shown().run, shown().scene.step
-        return f"{run.name} · {run.unit} {step:,} of {run.steps:,}"
+        return f"{run.name} · {run.title(step)}"
 
     def pairs() -> Picture:
         if not shown().scene.bars:
@@ -35,7 +36,9 @@ def exports(
         return Picture.of(bars.chart).captioned(f"{shown().scene.bars_title} · {place()}")
 
     def curve_picture() -> Picture:
-        about = f"Corpus length · {place()} · {shown().run.compression(shown().scene.step)}"
+        about = " · ".join(
+            (_("Corpus length"), place(), shown().run.compression(shown().scene.step))
+        )
         return Picture(curve.size().toSizeF(), curve.paint_still).captioned(about)
 
     def save_gif() -> None:
@@ -56,9 +59,7 @@ def exports(
 
     more = {"Save steps as an animated &GIF…": save_gif}
     return [
-        Exportable(
-            "Training step", step_card, lambda: StepPicture(_ALL_ROWS).picture(shown()), more
-        ),
+        Exportable("Training step", step_card, lambda: StepPicture(_HEIGHT).picture(shown()), more),
         Exportable("Bar chart", bars, pairs),
         Exportable("Corpus curve", curve, curve_picture),
     ]
@@ -69,7 +70,7 @@ class RangeDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Animated GIF")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._total, unit = view.run.steps, view.run.unit
+        self._total = view.run.steps
         self.first = QSpinBox(minimum=1, maximum=self._total, value=view.scene.step)
         self.last = QSpinBox()
         self._follow_first()
@@ -79,9 +80,11 @@ class RangeDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
-        form.addRow(f"&From {unit}", self.first)
-        form.addRow(f"&To {unit}", self.last)
-        limit = f"A GIF holds up to {MOST_STEPS} {unit}s, of about 3 seconds each."
+        form.addRow(_("&From step"), self.first)
+        form.addRow(_("&To step"), self.last)
+        limit = _("A GIF holds up to {most} steps, of about 3 seconds each.").format(
+            most=MOST_STEPS
+        )
         form.addRow(Label(limit, "caption"))
         form.addRow(buttons)
 

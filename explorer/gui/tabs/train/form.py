@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.tabs.train.corpus_picker import CorpusPicker, narrow_combo
 from explorer.gui.widgets.labels import Label, button, tooltip
@@ -27,6 +28,7 @@ from explorer.training.trainer_table import TRAINERS, Trainer
 from explorer.translation import _
 
 _CUSTOM = "custom"
+_USUAL_SIZE = 456
 _ABOUT_EXTENDING = "The current vocabulary can be extended if it is byte-level BPE. Old ids stay."
 
 
@@ -68,7 +70,7 @@ class Form(QScrollArea):
         self.split = _combo("Split", {"": "", **SPLITS, _CUSTOM: "Custom pattern"})
         self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
         self.pattern.setAccessibleName("Split pattern")
-        self.vocab_size = _spin("Vocabulary size", 456, LARGEST_VOCABULARY)
+        self.vocab_size = _spin("Vocabulary size", _USUAL_SIZE, LARGEST_VOCABULARY)
         self.min_frequency = _spin("Minimum frequency", 2, 2**31 - 1)
         self.start = _combo("Start from", {"": "256 bytes", "extend": ""})
         self.more = button("More settings", self._scroll_to_more, "quiet")
@@ -78,6 +80,7 @@ class Form(QScrollArea):
         self.special.setAccessibleName("Special tokens")
         self.end_of_word = QCheckBox(f"Mark word ends with {END_OF_WORD}")
         self._base_size = 0
+        self._brought: Settings | None = None
 
         self._split = _field("Split", self.split, self.pattern, help="No token crosses a split.")
         self._start = _field("Start from", self.start, help=_ABOUT_EXTENDING)
@@ -157,6 +160,25 @@ class Form(QScrollArea):
         self.tie_break.setCurrentIndex(self.tie_break.findData(settings.tie_break))
         self.end_of_word.setChecked(bool(settings.end_of_word))
 
+    def is_sample(self) -> bool:
+        """Whether it holds a sample with the sample's own settings."""
+        sample = self.corpus.sample
+        return sample is not None and self._holds(Settings(**sample.settings))
+
+    def suit_corpus(self) -> None:
+        """A sample brings its settings. They go with it again, unless the user changed them."""
+        if sample := self.corpus.sample:
+            self._brought = Settings(**sample.settings)
+            self.set_settings(self._brought)
+        elif self._brought and self._holds(self._brought):
+            self.set_settings(Settings(_USUAL_SIZE))
+
+    def _holds(self, settings: Settings) -> bool:
+        try:
+            return self.settings() == settings
+        except ExplorerError:
+            return False
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The wheel scrolls the form, and leaves alone the settings that pass under it."""
         if event.type() == QEvent.Type.Wheel and isinstance(watched, QComboBox | QSpinBox):
@@ -182,7 +204,7 @@ class Form(QScrollArea):
         if not extendable:
             self.start.setCurrentIndex(0)
         self.start.setEnabled(extendable)
-        self.start.setItemText(1, f"Extend {current.name}" if current else "")
+        self.start.setItemText(1, _("Extend {name}").format(name=current.name) if current else "")
         # The number of merges asked for stays the same when the starting point changes.
         base_size = len(current.vocabulary) - 256 if current and self._extending else 0
         self.vocab_size.setValue(self.vocab_size.value() + base_size - self._base_size)

@@ -6,11 +6,13 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QTableView
 
 from explorer.gui.tabs.train.session import Session, View
-from explorer.gui.tabs.train.spelling import tile_label
-from explorer.gui.theme import theme
+from explorer.gui.tabs.train.spelling import label
+from explorer.gui.theme import mono_font, theme
 from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.han_font import han_font
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
 from explorer.training.scene import Listing, Show, formula
+from explorer.translation import _
 
 
 class _Model(TableModel):
@@ -19,7 +21,8 @@ class _Model(TableModel):
             [Column("No.", 58, right=True), Column("Tokens", mono=True), Column("", 72, right=True)]
         )
         self.listing: Listing | None = None
-        self.show: Show = tile_label
+        self.show: Show = label
+        self.font = mono_font()
 
     def cell(self, row: int, column: int) -> str:
         if not self.listing or row >= self.listing.size:
@@ -34,19 +37,21 @@ class _Model(TableModel):
             current = self.listing.current
             to_come = current is not None and index.row() > current
             return theme.colors.muted if to_come or index.column() == 0 else None
+        if role == Role.FontRole and index.column() == 1:
+            return self.font
         return super().data(index, role)
 
 
 class HistoryList(Card):
     def __init__(self, session: Session) -> None:
-        super().__init__("Merges")
+        super().__init__(_("Merges"))
         self._session = session
         self.model = _Model()
         self.table = Table(self.model, "Merges")
         self.table.horizontalHeader().hide()
         self.table.setAutoScroll(False)
         self.choice = QComboBox()
-        self.choice.setAccessibleName("Which pieces to list")
+        self.choice.setAccessibleName(_("Which pieces to list"))
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.choice.hide()
         self.header.addWidget(self.choice)
@@ -71,11 +76,12 @@ class HistoryList(Card):
             self.choice.addItems(titles)
             self.choice.setCurrentIndex(chosen)
         listing = listings[chosen]
-        self.title.setText("PIECES" if len(listings) > 1 else listing.title.upper())
+        self.title.setText((_("Pieces") if len(listings) > 1 else listing.title).upper())
         self.table.setAccessibleName(listing.title)
 
         self._following = True
         self.model.listing, self.model.show = listing, view.show
+        self.model.font = han_font(mono_font(), view.han)
         self.model.set_row_count(listing.size)
         metrics = self.table.fontMetrics()
         self.table.setColumnWidth(0, metrics.horizontalAdvance(f"{listing.size:,}") + 22)

@@ -5,21 +5,23 @@ import time
 from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QWidget
 
-from explorer.gui.tabs.train.session import Session
+from explorer.gui.tabs.train.session import STEP_SECONDS, Session
 from explorer.gui.widgets.labels import button
+from explorer.translation import N_, _
 
 SPEEDS = {
-    "1 in 5 seconds": 0.2,
-    "1 in 2 seconds": 0.5,
-    "1 a second": 1.0,
-    "3 a second": 3.0,
-    "10 a second": 10.0,
-    "50 a second": 50.0,
-    "200 a second": 200.0,
-    "800 a second": 800.0,
+    N_("1 in 5 seconds"): 0.2,
+    N_("1 in 3 seconds"): 1 / 3,
+    N_("1 in 2 seconds"): 0.5,
+    N_("1 a second"): 1.0,
+    N_("3 a second"): 3.0,
+    N_("10 a second"): 10.0,
+    N_("50 a second"): 50.0,
+    N_("200 a second"): 200.0,
+    N_("800 a second"): 800.0,
 }
 _FASTEST_ANIMATED = 5.0
-_STEP_SECONDS = 1.1
+_USUAL_SPEED = 1 / 3
 
 
 class Player(QWidget):
@@ -31,23 +33,23 @@ class Player(QWidget):
         self._due = 0.0  # steps owed, with their fraction
         self._last_tick = 0.0
 
-        self.first = button("|◀", self.to_start, name="To the start (Home)")
-        self.back = button("◀", self.step_back, name="One step back (Left)")
-        self.toggle = button("Play", self.play_or_pause, "primary", "Play or pause (Space)")
+        self.first = button("|◀", self.to_start, name=_("To the start (Home)"))
+        self.back = button("◀", self.step_back, name=_("One step back (Left)"))
+        self.toggle = button(_("Play"), self.play_or_pause, "primary", _("Play or pause (Space)"))
         self.toggle.setMinimumWidth(76)
-        self.forward = button("▶", self.step_forward, name="One step forward (Right)")
-        self.last = button("▶|", self.to_end, name="To the end (End)")
+        self.forward = button("▶", self.step_forward, name=_("One step forward (Right)"))
+        self.last = button("▶|", self.to_end, name=_("To the end (End)"))
         self.position = QSpinBox()
         self.position.setKeyboardTracking(False)
-        self.position.setAccessibleName("Go to step")
+        self.position.setAccessibleName(_("Go to step"))
         self.position.setLocale(QLocale(QLocale.Language.English))
         self.position.setGroupSeparatorShown(True)
         self.position.setFixedWidth(96)
         self.speed = QComboBox()
-        self.speed.setAccessibleName("Playback speed")
+        self.speed.setAccessibleName(_("Playback speed"))
         for title, speed in SPEEDS.items():
-            self.speed.addItem(title, speed)
-        self.speed.setCurrentText("1 a second")
+            self.speed.addItem(_(title), speed)
+        self.set_speed(_USUAL_SPEED)
 
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -69,20 +71,19 @@ class Player(QWidget):
 
     def set_speed(self, steps_a_second: float) -> None:
         """Choose the nearest of the speeds on offer."""
-        self.speed.setCurrentText(
-            min(SPEEDS, key=lambda title: abs(SPEEDS[title] - steps_a_second))
-        )
+        nearest = min(SPEEDS.values(), key=lambda speed: abs(speed - steps_a_second))
+        self.speed.setCurrentIndex(self.speed.findData(nearest))
 
     def play(self) -> None:
         if self._session.step == self._session.steps and not self._session.training:
             self._session.go_to(0)
-        self._due, self._last_tick = 0.7, time.monotonic()
+        self._due, self._last_tick = 0.8, time.monotonic()
         self._timer.start()
-        self.toggle.setText("Pause")
+        self.toggle.setText(_("Pause"))
 
     def pause(self) -> None:
         self._timer.stop()
-        self.toggle.setText("Play")
+        self.toggle.setText(_("Play"))
 
     def play_or_pause(self) -> None:
         if self.playing:
@@ -91,10 +92,10 @@ class Player(QWidget):
             self.play()
 
     def step_forward(self) -> None:
-        self._session.seek(self._session.step + 1, _STEP_SECONDS)
+        self._session.seek(self._session.step + 1, STEP_SECONDS)
 
     def step_back(self) -> None:
-        self._session.seek(self._session.step - 1, _STEP_SECONDS)
+        self._session.seek(self._session.step - 1, STEP_SECONDS)
 
     def to_start(self) -> None:
         self._session.seek(0)

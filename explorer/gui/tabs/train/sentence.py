@@ -1,76 +1,68 @@
 """The user's sentence, cut by the vocabulary as it is at this step."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from explorer.display.text import counted
-from explorer.gui.tabs.train.example_words import fill_of
-from explorer.gui.tabs.train.session import Session, View
-from explorer.gui.theme import mono_font
+from explorer.display.tiles import TiledText
+from explorer.gui.tabs.train.moments import Moment, Phase
+from explorer.gui.tabs.train.session import View
+from explorer.gui.tabs.train.spelling import tiled
 from explorer.gui.widgets.labels import Label
-from explorer.gui.widgets.tiles import paint_tile, tile_width
-from explorer.training.scene import Token
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiled_text.view import TileView
+from explorer.translation import _, ngettext
 
-_HEIGHT, _GAP, _WORD_GAP = 30, 3, 7
-
-
-class _Strip(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.tiles: list[tuple[QRectF, str, Token]] = []
-        self._font = mono_font(15)
-
-    def show_view(self, view: View) -> None:
-        self.tiles, x = [], 0.0
-        for word in view.sentence:
-            for token in word:
-                text = view.show(token)
-                width = tile_width(text, self._font)
-                self.tiles.append((QRectF(x, 0, width, _HEIGHT), text, token))
-                x += width + _GAP
-            x += _WORD_GAP
-        self.setFixedSize(int(self.tiles[-1][0].right()) + 1 if self.tiles else 0, _HEIGHT)
-        self.setAccessibleDescription(" ".join(text for _, text, _ in self.tiles))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
-        painter.setFont(self._font)
-        for rect, text, token in self.tiles:
-            if rect.intersects(QRectF(event.rect())):
-                paint_tile(painter, rect, text, fill_of(token))
+_SIZE = 16
 
 
 class Sentence(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.edit = QLineEdit(maxLength=300, placeholderText="Type a sentence")
+        self.edit = QLineEdit(maxLength=300, placeholderText=_("Type a sentence"))
         self.edit.setObjectName("trainSentence")
-        self.edit.setAccessibleName("Your sentence")
+        self.edit.setAccessibleName(_("Your sentence"))
         self.count = Label(role="muted")
         self.count.setMinimumWidth(72)
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.strip = _Strip()
-        self.strip.setAccessibleName("Your sentence in tokens")
-        scroller = QScrollArea()
-        scroller.setWidget(self.strip)
-        scroller.setAccessibleName("Your sentence in tokens")
-        scroller.setFixedHeight(_HEIGHT + 12)
-        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.strip = TileView(_("Your sentence in tokens"), fitted=True)
+        self._view: View | None = None
+        self._before = self._after = TiledText()
 
+        title = Label(_("Your sentence").upper(), "title")
+        title.setMinimumWidth(112)
         header = QHBoxLayout()
-        header.setSpacing(12)
-        header.addWidget(Label("YOUR SENTENCE", "title"))
+        header.addWidget(title)
         header.addWidget(self.edit, 1)
         header.addWidget(self.count)
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 2, 0, 0)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
         column.addLayout(header)
-        column.addWidget(scroller)
-        self.edit.textChanged.connect(session.set_sentence)
-        session.viewed.connect(self._show)
+        column.addWidget(self.strip)
 
-    def _show(self, view: View) -> None:
-        self.strip.show_view(view)
-        self.count.setText(counted(len(self.strip.tiles), "token"))
+    def show_moment(self, moment: Moment) -> None:
+        if moment.view is not self._view:
+            self._take(moment.view)
+        done = moment.phase is Phase.RECOUNT if moment.phase else moment.time >= 0.5
+        text, count = (self._after if done else self._before), self.count
+        if self.strip.text is not text:
+            self.strip.show_text(text, keep_place=True)
+            tokens = len(text.tokens)
+            count.setText(
+                ngettext("{count:,} token", "{count:,} tokens", tokens).format(count=tokens)
+            )
+        if moment.phase in (Phase.WINNER, Phase.FUSE) and text.tokens:
+            self.strip.show_fusion(self._after, moment.fusion)
+
+    def _take(self, view: View) -> None:
+        self._view, made = view, view.scene.merge[-1] if view.scene.merge else None
+        self._before = tiled(view.sentence_before, typed=view.text)
+        self._after = tiled(view.sentence, made, view.text)
+        # The height follows the text and not its cut, so that nothing moves from step to step.
+        tokens = view.sentence
+        above = not view.text.isascii() or any(token.spelling == "<unk>" for token in tokens)
+        style = TileStyle(_SIZE, view.under, steady=above, han=view.han)
+        under = len(style.under) * style.under_height
+        self.strip.setFixedHeight(above * style.above_height + style.tile_height + under + 11)
+        self.strip.set_style(style)
+        self.strip.setAccessibleDescription(" ".join(map(view.show, tokens)))

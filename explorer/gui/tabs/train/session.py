@@ -2,31 +2,59 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.corpus.corpus import Corpus
+from explorer.display.labels import Form
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
-from explorer.gui.tabs.train.spelling import tile_label
+from explorer.gui.tabs.train.spelling import label
+from explorer.gui.theme import theme
+from explorer.gui.widgets.han_font import han_forms
 from explorer.gui.worker import Job, publish
 from explorer.progress import Cancelled, Progress
 from explorer.training.run import Run
-from explorer.training.scene import Scene, Show, Token
+from explorer.training.scene import Row, Scene, Token
 from explorer.training.settings import Settings
 from explorer.training.trainer import prepare
+from explorer.translation import _
 
-STEP_SECONDS = 1.5  # the animation of a step that is taken by hand
+STEP_SECONDS = 3.0  # the animation of a step that is taken by hand
 
 
 @dataclass(frozen=True)
 class View:
     run: Run
     scene: Scene
-    sentence: list[list[Token]]
-    show: Show
+    opening: list[Row]
+    """The rows at step 0, if they are the whole corpus."""
+    text: str
+    sentence: list[Token]
+    sentence_before: list[Token]
+    form: Form
+    han: str
     seconds: float
     """How long the move to this step may be animated."""
+
+    @classmethod
+    def of(cls, run: Run, step: int, text: str, form: Form, seconds: float = 0.0) -> "View":
+        show = partial(label, form=form)
+        scene = run.scene(step, show)
+        opening = run.scene(0, show).rows if scene.whole_corpus else []
+        after, before = (list(chain(*run.cut(text, at))) for at in (step, max(0, step - 1)))
+        han = han_forms(run.excerpt) or han_forms(text)
+        return cls(run, scene, opening, text, after, before, form, han, seconds)
+
+    def show(self, token: Token) -> str:
+        return label(token, self.form)
+
+    @property
+    def under(self) -> tuple[str, ...]:
+        """What is written under the tiles."""
+        return () if self.form is Form.TEXT else (self.form.value,)
 
 
 class Session(QObject):
@@ -45,15 +73,18 @@ class Session(QObject):
         self._viewing = Job(state.worker, self)
         self.run: Run | None = None
         self._begun: Run | None = None  # of the job under way
+        self.kept = False
+        """Whether the run is the user's own, and not a sample's or a tour's."""
         self.step = 0
         self.view: View | None = None
         self._sentence = ""
-        self._show: Show = tile_label
+        self._form = Form.TEXT
         self._seconds = 0.0
         self._outdated = False
         # Redrawing at every report would leave the training little time.
         self._growth = QTimer(self, singleShot=True, interval=300)
         self._growth.timeout.connect(self._grow)
+        theme.han_changed.connect(self._refresh)
 
     @property
     def training(self) -> bool:
@@ -63,7 +94,7 @@ class Session(QObject):
     def steps(self) -> int:
         return self.run.steps if self.run else 0
 
-    def train(self, corpus: Corpus, settings: Settings) -> None:
+    def train(self, corpus: Corpus, settings: Settings, keep: bool) -> None:
         """The run on show stays until the new one has read its corpus."""
 
         def work() -> Run:
@@ -77,12 +108,12 @@ class Session(QObject):
             work,
             self._end,
             progress=self._progress,
-            partial=self._begin,
+            partial=lambda run: self._begin(run, keep),
             failed=self._fail,
             cancelled=lambda: self._end(self._begun),
         )
         self._begun = None
-        self.progressed.emit(Progress("Reading the corpus"))
+        self.progressed.emit(Progress(_("Reading the corpus")))
 
     def cancel(self) -> None:
         self._training.cancel()
@@ -102,12 +133,13 @@ class Session(QObject):
         self._sentence = text
         self._refresh()
 
-    def set_show(self, show: Show) -> None:
-        self._show = show
+    def set_form(self, form: Form) -> None:
+        self._form = form
         self._refresh()
 
-    def _begin(self, run: Run) -> None:
+    def _begin(self, run: Run, keep: bool) -> None:
         self.run = self._begun = run
+        self.kept = keep
         self.step, self._seconds = 0, 0.0
         self._viewing.discard()
         self._refresh()
@@ -134,15 +166,9 @@ class Session(QObject):
     def _refresh(self) -> None:
         """Ask for the view. One under way is let finish, or a fast scrub would show nothing."""
         self._outdated = self._viewing.running
-        run, step, show, seconds = self.run, self.step, self._show, self._seconds
-        if run is None or self._outdated:
-            return
-        sentence = self._sentence
-
-        def work() -> View:
-            return View(run, run.scene(step, show), run.cut(sentence, step), show, seconds)
-
-        self._viewing.start(work, self._arrive, urgent=True)
+        if self.run and not self._outdated:
+            work = partial(View.of, self.run, self.step, self._sentence, self._form, self._seconds)
+            self._viewing.start(work, self._arrive, urgent=True)
 
     def _arrive(self, view: View) -> None:
         self.view = view

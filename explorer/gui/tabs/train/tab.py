@@ -13,8 +13,9 @@ from PySide6.QtGui import (
     QKeySequence,
     QShortcut,
 )
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from explorer.corpus import samples
 from explorer.display.labels import FORM_NAMES, Form
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
@@ -23,16 +24,16 @@ from explorer.gui.tabs.tab import Restore, Slide, Tab
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
 from explorer.gui.tabs.train.curve import Curve
-from explorer.gui.tabs.train.example_words import ExampleWords
 from explorer.gui.tabs.train.exports import exports
 from explorer.gui.tabs.train.history_list import HistoryList
+from explorer.gui.tabs.train.moments import Clock
 from explorer.gui.tabs.train.player import Player
 from explorer.gui.tabs.train.sentence import Sentence
 from explorer.gui.tabs.train.session import STEP_SECONDS, Session, View
-from explorer.gui.tabs.train.spelling import tile_label
+from explorer.gui.tabs.train.step_card import StepCard
 from explorer.gui.tabs.train.tour_steps import TourSteps
-from explorer.gui.theme import mono_font, ui_font
-from explorer.gui.widgets.card import Card, rule, splitter
+from explorer.gui.widgets.card import Card, splitter
+from explorer.gui.widgets.keyed import keyed_combo
 from explorer.gui.widgets.labels import Label, button
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
@@ -50,20 +51,19 @@ class TrainTab(Tab):
         self._play_when_started = False
         self.controls = Controls(state, self.session)
         step_card, timeline = self._build_step_card(), self._build_timeline()
-        self.bars, self.history_list = Bars(self.session), HistoryList(self.session)
+        self.bars, self.history_list = Bars(), HistoryList(self.session)
         self.export = ExportButton(state, self.step_card, self.exports)
         self.controls.setMinimumWidth(236)
         self.history_list.setMinimumWidth(240)
         vertical, layout = Qt.Orientation.Vertical, QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(
-            splitter(
-                Qt.Orientation.Horizontal,
-                (self.controls, 19),
-                (splitter(vertical, (step_card, 70), (timeline, 30)), 54),
-                (splitter(vertical, (self.bars, 39), (self.history_list, 61)), 27),
-            )
+        self._columns = splitter(
+            Qt.Orientation.Horizontal,
+            (self.controls, 19),
+            (splitter(vertical, (step_card, 76), (timeline, 24)), 54),
+            (splitter(vertical, (self.bars, 48), (self.history_list, 52)), 27),
         )
+        layout.addWidget(self._columns)
         player = self.player
         for key, action in (
             (Qt.Key.Key_Left, player.step_back),
@@ -84,11 +84,15 @@ class TrainTab(Tab):
         self.controls.train_asked.connect(self._train_and_play)
         self.session.started.connect(self._started)
         self.session.viewed.connect(self._show)
+        self.clock = Clock(self)
+        for part in (self.step_card, self.sentence, self.bars):
+            self.clock.ticked.connect(part.show_moment)
+        self.controls.form.corpus.source.activated.connect(self._suit_corpus)
         self._tour_steps = TourSteps(state, self.session, self.controls, self.sentence.edit)
         self.session.viewed.connect(self.figures_changed)
         self.session.ended.connect(self.figures_changed)
         self.setFocusProxy(self.curve)
-        self.set_sentence("the reader is learning")
+        self.set_sentence(samples.CORPORA[0].sentence)
         state.settings.keep_widgets("train", sentence=self.sentence.edit, tiles=self.tiles)
         self.train()
 
@@ -99,8 +103,15 @@ class TrainTab(Tab):
         def step(by: int) -> None:
             self.go_to(self.session.step + by, animate=True)
 
-        kept: list[QWidget] = [self.step_card, self.bars]
-        return Slide(QSize(760, 380), kept, [self.tiles, self.export], self.sentence.edit, step)
+        hidden: list[QWidget] = [self.tiles, self.export]
+        if view:  # a tour's caption explains the step
+            hidden.append(self.explanation)
+
+        def arrange() -> None:
+            self._columns.setSizes([0, 69_000, 31_000])
+
+        room = QSize(900, 380 if view else 470)
+        return Slide(room, [self.step_card, self.bars], hidden, self.sentence.edit, step, arrange)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
         self._play_when_started = False
@@ -127,6 +138,7 @@ class TrainTab(Tab):
 
     def set_sample(self, name: str) -> None:
         self.controls.form.corpus.set_sample(name)
+        self._suit_corpus()
 
     def set_settings(self, settings: Settings) -> None:
         self.controls.form.set_settings(settings)
@@ -155,29 +167,18 @@ class TrainTab(Tab):
         self.player.pause()
 
     def _build_step_card(self) -> Card:
-        self.step_card = Card("Start")
-        self.tiles = QComboBox()
-        self.tiles.setAccessibleName("Tiles show")
-        for form, name in FORM_NAMES.items():
-            self.tiles.addItem(_(name), form.value)
+        card = self.step_card = StepCard()
+        self.headline, self.explanation, self.words = card.headline, card.explanation, card.words
+        self.tiles = keyed_combo(_("Tiles show"), {f.value: _(n) for f, n in FORM_NAMES.items()})
         self.tiles.currentIndexChanged.connect(self._choose_tiles)
-        self.step_card.header.addWidget(self.tiles)
-        self.headline, self.explanation = Label(), Label(role="muted", wrap=True)
-        self.headline.setFont(mono_font(26, bold=True))
-        self.explanation.setFont(ui_font(14))
-        self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
-        # Sentences of one line and of two must not make the tiles below them jump.
-        self.explanation.setMinimumHeight(2 * self.explanation.fontMetrics().lineSpacing() + 2)
-        self.headline.setFixedHeight(38)
-        self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.words, self.sentence = ExampleWords(), Sentence(self.session)
-        for widget in (self.headline, self.explanation, self.words, rule(), self.sentence):
-            self.step_card.body.addWidget(widget, widget is self.words)
-        self.step_card.body.setSpacing(4)
-        return self.step_card
+        card.header.addWidget(self.tiles)
+        self.sentence = Sentence()
+        self.sentence.edit.textChanged.connect(self.session.set_sentence)
+        card.body.addWidget(self.sentence)
+        return card
 
     def _build_timeline(self) -> Card:
-        card = Card("Corpus length")
+        card = Card(_("Corpus length"))
         self.curve, self.player = Curve(self.session), Player(self.session)
         self.compression = Label(role="caption")
         self.compression.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -192,8 +193,16 @@ class TrainTab(Tab):
     def _train_and_play(self) -> None:
         self.train(keep=True, play=True)
 
+    def _suit_corpus(self) -> None:
+        """A sample is shown as soon as it is chosen. Undo brings back the sentence."""
+        self.controls.form.suit_corpus()
+        if sample := self.controls.form.corpus.sample:
+            self.sentence.edit.selectAll()
+            self.sentence.edit.insert(sample.sentence)
+            self.train()
+
     def _choose_tiles(self) -> None:
-        self.session.set_show(partial(tile_label, form=Form(self.tiles.currentData())))
+        self.session.set_form(Form(self.tiles.currentData()))
 
     def _forget(self) -> None:
         self.curve.forget_earlier()
@@ -207,15 +216,8 @@ class TrainTab(Tab):
             self.player.pause()
 
     def _show(self, view: View) -> None:
-        run, step = view.run, view.scene.step
-        title = f"{run.unit} {step:,} of {run.steps:,}" if step else "Start"
-        if not step and run.steps:
-            title = f"Before the first {run.unit}"
-        self.step_card.title.setText(title.upper())
-        self.headline.setText(view.scene.headline)
-        self.explanation.setText(view.scene.explanation)
-        self.compression.setText(run.compression(step))
-        self.words.show_view(view)
+        self.compression.setText(view.run.compression(view.scene.step))
+        self.clock.show_view(view)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if action := self._keys.get(event.key()):
@@ -235,3 +237,4 @@ class TrainTab(Tab):
         self.controls.form.corpus.set_paths(
             [Path(u.toLocalFile()) for u in urls if u.isLocalFile()]
         )
+        self._suit_corpus()

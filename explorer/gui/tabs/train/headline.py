@@ -1,0 +1,104 @@
+"""What a step says in large type, and the names of its phases."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from explorer.gui.tabs.train.moments import Moment, Phase
+from explorer.gui.tabs.train.spelling import LoneTile
+from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiles import paint_text, paint_tile
+from explorer.training.scene import formula
+from explorer.translation import N_, _
+
+_SIZE, _SMALLEST = 22, 11
+_PHASES = {
+    Phase.COUNT: N_("count"),
+    Phase.WINNER: N_("winner"),
+    Phase.FUSE: N_("fuse"),
+    Phase.RECOUNT: N_("recount"),
+}
+
+
+class Headline(Label):
+    """A merge is drawn as tiles, a + b → ab. The label's text says the same."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFont(ui_font(24, bold=True))
+        self.setFixedHeight(TileStyle(_SIZE).tile_height + 4)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._moment: Moment | None = None
+
+    def show_moment(self, moment: Moment) -> None:
+        self._moment, scene = moment, moment.view.scene
+        if moment.phase is Phase.COUNT:
+            self.setText(_("Which pair is most frequent?"))
+        elif moment.phase is Phase.WINNER:
+            self.setText(formula(scene.merge[:2], moment.view.show))
+        else:
+            self.setText(scene.headline)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        moment = self._moment
+        if moment is None or moment.phase in (None, Phase.COUNT):
+            super().paintEvent(event)
+            return
+        for size in range(_SIZE, _SMALLEST - 1, -1):
+            style, sign = TileStyle(size, han=moment.view.han), 1.9 * size
+            tiles = [LoneTile(t, style, lit=n == 2) for n, t in enumerate(moment.view.scene.merge)]
+            if sum(tile.width for tile in tiles) + 2 * sign <= self.width():
+                break
+        with QPainter(self) as painter:
+            x = 1.0
+            for tile, before in zip(tiles[: 3 - moment.undecided], ("", "+", "→"), strict=False):
+                if before:
+                    painter.setFont(ui_font(size))
+                    paint_text(
+                        painter, QRectF(x, 0, sign, self.height()), before, theme.colors.text
+                    )
+                    x += sign
+                tile.paint(painter, x, self.height() / 2)
+                x += tile.width
+
+
+class Phases(Label):
+    """count → winner → fuse → recount, with the present one marked. That is the label's text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setMinimumHeight(20)
+        self._phase: Phase | None = None
+
+    def show_moment(self, moment: Moment) -> None:
+        self._phase = moment.phase
+        self.setText(_(_PHASES[moment.phase]) if moment.phase else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._phase is None:
+            return
+        colors = theme.colors
+        with QPainter(self) as painter:
+            painter.setFont(ui_font(12, bold=True))
+            measure = painter.fontMetrics().horizontalAdvance
+            widths = {phase: measure(_(name)) + 14 for phase, name in _PHASES.items()}
+            if sum(widths.values()) + 14 * len(widths) > self.width():
+                widths = {self._phase: widths[self._phase]}
+            x, top = 10, (self.height() - 20) / 2
+            for number, (phase, width) in enumerate(widths.items()):
+                now, place = phase is self._phase, QRectF(x, top, width, 20)
+                painter.setFont(ui_font(12))
+                if number:
+                    arrow = QRectF(x - 14, top, 14, 20)
+                    paint_text(painter, arrow, "›", colors.muted)
+                if now:
+                    painter.setFont(ui_font(12, bold=True))
+                    paint_tile(painter, place, fill=colors.accent_soft)
+                paint_text(
+                    painter, place, _(_PHASES[phase]), colors.accent if now else colors.muted
+                )
+                x += width + 14

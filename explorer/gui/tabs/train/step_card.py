@@ -1,0 +1,49 @@
+"""The middle of the Train tab: one moment of a step."""
+
+from PySide6.QtCore import Qt
+
+from explorer.gui.tabs.train.example_words import ExampleWords
+from explorer.gui.tabs.train.growth import GrowingVocabulary
+from explorer.gui.tabs.train.headline import Headline, Phases
+from explorer.gui.tabs.train.moments import Moment, Phase
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.han_font import han_font
+from explorer.gui.widgets.labels import Label, set_role
+from explorer.translation import _
+
+
+class StepCard(Card):
+    def __init__(self) -> None:
+        super().__init__(_("Start"))
+        self.phases, self.headline = Phases(), Headline()
+        self.explanation = Label(role="muted", wrap=True)
+        self.explanation.setFont(ui_font(14))
+        self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Sentences of one line and of two must not make the tiles below them jump.
+        self.explanation.setMinimumHeight(2 * self.explanation.fontMetrics().lineSpacing() + 4)
+        self.words, self.vocabulary = ExampleWords(), GrowingVocabulary()
+        self.header.insertWidget(1, self.phases, 100)
+        for widget in (self.headline, self.explanation, self.words, rule(), self.vocabulary):
+            self.body.addWidget(widget, widget is self.words)
+        self.body.setSpacing(4)
+        self._shown: Moment | None = None
+
+    def show_moment(self, moment: Moment) -> None:
+        self.words.show_moment(moment)
+        old, self._shown, view = self._shown, moment, moment.view
+        if old and old.view is view and old.phase is moment.phase:
+            return
+        self.title.setText(view.run.title(view.scene.step).upper())
+        for part in (self.phases, self.headline, self.vocabulary):
+            part.show_moment(moment)
+        set_role(self.explanation, "warning" if view.run.warning else "muted")
+        self.explanation.setFont(han_font(ui_font(14), view.han))
+        self.explanation.setText(view.run.warning or _explanation(moment))
+
+
+def _explanation(moment: Moment) -> str:
+    if moment.phase is Phase.COUNT:
+        return _("Every two tokens that stand side by side in the corpus are counted.")
+    scene = moment.view.scene
+    return scene.reason if moment.phase is Phase.WINNER else scene.explanation
