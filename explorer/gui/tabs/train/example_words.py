@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.display.labels import tile_label
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
-from explorer.gui.tabs.train.spelling import OneLine, extent, tiled
+from explorer.gui.tabs.train.spelling import extent, tiled, unwrapped
 from explorer.gui.theme import theme
-from explorer.gui.widgets.tiled_text.layout import Line
+from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_text
@@ -60,7 +60,7 @@ class ExampleWords(QWidget):
         self._style, self._columns, self._label_width = TileStyle(), 1, 0.0
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(280, 70)
+        return QSize(280, 0)
 
     def show_moment(self, moment: Moment) -> None:
         view, old = moment.view, self._moment
@@ -120,17 +120,17 @@ class ExampleWords(QWidget):
         steady = steady or any(tile_label(token.data)[1] for token in tokens)
         style = TileStyle(_USUAL_SIZE, view.under, steady=steady, han=view.han)
         if not steady and not all(token.data.isascii() for token in tokens):
-            style = replace(style, steady=any(_apart(r, style).line().brackets for r in rows))
+            style = replace(style, steady=any(_apart(r, style).one_line().brackets for r in rows))
         if view.scene.whole_corpus:
             style, self._columns = self._filling(view, style)
         else:
-            widths = sorted(extent(_apart(row, style).line()).width() for row in rows[:5])
-            self._columns = 1 + (widths[len(widths) // 2] + 70 < 0.6 * self.width())
+            widths = sorted(extent(_apart(row, style).one_line()).width() for row in rows[:5])
+            self._columns = 1 + (widths[len(widths) // 2] + 70 < 0.5 * self.width())
         self._style = style
         labels = (style.width(row.label, "label") for row in rows)
         least = 0 if view.scene.whole_corpus else style.width("× 000", "label")
         self._label_width = max(least, *labels) + style.size
-        room = self._columns * max(1, int((self.height() + 0.3 * style.size) / _pitch(style)))
+        room = self._columns * int((self.height() + 0.3 * style.size) / _pitch(style))
         rows = rows[:room] if view.scene.whole_corpus else kept_in_place(rows, self.words, room)
         self.words = list(map(word_of, rows))
         width = self.width() / self._columns - self._label_width - style.size
@@ -139,7 +139,9 @@ class ExampleWords(QWidget):
     def _filling(self, view: View, style: TileStyle) -> tuple[TileStyle, int]:
         """The largest tiles at which the corpus fits as it starts, so that they never change."""
         rows = view.opening
-        widest = max(extent(_apart(row, style).line()).width() for row in rows) / style.size + 3.8
+        widest = (
+            max(extent(_apart(row, style).one_line()).width() for row in rows) / style.size + 3.8
+        )
         for size in _SIZES:
             sized = replace(style, size=size)
             for columns in (1, 2):
@@ -154,8 +156,8 @@ def _pitch(style: TileStyle) -> float:
     return style.above_height * style.steady + style.tile_height + under + 0.35 * style.size
 
 
-def _apart(row: Row, style: TileStyle) -> OneLine:
-    return OneLine(tiled(part for t in row.tiles for part in t.parts or (t.token,)), style)
+def _apart(row: Row, style: TileStyle) -> TileLayout:
+    return unwrapped(tiled(part for t in row.tiles for part in t.parts or (t.token,)), style)
 
 
 def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
@@ -164,7 +166,7 @@ def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
     edges = [0, *accumulate(len(tile.parts) or 1 for tile in tiles)]
     change = next((n for n, tile in enumerate(tiles) if tile.parts), 0)
     low, high = max(0, change - _MOST_TILES), min(len(tiles), change + _MOST_TILES)
-    laid = apart.line(edges[low], edges[high]).tiles
+    laid = apart.one_line(edges[low], edges[high]).tiles
 
     def fits(first: int, stop: int) -> bool:
         ends = laid[edges[first] - edges[low]], laid[edges[stop] - edges[low] - 1]
@@ -183,5 +185,5 @@ def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
     shown = replace(
         row, cut_before=row.cut_before or first > 0, cut_after=row.cut_after or stop < len(tiles)
     )
-    whole = OneLine(tiled(tile.token for tile in tiles), style)
-    return _Strip(shown, apart.line(edges[first], edges[stop]), whole.line(first, stop))
+    whole = unwrapped(tiled(tile.token for tile in tiles), style)
+    return _Strip(shown, apart.one_line(edges[first], edges[stop]), whole.one_line(first, stop))

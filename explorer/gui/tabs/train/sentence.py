@@ -1,6 +1,10 @@
 """The user's sentence, cut by the vocabulary as it is at this step."""
 
+from dataclasses import replace
+from itertools import islice
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from explorer.display.tiles import TiledText
@@ -8,11 +12,13 @@ from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
 from explorer.gui.tabs.train.spelling import tiled
 from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.tiled_text.layout import TileLayout
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiled_text.view import TileView
+from explorer.training.settings import UNKNOWN
 from explorer.translation import _, ngettext
 
-_SIZE = 16
+_SIZE, _SMALLEST, _MOST_LINES = 16, 13, 3
 
 
 class Sentence(QWidget):
@@ -38,7 +44,7 @@ class Sentence(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
         column.addLayout(header)
-        column.addWidget(self.strip)
+        column.addWidget(self.strip, 1)
 
     def show_moment(self, moment: Moment) -> None:
         if moment.view is not self._view:
@@ -54,15 +60,26 @@ class Sentence(QWidget):
         if moment.phase in (Phase.WINNER, Phase.FUSE) and text.tokens:
             self.strip.show_fusion(self._after, moment.fusion)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._ask_for_room()
+
+    def _ask_for_room(self) -> None:
+        """One line, or for a long sentence some more in small tiles, if the card has the room."""
+        style = self.strip.tile_style
+        under = len(style.under) * style.under_height
+        least = style.steady * style.above_height + style.tile_height + under + 11
+        layout = TileLayout(self._before, replace(style, size=_SMALLEST), self.width())
+        most = max([least, *(int(line.bottom) for line in islice(layout.lines(), _MOST_LINES))])
+        self.strip.setMinimumHeight(least)
+        self.setMaximumHeight(self.edit.sizeHint().height() + 2 + most)
+
     def _take(self, view: View) -> None:
         self._view, made = view, view.scene.merge[-1] if view.scene.merge else None
         self._before = tiled(view.sentence_before, typed=view.text)
         self._after = tiled(view.sentence, made, view.text)
-        # The height follows the text and not its cut, so that nothing moves from step to step.
         tokens = view.sentence
-        above = not view.text.isascii() or any(token.spelling == "<unk>" for token in tokens)
-        style = TileStyle(_SIZE, view.under, steady=above, han=view.han)
-        under = len(style.under) * style.under_height
-        self.strip.setFixedHeight(above * style.above_height + style.tile_height + under + 11)
-        self.strip.set_style(style)
+        # Room above follows the text and not its cut, so that it stays from step to step.
+        above = not view.text.isascii() or any(token.spelling == UNKNOWN for token in tokens)
+        self.strip.set_style(TileStyle(_SIZE, view.under, steady=above, han=view.han))
+        self._ask_for_room()
         self.strip.setAccessibleDescription(" ".join(map(view.show, tokens)))

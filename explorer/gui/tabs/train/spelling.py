@@ -14,7 +14,7 @@ from explorer.display.tiles import TiledText, TileToken
 from explorer.display.tokens import Look
 from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import well_formed
-from explorer.gui.widgets.tiled_text.layout import MARGIN, Line, TileLayout
+from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.training.scene import Token
@@ -31,11 +31,15 @@ def label(token: Token, form: Form = Form.TEXT) -> str:
         parts = _STRAY_BYTES.split(token.data[: 8 * _LONGEST].decode(errors="surrogateescape"))
         parts[::2] = map(visible, parts[::2])
         parts[1::2] = (hex_form(part.encode(errors="surrogateescape")) for part in parts[1::2])
-        text = shortened(" ".join(filter(None, parts)), _LONGEST)
     else:
-        text = token_label(token.data, token.spelling, form, _LONGEST)
+        parts = [token_label(token.data, token.spelling, form, _LONGEST)]
+    return shortened(" ".join(map(_isolated, filter(None, parts))), _LONGEST)
+
+
+def _isolated(text: str) -> str:
+    """Or "a + b → ab" would be drawn in another order."""
     if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in text):
-        return f"\u200e\u2066{text}\u2069"  # or "a + b → ab" would be drawn in another order
+        return f"\u200e\u2068{shortened(text, _LONGEST - 3)}\u2069"
     return text
 
 
@@ -56,15 +60,8 @@ def tiled(tokens: Iterable[Token], lit: Token | None = None, typed: str = "") ->
     return TiledText(bytes(data), tiles)
 
 
-class OneLine(TileLayout):
-    """Lays tokens out side by side, however many they are and even across a line end."""
-
-    def __init__(self, text: TiledText, style: TileStyle) -> None:
-        super().__init__(text, style, _UNLIMITED)
-
-    def line(self, first: int = 0, stop: int | None = None) -> Line:
-        groups = self._groups(first, len(self.text.tokens) if stop is None else stop)
-        return self._line(list(groups), first, MARGIN)
+def unwrapped(text: TiledText, style: TileStyle) -> TileLayout:
+    return TileLayout(text, style, _UNLIMITED)
 
 
 def extent(line: Line) -> QRectF:
@@ -77,7 +74,7 @@ class LoneTile:
     """One token with nothing above or under it, to stand among other things."""
 
     def __init__(self, token: Token, style: TileStyle, lit: bool = False) -> None:
-        line = OneLine(tiled([token], token if lit else None), style).line()
+        line = unwrapped(tiled([token], token if lit else None), style).one_line()
         self._line, self._style, self._box = replace(line, brackets=[]), style, extent(line)
         self.width = self._box.width()
 

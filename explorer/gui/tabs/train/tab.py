@@ -20,7 +20,7 @@ from explorer.display.labels import FORM_NAMES, Form
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
 from explorer.gui.tabs.export_button import ExportButton
-from explorer.gui.tabs.tab import Restore, Slide, Tab
+from explorer.gui.tabs.tab import Playback, Restore, Slide, Tab
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
 from explorer.gui.tabs.train.curve import Curve
@@ -110,8 +110,17 @@ class TrainTab(Tab):
         def arrange() -> None:
             self._columns.setSizes([0, 69_000, 31_000])
 
-        room = QSize(900, 380 if view else 470)
-        return Slide(room, [self.step_card, self.bars], hidden, self.sentence.edit, step, arrange)
+        session, player = self.session, self.player
+        playback = Playback(
+            lambda: session.step,
+            lambda: session.steps,
+            session.seek,
+            lambda: player.playing,
+            player.play_or_pause,
+        )
+        room = QSize(960, 380) if view else QSize(900, 460)
+        kept: list[QWidget] = [self.step_card, self.bars]
+        return Slide(room, kept, hidden, self.sentence.edit, step, arrange, playback=playback)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
         self._play_when_started = False
@@ -174,7 +183,7 @@ class TrainTab(Tab):
         card.header.addWidget(self.tiles)
         self.sentence = Sentence()
         self.sentence.edit.textChanged.connect(self.session.set_sentence)
-        card.body.addWidget(self.sentence)
+        card.body.addWidget(self.sentence, 1000)
         return card
 
     def _build_timeline(self) -> Card:

@@ -71,6 +71,11 @@ class TileLayout:
         if groups:
             yield self._line(groups, first, top)
 
+    def one_line(self, first: int = 0, stop: int | None = None) -> Line:
+        """The tokens first:stop side by side, even across a line end."""
+        groups = self._groups(first, len(self.text.tokens) if stop is None else stop)
+        return self._line(list(groups), first, MARGIN)
+
     def lines_before(self, token: int) -> list[Line]:
         """Some lines that end just before a token."""
         if token <= 0:
