@@ -26,7 +26,8 @@ from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
 from explorer.translation import _
 
-TOKENS, BYTE_MAP, PIPELINE = "tokens", "byte-map", "pipeline"
+TOKENS, BYTE_MAP, PIPELINE, DIFF = "tokens", "byte-map", "pipeline", "diff"
+_WIDE = (DIFF,)  # these take the room of the selected token's card
 
 
 class VocabularyTab(Tab):
@@ -107,5 +108,6 @@ class VocabularyTab(Tab):
         self.browser.box.selectAll()
 
     def _turned(self, key: str) -> None:
+        self.details.setVisible(key not in _WIDE)
         if key == BYTE_MAP:
             self.byte_map.select(self.byte_map.grid.byte)
