@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from explorer.display.characters import characters_in, code_point
-from explorer.display.labels import Form, token_label
+from explorer.display.labels import Form, tile_label, token_label
 from explorer.display.text import counted, shortened, visible
 from explorer.engine.bytemap import to_g_form
 from explorer.engine.document import Document
@@ -47,7 +47,7 @@ class Token:
 
     @property
     def text(self) -> str:
-        return token_label(self.bytes, self.spelling)
+        return tile_label(self.bytes, 0)[0]
 
     @property
     def hex(self) -> str:

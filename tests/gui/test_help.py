@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.gui.shell.help import show_shortcuts
+from explorer.gui.shell.help import show_glossary, show_key_to_marks, show_shortcuts
 from explorer.gui.tabs.tab_set import TABS
+from explorer.gui.widgets.legend import Sample
 
 CONTROLS = (
     QAbstractButton
@@ -34,6 +35,18 @@ def test_help_lists_the_menus_shortcuts_and_the_views(window):
     texts = {label.text() for label in dialog.findChildren(QLabel)}
     dialog.close()
     assert {"Next token", "Alt+Right", "Play or pause", "Space"} <= texts
+
+
+def test_the_key_draws_every_mark_and_it_and_the_glossary_fit_a_small_screen(window):
+    show_key_to_marks(window)
+    show_glossary(window)
+    key, glossary = window.findChildren(QDialog)
+    samples = [bytes(each.grab().toImage().constBits()) for each in key.findChildren(Sample)]
+    assert len(set(samples)) == len(samples) > 15
+    assert "Ġ form" in {label.text() for label in glossary.findChildren(QLabel)}
+    for dialog in (key, glossary):
+        assert dialog.width() <= 1280 and dialog.height() <= 680
+        dialog.close()
 
 
 def test_a_missing_font_is_explained(window, qtbot):

@@ -8,7 +8,7 @@ import regex
 from explorer.analysis.vocabulary.reach import unreachable
 from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
 from explorer.analysis.vocabulary.strings import BLOCK, Strings, as_text, folded
-from explorer.display.labels import label_of
+from explorer.display.labels import tile_label
 from explorer.engine.arrays import Ints, Mask, lengths
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
@@ -81,7 +81,7 @@ class Index:
         model, text = self.tokenizer.model, self.texts[token_id]
         spelling = self.tokenizer.vocabulary.spelling(token_id)
         prefix, suffix = model.continuing_subword_prefix, model.end_of_word_suffix
-        label = label_of(self.tokenizer, token_id)
+        label = tile_label(self.tokenizer.vocabulary.bytes_of(token_id), 0)[0]
         if spelling == text:
             return label
         return prefix * spelling.startswith(prefix) + label + suffix * spelling.endswith(suffix)

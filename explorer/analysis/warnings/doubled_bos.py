@@ -6,17 +6,17 @@ import numpy as np
 
 from explorer.analysis.warnings.finding import Finding
 from explorer.engine.document import Document
-from explorer.engine.tokenizer import Tokenizer
 from explorer.translation import _
 
 
 def doubled_bos(document: Document) -> Iterator[Finding]:
     """The fix removes the second one."""
     tokenizer, encoding = document.tokenizer, document.encoding
-    if (bos := _role(tokenizer, "bos_token", tokenizer.prefix_ids)) is None:
+    bos = tokenizer.prefix_ids[0] if tokenizer.prefix_ids else tokenizer.role_ids.get("bos")
+    if bos is None:
         return
     is_bos = encoding.id_array == bos
-    if bos == _role(tokenizer, "eos_token", tokenizer.suffix_ids):
+    if bos == tokenizer.role_ids.get("eos"):
         is_bos = is_bos[:2]  # Further on, the pair may be one text's end and the next one's start.
     for index in (np.flatnonzero(is_bos[:-1] & is_bos[1:]) + 1).tolist():
         start, end = int(encoding.starts[index]), int(encoding.ends[index])
@@ -27,7 +27,3 @@ def doubled_bos(document: Document) -> Iterator[Finding]:
         if typed := document.data[start:end].decode():
             detail = detail.format(token=tokenizer.vocabulary.spelling(bos))
             yield Finding(_("Doubled BOS"), detail, start, typed, "")
-
-
-def _role(tokenizer: Tokenizer, name: str, added: tuple[int, ...]) -> int | None:
-    return added[0] if added else tokenizer.vocabulary.id_of(tokenizer.chat.variables.get(name, ""))

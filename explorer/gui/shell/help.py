@@ -18,6 +18,7 @@ from explorer import __version__
 from explorer.gui.shell.glossary import TERMS
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
+from explorer.gui.widgets.legend import Sample
 from explorer.translation import _
 
 Keys = list[tuple[str, str]]  # what it does, and the keys
@@ -67,6 +68,13 @@ def show_shortcuts(window: QMainWindow) -> None:
         card.body.addStretch()
         column.addWidget(card)
     _show(window, "Keyboard shortcuts", row)
+
+
+def show_key_to_marks(window: QMainWindow) -> None:
+    from explorer.gui.shell.key_to_marks import marks
+
+    entries = [(Sample(paint, 64, 32), meaning) for paint, meaning in marks()]
+    _show(window, _("Key to the marks"), _two_columns(entries))
 
 
 def show_glossary(window: QMainWindow) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from explorer.gui.settings import StoredSettings
 from explorer.gui.shell.autosave import Autosave
-from explorer.gui.shell.help import show_about, show_glossary, show_shortcuts
+from explorer.gui.shell.help import show_about, show_glossary, show_key_to_marks, show_shortcuts
 from explorer.gui.shell.opener import Opener
 from explorer.gui.shell.stored_texts import add_stored_texts
 from explorer.gui.state import EXPLORE, State
@@ -71,7 +71,12 @@ def add_menus(
     help_menu.addAction(
         action(help_menu, "&Keyboard shortcuts", partial(show_shortcuts, window), "F1")
     )
-    help_menu.addAction(action(help_menu, _("&Glossary"), partial(show_glossary, window)))
+    help_menu.addAction(
+        action(help_menu, _("Key to the &marks"), partial(show_key_to_marks, window))
+    )
+    help_menu.addAction(
+        action(help_menu, _("&Glossary"), partial(show_glossary, show_key_to_marks, window))
+    )
     help_menu.addAction(action(help_menu, "&About", partial(show_about, window)))
 
 

@@ -39,7 +39,7 @@ _SIZES = {
     (BANDS, True): [12000, 1000, 7000],
     (BANDS, False): [6000, 0, 10000],
     (TILES, True): [15000, 0, 4500],
-    (TILES, False): [10000, 0, 9000],
+    (TILES, False): [8500, 0, 10000],
 }
 
 
@@ -210,6 +210,7 @@ class ExploreTab(Tab):
                 self._sizes[self._arrangement] = self.column.sizes()
             self._arrangement = wanted
             self._bytes.setVisible(wanted == (BANDS, True))
+            self.text.set_compact(self.panels.current != TOKENS)
             self.column.setSizes(self._sizes[wanted])
         self.panels.header.removeWidget(self._panel_export)  # to stand after a new panel's tools
         self.panels.header.addWidget(self._panel_export)

@@ -1,5 +1,6 @@
 """The editor with its switches, its totals and the vocabulary's notes."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from explorer.gui.state import State
@@ -22,6 +23,7 @@ class TextCard(Card):
     def __init__(self, state: State, session: Session) -> None:
         super().__init__("Text")
         self._state, self._session = state, session
+        self._most_lines = 2  # of the editor, above tiles
         self.editor = Editor(session)
         self.tiles = TilePane(state, session, self.editor)
         self.look = KeyedTabBar(_("Show tokens as"), {BANDS: _("Bands"), TILES: _("Tiles")})
@@ -63,6 +65,12 @@ class TextCard(Card):
         session.focused.connect(self._fit_editor)
         self._show_look()
 
+    def set_compact(self, compact: bool) -> None:
+        """Beside a tall panel, tiles have one line of the editor above them and no replay below."""
+        self._most_lines = 1 if compact else 2
+        self.tiles.offer_replay(not compact)
+        self._fit_editor()
+
     def _show_look(self) -> None:
         tiled, bar = self.look.key == TILES, self.tiles.bar
         self.tiles.setVisible(tiled)
@@ -78,11 +86,20 @@ class TextCard(Card):
         """Above tiles, the editor keeps a line or two to type in."""
         editor = self.editor
         if self.look.key == TILES:
-            lines = min(2, editor.document().lineCount())
-            editor.setFixedHeight(round(lines * 1.75 * editor.font().pixelSize()) + 19)
+            lines = min(self._most_lines, editor.document().lineCount())
+            editor.setFixedHeight(round(lines * 1.75 * editor.font().pixelSize()) + 8)
         else:
             editor.setMinimumHeight(0)
             editor.setMaximumHeight(_UNLIMITED)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_notes()
+
+    def _fit_notes(self) -> None:
+        """A splitter does not ask how high wrapped text is."""
+        self.notes.setMinimumHeight(0)
+        needed = self.notes.heightForWidth(self.body.contentsRect().width())
+        self.notes.setMinimumHeight(min(max(0, needed), 3 * self.notes.fontMetrics().lineSpacing()))
 
     def _switch(self) -> None:
         self._session.set_switches(self.parse_special.isChecked(), self.add_special.isChecked())
@@ -92,6 +109,7 @@ class TextCard(Card):
             return
         self.notes.setText(" ".join(tokenizer.notes))
         self.notes.setVisible(bool(tokenizer.notes))
+        self._fit_notes()
         before, after = (
             [tokenizer.vocabulary.spelling(each) for each in ids]
             for ids in (tokenizer.prefix_ids, tokenizer.suffix_ids)

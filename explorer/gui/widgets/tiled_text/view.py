@@ -185,7 +185,10 @@ class TileView(QAbstractScrollArea):
                     paint_outline(painter, box, width=1.2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        was_in_view = self.box_of(self.selected) is not None
         self._arrange()
+        if was_in_view and self.selected is not None:
+            self.reveal(self.selected)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if not self.verticalScrollBar().maximum():

@@ -11,12 +11,13 @@ from explorer.analysis.totals.counts import Counts
 from explorer.display.tokens import Look
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines, ShapedLine
-from explorer.gui.tabs.explore.editor.bands import boxes, paint_blanks, paint_pin
+from explorer.gui.tabs.explore.editor.bands import boxes, paint_blanks
 from explorer.gui.tabs.explore.editor.geometry import Line
 from explorer.gui.tabs.explore.marks import Mark, Tokens, gaps
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered, paint_wedge
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
+from explorer.gui.widgets.text_marks import paint_pin
 from explorer.gui.widgets.tiles import paint_outline, paint_text
 
 LANE = HEIGHT + 6

@@ -24,6 +24,7 @@ class TilePane(QWidget):
     def __init__(self, state: State, session: Session, editor: Editor) -> None:
         super().__init__()
         self._state, self._editor = state, editor
+        self._offers_replay = True
         self.view = LinkedTiles(_("Tiles"), TileStyle(), session)
         self.view.setObjectName("tiles")
         self.view.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves it in the editor
@@ -50,6 +51,12 @@ class TilePane(QWidget):
         editor.size_changed.connect(self._restyle)
         state.vocabulary_changed.connect(self._load_history)
         state.settings.keep("explore/under_tiles", self._chosen_under, self._choose_under)
+
+    def offer_replay(self, offered: bool) -> None:
+        self._offers_replay = offered
+        self.bar.setVisible(offered and self.bar.history is not None)
+        if not offered:
+            self.bar.slider.setValue(self.bar.slider.maximum())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """What is typed on the tiles goes into the text."""
@@ -85,4 +92,4 @@ class TilePane(QWidget):
     def _load_history(self) -> None:
         tokenizer = self._state.tokenizer
         self.bar.load(MergeHistory.of(tokenizer) if tokenizer else None)
-        self.bar.setVisible(self.bar.history is not None)
+        self.offer_replay(self._offers_replay)
