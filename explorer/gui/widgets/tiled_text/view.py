@@ -1,6 +1,5 @@
 """The widget that shows a tiled text."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -47,7 +46,6 @@ class TileView(QAbstractScrollArea):
         self.selected: int | None = None
         self.hovered: int | None = None
         self.covered = range(0)
-        self.describe: Callable[[int], str] = lambda number: ""  # a token's tooltip
         self._layout = TileLayout(self.text, self.tile_style, 0)
         self._fusion: tuple[TiledText, list[Line]] | None = None
         self._time, self._top, self._wheel = 0.0, 0, 0
@@ -59,6 +57,10 @@ class TileView(QAbstractScrollArea):
         self.text, self._fusion = text, None
         self._top = text.token_at(offset) if keep_place and offset else 0
         self._arrange()
+
+    def describe(self, number: int) -> str:
+        """A token's tooltip."""
+        return ""
 
     def set_style(self, style: TileStyle, fitted: bool | None = None) -> None:
         self.tile_style, self.fitted = style, self.fitted if fitted is None else fitted
@@ -174,7 +176,7 @@ class TileView(QAbstractScrollArea):
                 paint_fusion(painter, self.lines, self._fusion[1], self._layout.style, self._time)
                 return
             paint_lines(painter, self.lines, self._layout.style)
-            for cell, box, _ in (tile for line in self.lines for tile in line.tiles):
+            for cell, box, _backwards in (tile for line in self.lines for tile in line.tiles):
                 if cell.number is None:
                     continue
                 if cell.number == self.selected:

@@ -47,7 +47,6 @@ class ChatResult(QWidget):
         self._remarks_area.viewport().setAutoFillBackground(False)
         self.view = PromptView()
         self.view.picked.connect(self._explain)
-        self.view.pointed.connect(self._explain)
         self.masked = QCheckBox(_("Assistant mask"))
         self.masked.setToolTip(tooltip(_("Show the tokens that training computes its loss on.")))
         self.masked.toggled.connect(self._draw)
@@ -118,11 +117,9 @@ class ChatResult(QWidget):
             )
         part = int(mask.tokens.sum()) if masked else from_template
         self.summary.setText(summary.format(total=total, part=part))
-        self._explain(None)
+        self._explain()
 
-    def _explain(self, number: int | None) -> None:
-        """The tooltip names the token under the pointer, and the legend the selected one."""
-        self.view.setToolTip(tooltip(self.view.describe(number)))
+    def _explain(self) -> None:
         parts = self._legend(), self.view.describe(self.view.selected)
         self.legend.setText("   ".join(filter(None, parts)))
 

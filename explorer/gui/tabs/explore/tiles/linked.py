@@ -17,7 +17,6 @@ class LinkedTiles(TileView):
         self._session = session
         self._tokens: Tokens | None = None
         self._other: TiledText | None = None
-        self.describe = self._describe
         self.picked.connect(self._pick)
         self.pointed.connect(self._point)
         session.focused.connect(self._follow)
@@ -78,5 +77,5 @@ class LinkedTiles(TileView):
     def _point(self, number: int | None) -> None:
         self._session.hover(self._theirs(number))
 
-    def _describe(self, number: int) -> str:
+    def describe(self, number: int) -> str:
         return "" if self._other or not self._tokens else self._tokens.describe(number)
