@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.gui.shell.help import show_glossary, show_key_to_marks, show_shortcuts
+from explorer.gui.shell.help import show_shortcuts
 from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.widgets.legend import Sample
 
@@ -38,8 +38,9 @@ def test_help_lists_the_menus_shortcuts_and_the_views(window):
 
 
 def test_the_key_draws_every_mark_and_it_and_the_glossary_fit_a_small_screen(window):
-    show_key_to_marks(window)
-    show_glossary(window)
+    for entry in window.menuBar().actions()[-1].menu().actions():
+        if "marks" in entry.text() or "Glossary" in entry.text():
+            entry.trigger()
     key, glossary = window.findChildren(QDialog)
     samples = [bytes(each.grab().toImage().constBits()) for each in key.findChildren(Sample)]
     assert len(set(samples)) == len(samples) > 15

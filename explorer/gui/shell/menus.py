@@ -74,9 +74,7 @@ def add_menus(
     help_menu.addAction(
         action(help_menu, _("Key to the &marks"), partial(show_key_to_marks, window))
     )
-    help_menu.addAction(
-        action(help_menu, _("&Glossary"), partial(show_glossary, show_key_to_marks, window))
-    )
+    help_menu.addAction(action(help_menu, _("&Glossary"), partial(show_glossary, window)))
     help_menu.addAction(action(help_menu, "&About", partial(show_about, window)))
 
 

@@ -85,7 +85,8 @@ class TileView(QAbstractScrollArea):
             return
         lines = self._layout.lines_before(number + 1)
         first = own = lines[-1].tokens.start
-        room = self.viewport().height() - MARGIN if number > self._top else 0  # then it comes last
+        below = number > self._top  # then it comes last
+        room: float = self.viewport().height() - MARGIN if below else 0
         while lines and (room := room - (lines[-1].bottom - lines[-1].top)) >= 0:
             first = lines.pop().tokens.start
             lines = lines or self._layout.lines_before(first)
