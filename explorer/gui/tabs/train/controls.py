@@ -28,13 +28,13 @@ class Controls(Card):
         super().__init__("Corpus and settings")
         self._state, self._session = state, session
         self.form = Form(state)
-        self.go = button("Train", self._train_or_cancel, "primary")
+        self.go = button(_("Train"), self._train_or_cancel, "primary")
         self.progress = QProgressBar(textVisible=False)
         self.progress.hide()
         self.status = Label(role="caption", wrap=True)
-        self.use = button("Explore the result", lambda: self.explore(session.steps))
-        self.use_step = button("Explore at this merge", lambda: self.explore(session.step))
-        self.save = button("Save vocabulary…", self._ask_where)
+        self.use = button(_("Explore the result"), lambda: self.explore(session.steps))
+        self.use_step = button(_("Explore at this merge"), lambda: self.explore(session.step))
+        self.save = button(_("Save vocabulary…"), self._ask_where)
         self.body.addWidget(self.form, 1)
         self.body.addWidget(rule())
         for widget in (self.status, self.progress, self.go, self.use, self.use_step, self.save):
@@ -69,7 +69,7 @@ class Controls(Card):
         """The file's name chooses the format."""
 
         def saved(paths: list[Path]) -> None:
-            self._state.show_message(f"Saved {' and '.join(map(str, paths))}.")
+            self._state.show_message(_("Saved {files}.").format(files=", ".join(map(str, paths))))
 
         if run := self._session.run:
             Job(self._state.worker).start(
@@ -81,7 +81,7 @@ class Controls(Card):
     def _ask_where(self) -> None:
         run = self._session.run
         types = file_types(byte_level=bool(run and run.settings.trainer.byte_level))
-        dialog = QFileDialog(self, "Save the vocabulary", "", ";;".join(types))
+        dialog = QFileDialog(self, _("Save the vocabulary"), "", ";;".join(types))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile("tokenizer.json")
 

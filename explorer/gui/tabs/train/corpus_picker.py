@@ -14,7 +14,7 @@ from explorer.gui.settings import PRIVATE
 from explorer.gui.state import State
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.worker import Job
-from explorer.translation import N_, _
+from explorer.translation import N_, _, ngettext
 
 TYPED, FILES, FOLDER, COUNTS = "typed", "files", "folder", "counts"
 _OTHER_SOURCES = {
@@ -46,7 +46,7 @@ class CorpusPicker(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._job = Job(state.worker, self)
-        self.source = narrow_combo("Corpus")
+        self.source = narrow_combo(_("Corpus"))
         for sample in samples.CORPORA:
             text = sample.text
             title = f"{sample.title} · {_size(len(text.encode()))}"
@@ -56,13 +56,15 @@ class CorpusPicker(QWidget):
             self.source.addItem(_(title), key)
         self._chosen = 0
         self._given = ""
-        self.typed = QPlainTextEdit(tabChangesFocus=True, placeholderText="Type or paste a corpus")
-        self.typed.setAccessibleName("Corpus text")
+        self.typed = QPlainTextEdit(
+            tabChangesFocus=True, placeholderText=_("Type or paste a corpus")
+        )
+        self.typed.setAccessibleName(_("Corpus text"))
         self.typed.setFixedHeight(84)
         self.typed.setProperty("role", "box")
-        self.column = narrow_combo("Column")
-        self.encoding = narrow_combo("Encoding")
-        self.encoding.addItem("Detect the encoding")
+        self.column = narrow_combo(_("Column"))
+        self.encoding = narrow_combo(_("Encoding"))
+        self.encoding.addItem(_("Detect the encoding"))
         for name in CHOICES:
             self.encoding.addItem(name, name)
         layout = QVBoxLayout(self)
@@ -102,7 +104,11 @@ class CorpusPicker(QWidget):
 
     def set_paths(self, paths: list[Path], frequencies: bool = False) -> None:
         corpus = Corpus(name_of(tuple(paths)), paths=tuple(paths), frequencies=frequencies)
-        title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
+        title = (
+            paths[0].name
+            if len(paths) == 1
+            else ngettext("{count:,} file", "{count:,} files", len(paths)).format(count=len(paths))
+        )
         if all(path.is_file() for path in paths):
             title += f" · {_size(sum(path.stat().st_size for path in paths))}"
         place = len(samples.CORPORA)
@@ -141,9 +147,9 @@ class CorpusPicker(QWidget):
             return
         self.source.setCurrentIndex(self._chosen)
         if action == FOLDER:
-            names = [QFileDialog.getExistingDirectory(self, "Train on a folder")]
+            names = [QFileDialog.getExistingDirectory(self, _("Train on a folder"))]
         else:
-            names = QFileDialog.getOpenFileNames(self, "Train on files")[0]
+            names = QFileDialog.getOpenFileNames(self, _("Train on files"))[0]
         if paths := [Path(name) for name in names if name]:
             self.set_paths(paths, frequencies=action == COUNTS)
 

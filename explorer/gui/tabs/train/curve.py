@@ -50,7 +50,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(background=None, enableMenu=False)
         self.setStyleSheet("background: transparent")
         self.setObjectName("timeline")
-        self.setAccessibleName("Corpus length at each step. The arrow keys move along it.")
+        self.setAccessibleName(_("Corpus length at each step. The arrow keys move along it."))
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setMinimumHeight(70)
         self.setAntialiasing(True)
@@ -187,6 +187,8 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             length=length
         )
         place = QRectF(point.x() + 8, area.bottom() - 16, metrics.horizontalAdvance(text) + 2, 14)
+        if point.y() > place.top() - 8:  # the line runs there
+            place.moveTop(area.top())
         if place.right() > area.right():
             place.moveRight(point.x() - 8)
         paint_text(painter, place, text, colors.warning, left)

@@ -17,6 +17,7 @@ from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_text
 from explorer.training.scene import Row
+from explorer.translation import _
 
 _SIZES = (40, 34, 30, 26, 23, 20, 18, 16, 15, 14, 13)  # of a tile's text, in pixels
 _USUAL_SIZE = 18  # unless the rows are the whole corpus: others change, and their size must not
@@ -49,7 +50,7 @@ class ExampleWords(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("stage")
-        self.setAccessibleName("The words at this step")
+        self.setAccessibleName(_("The words at this step"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.view: View | None = None
         self.time = 1.0
@@ -180,7 +181,8 @@ def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
     cuts = [n for n in range(low, high + 1) if between_characters(n)]
     later = [n for n in cuts if n > change] or [high]
     starts = [n for n in cuts if n <= change and fits(n, later[0])]
-    first = 0 if 0 in starts else (starts[-3:] or [change])[0]
+    roomy = [n for n in starts if not n or fits(n, later[:3][-1])]  # with some of what follows
+    first = (roomy or starts[-1:] or [change])[0]
     stop = max((n for n in later if fits(first, n)), default=change + 1)
     shown = replace(
         row, cut_before=row.cut_before or first > 0, cut_after=row.cut_after or stop < len(tiles)

@@ -57,7 +57,7 @@ def exports(
         dialog.accepted.connect(ask)
         dialog.open()
 
-    more = {"Save steps as an animated &GIF…": save_gif}
+    more = {_("Save steps as an animated &GIF…"): save_gif}
     return [
         Exportable("Training step", step_card, lambda: StepPicture(_HEIGHT).picture(shown()), more),
         Exportable("Bar chart", bars, pairs),
@@ -68,7 +68,7 @@ def exports(
 class RangeDialog(QDialog):
     def __init__(self, parent: QWidget, view: View) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Animated GIF")
+        self.setWindowTitle(_("Animated GIF"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._total = view.run.steps
         self.first = QSpinBox(minimum=1, maximum=self._total, value=view.scene.step)

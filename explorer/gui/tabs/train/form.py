@@ -66,35 +66,47 @@ class Form(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._state = state
         self.corpus = CorpusPicker(state)
-        self.model = _combo("Model", {key: _(each.title) for key, each in TRAINERS.items()})
-        self.split = _combo("Split", {"": "", **SPLITS, _CUSTOM: "Custom pattern"})
+        self.model = _combo(_("Model"), {key: _(each.title) for key, each in TRAINERS.items()})
+        self.split = _combo(_("Split"), {"": "", **SPLITS, _CUSTOM: _("Custom pattern")})
         self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
-        self.pattern.setAccessibleName("Split pattern")
-        self.vocab_size = _spin("Vocabulary size", _USUAL_SIZE, LARGEST_VOCABULARY)
-        self.min_frequency = _spin("Minimum frequency", 2, 2**31 - 1)
-        self.start = _combo("Start from", {"": "256 bytes", "extend": ""})
-        self.more = button("More settings", self._scroll_to_more, "quiet")
+        self.pattern.setAccessibleName(_("Split pattern"))
+        self.vocab_size = _spin(_("Vocabulary size"), _USUAL_SIZE, LARGEST_VOCABULARY)
+        self.min_frequency = _spin(_("Minimum frequency"), 2, 2**31 - 1)
+        self.start = _combo(_("Start from"), {"": _("256 bytes"), "extend": ""})
+        self.more = button(_("More settings"), self._scroll_to_more, "quiet")
         self.more.setCheckable(True)
-        self.tie_break = _combo("Tie rule", TIE_BREAKS)
+        self.tie_break = _combo(_("Tie rule"), TIE_BREAKS)
         self.special = QLineEdit(placeholderText="<s> </s>")
-        self.special.setAccessibleName("Special tokens")
-        self.end_of_word = QCheckBox(f"Mark word ends with {END_OF_WORD}")
+        self.special.setAccessibleName(_("Special tokens"))
+        self.end_of_word = QCheckBox(_("Mark word ends with {mark}").format(mark=END_OF_WORD))
         self._base_size = 0
         self._brought: Settings | None = None
 
-        self._split = _field("Split", self.split, self.pattern, help="No token crosses a split.")
-        self._start = _field("Start from", self.start, help=_ABOUT_EXTENDING)
-        self._tie = _field("Tie rule", self.tie_break, help="Which of equally frequent pairs wins.")
-        self._special = _field("Special tokens", self.special, help="Separate them with spaces.")
+        self._split = _field(
+            _("Split"), self.split, self.pattern, help=_("No token crosses a split.")
+        )
+        self._start = _field(_("Start from"), self.start, help=_ABOUT_EXTENDING)
+        self._tie = _field(
+            _("Tie rule"), self.tie_break, help=_("Which of equally frequent pairs wins.")
+        )
+        self._special = _field(
+            _("Special tokens"), self.special, help=_("Separate them with spaces.")
+        )
         sizes = QHBoxLayout()
-        sizes.addWidget(_field("Vocabulary size", self.vocab_size, help="Counts every token."), 1)
-        sizes.addWidget(_field("Min. frequency", self.min_frequency), 1)
+        sizes.addWidget(
+            _field(_("Vocabulary size"), self.vocab_size, help=_("Counts every token.")), 1
+        )
+        sizes.addWidget(_field(_("Min. frequency"), self.min_frequency), 1)
         fields = QWidget()
         self.setWidget(fields)
         column = QVBoxLayout(fields)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(8)
-        for widget in (_field("Corpus", self.corpus), _field("Model", self.model), self._split):
+        for widget in (
+            _field(_("Corpus"), self.corpus),
+            _field(_("Model"), self.model),
+            self._split,
+        ):
             column.addWidget(widget)
         column.addLayout(sizes)
         for widget in (self._start, self.more, self._tie, self._special, self.end_of_word):
@@ -215,7 +227,7 @@ class Form(QScrollArea):
         self.split.setItemText(0, _("{split} (usual)").format(split=usual))
         self.pattern.setVisible(self.split.currentData() == _CUSTOM)
         more = self.more.isChecked()
-        self.more.setText("Fewer settings" if more else "More settings")
+        self.more.setText(_("Fewer settings") if more else _("More settings"))
         self._split.setVisible("split" in trainer.options)
         self._start.setVisible("base" in trainer.options)
         self._tie.setVisible(more and "tie_break" in trainer.options)

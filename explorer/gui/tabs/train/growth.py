@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.gui.tabs.train.moments import Moment, Phase
-from explorer.gui.tabs.train.spelling import LoneTile
+from explorer.gui.tabs.train.spelling import LoneTile, lone_tile
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiled_text.style import TileStyle
@@ -25,7 +25,7 @@ class _Tokens(QWidget):
         if not (moment := self.moment) or not (growth := moment.view.scene.growth):
             return
         style = TileStyle(_SIZE, han=moment.view.han)
-        letters = [LoneTile(token, style) for token in growth.letters]
+        letters = [lone_tile(token, style) for token in growth.letters]
         if sum(tile.width + _GAP for tile in letters) > 0.6 * self.width():
             letters = []
         middle, x = self.height() / 2, 0.0
@@ -39,7 +39,7 @@ class _Tokens(QWidget):
                 x += tile.width + _GAP
             newest, room = list[LoneTile](), self.width() - x - _DOTS
             for token in reversed(growth.newest):
-                tile = LoneTile(token, style, lit=not newest)
+                tile = lone_tile(token, style, lit=not newest)
                 if (room := room - tile.width - _GAP) < 0:
                     break
                 newest.insert(0, tile)

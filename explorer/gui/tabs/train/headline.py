@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.gui.tabs.train.moments import Moment, Phase
-from explorer.gui.tabs.train.spelling import LoneTile
+from explorer.gui.tabs.train.spelling import lone_tile
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiled_text.style import TileStyle
@@ -49,7 +49,7 @@ class Headline(Label):
             return
         for size in range(_SIZE, _SMALLEST - 1, -1):
             style, sign = TileStyle(size, han=moment.view.han), 1.9 * size
-            tiles = [LoneTile(t, style, lit=n == 2) for n, t in enumerate(moment.view.scene.merge)]
+            tiles = [lone_tile(t, style, lit=n == 2) for n, t in enumerate(moment.view.scene.merge)]
             if sum(tile.width for tile in tiles) + 2 * sign <= self.width():
                 break
         with QPainter(self) as painter:

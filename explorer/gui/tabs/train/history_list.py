@@ -47,7 +47,7 @@ class HistoryList(Card):
         super().__init__(_("Merges"))
         self._session = session
         self.model = _Model()
-        self.table = Table(self.model, "Merges")
+        self.table = Table(self.model, _("Merges"))
         self.table.horizontalHeader().hide()
         self.table.setAutoScroll(False)
         self.choice = QComboBox()

@@ -18,7 +18,7 @@ from explorer.gui.widgets.tiled_text.view import TileView
 from explorer.training.settings import UNKNOWN
 from explorer.translation import _, ngettext
 
-_SIZE, _SMALLEST, _MOST_LINES = 16, 13, 3
+_SIZE, _SMALLEST, _MOST_LINES = 16, 13, 4
 
 
 class Sentence(QWidget):
@@ -57,7 +57,8 @@ class Sentence(QWidget):
             count.setText(
                 ngettext("{count:,} token", "{count:,} tokens", tokens).format(count=tokens)
             )
-        if moment.phase in (Phase.WINNER, Phase.FUSE) and text.tokens:
+        fusing = moment.phase in (Phase.WINNER, Phase.FUSE)
+        if fusing and len(self._after.tokens) < len(text.tokens):
             self.strip.show_fusion(self._after, moment.fusion)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -83,3 +84,6 @@ class LoneTile:
         painter.translate(left - self._box.left(), middle - self._box.center().y())
         paint_lines(painter, [self._line], self._style)
         painter.restore()
+
+
+lone_tile = lru_cache(maxsize=256)(LoneTile)

@@ -191,7 +191,9 @@ class TrainTab(Tab):
         self.curve, self.player = Curve(self.session), Player(self.session)
         self.compression = Label(role="caption")
         self.compression.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.forget = button("Clear runs", self._forget, "quiet", "Take earlier runs off the plot")
+        self.forget = button(
+            _("Clear runs"), self._forget, "quiet", _("Take earlier runs off the plot")
+        )
         card.header.insertWidget(1, self.compression, 100)
         card.header.addWidget(self.forget)
         card.body.addWidget(self.curve, 1)
