@@ -1,4 +1,4 @@
-"""Marks what is said to the user, so that it can be translated.
+"""What is said to the user, in the window's language. Commands and scripts stay in English.
 
 Give each function a whole sentence with named placeholders, and fill them in afterwards:
 
@@ -9,18 +9,99 @@ Give each function a whole sentence with named placeholders, and fill them in af
 """
 
 import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from string import Formatter
+from typing import Any
 
-_catalogue = gettext.NullTranslations()
+ENGLISH = "en"
+DOMAIN = "explorer"
+
+_chosen = ENGLISH
+_untranslated = ContextVar("untranslated", default=False)
+
+
+def locale_folder() -> Path:
+    return Path(str(files("explorer.resources") / "locale"))
+
+
+def languages() -> list[str]:
+    """English and each language that has a catalogue, as Babel's identifiers."""
+    return [ENGLISH, *sorted(path.parts[-3] for path in locale_folder().glob("*/*/*.mo"))]
+
+
+def use_language(language: str) -> None:
+    global _chosen
+    _chosen = language
+
+
+def current_language() -> str:
+    return ENGLISH if _untranslated.get() else _chosen
+
+
+@contextmanager
+def untranslated() -> Iterator[None]:
+    """For making exported data and stored files, which do not change with the language."""
+    token = _untranslated.set(True)
+    try:
+        yield
+    finally:
+        _untranslated.reset(token)
 
 
 def _(message: str) -> str:
-    return _catalogue.gettext(message)
+    if (language := current_language()) == ENGLISH or not message:
+        return message
+    return _Translated(_catalogue(language).gettext(message))
+
+
+def pgettext(context: str, message: str) -> str:
+    """For a short message that has several meanings, such as a noun and a verb."""
+    if (language := current_language()) == ENGLISH:
+        return message
+    return _Translated(_catalogue(language).pgettext(context, message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue.ngettext(singular, plural, count)
+    if (language := current_language()) == ENGLISH:
+        return singular if count == 1 else plural
+    return _Translated(_catalogue(language).ngettext(singular, plural, int(count)))
 
 
 def N_(message: str) -> str:
     """Marks a message in a constant. Pass it through `_` where it is shown."""
     return message
+
+
+def number(value: float, spec: str = ",") -> str:
+    """A number that stands alone, with the language's separators. Messages do this themselves."""
+    text, language = format(value, spec), current_language()
+    return text if language == ENGLISH else text.translate(_separators(language))
+
+
+class _NumberFormatter(Formatter):
+    def format_field(self, value: Any, spec: str) -> str:
+        return number(value, spec) if isinstance(value, int | float) else format(value, spec)
+
+
+class _Translated(str):
+    """A message whose `format` writes numbers as its language does."""
+
+    def format(self, *values: object, **named: object) -> str:
+        return _NumberFormatter().vformat(self, values, named)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, locale_folder(), [language])
+
+
+@cache
+def _separators(language: str) -> dict[int, str]:
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    return {ord(","): get_group_symbol(language), ord("."): get_decimal_symbol(language)}

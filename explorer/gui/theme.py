@@ -68,6 +68,7 @@ class Theme(QObject):
         self.mode: Mode = "system"
         self.reduced_motion = False
         self.han_forms = AUTOMATIC
+        self.han_family = ""  # for the window's own words
         self._installed = False
 
     def install(self) -> None:
@@ -80,6 +81,11 @@ class Theme(QObject):
             QApplication.setFont(ui_font())
             QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
             self._apply()
+
+    def set_han_family(self, family: str) -> None:
+        if family != self.han_family:
+            self.han_family = family
+            QApplication.setFont(ui_font())
 
     def set_mode(self, mode: Mode) -> None:
         if mode != self.mode:
@@ -145,6 +151,8 @@ def _mono_family() -> str:
 def _font(font: QFont, pixels: int, bold: bool) -> QFont:
     font.setPixelSize(pixels)
     font.setBold(bold)
+    if theme.han_family:
+        font.setFamilies([font.family(), theme.han_family])
     return font
 
 

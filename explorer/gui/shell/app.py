@@ -2,14 +2,17 @@
 
 import signal
 import sys
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.shell.crash import CrashReporter
+from explorer.gui.shell.language import install_language, wanted_language
 from explorer.gui.shell.window import MainWindow
 from explorer.vocabularies.sources import STARTER
 
@@ -25,33 +28,54 @@ def run(
     QApplication.setWindowIcon(
         QIcon(str(files("explorer.resources") / "icons/tokenizer-explorer.svg"))
     )
-    window = MainWindow()
-    crashes = CrashReporter(window)
-    start(window, file, vocabulary, text)
-    window.show()
-    handlers = {each: signal.signal(each, lambda *_: window.close()) for each in _ENDING_SIGNALS}
-    try:
-        return application.exec()
-    finally:
-        window.autosave.finish()
-        window.autosave.release()
-        window.state.worker.shut_down()
-        crashes.remove()
-        for each, handler in handlers.items():
-            signal.signal(each, handler)
+    settings: Mapping[str, Any] = {}
+    while True:  # once more for each change of language
+        install_language(wanted_language())
+        window = MainWindow()
+        crashes = CrashReporter(window)
+        start(window, file, vocabulary, text, settings)
+        try:
+            status = _show(window)
+        finally:
+            crashes.remove()
+        if not window.reopens:
+            return status
+        settings = window.state.settings.snapshot()
+        file, vocabulary, text = None, None, window.editor.toPlainText()
+        window.deleteLater()
 
 
 def start(
-    window: MainWindow, file: Path | None, vocabulary: str | Tokenizer | None, text: str | None
+    window: MainWindow,
+    file: Path | None,
+    vocabulary: str | Tokenizer | None,
+    text: str | None,
+    settings: Mapping[str, Any] | None = None,
 ) -> None:
+    """Restores the workspace. Whatever is given goes before what is stored."""
     is_first = not window.autosave.workspace.folder.exists()
     window.invitation.setVisible(is_first and file is None and text is None)
     if isinstance(vocabulary, Tokenizer):
         window.autosave.start(STARTER)
         window.state.vocabularies.use(vocabulary)
     else:
-        window.autosave.start(vocabulary)
+        window.autosave.start(vocabulary, settings)
     if file is not None:
         window.state.open_text_file(file)
+    elif text is not None and settings:
+        window.editor.setPlainText(text)  # the tab on show stays
     elif text is not None:
         window.state.open_text(text)
+
+
+def _show(window: MainWindow) -> int:
+    window.show()
+    handlers = {each: signal.signal(each, lambda *_: window.close()) for each in _ENDING_SIGNALS}
+    try:
+        return QApplication.exec()
+    finally:
+        window.autosave.finish()
+        window.autosave.release()
+        window.state.worker.shut_down()
+        for each, handler in handlers.items():
+            signal.signal(each, handler)

@@ -31,6 +31,7 @@ def add_menus(
     opener: Opener,
     autosave: Autosave,
     tours: QMenu,
+    languages: QMenu,
 ) -> None:
     explore = tabs.built[EXPLORE]
     entries = explore.menu_entries()
@@ -64,6 +65,7 @@ def add_menus(
         view.addActions(group)
     view.addSeparator()
     _add_modes(view.addMenu("&Appearance"), state.settings)
+    view.addMenu(languages)
 
     window.menuBar().addMenu(tours)
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QVBoxLayout, QWi
 from explorer.gui.chooser.button import VocabularyButton
 from explorer.gui.shell.autosave import Autosave
 from explorer.gui.shell.invitation import Invitation
+from explorer.gui.shell.language import LanguageMenu
 from explorer.gui.shell.menus import add_menus
 from explorer.gui.shell.opener import Opener
 from explorer.gui.shell.status import MessageBar, TaskBar
@@ -25,6 +26,7 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.card import GAP
 from explorer.gui.widgets.focus import move_focus
 from explorer.gui.widgets.labels import button
+from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.gui.presentation.controller import PresentationController
@@ -42,7 +44,8 @@ class MainWindow(QMainWindow):
         self.tabs = TabSet(self.state)
         self.explore = self.tabs.built[EXPLORE]
         assert self.explore.editor
-        self.autosave = Autosave(self.state, self.explore.editor)
+        self.editor = self.explore.editor
+        self.autosave = Autosave(self.state, self.editor)
         self.opener = Opener(self, self.state)
         self.messages, self.tasks = MessageBar(self.state), TaskBar(self.state)
         self.chooser = VocabularyButton(self.state)
@@ -50,8 +53,13 @@ class MainWindow(QMainWindow):
         self.tours.tour_chosen.connect(lambda path: self.presentation.open_tour(path))
         self.tours.presentation_asked.connect(lambda: self.presentation.toggle_presentation())
         self.invitation = Invitation(self.tours.open_first)
+        self.languages = LanguageMenu(self, self.state)
+        self.languages.changed.connect(self._reopen)
+        self.reopens = False  # whether a new window should follow this one
         self._lay_out()
-        add_menus(self, self.state, self.tabs, self.opener, self.autosave, self.tours)
+        add_menus(
+            self, self.state, self.tabs, self.opener, self.autosave, self.tours, self.languages
+        )
         self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(QSize(1400, 900)))
         self.state.settings.keep_widgets("window", tab=self.tabs.bar)
         self.state.settings.keep(
@@ -83,6 +91,14 @@ class MainWindow(QMainWindow):
         """Full screen belongs to presentation mode, which a restart does not bring back."""
         self.restoreGeometry(bytes.fromhex(geometry))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+
+    def _reopen(self) -> None:
+        if any(tab.busy for tab in self.tabs.built.values()):
+            self.state.show_message(
+                _("Work is under way, so the language will change at the next start.")
+            )
+        else:
+            self.reopens = self.close()
 
     def _compare(self) -> None:
         if not self.tabs.current.show_compared():

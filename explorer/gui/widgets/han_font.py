@@ -30,11 +30,12 @@ def han_forms(text: str | bytes) -> str:
 def han_font(font: QFont, forms: str) -> QFont:
     """The font, with Han characters in these forms if a font for them is installed."""
     made = QFont(font)
-    if family := _family(forms):
+    if family := han_family(forms):
         made.setFamilies([font.family(), family])
     return made
 
 
 @cache
-def _family(forms: str) -> str:
+def han_family(forms: str) -> str:
+    """An installed font family that has these forms, or else nothing."""
     return next(filter(QFontDatabase.hasFamily, _FAMILIES.get(forms, ())), "")

@@ -1,0 +1,76 @@
+"""Chooses the window's language, and offers the choice in a menu."""
+
+from functools import partial
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator, Signal
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer import translation
+from explorer.errors import ExplorerError
+from explorer.gui.state import State
+from explorer.gui.theme import theme
+from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.han_font import han_family
+from explorer.storage.language import choose_language, chosen_language
+from explorer.translation import ENGLISH, _
+
+_HAN_FORMS = {"ja": "ja", "zh_Hans": "zh-Hans", "zh_Hant": "zh-Hant", "ko": "ko"}
+_qt_translator = QTranslator()
+
+
+def wanted_language() -> str:
+    """The user's choice, or else the first of the system's languages that we have."""
+    known = translation.languages()
+    if (chosen := chosen_language()) in known:
+        return chosen
+    ours = {_written(each): each for each in known}
+    system = map(_written, QLocale.system().uiLanguages())
+    return next((ours[each] for each in system if each in ours), ENGLISH)
+
+
+def install_language(language: str) -> None:
+    """Call this before a window is built. Qt's own dialogs follow too."""
+    translation.use_language(language)
+    theme.set_han_family(han_family(_HAN_FORMS.get(language, "")))
+    QCoreApplication.removeTranslator(_qt_translator)
+    if language != ENGLISH:
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if _qt_translator.load(QLocale(language), "qtbase", "_", folder):
+            QCoreApplication.installTranslator(_qt_translator)
+
+
+class LanguageMenu(QMenu):
+    changed = Signal()  # the window must be built again
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(_("&Language"), parent)
+        self._state = state
+        self.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        from babel import Locale
+
+        self.clear()
+        group = QActionGroup(self)
+        own_names = {each: Locale.parse(each).display_name for each in translation.languages()}
+        for language, title in {"": _("As the system"), **own_names}.items():
+            choice = group.addAction(
+                action(self, title or language, partial(self._choose, language))
+            )
+            choice.setCheckable(True)
+            choice.setChecked(language == chosen_language())
+            self.addAction(choice)
+
+    def _choose(self, language: str) -> None:
+        try:
+            choose_language(language)
+        except ExplorerError as error:
+            self._state.show_error(error)
+        if wanted_language() != translation.current_language():
+            self.changed.emit()
+
+
+def _written(name: str) -> tuple[QLocale.Language, QLocale.Script]:
+    locale = QLocale(name)
+    return locale.language(), locale.script()
