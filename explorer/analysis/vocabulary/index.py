@@ -16,12 +16,15 @@ from explorer.progress import blocks, report
 from explorer.translation import N_
 
 PARTIAL, UNREACHABLE = "partial", "unreachable"
+UNUSED, RARE = "unused", "rare"  # an index has these only once a check has read data
 KIND_NAMES = {
     PARTIAL: N_("Partial UTF-8"),
     "special": N_("Special"),
     UNREACHABLE: N_("Unreachable"),
     "added": N_("Added"),
     "byte-fallback": N_("Byte fallback"),
+    UNUSED: N_("Unused in the data"),
+    RARE: N_("Rare in the data"),
 }
 STRAY_BYTE = regex.compile("[\udc80-\udcff]")
 

@@ -61,7 +61,7 @@ def search(index: Index, query: Query) -> Found:
         tier = np.select(tiers, list(range(len(tiers))), -1).astype(np.int8)
         found &= tier >= 0
     if query.kind:
-        found &= index.kinds[query.kind]
+        found &= index.kinds.get(query.kind, False)
     lengths, names = np.minimum(index.lengths, LONGEST), index.script_names
     of_script = np.array([query.script in ("", name) for name in names])[index.scripts]
     of_length = (lengths == query.length) | (not query.length)

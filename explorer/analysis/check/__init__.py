@@ -1,0 +1,1 @@
+"""Checks one vocabulary for faults, alone or on a data set."""

@@ -1,0 +1,162 @@
+"""Checks the chat template by rendering a few short conversations."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from explorer.analysis.chat.origins import Chat, render_chat, special_among
+from explorer.analysis.chat.process import TemplateStopped
+from explorer.analysis.chat.turns import turn_changes
+from explorer.analysis.chat.unused import unused_keys
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, shown
+from explorer.analysis.check.subject import Subject
+from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.vocabulary import Kind
+from explorer.errors import ExplorerError
+from explorer.translation import _, ngettext
+
+_SYSTEM = {"role": "system", "content": "Be brief."}
+_QUESTION = {"role": "user", "content": "Name a fruit."}
+_ANSWER = {"role": "assistant", "content": "Mango."}
+_TOOL = {
+    "type": "function",
+    "function": {
+        "name": "weather",
+        "description": "Gives the weather.",
+        "parameters": {
+            "type": "object",
+            "properties": {"city": {"type": "string", "description": "Its name."}},
+            "required": ["city"],
+        },
+    },
+}
+_EXTRAS = {"tools": [_TOOL], "documents": [{"title": "Fruit", "text": "It grows."}]}
+# The first are always meant as one token. Some models read the second as text: Llama 2's [INST].
+_TOKEN = re.compile(
+    r"<[|｜][^\s<>]{1,40}>|<[^\s<>]{1,40}[|｜]>|</?s>|<[be]os>|<(?:start|end)_of_\w+>"
+)
+_MARKER = re.compile(r"\[/?[A-Z_]{3,}\]")
+
+
+def chat_template(subject: Subject) -> Iterator[Finding]:
+    tokenizer = subject.tokenizer
+    if not (templates := tokenizer.chat.templates):
+        yield Finding(Status.OK, _("There is no chat template, which is normal for a base model."))
+        return
+    name = "default" if "default" in templates else next(iter(templates))
+    try:
+        yield from _findings(tokenizer, templates[name], {} if name == "default" else _EXTRAS)
+    except ExplorerError as error:
+        sentence = _("The template cannot render a question and its answer. {error}")
+        yield Finding(Status.FAILURE, sentence.format(error=" ".join(str(error).split())))
+    if others := [shown(other) for other in templates if other != name]:
+        sentence = _("These other templates were not checked: {names}.")
+        yield Finding(Status.OK, sentence.format(names=listed(others)))
+
+
+def _findings(tokenizer: Tokenizer, template: str, extras: dict[str, Any]) -> Iterator[Finding]:
+    def rendered(*messages: dict[str, Any], asks: bool = False, **more: Any) -> Chat:
+        request = {"messages": list(messages), **extras, **more}
+        return render_chat(tokenizer, template, request, asks)
+
+    def attempt(*messages: dict[str, Any], **more: Any) -> Chat | None:
+        try:
+            return rendered(*messages, **more)
+        except TemplateStopped:
+            raise
+        except ExplorerError:
+            return None
+
+    asked, chat = rendered(_QUESTION, asks=True), rendered(_QUESTION, _ANSWER)
+    if any(message["content"] not in chat.text for message in (_QUESTION, _ANSWER)):
+        sentence = _("The template leaves out the text of the user or of the assistant.")
+        yield Finding(Status.FAILURE, sentence, [chat.text] if chat.text else [])
+        return
+    yield Finding(Status.OK, _("The template renders a conversation."), [chat.text])
+    system, tools = attempt(_SYSTEM, _QUESTION), attempt(_QUESTION, tools=[_TOOL])
+    yield from _markers([each for each in (chat, asked, system) if each])
+    yield from _start(chat)
+    yield _end(chat)
+    thought = _ANSWER | {"reasoning_content": "Any will do."}
+    yield from _turns(attempt(_QUESTION, thought) or chat)
+    if system is None:
+        yield Finding(Status.OK, _("It refuses a system message, as some models' do."))
+    elif _SYSTEM["content"] not in system.text:
+        yield Finding(Status.WARNING, _("It ignores a system message."), [system.text])
+    if tools is None:
+        yield Finding(Status.OK, _("It refuses a request with tools."))
+    elif "tools" in unused_keys(tools) and "tool_use" not in tokenizer.chat.templates:
+        yield Finding(Status.OK, _("It ignores tools, which is normal for a model without them."))
+
+
+def _markers(chats: list[Chat]) -> Iterator[Finding]:
+    if cut := _cut_apart(chats, _TOKEN):
+        sentence = ngettext(
+            "The template writes {tokens}, which is not a token of this vocabulary.",
+            "The template writes {tokens}, which are not tokens of this vocabulary.",
+            len(cut),
+        ).format(tokens=listed(map(shown, cut)))
+        yield Finding(Status.FAILURE, sentence, cut[:MOST_EXAMPLES])
+    elif cut := _cut_apart(chats, _MARKER):
+        sentence = _(
+            "The template's markers are cut up like any text: {tokens}. "
+            "That is normal for models that were trained so, such as Llama 2."
+        ).format(tokens=listed(map(shown, cut)))
+        yield Finding(Status.WARNING, sentence, cut[:MOST_EXAMPLES])
+
+
+def _cut_apart(chats: list[Chat], pattern: re.Pattern[str]) -> list[str]:
+    """What the pattern finds in the prompts that no single known token covers."""
+    found = {}
+    for chat in chats:
+        encoding = chat.document.encoding
+        known = chat.document.tokenizer.vocabulary.kinds[encoding.id_array] != Kind.UNKNOWN
+        for match in pattern.finditer(chat.text):
+            start, end = (len(chat.text[:at].encode()) for at in match.span())
+            if not (known & (encoding.starts <= start) & (encoding.ends >= end)).any():
+                found[match[0]] = True
+    return list(found)
+
+
+def _start(chat: Chat) -> Iterator[Finding]:
+    tokenizer, ids = chat.document.tokenizer, chat.document.encoding.ids
+    bos = tokenizer.role_ids.get("bos", next(iter(tokenizer.prefix_ids), None))
+    if bos is None or ids[:1] != [bos]:
+        return
+    token = tokenizer.vocabulary.spelling(bos)
+    if ids[:2] == [bos, bos]:
+        sentence = _("The template writes BOS, {token}, twice.")
+        yield Finding(Status.FAILURE, sentence.format(token=shown(token)), [chat.text])
+    elif bos in tokenizer.prefix_ids:
+        sentence = _(
+            "The template writes {token}, and so does the tokenizer. That is normal, but BOS is "
+            "doubled unless the prompt is encoded with add_special_tokens=False."
+        )
+        yield Finding(Status.WARNING, sentence.format(token=shown(token)), [token + chat.text])
+
+
+def _end(chat: Chat) -> Finding:
+    tokenizer, encoding = chat.document.tokenizer, chat.document.encoding
+    answer = _ANSWER["content"].encode()
+    after = encoding[int((encoding.ends <= chat.document.data.rfind(answer) + len(answer)).sum()) :]
+    eos = tokenizer.role_ids.get("eos")
+    closing = after.id_array[special_among(tokenizer, after) | (after.id_array == eos)].tolist()
+    if not closing:
+        sentence = _("No EOS ends the assistant's turn, so training on it does not teach stopping.")
+        return Finding(Status.WARNING, sentence, [chat.text])
+    if closing[0] == eos:
+        return Finding(Status.OK, _("The assistant's turn ends in EOS."))
+    sentence = _(
+        "The assistant's turn ends in {token}, not in EOS. That is normal for models such as "
+        "Gemma, but generation must be told to stop there."
+    ).format(token=shown(tokenizer.vocabulary.spelling(closing[0])))
+    return Finding(Status.WARNING, sentence, [chat.text])
+
+
+def _turns(chat: Chat) -> Iterator[Finding]:
+    for change in turn_changes(chat)[:1]:
+        sentence = _(
+            "Adding a turn changes earlier tokens: {before} becomes {after}. That is normal for "
+            "models that drop earlier reasoning, but breaks prompt caches and multi-turn training."
+        ).format(before=shown(change.before), after=shown(change.after))
+        yield Finding(Status.WARNING, sentence, [chat.text])

@@ -1,0 +1,100 @@
+"""The table of checks, and running them all."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from explorer.analysis.check.chat_template import chat_template
+from explorer.analysis.check.coverage import unknown
+from explorer.analysis.check.cuts import digits, whitespace
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status
+from explorer.analysis.check.round_trip import round_trip
+from explorer.analysis.check.special_tokens import special_tokens
+from explorer.analysis.check.subject import Subject
+from explorer.analysis.check.usage import unreachable, unused
+from explorer.analysis.vocabulary.index import Index
+from explorer.corpus.rows import RowStream
+from explorer.engine.arrays import Mask
+from explorer.progress import report
+from explorer.translation import N_, _
+
+
+class Check(NamedTuple):
+    title: str
+    run: Callable[[Subject], Iterable[Finding]]  # gives at least one
+
+
+CHECKS = {
+    "round-trip": Check(N_("Round trip"), round_trip),
+    "unknown": Check(N_("Unknown text"), unknown),
+    "unreachable": Check(N_("Unreachable tokens"), unreachable),
+    "unused": Check(N_("Unused tokens"), unused),
+    "digits": Check(N_("Numbers"), digits),
+    "whitespace": Check(N_("Indentation"), whitespace),
+    "special-tokens": Check(N_("Special tokens"), special_tokens),
+    "chat-template": Check(N_("Chat template"), chat_template),
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    check: str  # a key of CHECKS
+    findings: Sequence[Finding]  # the worst first
+
+    @property
+    def status(self) -> Status:
+        return self.findings[0].status
+
+    @property
+    def examples(self) -> list[str]:
+        """Those of the findings that decide the status."""
+        worst = [finding.examples for finding in self.findings if finding.status is self.status]
+        in_turn = chain.from_iterable(zip_longest(*worst))
+        return list(dict.fromkeys(filter(None, in_turn)))[: max(MOST_EXAMPLES, len(worst))]
+
+    @property
+    def plain_sentences(self) -> list[str]:
+        """Without the marks that isolate right-to-left quotations, which a log would show."""
+        return [re.sub("[\u2068\u2069]", "", finding.sentence) for finding in self.findings]
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "check": self.check,
+            "status": self.status.value,
+            "message": " ".join(self.plain_sentences),
+            "examples": self.examples,
+            "ids": [id_ for finding in self.findings for id_ in finding.ids],
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    results: list[Result]
+    usage: dict[str, Mask]  # with data: more kinds for the index
+    notes: list[str]  # what was read, guessed and skipped
+
+    def count(self, status: Status) -> int:
+        return sum(result.status is status for result in self.results)
+
+    def summary(self) -> str:
+        return _("Failures: {failures}. Warnings: {warnings}. Passed: {passed}.").format(
+            failures=self.count(Status.FAILURE),
+            warnings=self.count(Status.WARNING),
+            passed=self.count(Status.OK),
+        )
+
+
+def run_checks(
+    index: Index, paths: Sequence[Path] = (), field: str | None = None, encoding: str | None = None
+) -> Report:
+    # Text files are read whole, or every token with a line end would seem unused.
+    stream = RowStream(paths, field, encoding, text_rows="files") if paths else None
+    subject, results = Subject.of(index, stream), []
+    for done, (name, check) in enumerate(CHECKS.items()):
+        report(_("Checking the vocabulary"), done, len(CHECKS))
+        findings = sorted(check.run(subject), key=lambda finding: -finding.status.severity)
+        results.append(Result(name, findings))
+    return Report(results, subject.usage, subject.notes)

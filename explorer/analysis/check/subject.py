@@ -1,0 +1,108 @@
+"""What the checks are given: a vocabulary, tried on the probes and on the user's data."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.analysis.check.trial import Trial
+from explorer.analysis.vocabulary.index import PARTIAL, RARE, UNREACHABLE, UNUSED, Index
+from explorer.corpus.rows import RowStream
+from explorer.corpus.values import contents
+from explorer.engine.arrays import Mask
+from explorer.engine.tokenizer import Tokenizer, well_formed
+from explorer.errors import ExplorerError
+from explorer.progress import blocks, report
+from explorer.translation import _
+
+RARELY = 4  # uses, at most
+PROBES = (
+    "Hello, World!",
+    "Café naïve Straße",
+    "two  spaces",
+    " leading space",
+    "trailing space ",
+    "line one\nline two",
+    "a\tb\r\nc",
+    "cafe\u0301",
+    "ﬁve ＡＢＣ ½ x²",
+    "don't , isn't . a ' b",
+    "unbelievably retokenized",
+    "f(x) = {a[0]: b_c} <= ~1 | 2^3",
+    '"#$%&*+-/;>?@\\`',
+    "the quick brown fox jumps over",
+    "THE LAZY DOG, QUICK BROWN FOX",
+    "JUMPS VERY FAR 0123456789",
+    "a lazy dog",
+    "你好，世界",
+    "こんにちは、カタカナ",
+    "안녕하세요",
+    "नमस्ते दुनिया",
+    "مرحبا بالعالم",
+    "Привет, мир",
+    "Γειά σου κόσμε",
+    "שלום עולם",
+    "สวัสดีชาวโลก",
+    "வணக்கம்",
+    "ሰላም",
+    "Tiếng Việt",
+    "🙂 👩\u200d💻",
+    "“quoted” — €5",
+    "no\u00a0break",
+    "𠮷 𓀀",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    index: Index
+    probes: Trial
+    data: Trial | None
+    notes: list[str]  # what was read, guessed and skipped
+
+    @classmethod
+    def of(cls, index: Index, stream: RowStream | None) -> "Subject":
+        probes = Trial(index.tokenizer)
+        probes.add(PROBES)
+        if stream is None:
+            return cls(index, probes, None, [])
+        data, notes = Trial(index.tokenizer), dict[str, None]()
+        data.add(_texts(stream, notes))
+        return cls(index, probes, data, [*stream.notes(), *notes])
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.index.tokenizer
+
+    @cached_property
+    def unreachable(self) -> Mask:
+        """The index's, without those that a rank file still gives for a whole pre-token."""
+        index = self.index
+        marked = index.kinds[UNREACHABLE].copy()
+        ids = np.flatnonzero(marked & ~index.kinds[PARTIAL]).tolist()
+        for block in blocks(len(ids), 2_000):
+            with suppress(ExplorerError):
+                encodings = self.tokenizer.encode_batch([index.texts[id_] for id_ in ids[block]])
+                for id_, encoding in zip(ids[block], encodings, strict=True):
+                    marked[id_] = id_ not in encoding.ids
+        return marked
+
+    @cached_property
+    def usage(self) -> dict[str, Mask]:
+        """The tokens that the data never or rarely uses, of those that plain text can give."""
+        if self.data is None:
+            return {}
+        index, uses = self.index, self.data.uses
+        usable = index.present & ~index.kinds["special"] & ~self.unreachable
+        return {UNUSED: usable & (uses == 0), RARE: usable & np.isin(uses, range(1, RARELY + 1))}
+
+
+def _texts(stream: RowStream, notes: dict[str, None]) -> Iterator[str]:
+    title = _("Checking the data")
+    for row in stream:
+        report(title, stream.done, stream.total)
+        if row.text is None:
+            notes[_("Chat messages are checked as their texts, without the template.")] = None
+        yield well_formed(row.text or "\n".join(contents(row.messages or [])))

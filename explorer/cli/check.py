@@ -1,0 +1,78 @@
+"""The `check` command: faults of one vocabulary, for a person or for CI."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.cli import console, options
+from explorer.errors import ExplorerError
+from explorer.translation import _
+
+if TYPE_CHECKING:
+    from explorer.analysis.check.run import Report
+    from explorer.engine.tokenizer import Tokenizer
+
+_FAILED = 3
+_INDENT = " " * 9
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "check",
+        help=_("look for faults in a vocabulary"),
+        description=_("Look for faults in a vocabulary. The exit status is 3 on a failure."),
+    )
+    add = parser.add_argument
+    add("data", nargs="*", type=Path, metavar="DATA", help=_("tables, text files or folders"))
+    options.add_vocabulary(parser)
+    add("--field", metavar="NAME", help=_("the column to read (default: text, or else messages)"))
+    add("--strict", action="store_true", help=_("exit with 3 on a warning too"))
+    add("--format", choices=("text", "json"), default="text", help=_("default: text"))
+    add("--encoding", metavar="E", help=_("the files' encoding (default: detected)"))
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from explorer.analysis.check.finding import Status
+    from explorer.analysis.check.run import run_checks
+    from explorer.analysis.vocabulary.index import Index
+
+    if args.field and not args.data:
+        raise ExplorerError(_("--field names a column of DATA. Give a data file too."))
+    tokenizer = options.vocabulary(args.vocab, args.pattern)
+    with console.progress_bar():
+        report = run_checks(Index.of(tokenizer), args.data, args.field, args.encoding)
+    for note in report.notes:
+        console.note(note)
+    if args.format == "json":
+        records = (json.dumps(each.record(), ensure_ascii=False) for each in report.results)
+        print(console.safe("[\n  " + ",\n  ".join(records) + "\n]", mark="\\u{:04x}"))
+    else:
+        print(console.safe("\n".join(_lines(tokenizer, report))))
+    failed = report.count(Status.FAILURE) or (args.strict and report.count(Status.WARNING))
+    return _FAILED if failed else 0
+
+
+def _lines(tokenizer: "Tokenizer", report: "Report") -> Iterator[str]:
+    from explorer.display.text import shortened, visible
+
+    yield tokenizer.name
+    for result in report.results:
+        yield f"{result.status.value:{len(_INDENT)}}{result.check}"
+        yield from (_INDENT + sentence for sentence in result.plain_sentences)
+        for text in result.examples:
+            yield f"{_INDENT}  {shortened(visible(text), 80)}  →  {_tokens(tokenizer, text)}"
+    yield report.summary()
+
+
+def _tokens(tokenizer: "Tokenizer", text: str) -> str:
+    from explorer.display.labels import label_of
+    from explorer.display.text import shortened
+
+    try:
+        ids = tokenizer.encode(text).ids
+    except ExplorerError:
+        return _("an error")
+    return shortened(" ".join(label_of(tokenizer, id_) for id_ in ids), 80) or _("no token")
