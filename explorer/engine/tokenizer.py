@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -60,6 +60,7 @@ class Tokenizer:
     role_ids: Mapping[str, int] = field(default_factory=dict)  # by role: {"bos": 1, "pad": 0}
     model_vocab_size: int | None = None  # the rows of the model's embedding, where a file says
     pair_template: Template = ()  # for two texts; only kept to be saved again
+    config: Mapping[str, Any] = field(default_factory=dict)  # likewise: model_max_length and such
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.description}, {len(self.vocabulary):,} tokens>"

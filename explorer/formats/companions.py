@@ -19,6 +19,12 @@ from explorer.formats.files import (
 from explorer.formats.tokenizer_json import added_token
 
 UNNUMBERED = -1  # the id of a token that the files name without giving it one
+# The settings that change no id, and that a saved copy should still have.
+_CARRIED = (
+    "model_max_length padding_side truncation_side clean_up_tokenization_spaces model_input_names "
+    "additional_special_tokens extra_special_tokens processor_class response_schema "
+    "response_template"
+)
 
 
 class Companions:
@@ -118,6 +124,12 @@ class Companions:
         tokens = {t.content: replace(t, id=ids[t.content]) for t in named if t.content in ids}
         tokens |= {token.content: token for token in self.listed_tokens()}
         return tuple(token for token in tokens.values() if token.content)
+
+    def carried_config(self) -> dict[str, Any]:
+        """For `Tokenizer.config`."""
+        values = {key: self.settings.get(key) for key in _CARRIED.split()}
+        values["model_type"] = self.model_config.values.get("model_type")
+        return {key: value for key, value in values.items() if value not in (None, [], {})}
 
     def chat_format(self) -> ChatFormat:
         templates: dict[str, str] = {}

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
@@ -14,15 +15,30 @@ from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Punctuati
 from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
+from explorer.formats import kept_settings
 from explorer.formats.components import write_components
 from explorer.formats.marked_patterns import with_metaspace_first
+from explorer.formats.portable import portable, portable_notes
 from explorer.formats.post_processors import write_wrapping
 from explorer.progress import blocks
+from explorer.translation import _
 
+_TYPED_MARK = re.compile(r"[^\s▁]▁|▁▁[^\s▁]")  # where no space can be in a piece
 _GPT2_SPLITS = ((ByteLevel(),), (Split(Pattern(GPT2)), ByteLevel(use_regex=False)))
 
 
-def tokenizer_json(tokenizer: Tokenizer) -> str:
+def saved_json(tokenizer: Tokenizer) -> str:
+    """The tokenizer.json to give to the user. A SentencePiece model is converted for it."""
+    return tokenizer_json(portable(tokenizer))
+
+
+def kept_json(tokenizer: Tokenizer) -> str:
+    """The same for our own copies, which have no config files beside them."""
+    return tokenizer_json(portable(tokenizer), kept_settings.written(tokenizer))
+
+
+def tokenizer_json(tokenizer: Tokenizer, more_in_model: dict[str, Any] | None = None) -> str:
+    """The tokenizer part by part. One that the format has no name for is refused."""
     flags = ("content", "single_word", "lstrip", "rstrip", "normalized", "special")
     added = sorted(tokenizer.added_tokens, key=lambda token: token.id)
     file = {
@@ -34,9 +50,22 @@ def tokenizer_json(tokenizer: Tokenizer) -> str:
         "pre_tokenizer": write_components(_portable(tokenizer.pre_tokenizers), "pre_tokenizer"),
         "post_processor": write_wrapping(tokenizer),
         "decoder": write_components(tokenizer.decoders, "decoder"),
-        "model": tokenizer.model.to_json(_all_ids(tokenizer)),
+        "model": tokenizer.model.to_json(_all_ids(tokenizer)) | (more_in_model or {}),
     }
     return _json(file) + "\n"
+
+
+def json_notes(tokenizer: Tokenizer) -> list[str]:
+    """Where the tokenizer.json gives other ids than the vocabulary in memory."""
+    notes, stages = portable_notes(tokenizer), tokenizer.pre_tokenizers
+    reordered = tuple(with_metaspace_first(stages)) != stages
+    if reordered and any(map(_TYPED_MARK.search, tokenizer.model.ids)):
+        note = _(
+            "The corpus has the character ▁ in it. The saved file takes that for a space, as "
+            "SentencePiece does, so text with ▁ gets other ids there."
+        )
+        notes.append(note)
+    return notes
 
 
 def vocab_and_merges(tokenizer: Tokenizer) -> tuple[str, str]:
@@ -93,7 +122,7 @@ def _json(value: Any) -> str:
     dump = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
     if isinstance(value, dict | list) and len(value) > 10_000:
         items = iter(value.items() if isinstance(value, dict) else value)
-        parts = [dump(type(value)(islice(items, 10_000))) for _ in blocks(len(value), 10_000)]
+        parts = [dump(type(value)(islice(items, 10_000))) for _block in blocks(len(value), 10_000)]
         return parts[0][0] + ",".join(part[1:-1] for part in parts) + parts[0][-1]
     if isinstance(value, dict):
         return "{" + ",".join(f"{dump(key)}:{_json(item)}" for key, item in value.items()) + "}"

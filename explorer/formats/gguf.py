@@ -38,7 +38,14 @@ def read(path: Path) -> Tokenizer:
         chat=_chat_format(file),
         role_ids={role: id_ for role in ROLES if (id_ := file.id_of(role)) is not None},
         model_vocab_size=size if type(size) is int else None,
+        config=_config(file.architecture, metadata.get(f"{file.architecture}.context_length")),
     )
+
+
+def _config(architecture: str, context_length: object) -> dict[str, object]:
+    kind = architecture.replace("qwen35", "qwen3_5").replace("moe", "_moe")
+    length = {"model_max_length": context_length} if type(context_length) is int else {}
+    return {"model_type": kind, **length}
 
 
 def _chat_format(file: GgufVocabulary) -> ChatFormat:

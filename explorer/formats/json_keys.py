@@ -19,7 +19,7 @@ _KEYS = {
     "pattern": "String Regex pattern syntax",
     "model": "type vocab merges dropout unk_token unk_id continuing_subword_prefix "
     "end_of_word_suffix fuse_unk byte_fallback byte_level ignore_merges "
-    "max_input_chars_per_word cache_capacity",
+    "max_input_chars_per_word cache_capacity tokenizer_explorer",
     "post_processor": "type processors cls sep single pair special_tokens add_prefix_space "
     "trim_offsets use_regex",
     "template": "Sequence SpecialToken id seq ids type_id",

@@ -160,7 +160,8 @@ def _with_roles(tokenizer: Tokenizer, files: ModelFiles) -> Tokenizer:
     names = config_tokens.role_names(companions, CLASSES.get(files.chosen))
     roles |= {**tokenizer.role_ids, **config_tokens.role_ids(tokenizer, names)}
     size = tokenizer.model_vocab_size or companions.vocab_size() or None
-    return replace(tokenizer, role_ids=roles, model_vocab_size=size)
+    config = {**companions.carried_config(), **tokenizer.config}
+    return replace(tokenizer, role_ids=roles, model_vocab_size=size, config=config)
 
 
 def _with_chat(tokenizer: Tokenizer, companions: Companions) -> Tokenizer:

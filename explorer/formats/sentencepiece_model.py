@@ -1,5 +1,6 @@
 """SentencePiece's .model file, a protocol buffer."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from explorer.formats.words import with_word_boundaries
 from explorer.progress import blocks
 from explorer.translation import _
 
-_UNIGRAM, _BPE, _WORD, _CHAR = 1, 2, 3, 4
+UNIGRAM, BPE, _WORD, _CHAR = 1, 2, 3, 4
 _PRE_TOKENIZERS: dict[int, tuple[Stage, ...]] = {
     _WORD: (Split(Pattern(SPACE_MARK), Behavior.MERGED_WITH_NEXT),),
     _CHAR: (Split(Pattern(r"[\s\S]")),),
@@ -45,9 +46,15 @@ _SCHEMA: dict[str, dict[str, tuple[int, str, str]]] = {
     "Piece": {"text": (1, "string", ""), "score": (2, "float", ""), "type": (3, "int32", "1")},
     "Trainer": {
         "model_type": (3, "int32", "1"),
+        "vocab_size": (4, "int32", "8000"),
         "whitespace_as_suffix": (24, "bool", ""),
         "byte_fallback": (35, "bool", ""),
+        "unk_id": (40, "int32", "0"),
+        "bos_id": (41, "int32", "1"),
+        "eos_id": (42, "int32", "2"),
+        "pad_id": (43, "int32", "-1"),
         "unk_surface": (44, "string", " ⁇ "),
+        "unk_piece": (45, "string", "<unk>"),
         "bos_piece": (46, "string", "<s>"),
         "eos_piece": (47, "string", "</s>"),
         "pad_piece": (48, "string", "<pad>"),
@@ -68,13 +75,27 @@ _SCHEMA: dict[str, dict[str, tuple[int, str, str]]] = {
 
 
 def read(path: Path) -> Tokenizer:
-    proto = _parse(read_bytes(path))
+    tokenizer, companions = from_proto(_parse(read_bytes(path))), Companions(path.parent)
+    # The file does not say which a model wants. Most take BOS alone, and T5, which has none, EOS.
+    bos, eos = tokenizer.role_ids.get("bos"), tokenizer.role_ids.get("eos")
+    config = companions.config
+    return replace(
+        tokenizer,
+        prefix_ids=(bos,) if bos is not None and config.get("add_bos_token", bool, True) else (),
+        suffix_ids=(eos,)
+        if eos is not None and config.get("add_eos_token", bool, bos is None)
+        else (),
+        notes=(_SHIFTED,) if companions.family() in _SHIFTING_FAMILIES else (),
+    )
+
+
+def from_proto(proto: Any) -> Tokenizer:
     trainer, spec, listed = proto.trainer, proto.normalizer, _pieces(proto)
     check_texts([trainer.unk_surface], "The unknown token's surface")
     model = _model(listed, trainer)
     control = {listed.pieces[id_]: id_ for id_ in listed.ids_of(Type.CONTROL, Type.UNKNOWN)}
     added = [AddedToken(text, id_) for text, id_ in control.items()]
-    if trainer.model_type in (_BPE, _CHAR):  # the other models find them as any other piece
+    if trainer.model_type in (BPE, _CHAR):  # the other models find them as any other piece
         user_defined = listed.ids_of(Type.USER_DEFINED)
         added += [AddedToken(listed.pieces[id_], id_, False, True) for id_ in user_defined]
     verbatim, suffix = tuple(listed.texts_of(Type.USER_DEFINED)), trainer.whitespace_as_suffix
@@ -87,22 +108,14 @@ def read(path: Path) -> Tokenizer:
         spec.remove_extra_whitespaces,
         _normalizer(proto.denormalizer) if proto.denormalizer.charsmap else None,
     )
-    # The file does not say which a model wants. Most take BOS alone, and T5, which has none, EOS.
     bos, eos = control.get(trainer.bos_piece), control.get(trainer.eos_piece)
     roles = {"bos": bos, "eos": eos, "unk": model.unk_id, "pad": control.get(trainer.pad_piece)}
-    companions = Companions(path.parent)
-    config = companions.config
     tokenizer = Tokenizer(
         model,
         normalizers=(_normalizer(spec, verbatim, suffix),),
         pre_tokenizers=_PRE_TOKENIZERS.get(trainer.model_type, ()),
         added_tokens=tuple(added),
-        prefix_ids=(bos,) if bos is not None and config.get("add_bos_token", bool, True) else (),
-        suffix_ids=(eos,)
-        if eos is not None and config.get("add_eos_token", bool, bos is None)
-        else (),
         decoders=(decoder,),
-        notes=(_SHIFTED,) if companions.family() in _SHIFTING_FAMILIES else (),
         normalizes_added=False,
         role_ids={role: id_ for role, id_ in roles.items() if id_ is not None},
     )
@@ -113,13 +126,13 @@ def _model(listed: PieceList, trainer: Any) -> Model:
     unknown = listed.ids_of(Type.UNKNOWN)
     if len(unknown) != 1:
         raise ExplorerError(f"It has {len(unknown)} unknown tokens, and SentencePiece needs one")
-    if trainer.model_type == _UNIGRAM:
+    if trainer.model_type == UNIGRAM:
         return listed.unigram(unknown[0], byte_fallback=trainer.byte_fallback)
     if trainer.model_type in (_WORD, _CHAR):
         ids = {piece: id_ for id_, piece in enumerate(listed.pieces)}
         name = "word-level" if trainer.model_type == _WORD else "character-level"
         return PieceLookup(ids, listed.pieces[unknown[0]], trainer.byte_fallback, name)
-    if trainer.model_type != _BPE:
+    if trainer.model_type != BPE:
         raise unsupported(
             _("SentencePiece's model type {number}").format(number=trainer.model_type)
         )
@@ -157,7 +170,7 @@ def _parse(data: bytes) -> Any:
     from google.protobuf.message import DecodeError
 
     try:
-        proto = _message_class().FromString(data)
+        proto = message_class().FromString(data)
     except (DecodeError, UnicodeDecodeError):
         proto = None
     # The settings follow the pieces, so a file that is cut between two pieces lacks them.
@@ -167,7 +180,7 @@ def _parse(data: bytes) -> Any:
 
 
 @cache
-def _message_class() -> Any:
+def message_class() -> Any:
     from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
     file = descriptor_pb2.FileDescriptorProto(name="sentencepiece.proto", syntax="proto2")

@@ -4,7 +4,7 @@ A format's module is imported on first use, because the window's start waits for
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from importlib import import_module
@@ -51,8 +51,10 @@ class Format:
     source: Source = Source.COMPLETE
     saved_as: tuple[str, ...] = ()
     """The names that ask for this format when saving."""
-    write: Callable[["Tokenizer", Path], dict[Path, str]] | None = None
-    """Gives the text of each file to save."""
+    write: Callable[["Tokenizer", Path], Mapping[Path, str | bytes]] | None = None
+    """Gives the content of each file to save."""
+    saving_notes: Callable[["Tokenizer"], list[str]] = lambda tokenizer: []
+    """Says where the saved file gives other ids."""
 
 
 def _module(name: str) -> ModuleType:
@@ -68,7 +70,8 @@ TOKENIZER_JSON = Format(
     resembles=lambda file: isinstance(file.json.values.get("model"), dict),
     read=lambda file: _module("tokenizer_json").read(file.json),
     source=Source.JSON,
-    write=lambda tokenizer, path: {path: _module("export").tokenizer_json(tokenizer)},
+    write=lambda tokenizer, path: {path: _module("export").saved_json(tokenizer)},
+    saving_notes=lambda tokenizer: _module("export").json_notes(tokenizer),
 )
 
 # The most complete format comes first: it is the one used of a folder or of a model on the Hub.
@@ -95,6 +98,9 @@ FORMATS = (
         ),
         source=Source.PIECES,
         read=lambda file: _module("sentencepiece_model").read(file.path),
+        saved_as=("*.model",),
+        write=lambda tokenizer, path: {path: _module("sentencepiece_export").model_file(tokenizer)},
+        saving_notes=lambda tokenizer: _module("sentencepiece_export").model_notes(tokenizer),
     ),
     Format(
         name=N_("tiktoken rank file"),

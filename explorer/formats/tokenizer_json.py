@@ -13,7 +13,7 @@ from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ROLES, Tokenizer
 from explorer.errors import ExplorerError
-from explorer.formats import json_version2
+from explorer.formats import json_version2, kept_settings
 from explorer.formats.components import (
     DECODERS,
     NORMALIZERS,
@@ -50,7 +50,7 @@ def read(file: Fields) -> Tokenizer:
     )
     if version_2:
         tokenizer = json_version2.completed(tokenizer, file)
-    return with_word_boundaries(tokenizer)
+    return with_word_boundaries(kept_settings.restored(tokenizer, file.child("model")))
 
 
 def _model(spec: Fields) -> Model:

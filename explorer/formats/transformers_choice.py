@@ -119,5 +119,11 @@ def chosen_class(companions: Companions, model: str, *, byte_level: bool) -> str
     return ALIASES.get(named, named) or usual or (GENERIC if kind else "")
 
 
+def overruling_class(model_type: str) -> str:
+    """The class that rebuilds the pipeline for this model type, whatever class the files name."""
+    usual = CLASS_OF_TYPE.get(model_type, GENERIC)
+    return usual if model_type in _OVERRULING.split() and usual != GENERIC else ""
+
+
 def _overrules(companions: Companions) -> bool:
     return companions.model_config.get("model_type", str, "") in _OVERRULING.split()

@@ -18,7 +18,7 @@ from explorer.formats.transformers_pipeline import ModelFiles, transformers_pipe
 from explorer.translation import N_, _
 
 # The plainest come first, since the first that differs is shown.
-_TEXTS = (
+VARIED_TEXTS = (
     " Hello", "Hello ", "a  b", "a   b", "a\tb", "a\nb", "a\n\nb", "a \n", "Steps:\n\n1. Mix",
     "12345", "in 2024", "a  1", "3.14", "x2", "I'm", "IT'S", "don't", "camelCase", "a.b", "(a)",
     "a, b!", "end.\n\nNext", "a/\n/b", "_name", "    if x:\r\n", "café", "Café", "cafe\u0301",
@@ -58,10 +58,10 @@ def transformers_notes(ours: Tokenizer, files: ModelFiles) -> list[str]:
 def _text_notes(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
     """One for the first text that the added tokens change, and one for the first of the rest."""
     texts = _texts(ours, theirs)
-    rows = zip(texts, _ids(ours, texts), _ids(theirs, texts), strict=True)
+    rows = zip(texts, ids_of_texts(ours, texts), ids_of_texts(theirs, texts), strict=True)
     differing = [(text, mine, other) for text, mine, other in rows if mine != other]
     with_their_tokens = replace(ours, added_tokens=theirs.added_tokens)
-    mended = _ids(with_their_tokens, [row[0] for row in differing])
+    mended = ids_of_texts(with_their_tokens, [row[0] for row in differing])
     notes: dict[bool, str] = {}
     for (text, mine, other), ids in zip(differing, mended, strict=True):
         if (by_tokens := ids == other) not in notes and ids in (mine, other):
@@ -89,7 +89,9 @@ def _wrapping_note(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
         "With special tokens added, transformers 5 gives other ids: {text} is {theirs} there and "
         "{ours} here. Its {name} goes by its own rule for what stands around a text."
     )
-    mine, other = ([*t.prefix_ids, *_ids(t, ["Hello"])[0], *t.suffix_ids] for t in (ours, theirs))
+    mine, other = (
+        [*t.prefix_ids, *ids_of_texts(t, ["Hello"])[0], *t.suffix_ids] for t in (ours, theirs)
+    )
     return [note.format(text='"Hello"', theirs=other, ours=mine, name=name)]
 
 
@@ -108,7 +110,11 @@ def _texts(ours: Tokenizer, theirs: Tokenizer) -> list[str]:
     )
     forms = ("{}", "{}Hello", "The {} walks", "a{}b")
     around = [form.format(token.content) for form in forms for token in tokens]
-    return around if alike else ["Hello", "Hello world", *around, *_TEXTS, *_sampled_tokens(ours)]
+    return (
+        around
+        if alike
+        else ["Hello", "Hello world", *around, *VARIED_TEXTS, *_sampled_tokens(ours)]
+    )
 
 
 def _sampled_tokens(tokenizer: Tokenizer) -> list[str]:
@@ -120,12 +126,12 @@ def _sampled_tokens(tokenizer: Tokenizer) -> list[str]:
     return [text for text in texts if len(text) < 30]
 
 
-def _ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
+def ids_of_texts(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
     """No ids for a text that the vocabulary cannot spell."""
     try:
         return [encoding.ids for encoding in tokenizer.encode_batch(texts)] if texts else []
     except ExplorerError:
-        return [_ids(tokenizer, [text])[0] for text in texts] if len(texts) > 1 else [[]]
+        return [ids_of_texts(tokenizer, [text])[0] for text in texts] if len(texts) > 1 else [[]]
 
 
 def _splitting(tokenizer: Tokenizer) -> tuple[Stage, ...]:
@@ -136,7 +142,9 @@ def _cause(ours: Tokenizer, theirs: Tokenizer, text: str, name: str) -> str:
     """A sentence on the part of their pipeline that changes this text's ids."""
     mine, other = (t.normalizers + _splitting(t) for t in (ours, theirs))
     dropped, added = _described(mine, other), _described(other, mine)
-    by_model = _ids(replace(ours, model=theirs.model), [text]) == _ids(theirs, [text])
+    by_model = ids_of_texts(replace(ours, model=theirs.model), [text]) == ids_of_texts(
+        theirs, [text]
+    )
     if by_model or not (dropped or added):
         cause = _("Its {name} ignores the file's options, such as ignore_merges and byte_fallback.")
     elif dropped and added:

@@ -1,7 +1,8 @@
 """The user's own vocabularies.
 
 Each is an ordinary tokenizer.json called NAME.json, so there is no index to damage and any
-other tool can read it. The version of this layout is in the folder's name.
+other tool can read it. Its chat templates and roles are inside it (formats/kept_settings.py).
+The version of this layout is in the folder's name.
 """
 
 import os
@@ -43,9 +44,9 @@ def entries() -> list[Saved]:
 
 def save(name: str, tokenizer: "Tokenizer") -> Saved:
     """Keeps the vocabulary, once. A name that another has gets a number: nothing is overwritten."""
-    from explorer.formats.export import tokenizer_json
+    from explorer.formats.export import kept_json
 
-    data = tokenizer_json(tokenizer).encode()
+    data = kept_json(tokenizer).encode()
     paths = (_path(name if n == 1 else f"{name.strip()} ({n})") for n in count(1))
     path = next(path for path in paths if not os.path.lexists(path) or _holds(path, data))
     if not path.exists():

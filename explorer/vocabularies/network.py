@@ -112,7 +112,14 @@ def download(url: str, name: str) -> bytes:
                 body += chunk
         return bytes(body)
 
-    return run(name, receive)
+    try:
+        return run(name, receive)
+    except NotFound as error:  # Signing in to the Hub would not help here.
+        message = _(
+            "{name} was not found. Check the address; if it needs a login, download the file "
+            "in your browser and open that."
+        )
+        raise NotFound(message.format(name=name)) from error
 
 
 def _response(error: BaseException) -> Any:

@@ -50,10 +50,10 @@ class SnapshotWriter:
         return text == self._written.text and (text is None or os.path.lexists(self._text_file))
 
     def _write_vocabulary(self, tokenizer: Tokenizer) -> None:
-        from explorer.formats.export import tokenizer_json
+        from explorer.formats.export import kept_json
 
         file = self._workspace.vocabulary_file
         try:
-            self._workspace.write(file, tokenizer_json(tokenizer).encode())
+            self._workspace.write(file, kept_json(tokenizer).encode())
         except UnsupportedError:  # an older one must not come back under this one's name
             self._workspace.delete([file])
