@@ -16,6 +16,7 @@ VIEWS = (
     ("explore", "warnings"),
     ("train", "explain"),
     ("languages", "ids"),
+    ("data", "warnings"),
     ("vocabulary", "chat"),
 )
 

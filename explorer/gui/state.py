@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
 EXPLORE = "explore"  # the key of the tab that holds the user's text
+DATA = "data"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class State(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.settings = StoredSettings()
+        self.shows_data = False  # while it does, an opened text is counted and not edited
         self.worker = Worker()
         self.vocabularies = vocabularies = OpenVocabularies(self.worker)
         self.worker.failed.connect(self.show_error)
@@ -65,7 +67,8 @@ class State(QObject):
         self.text_file_opened.emit(path)
 
     def open_data(self, paths: list[Path]) -> None:
-        """Counts these files and folders in the Data tab, which comes to the front itself."""
+        """Counts these files and folders in the Data tab."""
+        self.tab_asked.emit(DATA)
         self.data_opened.emit(paths)
 
     def show_message(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Opens a chosen or dropped file as what it is: a text or a vocabulary."""
+"""Opens a chosen or dropped file as what it is: a text, a data set or a vocabulary."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -17,15 +17,21 @@ class Opener:
         self._job = Job(state.worker, window)
 
     def open(self, path: Path) -> None:
-        def open_as(vocabulary: bool) -> None:
-            (self._state.vocabularies.load if vocabulary else self._state.open_text_file)(path)
+        state = self._state
 
-        def look() -> bool:
+        def look() -> Callable[[Path], None]:
+            from explorer.corpus.tables import is_binary
             from explorer.formats.recognise import looks_like_vocabulary
 
-            return looks_like_vocabulary(path)
+            if not is_binary(path) and looks_like_vocabulary(path):
+                return state.vocabularies.load
+            if is_binary(path) or state.shows_data:
+                return lambda path: state.open_data([path])
+            return state.open_text_file
 
-        self._job.start(look, open_as, title=_("Opening {file}").format(file=path.name))
+        self._job.start(
+            look, lambda open_as: open_as(path), title=_("Opening {file}").format(file=path.name)
+        )
 
     def choose(self) -> None:
         self._ask("Open a text or a vocabulary", self.open)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from explorer.gui.state import EXPLORE, State
+from explorer.gui.state import DATA, EXPLORE, State
 from explorer.gui.tabs.explore.tab import ExploreTab
 from explorer.gui.tabs.tab import Tab
 from explorer.gui.widgets.keyed import KeyedTabBar
@@ -32,6 +32,12 @@ def _languages(state: State) -> Tab:
     return LanguagesTab(state)
 
 
+def _data(state: State) -> Tab:
+    from explorer.gui.tabs.data.tab import DataTab
+
+    return DataTab(state)
+
+
 def _vocabulary(state: State) -> Tab:
     from explorer.gui.tabs.vocabulary.tab import VocabularyTab
 
@@ -42,6 +48,7 @@ TABS = {
     EXPLORE: TabKind(N_("Explore"), ExploreTab, ("text", "bytes", "stages", "model", "decode")),
     "train": TabKind(N_("Train"), _train, ("train",)),
     "languages": TabKind(N_("Languages"), _languages, ("languages",)),
+    DATA: TabKind(N_("Data"), _data),
     "vocabulary": TabKind(N_("Vocabulary"), _vocabulary, ("byte-map",)),
 }
 

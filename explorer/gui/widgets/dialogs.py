@@ -21,6 +21,16 @@ def ask_file(parent: QWidget, title: str, kinds: str, then: Then) -> None:
     _open(dialog, then)
 
 
+def ask_files(
+    parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]
+) -> None:
+    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.filesSelected.connect(lambda names: then(list(map(Path, names))))
+    dialog.open()
+
+
 def ask_where_to_save(parent: QWidget, name: str, then: Then) -> None:
     dialog = QFileDialog(parent, "Save as")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

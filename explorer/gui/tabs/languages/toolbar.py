@@ -1,10 +1,9 @@
 """Which text, which reference, which vocabularies; and export."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QWidget
 
 from explorer.analysis.languages.names import names_of
 from explorer.corpus.tables import SUFFIXES
@@ -15,6 +14,7 @@ from explorer.gui.tabs.languages.session import Session
 from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import Label, literal, tooltip
+from explorer.gui.widgets.menu_button import menu_button
 from explorer.translation import _
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".gz", ".tgz", ".tar"))
@@ -26,7 +26,7 @@ class Toolbar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.source = self._menu_button("Text", self._fill_sources)
+        self.source = menu_button("Text", self._fill_sources)
         self.source.setAccessibleName("Text to measure")
         self.reference = QComboBox(maxVisibleItems=20)
         self.reference.setAccessibleName("Reference language")
@@ -36,8 +36,8 @@ class Toolbar(QWidget):
         self.filter = QLineEdit(placeholderText="Filter languages", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter languages")
         self.filter.setToolTip(tooltip("Names, codes or scripts, with commas: hindi, cyrl"))
-        self.compare = self._menu_button("Vocabularies", self._fill_vocabularies)
-        self.export = self._menu_button("Export", self.exports_asked.emit)
+        self.compare = menu_button("Vocabularies", self._fill_vocabularies)
+        self.export = menu_button("Export", self.exports_asked.emit)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self.source, Label("against", "muted"), self.reference):
@@ -47,15 +47,6 @@ class Toolbar(QWidget):
         row.addWidget(self.export)
         session.text_changed.connect(self._show_text)
         self.reference.activated.connect(self._choose_reference)
-
-    def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
-        made = QPushButton(text)
-        made.setStyleSheet("QPushButton { padding-right: 24px; }")
-        menu = QMenu(made)
-        menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(partial(fill, menu))
-        made.setMenu(menu)
-        return made
 
     def _fill_sources(self, menu: QMenu) -> None:
         session = self._session

@@ -1,0 +1,211 @@
+"""How many rows have each number of tokens, with the limit as a line to drag."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
+
+from explorer.analysis.languages.export import one_line
+from explorer.analysis.stats.distribution import Distribution
+from explorer.analysis.stats.histogram import bin_edges, binned
+from explorer.analysis.stats.sentences import group_label
+from explorer.gui.tabs.data.session import Session
+from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.tiles import paint_text, paint_tile
+from explorer.training.arrays import Floats
+from explorer.translation import _
+
+_Key, _LEFT = Qt.Key, Qt.AlignmentFlag.AlignLeft
+_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_LEGEND = 22  # pixels
+_LOWEST = 0.015  # of the highest bar, so that a single long row shows
+_STEPS = 8  # of the arrow keys, in each doubling
+
+
+class Chart(pg.PlotWidget):  # type: ignore[misc]
+    """Bars for the vocabulary in focus, and lines for the others.
+
+    x is the logarithm of the tokens. Bins hold whole lengths and so differ in width: a bar's area
+    stands for its rows.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(background=None, enableMenu=False)
+        self._session = session
+        self._edges = bin_edges(())
+        self._legend: list[tuple[str, QColor | QPen]] = []
+        self._is_still = False
+        self.setStyleSheet("QGraphicsView { background: transparent }")
+        self.setAccessibleName(_("Tokens in each row. The arrow keys move the limit."))
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setMinimumHeight(110)
+        self.setAntialiasing(True)
+        plot = self.getPlotItem()
+        plot.hideButtons()
+        plot.hideAxis("left")
+        plot.setMouseEnabled(False, False)
+        plot.layout.setContentsMargins(0, _LEGEND, 0, 0)
+        plot.getAxis("bottom").setStyle(tickLength=0, tickFont=ui_font(12), tickTextOffset=4)
+        plot.getAxis("bottom").setHeight(22)
+        for signal in (session.changed, session.limit_changed, theme.changed):
+            signal.connect(self.redraw)
+
+    def redraw(self) -> None:
+        self._draw(self.devicePixelRatioF())
+
+    def paint_still(self, painter: QPainter) -> None:
+        """For a picture, in which there is nothing to drag."""
+        self._is_still = True
+        self._draw(painter.transform().m11())
+        self.render(painter, QRectF(self.rect()), self.rect())
+        self._is_still = False
+        self.redraw()
+
+    def step_limit(self, by: int, steps: int = _STEPS) -> None:
+        """Moves to the next of `steps` round numbers in each doubling."""
+        limit = self._session.limit
+        size = max(1, 2 ** (max(1, limit - (by < 0)).bit_length() - 1) // steps)
+        self._session.set_limit((limit // size + 1 if by > 0 else (limit - 1) // size) * size)
+
+    def _draw(self, scale: float) -> None:
+        """The plot's pens count the device's pixels, of which `scale` make one of ours."""
+        session, plot, colors = self._session, self.getPlotItem(), theme.colors
+        plot.clear()
+        self._legend = []
+        plot.showAxis("bottom", bool(session.stats))
+        self.viewport().update()
+        if not ((stats := session.stats) and (group := session.group)):
+            return
+        everything = [figures.distribution for figures in stats.all.figures]
+        self._edges = bin_edges(everything)
+        xs, heights = np.log2(self._edges - 0.5), list(map(self._heights, everything))
+        top = max(each.max() for each in heights) or 1.0
+        faded_warning = QColor(colors.warning)
+        faded_warning.setAlphaF(0.4)
+        self._add_bars(heights[session.focus], top, colors.accent_faded, faded_warning)
+        self._legend.append((stats.tokenizers[session.focus].name, colors.accent_faded))
+        if group.rows < stats.all.rows:
+            part = self._heights(group.figures[session.focus].distribution)
+            self._add_bars(part, top, colors.accent, colors.warning)
+            name = one_line(group_label(stats, group.name)[:60])
+            self._legend.append((_("of these, {group}").format(group=name), colors.accent))
+        others = [number for number in range(len(heights)) if number != session.focus]
+        line_colors = QColor("#1f9d68"), QColor("#a066e0"), colors.text
+        for number, color, dashes in zip(others, line_colors, _DASHES, strict=False):
+            middles = np.r_[xs[0], (xs[:-1] + xs[1:]) / 2, xs[-1]]
+            pen = pg.mkPen(color, width=2 * scale, style=dashes)
+            plot.addItem(
+                pg.PlotCurveItem(middles, np.pad(heights[number], 1), pen=pen, antialias=True)
+            )
+            self._legend.append((stats.tokenizers[number].name, QPen(color, 2, dashes)))
+        room = max(0.04 * (xs[-1] - xs[0]), (3 - xs[-1] + xs[0]) / 2)
+        low, high = xs[0] - room, xs[-1] + room
+        powers = range(max(0, math.ceil(low)), math.floor(high) + 1)
+        axis = plot.getAxis("bottom")
+        axis.setTicks([[(power, f"{2**power:,}") for power in powers[:: len(powers) // 13 + 1]]])
+        axis.setPen(colors.border)
+        axis.setTextPen(colors.muted)
+        plot.setRange(xRange=(low, high), yRange=(0, top * 1.1), padding=0)
+
+    def _heights(self, rows: Distribution) -> Floats:
+        heights: Floats = binned(rows, self._edges) / np.diff(np.log2(self._edges - 0.5))
+        return heights
+
+    def _add_bars(self, heights: Floats, top: float, within: QColor, over: QColor) -> None:
+        xs, limit = np.log2(self._edges - 0.5), math.log2(self._session.limit + 0.5)
+        gap = min((xs[-1] - xs[0]) / 800, np.diff(xs).min() / 4)
+        left, right = xs[:-1] + gap, xs[1:] - gap
+        for x0, x1, color in (
+            (left, np.minimum(right, limit), within),
+            (np.maximum(left, limit), right, over),
+        ):
+            if (shown := (x0 < x1) & (heights > 0)).any():
+                height = np.maximum(heights[shown], top * _LOWEST)
+                self.addItem(
+                    pg.BarGraphItem(
+                        x0=x0[shown], x1=x1[shown], height=height, brush=color, pen=pg.mkPen(None)
+                    )
+                )
+
+    def drawForeground(self, painter: QPainter, _rect: QRectF) -> None:
+        if self._legend:
+            painter.setFont(ui_font(12))
+            self._paint_legend(painter)
+            self._paint_limit(painter)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        left, metrics = 0.0, QFontMetricsF(painter.font())
+        for number, (name, mark) in enumerate(self._legend):
+            if isinstance(mark, QPen):
+                painter.setPen(mark)
+                painter.drawLine(QPointF(left + 1, 9), QPointF(left + 19, 9))
+            else:
+                paint_tile(painter, QRectF(left, 3, 20, 12), fill=mark)
+            room = (self.width() - left) / (len(self._legend) - number) - 40
+            width = min(metrics.horizontalAdvance(name) + 2, room)
+            paint_text(painter, QRectF(left + 26, 0, width, 18), name, theme.colors.muted, _LEFT)
+            left += width + 40
+
+    def _paint_limit(self, painter: QPainter) -> None:
+        """A limit outside the chart stands at its edge, with an arrow."""
+        box, limit, color = self.getViewBox(), self._session.limit, theme.colors.warning
+        area = box.sceneBoundingRect().adjusted(6, 0, -6, 0)
+        true_x = box.mapViewToScene(QPointF(math.log2(limit + 0.5), 0)).x()
+        x = min(max(true_x, area.left()), area.right())
+        is_focused = self.hasFocus() and not self._is_still
+        painter.setPen(QPen(color, 3 if is_focused else 1.6, Qt.PenStyle.DashLine))
+        painter.drawLine(QPointF(x, area.top() + 2), QPointF(x, area.bottom()))
+        text = _("limit {limit:,}") if self._is_still else _("limit {limit:,} · drag it")
+        text = "← " * (true_x < x) + text.format(limit=limit) + " →" * (true_x > x)
+        if not self._is_still:
+            paint_tile(painter, QRectF(x - 5, area.top(), 10, 18), fill=color)
+        width = QFontMetricsF(painter.font()).horizontalAdvance(text) + 8
+        place = QRectF(x + 7, area.top(), width, 18)
+        if place.right() > area.right():
+            place.moveRight(x - 7)
+        paint_tile(painter, place, fill=theme.colors.card)
+        paint_text(painter, place, text, color)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        moves: dict[int, tuple[int, int]] = {
+            _Key.Key_Left: (-1, _STEPS),
+            _Key.Key_Right: (1, _STEPS),
+            _Key.Key_PageDown: (-1, 1),
+            _Key.Key_PageUp: (1, 1),
+        }
+        event.setAccepted(event.key() in moves)
+        if event.isAccepted():
+            self.step_limit(*moves[event.key()])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._session.stats:
+            return
+        box = self.getViewBox()
+        x = box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+        low, high = box.viewRange()[0]
+        tokens = 2 ** min(max(x, low), high)
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            size = max(1, 2 ** int(math.log2(tokens)) // 16)  # so that it meets 512 and 1,024
+            self._session.set_limit(round(tokens / size) * size)
+        self.setToolTip(tooltip(self._about_bin(round(tokens))))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def _about_bin(self, tokens: int) -> str:
+        edges, stats = self._edges, self._session.stats
+        if not (stats and edges[0] <= tokens < edges[-1]):
+            return ""
+        place = int(np.searchsorted(edges, tokens, "right")) - 1
+        title = _("Rows of {low:,} to {high:,} tokens")
+        lines = [title.format(low=edges[place], high=edges[place + 1] - 1)]
+        for tokenizer, figures in zip(stats.tokenizers, stats.all.figures, strict=True):
+            rows = stats.estimate(int(binned(figures.distribution, edges)[place]))
+            lines.append(f"{tokenizer.name}: {rows:,}")
+        return "\n".join(lines)

@@ -1,0 +1,180 @@
+"""The card about one group under one vocabulary: why it costs what it does, and on what."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget
+
+from explorer.analysis.languages.export import one_line
+from explorer.analysis.stats.batches import encoded_text
+from explorer.analysis.stats.details import Details, details
+from explorer.analysis.stats.headlines import group_headline
+from explorer.analysis.stats.sentences import group_label, place
+from explorer.corpus.rows import Row
+from explorer.display.labels import label_of
+from explorer.display.text import shortened, visible
+from explorer.engine.tokenizer import Tokenizer
+from explorer.gui.tabs.data.listing import Entry, Listing, beginning
+from explorer.gui.tabs.data.session import Session
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.card import Card, rule
+from explorer.gui.widgets.costliest import character_label, text_table, words_model
+from explorer.gui.widgets.keyed import KeyedTabBar
+from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.gui.widgets.table import Column
+from explorer.gui.worker import Job
+from explorer.translation import _
+
+
+class Detail(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._job, self._opening = Job(session.state.worker, self), Job(session.state.worker, self)
+        self._subject: object = None
+        self.details: Details | None = None
+        self.headline, self.diagnosis = Label(role="figure", wrap=True), Label(wrap=True)
+        times = Column(_("Times"), 76, right=True)
+        self.longest = Listing(
+            Column(_("Line"), 76, right=True),
+            Column(_("Text")),
+            Column(_("Tokens"), 76, right=True),
+        )
+        self.words, self.lost = words_model(), Listing(Column(_("Lost text")), times)
+        self.tokens = Listing(Column(_("Token")), Column(_("Id"), 76, right=True), times)
+        lists = {
+            "longest": (_("Longest rows"), self.longest),
+            "words": (_("Costliest words"), self.words),
+            "lost": (_("Lost text"), self.lost),
+            "tokens": (_("Top tokens"), self.tokens),
+        }
+        self.tables = {key: text_table(model, title) for key, (title, model) in lists.items()}
+        self.kinds = KeyedTabBar(_("Lists"), {key: title for key, (title, _m) in lists.items()})
+        self.place, self.cells = Label(role="caption"), Label(role="caption", wrap=True)
+        self.open = button(_("Open in Explore"), self._open)
+        self._pages = QStackedWidget()
+        self._lay_out()
+        for table in self.tables.values():
+            table.activated.connect(self._open)
+            table.selectionModel().currentChanged.connect(self._show_chosen)
+        self.kinds.turned.connect(self._show_chosen)
+        session.changed.connect(self._show)
+        session.limit_changed.connect(self._show_longest)
+
+    def _lay_out(self) -> None:
+        for label in (self.title, self.place, self.cells):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.header.setStretch(0, 1)
+        self.diagnosis.setFont(ui_font(14))
+        self.kinds.setObjectName("panels")
+        for table in self.tables.values():
+            self._pages.addWidget(table)
+        foot = QHBoxLayout()
+        foot.addWidget(self.place, 1)
+        foot.addWidget(self.open)
+        for widget in (self.headline, self.diagnosis, rule(), self.kinds):
+            self.body.addWidget(widget)
+        self.body.addWidget(self._pages, 1)
+        self.body.addWidget(rule())
+        self.body.addWidget(self.cells)
+        self.body.addLayout(foot)
+        self.setMinimumWidth(400)
+
+    @property
+    def _tokenizer(self) -> Tokenizer:
+        assert self._session.stats
+        return self._session.stats.tokenizers[self._session.focus]
+
+    def _show(self) -> None:
+        session, stats, group = self._session, self._session.stats, self._session.group
+        # While rows come in, a group is looked at once, and once more at the end.
+        subject = group and (group.name, self._tokenizer, session.running or stats)
+        if subject != self._subject and (self.isVisible() or not group):
+            self._subject = subject
+            self._job.discard()
+            self._show_details(None)
+            if stats and group:
+                work = partial(details, stats, group.name, session.focus)
+                self._job.start(work, self._show_details)
+            for table in self.tables.values():
+                table.scrollToTop()
+            self.longest.show_entries(())
+        set_role(self.headline, "figure" if stats and not stats.partial else "pending-figure")
+        if stats and group:
+            name = one_line(shortened(group_label(stats, group.name), 30))
+            self.title.setText(f"\u200e{name}\u200e · {self._tokenizer.name}".upper())
+            self.headline.setText(group_headline(stats, group.name, session.focus))
+        else:
+            self.title.setText(_("Group").upper())
+            self.headline.setText(_("No figures yet"))
+        self._show_longest()
+
+    def _show_longest(self) -> None:
+        session = self._session
+        longest = session.group.figures[session.focus].longest if session.group else ()
+        self.longest.show_entries(
+            [
+                Entry((f"{row.line:,}", beginning(row), f"{tokens:,}"), row, tokens > session.limit)
+                for tokens, row in longest
+            ]
+        )
+        self._show_chosen()
+
+    def _show_details(self, found: Details | None) -> None:
+        self.details = found
+        waiting = _("Looking at the rows…") if self._session.stats else ""
+        self.diagnosis.setText(found.diagnosis if found else waiting)
+        self.words.show_items(found.words if found else ())
+        self.lost.show_entries(
+            [
+                Entry((_lost_label(text), f"{times:,}"), row)
+                for text, times, row in (found.lost if found else ())
+            ]
+        )
+        self.tokens.show_entries(
+            [
+                Entry((label_of(self._tokenizer, id_, longest=60), str(id_), f"{times:,}"))
+                for id_, times in (found.tokens if found else ())
+            ]
+        )
+        self._show_chosen()
+
+    def _chosen(self) -> Row | str | None:
+        """The row or the word that the list is on, which is the first until another is chosen."""
+        key = self.kinds.key
+        number = max(0, self.tables[key].currentIndex().row())
+        if key == "words":
+            return self.words.items[number].example if self.words.items else None
+        entries = {"longest": self.longest, "lost": self.lost, "tokens": self.tokens}[key].entries
+        return entries[number].row if entries else None
+
+    def _show_chosen(self) -> None:
+        key, chosen, source = self.kinds.key, self._chosen(), self._session.source
+        self._pages.setCurrentWidget(self.tables[key])
+        self.open.setVisible(chosen is not None)
+        where, cells = "", []
+        if isinstance(chosen, Row) and source:
+            where = place(chosen)
+            others = ((name, cell) for name, cell in chosen.cells().items() if name != source.field)
+            cells = [one_line(f"{name}: {shortened(cell, 200)}") for name, cell in others][:40]
+            self.place.setToolTip(tooltip(str(chosen.path)))
+        about = "  ·  ".join(f"\u2068{shortened(cell, 40)}\u2069" for cell in cells)
+        if self.details and not isinstance(chosen, Row):
+            about = _("No text is lost in these rows.") if key == "lost" else self.details.basis
+        self.place.setText(where)
+        self.cells.setText("\u200e" + shortened(about, 150))
+        self.cells.setToolTip(tooltip("\n".join(cells)))
+        self.cells.setVisible(bool(about))
+
+    def _open(self) -> None:
+        if (chosen := self._chosen()) is None:
+            return
+        show = partial(self._session.open_in_explore, self._tokenizer)
+        if isinstance(chosen, str):
+            show(chosen)
+        else:
+            work = partial(encoded_text, self._tokenizer, chosen)
+            self._opening.start(work, show, title=_("Opening {row}").format(row=place(chosen)))
+
+
+def _lost_label(text: str) -> str:
+    return character_label(text) if len(text) == 1 else visible(shortened(text, 100))

@@ -1,0 +1,90 @@
+"""The card under the chart: the table of groups, the notes on reading, and the rows that failed."""
+
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QWidget
+
+from explorer.analysis.languages.export import one_line
+from explorer.analysis.stats.batches import content_of, text_of
+from explorer.analysis.stats.sentences import place
+from explorer.display.text import shortened
+from explorer.gui.tabs.data.group_table import GroupTable
+from explorer.gui.tabs.data.listing import Entry, Listing, beginning
+from explorer.gui.tabs.data.overview import cautions
+from explorer.gui.tabs.data.session import Session
+from explorer.gui.widgets.costliest import text_table
+from explorer.gui.widgets.labels import Label, literal
+from explorer.gui.widgets.panels import Panel, Panels
+from explorer.gui.widgets.table import Column, Index
+from explorer.translation import _
+
+
+class Groups(Panels):
+    def __init__(self, session: Session) -> None:
+        table, notes = GroupTable(session), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        failures = Listing(
+            Column(_("Row"), 190), Column(_("Text"), 180), Column(_("Why it failed"))
+        )
+        failed = text_table(failures, _("Failed rows"))
+        panels = {
+            "groups": Panel(_("By group"), lambda: table),
+            "notes": Panel(_("Notes"), lambda: notes),
+            "failed": Panel(_("Failed rows"), lambda: failed),
+        }
+        super().__init__(_("Figures and notes"), panels)
+        self._session, self.table, self.notes, self.failures = session, table, notes, failures
+        for key in reversed(panels):
+            self.show_panel(key)
+        notes.setProperty("role", "box")
+        notes.setAccessibleName(_("What was read and skipped"))
+        self.vocabulary = QComboBox()
+        self.vocabulary.setProperty("role", "quiet")
+        self.vocabulary.setAccessibleName(_("Vocabulary in focus"))
+        self.vocabulary.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._focus = QWidget()
+        row = QHBoxLayout(self._focus)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(Label(_("Bars and details for"), "caption"))
+        row.addWidget(self.vocabulary)
+        self.header.addWidget(self._focus)
+        self.vocabulary.activated.connect(session.set_focus)
+        failed.activated.connect(self._open)
+        session.changed.connect(self._show)
+
+    def _show(self) -> None:
+        session, stats = self._session, self._session.stats
+        name = one_line(shortened((stats and stats.group_by) or _("script"), 20))
+        self.bar.setTabText(
+            0, literal(_("By {column}").format(column=name)) if stats else _("By group")
+        )
+        notes = [*(stats.notes if stats else ()), *cautions(session)]
+        if (text := "\n".join(f"• {note}" for note in notes)) != self.notes.toPlainText():
+            self.notes.setPlainText(text)
+        self.set_count("notes", len(notes))
+        names = [shortened(each.name, 30) for each in stats.tokenizers] if stats else []
+        if names != [self.vocabulary.itemText(n) for n in range(self.vocabulary.count())]:
+            self.vocabulary.clear()
+            self.vocabulary.addItems(names)
+        self.vocabulary.setCurrentIndex(session.focus)
+        self._focus.setVisible(len(names) > 1)
+        self._show_failures()
+
+    def _show_failures(self) -> None:
+        stats, focus = self._session.stats, self._session.focus
+        listed = stats.failures[focus] if stats else ()
+        entries = [Entry((place(row), beginning(row), one_line(why)), row) for row, why in listed]
+        count = stats.all.figures[focus].failed if stats else 0
+        if count > len(entries):
+            rest = _(
+                "Only the first {count:,} are listed. Export a count for every row to see all."
+            )
+            entries.append(Entry(("…", "", rest.format(count=len(entries)))))
+        self.failures.show_entries(entries)
+        self.set_count("failed", count)
+        self.bar.setTabVisible(self.bar.keys.index("failed"), bool(stats and any(stats.failures)))
+        if stats and self.current == "failed" and not any(stats.failures):
+            self.show_panel("groups")
+
+    def _open(self, index: Index) -> None:
+        session = self._session
+        if session.stats and (row := self.failures.entries[index.row()].row):
+            tokenizer = session.stats.tokenizers[session.focus]
+            session.open_in_explore(tokenizer, text_of(content_of(row)))

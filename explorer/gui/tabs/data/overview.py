@@ -1,0 +1,94 @@
+"""The card that leads: the headline, what may mislead, and the chart."""
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
+
+from explorer.analysis.stats import headlines, sentences
+from explorer.display.text import quoted, shortened
+from explorer.gui.tabs.data.chart import Chart
+from explorer.gui.tabs.data.session import MOST_VOCABULARIES, Session
+from explorer.gui.tabs.data.toolbar import Toolbar
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.translation import _, ngettext
+
+
+def cautions(session: Session) -> Iterator[str]:
+    """Why the figures may mislead, the gravest first."""
+    stats, source = session.stats, session.source
+    if not (stats and source and session.preview):
+        return
+    if session.error:
+        yield session.error
+    yield from sentences.cautions(stats)
+    kinds = {column.name: column.kind for column in session.preview.columns}
+    if source.field and kinds.get(source.field) == "other":
+        yield _("The column {name} does not look like text.").format(name=quoted(source.field))
+    if stats.skipped:
+        yield ngettext(
+            "{count:,} row was skipped; Notes says why.",
+            "{count:,} rows were skipped; Notes says why.",
+            stats.skipped,
+        ).format(count=stats.skipped)
+    if (opened := len(session.state.vocabularies.tokenizers)) > MOST_VOCABULARIES:
+        message = _("Only the first {most} of the {count} open vocabularies are counted.")
+        yield message.format(most=MOST_VOCABULARIES, count=opened)
+
+
+class Overview(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__(_("Tokens in each row"))
+        self._session = session
+        self.toolbar, self.chart = Toolbar(session), Chart(session)
+        self.headline = Label(role="figure")
+        self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.sentence, self.caution = Label("", "muted", True), Label("", "remark", True)
+        self.sentence.setFont(ui_font(14))
+        self.count = button(_("Count all rows"), session.count_again, "primary")
+        heading = QHBoxLayout()
+        heading.addWidget(self.headline, 1)
+        heading.addWidget(self.count)
+        self.body.addWidget(self.toolbar)
+        self.body.addLayout(heading)
+        self.body.addWidget(self.sentence)
+        self.body.addWidget(self.caution)
+        self.body.addWidget(self.chart, 1)
+        self.setFocusProxy(self.toolbar.source)
+        session.changed.connect(self._show)
+        session.limit_changed.connect(self._show)
+
+    def _show(self) -> None:
+        session, stats = self._session, self._session.stats
+        if not session.source:
+            return
+        headline, sentence = self._words(session.source.name)
+        is_whole = bool(stats and not stats.partial)
+        self.headline.setText(headline)
+        self.headline.setToolTip(tooltip(headline))
+        set_role(self.headline, "figure" if is_whole else "pending-figure")
+        self.sentence.setText(shortened(sentence, 900))
+        said = list(cautions(session))
+        self.caution.setText(shortened(f"⚠ {' '.join(said)}", 230))
+        self.caution.setToolTip(tooltip("\n".join(said)))
+        self.caution.setVisible(bool(said))
+        self.count.setText(_("Count again") if stats or session.error else _("Count"))
+        self.count.setVisible(not (is_whole or session.running))
+        self.chart.setEnabled(bool(stats))
+        self.chart.setAccessibleDescription(f"{headline}. {sentence}")
+
+    def _words(self, name: str) -> tuple[str, str]:
+        session = self._session
+        if stats := session.stats:
+            headline = headlines.headline(stats, session.focus, session.limit)
+            if stats.partial:
+                headline = _("Partial: {headline}").format(headline=headline)
+            cheapest = sentences.cheapest(stats) or _("Compare + adds another vocabulary.")
+            return headline, f"{headlines.total(stats, session.focus)} {cheapest}"
+        if session.error:
+            return _("{name} could not be counted").format(name=name), session.error
+        if session.running:
+            return _("Reading {name}…").format(name=name), ""
+        advice = _("A large data set takes a while. The files' menu also offers a random sample.")
+        return _("{name} has not been counted yet").format(name=name), advice
