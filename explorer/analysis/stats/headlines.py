@@ -1,7 +1,7 @@
 """The one thing to know about a data set, and about one of its groups."""
 
 from explorer.analysis.stats.results import Stats
-from explorer.analysis.stats.sentences import group_label
+from explorer.analysis.stats.sentences import cheapest, group_label
 from explorer.display.text import quoted, shortened
 from explorer.translation import _, ngettext
 
@@ -49,6 +49,24 @@ def total(stats: Stats, number: int) -> str:
         message = _("Tokens with {name}: {tokens:,}.")
     name, share = stats.tokenizers[number].name, figures.template / (tokens or 1)
     return message.format(name=name, tokens=stats.estimate(tokens), margin=margin, share=share)
+
+
+def saving(stats: Stats, number: int, limit: int) -> str:
+    """Names the cheapest vocabulary, and where that is clear, what changing to it would bring."""
+    figures, best = stats.all.figures, stats.all.cheapest.vocabulary
+    now, then = figures[number].distribution, figures[best].distribution
+    if then.tokens >= now.tokens or any(each.flattered for each in figures):
+        return cheapest(stats)
+    rows = stats.estimate(then.beyond(limit).rows)
+    return ngettext(
+        "{name} is the cheapest: it needs {share} fewer, and leaves {rows:,} row over the limit.",
+        "{name} is the cheapest: it needs {share} fewer, and leaves {rows:,} rows over the limit.",
+        rows,
+    ).format(
+        name=stats.tokenizers[best].name,
+        share=percent(now.tokens - then.tokens, now.tokens),
+        rows=rows,
+    )
 
 
 def group_headline(stats: Stats, name: str | None, number: int) -> str:

@@ -20,8 +20,7 @@ from explorer.translation import _
 
 class _FirstRows(TableModel):
     def __init__(self, shown: Sequence[columns.Column]) -> None:
-        widths = {"text": 340, "messages": 340}
-        super().__init__([Column(one_line(c.name), widths.get(c.kind, 130)) for c in shown])
+        super().__init__([Column(one_line(c.name), _width(c)) for c in shown])
         self._shown = shown
         self.marked: tuple[int, ...] = ()
         self.set_row_count(max(len(each.values) for each in shown))
@@ -33,6 +32,10 @@ class _FirstRows(TableModel):
         if role == Role.BackgroundRole and index.column() in self.marked:
             return theme.colors.accent_soft
         return super().data(index, role)
+
+
+def _width(column: columns.Column) -> int:
+    return min(max(30 + 8 * max(map(len, (column.name, *column.values))), 70), 340)
 
 
 class ColumnsDialog(QDialog):
@@ -50,6 +53,7 @@ class ColumnsDialog(QDialog):
         choose(self.field, session.source.field or "")
         self.table = Table(self._model, _("First rows"))
         self.table.setSelectionMode(Table.SelectionMode.NoSelection)
+        self.table.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().sectionClicked.connect(self.field.setCurrentIndex)
         self._lay_out()

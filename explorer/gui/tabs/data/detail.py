@@ -35,9 +35,9 @@ class Detail(Card):
         self.headline, self.diagnosis = Label(role="figure", wrap=True), Label(wrap=True)
         times = Column(_("Times"), 76, right=True)
         self.longest = Listing(
-            Column(_("Line"), 76, right=True),
+            Column(_("Line"), 70, right=True),
             Column(_("Text")),
-            Column(_("Tokens"), 76, right=True),
+            Column(_("Tokens"), 66, right=True),
         )
         self.words, self.lost = words_model(), Listing(Column(_("Lost text")), times)
         self.tokens = Listing(Column(_("Token")), Column(_("Id"), 76, right=True), times)
@@ -49,7 +49,7 @@ class Detail(Card):
         }
         self.tables = {key: text_table(model, title) for key, (title, model) in lists.items()}
         self.kinds = KeyedTabBar(_("Lists"), {key: title for key, (title, _m) in lists.items()})
-        self.place, self.cells = Label(role="caption"), Label(role="caption", wrap=True)
+        self.place, self.cells = (Label(role="caption", wrap=True) for _each in range(2))
         self.open = button(_("Open in Explore"), self._open)
         self._pages = QStackedWidget()
         self._lay_out()
@@ -61,11 +61,14 @@ class Detail(Card):
         session.limit_changed.connect(self._show_longest)
 
     def _lay_out(self) -> None:
-        for label in (self.title, self.place, self.cells):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for label in (self.place, self.cells, self.diagnosis):
+            label.setMinimumWidth(1)  # or a long word would widen the card
         self.header.setStretch(0, 1)
         self.diagnosis.setFont(ui_font(14))
         self.kinds.setObjectName("panels")
+        self.kinds.setUsesScrollButtons(False)
+        self.kinds.setStyleSheet("#panels::tab { margin-right: 8px; font-size: 12px; }")
         for table in self.tables.values():
             self._pages.addWidget(table)
         foot = QHBoxLayout()
@@ -151,11 +154,16 @@ class Detail(Card):
         key, chosen, source = self.kinds.key, self._chosen(), self._session.source
         self._pages.setCurrentWidget(self.tables[key])
         self.open.setVisible(chosen is not None)
+        if chosen is not None and not self.tables[key].currentIndex().isValid():
+            self.tables[key].selectRow(0)
         where, cells = "", []
         if isinstance(chosen, Row) and source:
             where = place(chosen)
             others = ((name, cell) for name, cell in chosen.cells().items() if name != source.field)
-            cells = [one_line(f"{name}: {shortened(cell, 200)}") for name, cell in others][:40]
+            cells = [
+                f"{one_line(shortened(name, 16))}:\u00a0{one_line(shortened(cell, 200))}"
+                for name, cell in others
+            ][:40]
             self.place.setToolTip(tooltip(str(chosen.path)))
         about = "  ·  ".join(f"\u2068{shortened(cell, 40)}\u2069" for cell in cells)
         if self.details and not isinstance(chosen, Row):

@@ -43,7 +43,7 @@ def chart_export(session: Session, overview: Overview) -> Exportable:
     def ask_for_rows() -> None:
         ask_where_to_save(overview.window(), "rows.csv", partial(save_rows, session, counted()))
 
-    more = {
+    more: dict[str, Callable[[], object]] = {
         # Without the mark, Excel misreads UTF-8.
         _("Save the table as CS&V…"): partial(save_table, "data.csv", export.as_csv, "utf-8-sig"),
         _("Save the table as &JSON…"): partial(save_table, "data.json", export.as_json, "utf-8"),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.analysis.languages.export import one_line
@@ -18,8 +18,9 @@ from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
 from explorer.gui.widgets.tiles import paint_text, paint_tile
 from explorer.translation import _
 
+_GREEN = 3  # among the token colours
 _FIRST_TOTAL = 2  # after the name and the rows
-_PADDING, _WIDEST_HEADING, _NARROWEST_NAME = 18, 84, 96
+_PADDING, _WIDEST_HEADING, _NARROWEST_NAME = 18, 76, 84
 
 
 class _Figure(NamedTuple):
@@ -131,6 +132,15 @@ class _Groups(TableModel):
             f"{mark}{'≈' * bool(stats.population)}{stats.estimate(figures.distribution.tokens):,}"
         )
 
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        title = super().headerData(section, orientation, role)
+        is_focus = self.vocabulary(section) == self._session.focus
+        if title and role == Role.DisplayRole and is_focus and self.vocabulary(_FIRST_TOTAL + 1):
+            return title.replace("\n", "\n● ")
+        return title
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         number = self.vocabulary(index.column())
         if role == Role.ToolTipRole and self.stats and number is not None:
@@ -154,7 +164,7 @@ class _Cells(QStyledItemDelegate):
         if is_chosen and column == 0 and table.hasFocus():
             painter.fillRect(QRectF(rect.left(), rect.top(), 3, rect.height()), colors.accent)
         if table.groups.is_cheapest(row, column):
-            paint_tile(painter, rect.adjusted(3, 3, -2, -4), fill=QColor(colors.token(3)))
+            paint_tile(painter, rect.adjusted(3, 3, -2, -4), fill=colors.token(_GREEN))
         painter.setFont(ui_font(13, bold=row == 0))
         color = colors.warning if column and text.startswith("⚠") else colors.text
         paint_text(
@@ -177,7 +187,7 @@ class GroupTable(Table):
         self._is_refreshing = False
         self.setItemDelegate(_Cells(self))
         self.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setDefaultSectionSize(30)
+        self.verticalHeader().setDefaultSectionSize(28)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.selectionModel().currentChanged.connect(self._choose)
         session.changed.connect(self._refresh)
@@ -197,6 +207,7 @@ class GroupTable(Table):
                 column = _FIRST_TOTAL + self._session.focus
             self.setCurrentIndex(self.groups.index(row, column))
         self._fit_columns()
+        self.horizontalHeader().viewport().update()
         self._is_refreshing = False
 
     def _fit_columns(self) -> None:

@@ -42,7 +42,7 @@ class Groups(Panels):
         self._focus = QWidget()
         row = QHBoxLayout(self._focus)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(Label(_("Bars and details for"), "caption"))
+        row.addWidget(Label(_("● Bars, median and details for"), "caption"))
         row.addWidget(self.vocabulary)
         self.header.addWidget(self._focus)
         self.vocabulary.activated.connect(session.set_focus)

@@ -37,4 +37,6 @@ class Listing(TableModel):
 
 
 def beginning(row: Row) -> str:
-    return one_line(shortened(row.text or text_of(content_of(row)), 160))
+    """The first words, behind a mark that keeps a right-to-left text's ellipsis at its end."""
+    text = one_line(shortened(row.text or text_of(content_of(row)), 160))
+    return f"\u2068{text}\u2069"

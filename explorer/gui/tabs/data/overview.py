@@ -84,7 +84,8 @@ class Overview(Card):
             headline = headlines.headline(stats, session.focus, session.limit)
             if stats.partial:
                 headline = _("Partial: {headline}").format(headline=headline)
-            cheapest = sentences.cheapest(stats) or _("Compare + adds another vocabulary.")
+            saving = headlines.saving(stats, session.focus, session.limit)
+            cheapest = saving or _("Compare + adds another vocabulary.")
             return headline, f"{headlines.total(stats, session.focus)} {cheapest}"
         if session.error:
             return _("{name} could not be counted").format(name=name), session.error

@@ -57,7 +57,7 @@ class Source:
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> Self | None:
         """None if nothing was open, or if the stored values make no sense."""
-        source = cls(**stored | {"paths": tuple(map(Path, stored["paths"]))})
+        source = replace(cls(**stored), paths=tuple(map(Path, stored["paths"])))
         names = source.field, source.group_by, source.encoding
         is_sound = (
             all(isinstance(name, str | None) for name in names)

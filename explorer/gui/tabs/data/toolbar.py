@@ -95,8 +95,9 @@ class Toolbar(QWidget):
         menu.addAction(action(menu, _("Open a f&older…"), partial(ask_folder, self, session)))
         menu.addAction(action(menu, _("Count &again"), session.count_again))
         menu.addSeparator()
-        sizes = {size: _("A random sample of {count:,}").format(count=size) for size in _SAMPLES}
-        self._offer(menu.addMenu(_("&Rows to count")), "sample", {None: _("All"), **sizes})
+        sizes: dict[int | None, str] = {None: _("All")}
+        sizes |= {size: _("A random sample of {count:,}").format(count=size) for size in _SAMPLES}
+        self._offer(menu.addMenu(_("&Rows to count")), "sample", sizes)
         encodings = {None: _("Automatic"), **{name: name for name in CHOICES}}
         self._offer(menu.addMenu(_("&Encoding")), "encoding", encodings)
         units = {"auto": _("Automatic"), "lines": _("Each line"), "files": _("Each file")}
