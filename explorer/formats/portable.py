@@ -37,7 +37,7 @@ def portable(tokenizer: Tokenizer) -> Tokenizer:
         case [*before, SentencePieceNormalizer() as spaces] if isinstance(model, BPE):
             first_only = FirstDummyPrefix() in before
         case _:
-            return tokenizer
+            return _with_plain_decoders(tokenizer)
     prefixed = spaces.add_dummy_prefix
     # tokenizers would put the dummy space into a normalized token's own text.
     added = (replace(t, normalized=t.normalized and not prefixed) for t in tokenizer.added_tokens)
@@ -47,12 +47,7 @@ def portable(tokenizer: Tokenizer) -> Tokenizer:
         normalizers=_normalizers(spaces),
         pre_tokenizers=(*_FIRST_DUMMY_PREFIX * first_only, *tokenizer.pre_tokenizers),
         added_tokens=tuple(added),
-        decoders=(
-            decoders.Replace(Pattern.literal(SPACE_MARK), " "),
-            decoders.ByteFallback(),
-            decoders.Fuse(),
-            *[decoders.Strip(" ", 1, 0)] * (prefixed or first_only),
-        ),
+        decoders=_decoders(prefixed or first_only),
         longest_added_first=False,
         normalizes_added=True,
     )
@@ -69,6 +64,19 @@ def portable_notes(tokenizer: Tokenizer) -> list[str]:
     example = probes.difference(tokenizer, saved, texts)
     note = _("tokenizer.json has its own rules for white space and added tokens: {example}")
     return [note.format(example=example)] if example else []
+
+
+def _with_plain_decoders(tokenizer: Tokenizer) -> Tokenizer:
+    match tokenizer.decoders:
+        case [decoders.SentencePiece(drops_one_space=prefixed)]:
+            return replace(tokenizer, decoders=_decoders(prefixed))
+    return tokenizer
+
+
+def _decoders(prefixed: bool) -> tuple[decoders.Decoder, ...]:
+    spaces = decoders.Replace(Pattern.literal(SPACE_MARK), " ")
+    strip = [decoders.Strip(" ", 1, 0)] if prefixed else []
+    return (spaces, decoders.ByteFallback(), decoders.Fuse(), *strip)
 
 
 def _listed(model: ScoredBPE) -> BPE:

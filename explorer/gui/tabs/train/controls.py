@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar
 
 from explorer.errors import ExplorerError
-from explorer.formats.saving import file_types, save_as
+from explorer.formats.saving import file_types, save_as, saving_notes
 from explorer.gui.state import State
 from explorer.gui.tabs.train.form import Form
 from explorer.gui.tabs.train.session import Session
@@ -68,19 +68,19 @@ class Controls(Card):
     def save_to(self, path: Path) -> None:
         """The file's name chooses the format."""
 
-        def saved(paths: list[Path]) -> None:
-            self._state.show_message(_("Saved {files}.").format(files=", ".join(map(str, paths))))
-
         if run := self._session.run:
             Job(self._state.worker).start(
-                lambda: save_as(result_of(run), path),
-                saved,
+                lambda: _save(run, path),
+                self._state.show_message,
                 title=_("Saving {file}").format(file=path.name),
             )
 
     def _ask_where(self) -> None:
         run = self._session.run
-        types = file_types(byte_level=bool(run and run.settings.trainer.byte_level))
+        trainer, base = (run.settings.trainer, run.settings.base) if run else (None, None)
+        byte_level = base.vocabulary.byte_level if base else bool(trainer and trainer.byte_level)
+        pieces = not byte_level and bool(base or (trainer and trainer.byte_fallback))
+        types = file_types(byte_level=byte_level, pieces=pieces)
         dialog = QFileDialog(self, _("Save the vocabulary"), "", ";;".join(types))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile("tokenizer.json")
@@ -134,6 +134,13 @@ class Controls(Card):
             self.use_step.setText(
                 _("Explore at this merge") if by_merge else _("Explore at this step")
             )
+
+
+def _save(run: Run, path: Path) -> str:
+    """Returns what to tell the user."""
+    tokenizer = result_of(run)
+    saved = _("Saved {files}.").format(files=", ".join(map(str, save_as(tokenizer, path))))
+    return " ".join([saved, *saving_notes(tokenizer, path)])
 
 
 def _keep(run: Run) -> library.Saved:
