@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from explorer.api.tokenizer import Tokenizer
 
-__all__ = ["ExplorerError", "load", "stats", "view"]
+__all__ = ["ExplorerError", "diff", "load", "stats", "view"]
 __version__ = "0.1.0"
 
 
@@ -61,6 +61,19 @@ def stats(
         add_special=add_special,
         parse_special=parse_special,
     )
+
+
+def diff(
+    a: object,
+    b: object,
+    data: str | PathLike[str] | Iterable[Any] | None = None,
+    *,
+    field: str | None = None,
+) -> dict[str, Any]:
+    """What the `diff` command prints as JSON. `a` and `b` are what `load` takes or returns."""
+    from explorer.api.diff import diff
+
+    return diff(a, b, data, field)
 
 
 def view(tokenizer: object, text: str | None = None) -> None:

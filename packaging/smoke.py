@@ -49,6 +49,7 @@ def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> 
     run("check", expect="round-trip")
     (folder / "corpus.txt").write_text("low " * 100)
     run("train", "corpus.txt", "--vocab-size", "258", "-o", "tokenizer.json")
+    run("diff", "tokenizer.json", "tokenizer.json", "corpus.txt", expect="No difference")
     (folder / "chat_template.jinja").write_text("{{ messages[0].content }}")
     messages = '[{"role": "user", "content": "low"}]'
     run("encode", "--vocab", ".", "--chat", "--text", messages, "--format", "ids", expect="257")

@@ -31,7 +31,7 @@ def stats(
     given["seed"] = arguments.optional_count("seed", given["seed"], least=0) or 0
     arguments.optional_text("group_by", given["group_by"])
     limit = arguments.optional_count("limit", limit, least=0)
-    stream = _stream(data, arguments.optional_text("field", field))
+    stream = row_stream(data, arguments.optional_text("field", field))
     several = tokenizer if isinstance(tokenizer, list | tuple) and tokenizer else [tokenizer]
     options = Options(rows_file=None if rows is None else Path(rows), **given)
     result = count_rows(stream, list(map(load, several)), options)
@@ -40,7 +40,7 @@ def stats(
     return records(result, limit)
 
 
-def _stream(data: Any, field: str | None) -> RowStream:
+def row_stream(data: Any, field: str | None) -> RowStream:
     """One string is a path. Among several, strings are texts unless they all name files."""
     if isinstance(data, str | os.PathLike):
         data = [Path(arguments.text("data", os.fspath(data)))]
@@ -55,7 +55,7 @@ def _stream(data: Any, field: str | None) -> RowStream:
         paths = [*first, *items]
         if not all(isinstance(each, str | os.PathLike) for each in paths):
             raise arguments.wrong("data", data, _DATA)
-        return _stream(list(map(Path, paths)), field)
+        return row_stream(list(map(Path, paths)), field)
     return RowStream.of(chain(first, items), field)
 
 

@@ -11,7 +11,7 @@ from explorer.cli import console, window
 from explorer.errors import ExplorerError
 
 PROGRAM = "tokenizer-explorer"
-COMMANDS = ("encode", "decode", "explain", "train", "languages", "stats", "check")
+COMMANDS = ("encode", "decode", "explain", "train", "languages", "stats", "diff", "check")
 """Modules of this package. Each has add_parser(subparsers), which sets the default `run`."""
 
 

@@ -34,6 +34,8 @@ class State(QObject):
     text_file_opened = Signal(object)  # Path
     data_opened = Signal(object)  # a list of Path, for the Data tab
     text_discarded = Signal(object)  # typed bytes that a tab is about to lose, for autosave to keep
+    switches_asked = Signal(bool, bool)  # Explore's: read special tokens, add BOS and EOS
+    comparison_asked = Signal()  # Explore's Compare panel
     tab_asked = Signal(object)  # the key of the tab to turn to
     message_shown = Signal(object)  # Message
 

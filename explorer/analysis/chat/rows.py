@@ -39,13 +39,18 @@ def try_template(tokenizer: Tokenizer, messages: Any, row: Any = None) -> None:
     """Renders one row in the child process. Raises if there is no template, or it runs away."""
     if not tokenizer.chat.templates:
         template_for(tokenizer, {})
+    guarded_prompt(tokenizer, messages, row)
+
+
+def guarded_prompt(tokenizer: Tokenizer, messages: Any, row: Any = None) -> str | None:
+    """A row's prompt, from the child process. None if the fault lies with this row alone."""
     try:
         conversation = _conversation(messages, row)
-        prompt(tokenizer, template_for(tokenizer, conversation), conversation, False)
+        return prompt(tokenizer, template_for(tokenizer, conversation), conversation, False)
     except TemplateStopped:
         raise
     except ExplorerError:
-        pass  # a fault of this row alone, which `render_row` reports
+        return None
 
 
 def _conversation(messages: Any, row: Any) -> Conversation:

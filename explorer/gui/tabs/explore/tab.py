@@ -80,6 +80,8 @@ class ExploreTab(Tab):
         self._export_menu = self.commands.menu.addMenu(_("E&xport"))
         self._export_menu.aboutToShow.connect(self._fill_export_menu)
         state.text_opened.connect(self._open_text)
+        state.switches_asked.connect(self._set_switches)
+        state.comparison_asked.connect(self.show_compared)
         state.text_file_opened.connect(self.text.file.open)
         state.settings.keep(
             "explore/text_size", lambda: self.editor.font().pixelSize(), self.editor.set_size
@@ -164,6 +166,10 @@ class ExploreTab(Tab):
     def _open_text(self, text: str) -> None:
         if self.editor.replace_all(text):
             self.text.file.hide()
+
+    def _set_switches(self, parse_special: bool, add_special: bool) -> None:
+        self.text.parse_special.setChecked(parse_special)
+        self.text.add_special.setChecked(add_special)
 
     def _fill_export_menu(self) -> None:
         from explorer.gui.export.menu import fill

@@ -1,7 +1,7 @@
 """A list of findings: each a verdict, a sentence, and examples that open in Explore."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
@@ -54,6 +54,8 @@ class ExampleButton(QAbstractButton):
         self._texts = [
             TiledText.of(Document.of(each, example.text, *switches)) for each in example.tokenizers
         ]
+        if len(self._texts) == 2:
+            self._texts = [replace(t, label=n) for t, n in zip(self._texts, "AB", strict=True)]
         self._label = quoted(shortened(visible(example.text), 60))
         lines = [line for text in self._texts for line in TileLayout(text, _STYLE, 10_000).lines()]
         height = max(
@@ -145,4 +147,8 @@ class FindingList(QScrollArea):
     def _open(self) -> None:
         button = self.sender()
         assert isinstance(button, ExampleButton)
-        self._state.open_text(button.example.text)
+        example = button.example
+        self._state.switches_asked.emit(example.parse_special, example.add_special)
+        self._state.open_text(example.text)
+        if len(example.tokenizers) > 1:
+            self._state.comparison_asked.emit()

@@ -15,6 +15,7 @@ from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.tabs.vocabulary.browser import Browser
 from explorer.gui.tabs.vocabulary.byte_map import ByteMap
 from explorer.gui.tabs.vocabulary.details import Details
+from explorer.gui.tabs.vocabulary.diff import DiffView
 from explorer.gui.tabs.vocabulary.exports import exports
 from explorer.gui.tabs.vocabulary.overview import Overview
 from explorer.gui.tabs.vocabulary.pipeline import Pipeline
@@ -46,6 +47,7 @@ class VocabularyTab(Tab):
                 TOKENS: Panel(_("Tokens"), lambda: self.browser),
                 BYTE_MAP: Panel(_("Byte map"), lambda: self.byte_map),
                 PIPELINE: Panel(_("Pipeline"), lambda: Pipeline(session)),
+                DIFF: Panel(_("Diff"), lambda: DiffView(state)),
             },
         )
         self.byte_map.grid.chosen.connect(self.figures_changed)
@@ -68,6 +70,10 @@ class VocabularyTab(Tab):
     def show_byte_map(self, byte: int = 0x20) -> None:
         self.panels.show_panel(BYTE_MAP).setFocus()
         self.byte_map.select(byte)
+
+    def show_compared(self) -> bool:
+        self.panels.show_panel(DIFF)
+        return True
 
     def exports(self) -> list[Exportable]:
         return exports(self.session, self.overview, self.byte_map)

@@ -1,0 +1,1 @@
+"""How two tokenizers differ, with a short text that proves each difference."""

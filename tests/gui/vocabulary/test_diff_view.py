@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+
+from explorer.gui.open_vocabularies import OpenVocabulary
+from explorer.vocabularies import sources
+
+
+def test_an_example_opens_in_compare_with_its_switches(window, qtbot, settle, tmp_path):
+    a, vocabularies = sources.load(sources.STARTER), window.state.vocabularies
+    vocabularies.use(a)
+    tab = window.show_tab("vocabulary")
+    assert tab.show_compared()
+    view = tab.panels.built["diff"]
+    assert view.invitation.isVisible()
+    vocabularies.add(OpenVocabulary(replace(a, name="copy")))
+    settle(window.state)
+    assert view.verdict.text() == "No difference was found."
+    vocabularies.add(wrapped := OpenVocabulary(replace(a, name="wrapped", prefix_ids=(5,))))
+    (data := tmp_path / "rows.txt").write_text("one\ntwo\n")
+    view.use_data(data)
+    settle(window.state)
+    assert view.other.currentText() == "wrapped"
+    assert [each.verdict for each in view.findings.findings] == ["Data set", "BOS and EOS"]
+    qtbot.keyClick(view.findings.buttons[0], Qt.Key.Key_Return)
+    settle(window.state)
+    explore = window.explore
+    assert explore.isVisible()
+    assert (explore.editor.toPlainText(), explore.panels.current) == ("Hello", "compare")
+    assert explore.session.add_special
+    vocabularies.remove(wrapped.tokenizer)
+    assert view.diff is None
+    window.show_tab("vocabulary")
+    settle(window.state)
+    assert view.diff.same
