@@ -50,9 +50,9 @@ class Document:
         parse_special: bool = True,
         add_special: bool = False,
     ) -> "Document":
-        text = text.decode() if isinstance(text, bytes) else well_formed(text)
-        encoding = tokenizer.encode(text, parse_special, add_special)
-        return cls(tokenizer, text.encode(), encoding, parse_special, add_special)
+        data = text if isinstance(text, bytes) else well_formed(text).encode()
+        encoding = tokenizer.encode_utf8(data, parse_special, add_special)
+        return cls(tokenizer, data, encoding, parse_special, add_special)
 
     def settled(self) -> "Document":
         if self.exact:

@@ -1,6 +1,6 @@
 """The tokens of one text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +30,16 @@ class Encoding:
     @classmethod
     def joined(cls, *parts: "Encoding") -> "Encoding":
         return cls(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
+
+    @classmethod
+    def collected(cls, parts: Iterable["Encoding"]) -> "Encoding":
+        """Joins parts as they come, in buffers that grow, so that no token is held twice."""
+        buffers = [bytearray() for _ in range(4)]
+        for part in parts:
+            for buffer, array in zip(buffers, part.arrays, strict=True):
+                buffer += array.data
+        ids, starts, ends = (np.frombuffer(buffer, np.int32) for buffer in buffers[:3])
+        return cls(ids, starts, ends, np.frombuffer(buffers[3], np.bool_))
 
     def __len__(self) -> int:
         return len(self.id_array)

@@ -1,21 +1,24 @@
 """The one pipeline: added tokens, normalize, pre-tokenize, model, add BOS and EOS."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
+from explorer.engine import blocks
 from explorer.engine.arrays import changes, lengths, offsets
 from explorer.engine.encoding import Encoding
 from explorer.engine.models.model import Model
 from explorer.engine.segments import Segments
-from explorer.engine.stages.added_tokens import AddedToken, AddedTokenFinder, Cut, Placed
+from explorer.engine.stages.added_tokens import AddedToken, AddedTokenFinder, Placed
 from explorer.engine.stages.decoders import Decoder
 from explorer.engine.stages.normalizers import ByteMap
-from explorer.engine.stages.pre_tokenizers import ByteLevel
+from explorer.engine.stages.outcome import Stages
+from explorer.engine.stages.pre_tokenizers import ByteLevel, WordBoundaries
 from explorer.engine.stages.stage import Stage, apply_all
 from explorer.engine.vocabulary import Kind, Vocabulary
 from explorer.errors import ExplorerError
@@ -30,15 +33,6 @@ class ChatFormat:
 
     templates: Mapping[str, str] = field(default_factory=dict)
     variables: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class Stages:
-    """What each step of the pipeline made of the text."""
-
-    typed: Cut
-    normalized: Cut
-    pre_tokens: Segments
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,21 +65,48 @@ class Tokenizer:
     def encode_batch(
         self, texts: Sequence[str], parse_special: bool = True, add_special: bool = False
     ) -> list[Encoding]:
-        """Encode each text on its own, in one pass."""
+        """Encode each text on its own: all in one pass, unless one is long."""
         texts = [well_formed(text) for text in texts]
+        sizes = lengths([text.encode() for text in texts])
+        if sizes.max(initial=0) > blocks.BLOCK_BYTES:
+            return [self.encode_utf8(text.encode(), parse_special, add_special) for text in texts]
         tokens = self.place(self.stages(texts, parse_special))
-        whole = Encoding(
-            tokens.ids.astype(np.int32),
-            np.maximum.accumulate(tokens.starts, dtype=np.int32),
-            np.maximum.accumulate(tokens.ends, dtype=np.int32),
-            changes(tokens.pre_token) | (tokens.pre_token < 0),
-        )
         first = np.searchsorted(tokens.stretch, np.arange(len(texts) + 1)).tolist()
-        edges = offsets(lengths([text.encode() for text in texts])).tolist()
+        whole, edges = _encoding(tokens), offsets(sizes).tolist()
         encodings = [whole[first[n] : first[n + 1]].shifted(-edges[n]) for n in range(len(texts))]
         if add_special:
             return [self.wrapped(e, edges[n + 1] - edges[n]) for n, e in enumerate(encodings)]
         return encodings
+
+    def encode_utf8(
+        self, data: bytes, parse_special: bool = True, add_special: bool = False
+    ) -> Encoding:
+        """`encode` for valid UTF-8, with little more memory than the result takes."""
+        parts: Iterable[Encoding] = (part[-1] for part in self.by_block(data, parse_special))
+        if add_special:
+            before = Encoding.inserted(self.prefix_ids, 0)
+            parts = chain([before], parts, [Encoding.inserted(self.suffix_ids, len(data))])
+        return Encoding.collected(parts)
+
+    def by_block(
+        self, data: bytes, parse_special: bool = True
+    ) -> Iterator[tuple[blocks.Block, Placed, Encoding]]:
+        """Each block with its tokens. Where no cut is known to be exact, the text is one block."""
+
+        def stages_of(text: str) -> Stages:
+            return self.stages([text], parse_special)
+
+        parts: Iterable[blocks.Block]
+        if self.local and len(data) > blocks.BLOCK_BYTES:
+            margin = blocks.MARGIN + self.longest_added  # an added token may span many pre-tokens
+            parts = blocks.Blocks(data, stages_of, margin, lambda: self._uncrossed)
+        else:
+            parts = [blocks.Block(stages_of(data.decode()), 0)]
+        for block in parts:
+            tokens = self.place(block.stages)
+            encoding = _encoding(tokens).shifted(block.offset)
+            encoding.opens[:1] = block.opens_pre_token
+            yield block, tokens, encoding
 
     def decode(self, ids: Iterable[int]) -> str:
         """The text, special tokens included. Invalid UTF-8 shows as U+FFFD."""
@@ -171,6 +192,16 @@ class Tokenizer:
         return max((len(token.content.encode()) for token in self.added_tokens), default=0)
 
     @cached_property
+    def _uncrossed(self) -> blocks.Uncrossed | None:
+        """For a model that reads the whole text at once, which may be cut wherever no token is."""
+        unsplit = any(isinstance(stage, WordBoundaries) for stage in self.pre_tokenizers)
+        if not unsplit or not self.model.allows_word_boundaries():
+            return None
+        ids, kinds = self.model.ids, self.vocabulary.kinds
+        known = (each for each in ids if len(each) == 1 and kinds[ids[each]] == Kind.NORMAL)
+        return blocks.Uncrossed(list(ids), "".join(known))
+
+    @cached_property
     def _normalized_added(self) -> list[AddedToken]:
         tokens = [token for token in self.added_tokens if token.normalized]
         if not self.normalizes_added:
@@ -186,6 +217,15 @@ class Tokenizer:
             AddedTokenFinder(raw, longest_first=self.longest_added_first),
             AddedTokenFinder(self._normalized_added),
         )
+
+
+def _encoding(tokens: Placed) -> Encoding:
+    return Encoding(
+        tokens.ids.astype(np.int32),
+        np.maximum.accumulate(tokens.starts, dtype=np.int32),
+        np.maximum.accumulate(tokens.ends, dtype=np.int32),
+        changes(tokens.pre_token) | (tokens.pre_token < 0),
+    )
 
 
 def well_formed(text: str) -> str:

@@ -11,8 +11,8 @@ from explorer.display.labels import step_label
 from explorer.display.text import shortened, visible
 from explorer.display.tokens import Look, Token
 from explorer.engine.document import Document, char_start
+from explorer.engine.stages.outcome import Stages
 from explorer.engine.stages.stage import Stage
-from explorer.engine.tokenizer import Stages
 from explorer.engine.trace import PreTokenTrace, trace_pre_token
 
 MOST_TOKENS = 120  # of an excerpt
