@@ -8,14 +8,37 @@ from string import Formatter
 
 from explorer.analysis.totals.counts import Counts, count
 from explorer.display.characters import CATEGORIES, category, code_point
-from explorer.display.text import counted, glyph, shortened, visible
+from explorer.display.text import glyph, shortened, visible
 from explorer.display.tokens import Token
 from explorer.engine.bytemap import hex_form
 from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
+from explorer.translation import _, ngettext
 
 MISSING = "…"  # a figure that its view has not measured
 _MOST_TOKENS, _MOST_CHARACTERS, _LONGEST_LIST = 24, 4, 90
+
+
+def amount(noun: str, count: int) -> str:
+    """A number with its noun, in the form that the user's language gives it.
+
+    >>> amount("byte", 1), amount("token", 50_257)
+    ('1 byte', '50,257 tokens')
+    """
+    return {
+        "token": ngettext("{count:,} token", "{count:,} tokens", count),
+        "pre-token": ngettext("{count:,} pre-token", "{count:,} pre-tokens", count),
+        "character": ngettext("{count:,} character", "{count:,} characters", count),
+        "byte": ngettext("{count:,} byte", "{count:,} bytes", count),
+        "id": ngettext("{count:,} id", "{count:,} ids", count),
+        "pair": ngettext("{count:,} pair", "{count:,} pairs", count),
+        "merge": ngettext("{count:,} merge", "{count:,} merges", count),
+        "round": ngettext("{count:,} round", "{count:,} rounds", count),
+        "step": ngettext("{count:,} step", "{count:,} steps", count),
+        "replacement character": ngettext(
+            "{count:,} replacement character", "{count:,} replacement characters", count
+        ),
+    }[noun].format(count=count)
 
 
 class _Cut:
@@ -55,18 +78,18 @@ class _Cut:
 
 def _listed(items: Iterable[str], between: str, most: int) -> str:
     firsts = list(islice(items, most + 1))
-    return between.join(firsts[:most]) + " …" * (len(firsts) > most) or "nothing"
+    return between.join(firsts[:most]) + " …" * (len(firsts) > most) or _("nothing")
 
 
 FIGURES: dict[str, Callable[[_Cut], str]] = {
     "vocabulary": lambda cut: shortened(cut.tokenizer.name, 40),
-    "size": lambda cut: counted(len(cut.tokenizer.vocabulary), "token"),
-    "tokens": lambda cut: counted(cut.counts.tokens, "token"),
-    "characters": lambda cut: counted(cut.counts.characters, "character"),
-    "bytes": lambda cut: counted(cut.counts.bytes, "byte"),
-    "pre-tokens": lambda cut: counted(int(cut.document.encoding.opens.sum()), "pre-token"),
+    "size": lambda cut: amount("token", len(cut.tokenizer.vocabulary)),
+    "tokens": lambda cut: amount("token", cut.counts.tokens),
+    "characters": lambda cut: amount("character", cut.counts.characters),
+    "bytes": lambda cut: amount("byte", cut.counts.bytes),
+    "pre-tokens": lambda cut: amount("pre-token", int(cut.document.encoding.opens.sum())),
     "unknown": lambda cut: f"{cut.counts.unknown:,}",
-    "cut": lambda cut: counted(cut.counts.cut, "character"),
+    "cut": lambda cut: amount("character", cut.counts.cut),
     "lines": _Cut.lines,
     "pieces": lambda cut: cut.tokens(lambda token: f"[{token.text}]"),
     "spellings": lambda cut: cut.tokens(lambda token: f"[{visible(token.spelling)}]"),
@@ -84,7 +107,7 @@ def placeholders(caption: str) -> list[tuple[str, str]]:
     [('tokens', ''), ('tokens', 'bpe')]
     """
     parts = Formatter().parse(caption)
-    return [(name, argument or "") for _, name, argument, _ in parts if name is not None]
+    return [(name, argument or "") for _text, name, argument, _flag in parts if name is not None]
 
 
 @dataclass(frozen=True)
@@ -100,7 +123,7 @@ class CaptionContext:
         cuts = {"": _Cut(self.tokenizer, self.text)}
         cuts |= {name: _Cut(other, self.text) for name, other in self.others.items()}
         words = []
-        for literal, name, argument, _ in Formatter().parse(caption):
+        for literal, name, argument, _flag in Formatter().parse(caption):
             words.append(literal)
             if name in FIGURES:
                 words.append(FIGURES[name](cuts[argument or ""]))

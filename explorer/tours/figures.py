@@ -6,13 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from explorer.analysis.ids.decoding import decode
-from explorer.analysis.ids.pasted import read_pasted
 from explorer.display.characters import code_point
-from explorer.display.text import counted, shortened, visible
+from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.tokenizer import Tokenizer
-from explorer.errors import ExplorerError
+from explorer.tours.captions import amount
 
 if TYPE_CHECKING:
     from explorer.analysis.languages.row import Row
@@ -33,26 +31,22 @@ class Reading:
 def of_training(run: Run, scene: Scene) -> dict[str, str]:
     highest = scene.bars[0].value if scene.bars else 0
     return {
-        "merges": counted(scene.step, run.unit),
-        "length": counted(run.lengths[scene.step], "token"),
-        "first-length": counted(run.lengths[0], "token"),
+        "merges": amount(run.unit, scene.step),
+        "length": amount("token", run.lengths[scene.step]),
+        "first-length": amount("token", run.lengths[0]),
+        "saved": f"{1 - run.lengths[scene.step] / max(1, run.lengths[0]):.0%}",
         "count": scene.bars[0].label if scene.bars else "0",
-        "tied": counted(sum(bar.value == highest for bar in scene.bars), "pair"),
+        "tied": amount("pair", sum(bar.value == highest for bar in scene.bars)),
     }
 
 
-def of_ids(tokenizer: Tokenizer, written: str) -> dict[str, str]:
-    text, ids = "", 0
-    if written.strip():
-        try:
-            pasted = read_pasted(written, tokenizer.vocabulary, None)
-        except ExplorerError:
-            return {}  # the panel says why
-        text, ids = decode(pasted, tokenizer).text, len(pasted.ids or ())
+def of_ids(tokenizer: Tokenizer, written: str, keep: int | None) -> dict[str, str]:
+    ids = tokenizer.encode(written).ids[:keep]
+    text = tokenizer.decode(ids)
     return {
         "decoded": shortened(visible(text[:50]), 40),
-        "decoded-ids": counted(ids, "id"),
-        "replacements": counted(text.count("\ufffd"), "replacement character"),
+        "decoded-ids": amount("id", len(ids)),
+        "replacements": amount("replacement character", text.count("\ufffd")),
     }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,14 +24,17 @@ class Toy:
     settings: Settings
     sample: str = ""
     corpus: str = ""
+    every_character: bool = False  # all of Unicode is added to its alphabet
 
     def train(self) -> Tokenizer:
         from explorer.corpus.corpus import Corpus
+        from explorer.tours.alphabet import with_every_character
         from explorer.training.trainer import train
 
         text = samples.corpus(self.sample).text if self.sample else self.corpus
         run = train(Corpus(self.title, texts=(text,)), self.settings)
-        return replace(run.tokenizer(), name=self.title).prepared()
+        tokenizer = replace(run.tokenizer(), name=self.title)
+        return (with_every_character(tokenizer) if self.every_character else tokenizer).prepared()
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,10 @@ class Step:
     byte: int = 0x20
     keep: int | None = None  # the ids to decode are ids[:keep]
     languages: str = ""
+    compare: str = ""  # a second vocabulary, to stand beside the first
+    under: str = ""  # what is written under each tile
+    figures: tuple[tuple[str, str], ...] = ()  # each with its name
+    points: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Tour:
     title: str
     vocabularies: dict[str, Toy | Published]
     steps: tuple[Step, ...]
+    path: Path
+    loaded: dict[str, Tokenizer] = field(default_factory=dict)  # by `load_tour`
 
     def load_vocabularies(self) -> dict[str, Tokenizer]:
         """Without the network. A published vocabulary that is not here is its stand-in."""
@@ -82,7 +91,16 @@ def own_folder() -> Path:
 
 
 def built_in() -> list[Path]:
+    """The lecture, in order. Nothing else knows where its files are."""
     return _in(Path(str(files("explorer.resources") / "tours")))
+
+
+def neighbour(path: Path, by: int) -> Path | None:
+    """The tour after (1) or before (-1) this one, if both are part of the lecture."""
+    lecture = built_in()
+    if path in lecture and 0 <= (place := lecture.index(path) + by) < len(lecture):
+        return lecture[place]
+    return None
 
 
 def own() -> list[Path]:
@@ -90,8 +108,4 @@ def own() -> list[Path]:
 
 
 def _in(folder: Path) -> list[Path]:
-    return sorted(
-        folder.glob(
-            "[!.]*.toml",
-        )
-    )
+    return sorted(folder.glob("[!.]*.toml"))

@@ -9,35 +9,50 @@ from typing import Any
 
 from explorer.corpus import samples
 from explorer.corpus.text import read_text
-from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, FileError
 from explorer.tours.captions import FIGURES, placeholders
 from explorer.tours.tour import Published, Step, Tour, Toy
 from explorer.training.settings import Settings
+from explorer.translation import _
 from explorer.vocabularies import catalogue
 from explorer.vocabularies.sources import STARTER
 
-FORMAT = 1
+FORMAT = 2  # which only adds keys and views to format 1
 # Each view, with the figures that only it can supply.
 VIEWS: dict[str, tuple[str, ...]] = {
     "text": (),
+    "lines": (),
+    "characters": (),
+    "facts": (),
     "bytes": (),
     "stages": (),
     "model": (),
+    "merges": (),
     "decode": ("decoded", "decoded-ids", "replacements"),
-    "train": ("merges", "length", "first-length", "count", "tied"),
+    "train": ("merges", "length", "first-length", "saved", "count", "tied"),
     "byte-map": ("byte", "stand-in", "stand-in-code", "moved", "kept"),
     "languages": ("premium", "floor"),
 }
 _TOUR = {"format": int, "title": str, "vocabulary": dict, "step": list}
 _PUBLISHED = {"source": str, "otherwise": str}
 _SETTINGS = {"model": str, "split": str, "min_frequency": int, "tie_break": str}
-_TOY = {"title": str, "sample": str, "corpus": str, "size": int, **_SETTINGS}
+_TOY = {
+    "title": str, "sample": str, "corpus": str, "samples": list, "size": int,
+    "every_character": bool, **_SETTINGS,
+}  # fmt: skip
 _STEP = {
     "title": str, "caption": str, "remark": str, "view": str, "text": str, "vocabulary": str,
     "merge": int, "byte": int, "keep": int, "languages": str,
+    "compare": str, "under": str, "figures": list, "points": list,
 }  # fmt: skip
-_KINDS = {int: "a whole number", str: "text in quotes", dict: "a [table]", list: "a [[table]]"}
+_NOT_INHERITED: dict[str, Any] = {
+    "remark": "", "keep": None, "compare": "", "under": "", "figures": (), "points": (),
+}  # fmt: skip
+_KINDS = {
+    int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a [table]",
+    list: "a [list] or [[table]]",
+}  # fmt: skip
+_BY_CHARACTER = ("char", "char-bpe")
 _LARGEST_FILE = 2_000_000
 
 
@@ -47,7 +62,7 @@ class _Mistake(Exception):
 
 def read_tour(path: Path) -> Tour:
     try:
-        return _tour(tomllib.loads(read_text(path, limit=_LARGEST_FILE).text))
+        return _tour(path, tomllib.loads(read_text(path, limit=_LARGEST_FILE).text))
     except tomllib.TOMLDecodeError as error:
         remedy = "Mend that line: a text needs quotes at both ends."
         raise FileError(path, f"this is not valid TOML: {error}", remedy) from None
@@ -55,21 +70,21 @@ def read_tour(path: Path) -> Tour:
         raise FileError(path, *mistake.args) from None
 
 
-def load_tour(path: Path) -> tuple[Tour, dict[str, Tokenizer]]:
+def load_tour(path: Path) -> Tour:
     """The tour, with its vocabularies trained or loaded."""
     tour = read_tour(path)
     try:
-        return tour, tour.load_vocabularies()
+        return replace(tour, loaded=tour.load_vocabularies())
     except ExplorerError as error:
         raise FileError(path, "one of its vocabularies cannot be made", str(error)) from None
 
 
-def _tour(table: dict[str, Any]) -> Tour:
+def _tour(path: Path, table: dict[str, Any]) -> Tour:
     if "format" not in table:
-        raise _Mistake("this is not a tour", f"A tour begins with the line format = {FORMAT}.")
-    if table["format"] != FORMAT:
+        raise _Mistake("this is not a tour", "A tour begins with a line such as format = 1.")
+    if table["format"] not in range(1, FORMAT + 1):
         raise _Mistake(
-            f"the tour has format {table['format']!r}, and this version reads format {FORMAT}",
+            f"the tour has format {table['format']!r}, and this version reads 1 to {FORMAT}",
             f"Update Tokenizer Explorer, or write format = {FORMAT}.",
         )
     _check("the tour", table, _TOUR, "title")
@@ -83,7 +98,7 @@ def _tour(table: dict[str, Any]) -> Tour:
     steps = [Step("", "")]
     for number, each in enumerate(table["step"], 1):
         steps.append(_step(f"step {number}", each, steps[-1], named))
-    return Tour(table["title"], named, tuple(steps[1:]))
+    return Tour(table["title"], named, tuple(steps[1:]), path)
 
 
 def _vocabulary(name: str, table: Any) -> Toy | Published:
@@ -96,21 +111,34 @@ def _vocabulary(name: str, table: Any) -> Toy | Published:
         _choose(where, "source", table["source"], entries)
         return Published(entries[table["source"]], table.get("otherwise", STARTER))
     _check(where, table, _TOY, "size")
-    if ("sample" in table) == ("corpus" in table):
+    if ("sample" in table) == ("corpus" in table or "samples" in table):
         raise _Mistake(f"{where} needs one text to learn from", "Give it a sample or a corpus.")
-    if "sample" in table:
-        _choose(where, "sample", table["sample"], [each.name for each in samples.CORPORA])
+    more = _texts(where, "samples", table.get("samples", []))
+    for sample in (table["sample"],) if "sample" in table else more:
+        _choose(where, "sample", sample, [each.name for each in samples.CORPORA])
+    texts = [table.get("corpus", ""), *(samples.corpus(each).text for each in more)]
+    if (whole := table.get("every_character", False)) and table.get("model") not in _BY_CHARACTER:
+        raise _Mistake(
+            _("{place} cannot have every character").format(place=where),
+            _("Use the model char or char-bpe."),
+        )
     try:
         settings = Settings(table["size"], **{key: table[key] for key in _SETTINGS if key in table})
     except ExplorerError as error:
         raise _Mistake(f"{where} cannot be trained", str(error)) from None
-    return Toy(table.get("title", name), settings, table.get("sample", ""), table.get("corpus", ""))
+    corpus = "\n".join(filter(None, texts))
+    return Toy(table.get("title", name), settings, table.get("sample", ""), corpus, whole)
 
 
 def _step(where: str, table: Any, before: Step, named: dict[str, Toy | Published]) -> Step:
     _check(where, table, _STEP, "title", "caption")
-    step = replace(before, **{"remark": "", "keep": None, **table})
+    step = replace(before, **_NOT_INHERITED | table)
+    figures = [(*_texts(where, "figures", each), "", "")[:2] for each in step.figures]
+    points = _texts(where, "points", list(step.points))
+    step = replace(step, figures=tuple((a, b) for a, b in figures), points=points)
     names = [STARTER, *named]
+    _choose(where, "vocabulary", step.compare or STARTER, names)
+    _choose(where, "under", step.under or "id", ("id", "spelling"))
     _choose(where, "view", step.view, VIEWS)
     _choose(where, "vocabulary", step.vocabulary, names)
     if step.view == "train" and not isinstance(named.get(step.vocabulary), Toy):
@@ -130,6 +158,15 @@ def _step(where: str, table: Any, before: Step, named: dict[str, Toy | Published
         if argument and name in FIGURES:
             _choose(where, "vocabulary", argument, names)
     return step
+
+
+def _texts(where: str, key: str, value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        raise _Mistake(
+            _("{place} has the wrong kind of {key}").format(place=where, key=key),
+            _('Write a list of texts, such as ["a", "b"]. Each of the figures is such a list.'),
+        )
+    return tuple(value)
 
 
 def _check(where: str, table: Any, kinds: Mapping[str, type], *required: str) -> None:

@@ -9,6 +9,7 @@ from explorer.tours.tour_file import VIEWS, load_tour
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "tours.md").read_text("utf-8")
 HEAD = 'format = 1\ntitle = "T"\n'
+TOY = '[vocabulary.a]\nsize = 300\ncorpus = "a"\n'
 STEP = '[[step]]\ntitle = "S"\ncaption = "C"\n'
 
 
@@ -16,7 +17,7 @@ STEP = '[[step]]\ntitle = "S"\ncaption = "C"\n'
     ("content", "cause", "remedy"),
     [
         ("", "not a tour", "format = 1"),
-        ("format = 2", "format 2", "Update"),
+        ("format = 3", "format 3", "Update"),
         (HEAD + 'x = "open', "not valid TOML", "quotes"),
         (HEAD, "no steps", "[[step]]"),
         (HEAD + "step = [1]", "step 1 is not a table", "[[step]]"),
@@ -24,6 +25,12 @@ STEP = '[[step]]\ntitle = "S"\ncaption = "C"\n'
         (HEAD + STEP + STEP + 'veiw = "text"', "step 2 has the unknown key", "mean view?"),
         (HEAD + STEP + 'view = "film"', "unknown view", "byte-map"),
         (HEAD + STEP + 'merge = "two"', "wrong kind of merge", "whole number"),
+        (HEAD + STEP + 'compare = "big"', "unknown vocabulary", "starter"),
+        (HEAD + STEP + 'under = "ids"', "unknown under", "mean id?"),
+        (HEAD + STEP + 'figures = ["1"]', "wrong kind of figures", "list of texts"),
+        (HEAD + STEP + "points = [1]", "wrong kind of points", "list of texts"),
+        (HEAD + TOY + 'samples = ["japan"]\n' + STEP, "unknown sample", "mean japanese?"),
+        (HEAD + TOY + "every_character = true\n" + STEP, "every character", "char-bpe"),
         (HEAD + STEP + "byte = 256", "byte 256", "0 to 255"),
         (HEAD + STEP + 'view = "train"', "does not train", "corpus"),
         (HEAD + STEP + 'remark = "{token}"', "unknown placeholder", "mean tokens?"),
@@ -47,8 +54,8 @@ def test_the_manual_gives_a_working_tour_and_every_name(tmp_path, server):
     (path := tmp_path / "t.toml").write_text(
         re.findall("(?s)```toml\n(.*?)```", MANUAL)[0], "utf-8"
     )
-    tour, vocabularies = load_tour(path)
-    step = tour.steps[1]
+    tour = load_tour(path)
+    step, vocabularies = tour.steps[1], tour.loaded
     subject = CaptionContext(vocabularies[step.vocabulary], step.text, vocabularies)
     assert subject.fill("{pieces}") == "[b] [an] [d] [an] [a]"
     for view, own in VIEWS.items():

@@ -1,47 +1,65 @@
-"""The strip under the view: a step's words, and the presenter's keys and buttons."""
+"""What stands around a slide: its title above, and the caption and the keys below."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
+from PySide6.QtGui import QFontMetrics, QInputMethodEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
+from explorer.gui.presentation.play_controls import PlayControls
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.labels import Label, button
+from explorer.gui.widgets.text_edit.exact import exact_text
+from explorer.translation import _
 
 Key = Qt.Key
 _STEPS: dict[int, int] = {
     Key.Key_Right: 1, Key.Key_Down: 1, Key.Key_Space: 1, Key.Key_Left: -1, Key.Key_Up: -1,
 }  # fmt: skip
-_USUAL_TYPE, _LINES_A_SCREEN = 16, 28  # pixels; and the type's size as a part of the screen
+_USUAL_TYPE, _LINES_A_SCREEN = 19, 29  # pixels; and the type's size as a part of the screen
 
 
 class Bar(QFrame):
-    """While it has the focus the arrows and space step, and any other key begins typing."""
+    """While it has the focus the arrows and space step, and any text that arrives begins typing.
+
+    The window lays out its `heading`.
+    """
 
     stepped = Signal(int)
-    typed = Signal(object)  # the first character, or "" for Enter
+    jumped = Signal(bool)  # to the end, or else to the start
+    typed = Signal(object)  # what was typed, pasted or composed, or "" for Enter
 
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("tourBar")
-        self.setAccessibleName("Tour")
+        self.setAccessibleName(_("Tour"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._large = False
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        self._large, self._words = False, ""
         self.title, self.caption = Label(), Label(wrap=True)
         self.title.setObjectName("tourTitle")
         self.place, self.hint = Label(role="muted"), Label(role="caption")
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignAbsolute)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for label in (self.title, self.caption, self.hint):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.heading, self.footer = QHBoxLayout(), QHBoxLayout()
-        self.heading.addWidget(self.title, 1)
-        self.heading.addWidget(self.place)
-        self.footer.addWidget(self.hint, 1)
+        self.heading, self.controls, self.footer = QWidget(), PlayControls(), QHBoxLayout()
+        row = QHBoxLayout(self.heading)
+        row.setContentsMargins(16, 0, 12, 0)
+        row.addWidget(self.title, 1)
+        row.addWidget(self.place)
+        self.footer.addWidget(self.controls, 2)
+        self.footer.addWidget(self.hint, 3)
         column = QVBoxLayout(self)
         column.setContentsMargins(16, 6, 12, 5)
         column.setSpacing(0)
-        column.addLayout(self.heading)
         column.addWidget(self.caption)
         column.addLayout(self.footer)
 
@@ -56,6 +74,7 @@ class Bar(QFrame):
         self._set_type()
 
     def set_caption(self, caption: str) -> None:
+        self._words = caption
         self.caption.setText(caption)
         self.setAccessibleDescription(f"{self.title.text()}. {caption}")
         self._set_type()
@@ -65,8 +84,12 @@ class Bar(QFrame):
         screen = self.window().size()
         size = min(screen.height(), screen.width() * 9 // 16) // _LINES_A_SCREEN
         size = max(size, _USUAL_TYPE) if self._large else _USUAL_TYPE
-        self.title.setFont(ui_font(size * 9 // 8, bold=True))
-        self.place.setFont(ui_font(size * 3 // 4))
+        self.place.setFont(ui_font(size * 2 // 3))
+        large = size * 3 // 2
+        self.heading.setFixedHeight(QFontMetrics(ui_font(large)).lineSpacing() + 2)
+        room = self.width() - self.place.sizeHint().width() - 48
+        width = QFontMetrics(ui_font(large, bold=True)).horizontalAdvance(self.title.text())
+        self.title.setFont(ui_font(max(12, min(large, large * room // max(1, width))), bold=True))
         height = 2 * QFontMetrics(ui_font(size)).lineSpacing() + 2
         self.caption.setFixedHeight(height)
         box, text = QRect(0, 0, self.width() - 30, height), self.caption.text()
@@ -76,17 +99,39 @@ class Bar(QFrame):
                 break
             size -= 1
         self.caption.setFont(ui_font(size))
+        length = self.caption.fontMetrics().horizontalAdvance(text)
+        spare = box.width() - length // 2 - 8 * size if length > box.width() else 0
+        margin = max(0, spare // 2)  # so that two lines are about equally long
+        self.caption.setContentsMargins(margin, 0, margin, 0)
+
+    def paste(self) -> None:
+        if (copied := QApplication.clipboard().mimeData()) and copied.hasText():
+            self.typed.emit(exact_text(copied))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._set_type()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _STEPS:
-            self.stepped.emit(_STEPS[event.key()])
-        elif event.key() in (Key.Key_Return, Key.Key_Enter):
+        key = event.key()
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        elif key in _STEPS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.controls.scrub(_STEPS[key])
+        elif key in _STEPS:
+            self.stepped.emit(_STEPS[key])
+        elif key in (Key.Key_Home, Key.Key_End):
+            self.jumped.emit(key == Key.Key_End)
+        elif key in (Key.Key_Return, Key.Key_Enter):
             self.typed.emit("")
         elif event.text() and event.text().isprintable():
             self.typed.emit(event.text())
         else:
             super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        """The first word is composed here, because moving the focus would break it off."""
+        self.caption.setText(event.preeditString() or self._words)
+        self.caption.setVisible(bool(event.preeditString() or self._words))
+        if event.commitString():
+            self.typed.emit(event.commitString())

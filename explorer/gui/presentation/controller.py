@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.presentation.bar import Bar
 from explorer.gui.presentation.hiding import HiddenWidgets
 from explorer.gui.presentation.screen import FullScreen, WindowParts
@@ -17,12 +16,13 @@ from explorer.gui.tabs.tab import Restore, Slide
 from explorer.gui.tabs.tab_set import key_of_view
 from explorer.gui.widgets.labels import literal
 from explorer.gui.worker import Job
-from explorer.tours.tour import Tour
+from explorer.tours.tour import Tour, neighbour
 from explorer.tours.tour_file import load_tour
-from explorer.translation import _
+from explorer.translation import N_, _
 
-_STEPPING = "← → or Space: step     Enter, or just type: your own text     Esc: {leave}"
-_TYPING = "Page Up, Page Down: step     Esc: back to the arrow keys"
+_STEPPING = N_("← →: step     Type or paste: your own text     Esc: leave")
+_PLAYING = N_("Shift+← →, Home, End: scrub     Type: your own text")
+_TYPING = N_("Page Up, Page Down: step     Esc: back to the arrow keys")
 
 
 class PresentationController(QObject):
@@ -43,18 +43,21 @@ class PresentationController(QObject):
         self.bar = bar = Bar()
         self.offer = bar.add_button("", self._download)
         self.offer.setObjectName("tourOffer")
-        self.reset = bar.add_button("Back to the example", self._reset)
-        self._chooser = bar.add_button("", self.vocabulary_asked.emit, "Choose a vocabulary")
-        self.back = bar.add_button("◀", partial(self.step, -1), "Previous step (Page Up)")
-        self.forward = bar.add_button("▶", partial(self.step, 1), "Next step (Page Down)")
+        self.reset = bar.add_button(_("Back to the example"), self._reset)
+        self._chooser = bar.add_button("", self.vocabulary_asked.emit, _("Choose a vocabulary"))
+        self.back = bar.add_button("◀", partial(self.step, -1), _("Previous step (Page Up)"))
+        self.forward = bar.add_button("▶", partial(self.step, 1), _("Next step (Page Down)"))
         self._present = bar.add_button("", self.toggle_presentation)
-        self._end = bar.add_button("End the tour", self.end_tour)
+        self._end = bar.add_button(_("End the tour"), self.end_tour)
         bar.stepped.connect(self.step)
+        bar.jumped.connect(self._jump)
         bar.typed.connect(self._begin_typing)
-        parts.body.insertWidget(1, bar)
+        parts.body.insertWidget(parts.body.indexOf(parts.tabs), bar.heading)
+        parts.body.insertWidget(parts.body.indexOf(parts.tabs) + 1, bar)
         self._keys = [
             QShortcut(Qt.Key.Key_PageUp, window, partial(self.step, -1)),
             QShortcut(Qt.Key.Key_PageDown, window, partial(self.step, 1)),
+            QShortcut(Qt.Key.Key_F8, window, bar.controls.play_or_pause),
             QShortcut(Qt.Key.Key_Escape, window, self._escape),
         ]
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -66,13 +69,15 @@ class PresentationController(QObject):
             application.focusChanged.connect(self._show_keys)
         self._describe()
 
-    def open_tour(self, path: Path) -> None:
-        self._loading.start(partial(load_tour, path), self._begin, title=_("Preparing the tour"))
+    def open_tour(self, path: Path, at_end: bool = False) -> None:
+        begin = partial(self._begin, at_end=at_end)
+        self._loading.start(partial(load_tour, path), begin, title=_("Preparing the tour"))
 
     def end_tour(self) -> None:
         self._loading.discard()
         if player := self.player:
             self.player = self.slide = None
+            self.bar.controls.control(None)
             self._hidden.restore()
             player.end()
             self._restore_layouts()
@@ -97,13 +102,24 @@ class PresentationController(QObject):
         self.end_tour()
 
     def step(self, by: int) -> None:
-        if self.player:
-            self._show(self.player.index + by)
+        """Past either end of a built-in tour, the lecture goes on with its neighbour."""
+        if player := self.player:
+            if 0 <= player.index + by < len(player.tour.steps):
+                self._loading.discard()
+                self._show(player.index + by)
+            elif (path := neighbour(player.tour.path, by)) and not self._loading.running:
+                self.open_tour(path, at_end=by < 0)
         elif self.slide:
             self.slide.step(by)
             self._take_keys()
 
-    def _begin(self, loaded: tuple[Tour, dict[str, Tokenizer]]) -> None:
+    def _jump(self, to_end: bool) -> None:
+        if length := self.bar.controls.length:
+            self.bar.controls.seek(length * to_end)
+        elif self.player:
+            self._show(len(self.player.tour.steps) * to_end)
+
+    def _begin(self, tour: Tour, at_end: bool) -> None:
         self.end_tour()
         if self._state.vocabularies.busy or any(tab.busy for tab in self._tabs.built.values()):
             self._state.show_message(
@@ -112,9 +128,9 @@ class PresentationController(QObject):
             return
         self._note_layouts()
         self.tour_began.emit()
-        self.player = TourPlayer(self._state, self._tabs, *loaded)
+        self.player = TourPlayer(self._state, self._tabs, tour)
         self.player.changed.connect(self._describe)
-        self._show(0)
+        self._show(len(tour.steps) * at_end)
 
     def _note_layouts(self) -> None:
         self._tabs.setMinimumHeight(1)  # the bar must not push the window off the screen
@@ -148,6 +164,7 @@ class PresentationController(QObject):
             self._take_keys()
         else:
             self.slide = None
+            self.bar.controls.control(None)
             self.bar.hide()
             tabs.setMinimumHeight(0)
             tabs.current.setFocus()
@@ -158,6 +175,7 @@ class PresentationController(QObject):
 
     def _put(self, slide: Slide) -> None:
         self.slide = slide
+        self.bar.controls.control(slide.playback)
         if self.screen:
             self._hidden.isolate(slide.kept)
             self._hidden.hide(slide.hidden)
@@ -165,6 +183,7 @@ class PresentationController(QObject):
             self.screen.zoom.fit(slide.room)
         else:
             self._hidden.hide(slide.hidden_in_window)
+        self._hidden.show(slide.shown)
 
     def _take_keys(self) -> None:
         if self.screen:
@@ -178,6 +197,7 @@ class PresentationController(QObject):
     def _follow_the_user(self) -> None:
         """They chose another tab or panel themselves."""
         self._hidden.restore()
+        self.bar.controls.control(None)
         if self.screen:
             self._turning = True
             self._put(self._tabs.current.slide())
@@ -185,10 +205,10 @@ class PresentationController(QObject):
             self._take_keys()
 
     def _begin_typing(self, first: str) -> None:
-        """A character starts a new text. Enter goes on with the one that is there."""
+        """Typing or pasting starts a new text. Enter goes on with the one that is there."""
         if self.slide and not (self.slide.box and self.slide.box.isVisible()):
             is_training = self.player and self.player.step.view == "train"
-            self._show(view="train" if is_training else "bytes")
+            self._show(view="train" if is_training else "text")
         if self.slide is None or (box := self.slide.box) is None:
             return
         if self.screen:
@@ -197,7 +217,7 @@ class PresentationController(QObject):
         if isinstance(box, QLineEdit):
             box.selectAll() if first else box.end(False)
             box.insert(first)
-        elif first and self.player:
+        elif first and (self.player or self.slide.shown):
             box.selectAll()
             box.insertPlainText(first)
         else:
@@ -219,26 +239,28 @@ class PresentationController(QObject):
         bar.setVisible(presenting or player is not None)
         for key in self._keys:
             key.setEnabled(presenting or player is not None)
-        for each in (bar.title, bar.caption, bar.place, self._end):
+        for each in (bar.heading, bar.caption):
             each.setVisible(player is not None)
+        self._end.setVisible(player is not None and not presenting)
         tokenizer, wanted = self._state.tokenizer, player.wanted if player else None
-        self._chooser.setVisible(presenting and self._tabs.bar.key != "train")
+        self._chooser.setVisible(presenting and not player and self._tabs.bar.key != "train")
         self._chooser.setText(literal(f"{tokenizer.name[:30]}  ▾") if tokenizer else "")
-        self._present.setText("Leave full screen" if presenting else "Present (F5)")
+        self._present.setText(_("Leave full screen") if presenting else _("Present (F5)"))
         self.offer.setVisible(wanted is not None)
-        self.offer.setText(f"Download {wanted.title} for this step" if wanted else "")
+        self.offer.setText(_("Download {name}").format(name=wanted.title) if wanted else "")
         self.reset.setVisible(player is not None and not player.as_written)
-        self.back.setEnabled(not player or player.index > 0)
-        self.forward.setEnabled(not player or player.index + 1 < len(player.tour.steps))
+        for each, by in ((self.back, -1), (self.forward, 1)):
+            each.setEnabled(not player or player.can_step(by))
         bar.set_large(presenting)
         if player:
             bar.title.setText(player.step.title)
-            bar.place.setText(
-                f"{player.tour.title} · {player.index + 1} of {len(player.tour.steps)}"
+            place = _("{tour} · {step} of {steps}").format(
+                tour=player.tour.title, step=player.index + 1, steps=len(player.tour.steps)
             )
-            bar.set_caption(player.caption)
+            bar.place.setText(place)
+        bar.set_caption(player.caption if player else "")
         self._show_keys()
 
     def _show_keys(self) -> None:
-        leave = "leave full screen" if self.screen else "end the tour"
-        self.bar.hint.setText(_STEPPING.format(leave=leave) if self.bar.hasFocus() else _TYPING)
+        hint = _PLAYING if self.bar.controls.length else _STEPPING
+        self.bar.hint.setText(_(hint if self.bar.hasFocus() else _TYPING))

@@ -1,4 +1,4 @@
-"""Hides widgets for a while."""
+"""Hides or shows widgets for a while."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,13 @@ class HiddenWidgets(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._wanted: dict[QObject, bool] = {}  # whether each would be visible
+        self._shown: list[QWidget] = []
         self._layouts: dict[QSplitter, QByteArray] = {}  # Qt collapses a pane that was hidden
+
+    def show(self, widgets: list[QWidget]) -> None:
+        self._shown += widgets
+        for widget in widgets:
+            widget.show()
 
     def hide(self, widgets: Iterable[QWidget]) -> None:
         for widget in widgets:
@@ -35,6 +41,8 @@ class HiddenWidgets(QObject):
         self._layouts.setdefault(splitter, splitter.saveState())
 
     def restore(self) -> None:
+        while self._shown:
+            self._shown.pop().hide()
         covered, self._wanted = self._wanted, {}
         for widget, wanted in covered.items():
             widget.removeEventFilter(self)

@@ -15,7 +15,7 @@ _UNLIMITED = 2**24 - 1  # Qt's largest widget
 class WindowParts:
     window: QMainWindow
     header: QWidget
-    body: QVBoxLayout  # whose first row is the tabs
+    body: QVBoxLayout  # which holds the tabs
     tabs: TabSet
     messages: QWidget
 
@@ -27,13 +27,13 @@ class FullScreen:
         self._window_state, self._geometry = window.windowState(), window.geometry()
         parts.header.hide()
         window.menuBar().setMaximumHeight(0)  # a hidden one would lose its shortcuts
-        parts.body.insertWidget(0, self.zoom, 1)
+        parts.body.insertWidget(parts.body.indexOf(parts.tabs), self.zoom, 1)
         self.zoom.hold(parts.tabs)
         window.setWindowState(self._window_state | Qt.WindowState.WindowFullScreen)
 
     def leave(self) -> None:
         parts, window = self._parts, self._parts.window
-        parts.body.insertWidget(0, parts.tabs, 1)
+        parts.body.insertWidget(parts.body.indexOf(self.zoom), parts.tabs, 1)
         parts.body.removeWidget(self.zoom)
         self.zoom.hide()
         self.zoom.deleteLater()

@@ -12,7 +12,7 @@ from explorer.gui.tabs.tab_set import TabSet, key_of_view
 from explorer.gui.worker import Job
 from explorer.tours.captions import CaptionContext
 from explorer.tours.figures import Reading
-from explorer.tours.tour import Published, Step, Tour
+from explorer.tours.tour import Published, Step, Tour, neighbour
 from explorer.translation import _
 from explorer.vocabularies import catalogue, sources
 
@@ -22,14 +22,12 @@ class TourPlayer(QObject):
 
     changed = Signal()
 
-    def __init__(
-        self, state: State, tabs: TabSet, tour: Tour, vocabularies: dict[str, Tokenizer]
-    ) -> None:
+    def __init__(self, state: State, tabs: TabSet, tour: Tour) -> None:
         super().__init__(tabs)
         editor = tabs.built[EXPLORE].editor
         assert editor
         self._state, self._tabs, self._editor = state, tabs, editor
-        self.tour, self._vocabularies = tour, vocabularies
+        self.tour, self._vocabularies = tour, tour.loaded
         self.index, self.caption, self.as_written = 0, "", True
         self._given: dict[str, object] = {}  # the text and vocabulary that the tour last set
         self._used: dict[str, Tab] = {}  # the tabs that have shown a step
@@ -59,10 +57,15 @@ class TourPlayer(QObject):
     @property
     def wanted(self) -> catalogue.Entry | None:
         """The vocabulary that this step would rather use."""
+        if self.step.view in ("facts", "byte-map"):
+            return None
         each, loaded = self.tour.vocabularies.get(self.step.vocabulary), self._vocabularies
         if isinstance(each, Published) and loaded[self.step.vocabulary] is loaded[each.otherwise]:
             return each.entry
         return None
+
+    def can_step(self, by: int) -> bool:
+        return 0 <= self.index + by < len(self.tour.steps) or bool(neighbour(self.tour.path, by))
 
     def go_to(self, index: int) -> None:
         index = max(0, min(index, len(self.tour.steps) - 1))

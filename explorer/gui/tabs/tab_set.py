@@ -45,7 +45,7 @@ def _vocabulary(state: State) -> Tab:
 
 
 TABS = {
-    EXPLORE: TabKind(N_("Explore"), ExploreTab, ("text", "bytes", "stages", "model", "decode")),
+    EXPLORE: TabKind(N_("Explore"), ExploreTab),
     "train": TabKind(N_("Train"), _train, ("train",)),
     "languages": TabKind(N_("Languages"), _languages, ("languages",)),
     DATA: TabKind(N_("Data"), _data),
@@ -54,7 +54,8 @@ TABS = {
 
 
 def key_of_view(view: str) -> str:
-    return next(key for key, kind in TABS.items() if view in kind.views)
+    """Explore shows every view that no other tab names."""
+    return next((key for key, kind in TABS.items() if view in kind.views), EXPLORE)
 
 
 class TabSet(QStackedWidget):

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from explorer.storage.folders import downloads_folder
@@ -20,13 +21,31 @@ class Hall:
     def player(self):
         return self.presentation.player
 
+    @property
+    def slide(self):
+        return self.window.explore.slides.view
+
+    @property
+    def said(self):
+        """The caption, and the slide as a screen reader has it."""
+        tab = self.window.tabs.current
+        if tab is self.window.explore:
+            shown = self.slide.specimen if self.slide.specimen.isVisible() else self.slide.facts
+            return f"{self.player.caption} {shown.accessibleDescription()}"
+        if self.player.step.view == "train":
+            tokenizer = tab.session.run.tokenizer(tab.session.step)
+            ids = tokenizer.encode(self.presentation.slide.box.text()).ids
+            tokens = " ".join(f"[{tokenizer.vocabulary.spelling(id)}]" for id in ids)
+            return f"{self.player.caption} {tokens}"
+        return self.player.caption
+
     def start(self, number):
         self.presentation.open_tour(tours.built_in()[number - 1])
         self.settle()
 
-    def press(self, *keys):
+    def press(self, *keys, modifier=Qt.KeyboardModifier.NoModifier):
         for key in keys:
-            QTest.keyClick(self.window.windowHandle(), key)
+            QTest.keyClick(self.window.windowHandle(), key, modifier)
         self.settle()
 
     def _at_rest(self):

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from explorer.gui.theme import theme
 from explorer.tours import tour as tours
@@ -15,58 +17,78 @@ Key = Qt.Key
 
 # What the remarks rely on, by tour and step.
 SAYS = {
-    (1, 1): "a = U+0061,  你 = U+4F60,  🚀 = U+1F680",
-    (1, 2): "a = 61",
-    (1, 3): "你 = E4 BD A0",
-    (1, 4): "🚀 = F0 9F 9A 80",
+    (1, 2): "[U+0061] [U+4F60] [U+1F680]",
+    (1, 3): "1 character → 1 byte",
+    (1, 4): "[E4] [BD] [A0]",
+    (1, 5): "[F0] [9F] [9A] [80]",
     (2, 2): "[her] [<unk>]",
-    (2, 4): "[un] [happi] [ness]",
+    (2, 3): "[<unk>] Whole words: 1 token",
+    (2, 6): "[un] [happi] [ness]",
+    (2, 7): "[学生] [です] Subwords: 4 tokens.",
     (3, 2): "5 pairs occur 10 times",
     (3, 6): "from 97 tokens to 20 tokens",
-    (3, 8): "[l] [o] [w] [est]",
-    (3, 9): "[low] [est]",
+    (3, 7): "[hello] [world]",
+    (3, 9): "[l] [o] [w] [est]",
+    (3, 10): "[low] [est]",
     (4, 2): "1 unknown",
-    (4, 3): "0 unknown",
-    (4, 4): "3 characters, 9 tokens, 0 unknown",
-    (5, 1): "[Ġthe] [Ċ]",
-    (5, 4): "0A is written Ċ, U+010A",
-    (5, 5): "20 is written Ġ, U+0120",
-    (5, 6): "[on] [Ġand] [Ġon]",
+    (4, 3): "Byte BPE: 7 tokens.",
+    (4, 4): "3 characters → 9 bytes → 9 tokens.",
+    (4, 6): "[E4 BD] [A0] [E5]",
+    (4, 7): "[你] [E5]",
+    (4, 8): "[ä½ł]",
+    (5, 2): "[␣the] [↵]",
+    (5, 5): "0A is written Ċ, U+010A",
+    (5, 6): "20 is written Ġ, U+0120",
+    (5, 8): "[on] [␣and] [␣on]",
     (6, 1): "[hello] [!]",
     (6, 4): "[New] [␣York]",
-    (6, 5): "Without it: [hello!] [↵] [New␣York]",
-    (7, 4): "[␣prin] [ting]",
-    (7, 5): "[␣print] [ing]",
-    (8, 2): "33 bytes, 33 tokens",
-    (8, 3): "6 bytes, 6 tokens",
-    (9, 2): "1 id → “�”",
-    (9, 3): "2 ids → “�”",
-    (9, 4): "3 ids → “你”",
-    (9, 5): "go␣�”",
+    (6, 5): "[hello!] [↵] [New␣York] Without the split",
+    (7, 7): "[▁hell] [o]",
+    (7, 8): "[␣prin] [ting]",
+    (7, 9): "[▁print] [ing] Best",
+    (8, 2): "33 tokens",
+    (8, 3): "6 bytes → 6 tokens",
+    (9, 2): "1 id. [�]",
+    (9, 3): "2 ids. [�]",
+    (9, 4): "3 ids. [你]",
+    (9, 5): "[go␣�]",
 }
+RELEASED = Path(__file__).parents[2] / "tours" / "format-1"
 
 
 def play(hall, number):
-    hall.start(number)
-    captions = []
+    """From the tour's first step to its last."""
+    said = []
     for index in range(len(hall.player.tour.steps)):
+        hall.press(*[Key.Key_Space] * bool(index))
         caption = hall.presentation.bar.caption.text()
         assert (hall.player.index, hall.player.as_written) == (index, True)
         assert caption and "…" not in caption
-        assert SAYS.get((number, index + 1), "") in caption
+        assert SAYS.get((number, index + 1), "") in hall.said
         assert all(each.isVisible() for each in hall.presentation.slide.kept)
-        captions.append(caption)
-        hall.press(Key.Key_Space)
+        assert hall.slide.specimen.whole
+        said.append(hall.said)
     assert hall.window.messages.isHidden()
-    return captions
+    return said
 
 
-@pytest.mark.parametrize("number", range(1, 10))
-def test_every_step_plays_offline_forwards_and_backwards(hall, server, number):
+def present(hall):
     theme.reduced_motion = True
     hall.press(Key.Key_F5)
-    for caption in reversed(play(hall, number)):
-        assert hall.player.caption == caption
+    hall.window.resize(1280, 720)  # the offscreen platform's screen is narrower than a projector's
+
+
+def test_the_whole_lecture_plays_offline_forwards_and_backwards(hall, server):
+    present(hall)
+    hall.start(1)
+    said = []
+    for number, path in enumerate(tours.built_in(), 1):
+        assert hall.player.tour.path == path
+        said += play(hall, number)
+        hall.press(Key.Key_Space)
+    assert not hall.presentation.forward.isEnabled()
+    for each in reversed(said):
+        assert hall.said == each
         hall.press(Key.Key_Left)
     hall.press(Key.Key_Escape, Key.Key_Escape)
     assert hall.player is None and hall.editor.toPlainText() == MINE
@@ -74,15 +96,88 @@ def test_every_step_plays_offline_forwards_and_backwards(hall, server, number):
 
 
 def test_every_step_plays_with_gpt2(gpt2, hall, server):
-    captions = {number: play(hall, number) for number in range(1, 10)}
-    assert "GPT-2 has 50,257 tokens. It makes 4 tokens" in captions[6][-1]
+    theme.reduced_motion = True
+    said = {}
+    for number, path in enumerate(tours.built_in(), 1):
+        if 'source = "gpt2"' in path.read_text("utf-8"):
+            hall.start(number)
+            said[number] = play(hall, number) if number != 9 else play(hall, 0)
+    assert "Merged: 4 tokens" in said[6][-2] and "[go␣�]" in said[9][-2]
     assert hall.window.height() == 720
     assert hall.presentation.offer.isHidden() and not server.requests
 
 
+def test_released_tours_still_play(hall):
+    theme.reduced_motion = True
+    said = ""
+    for path in sorted(RELEASED.iterdir()):
+        hall.presentation.open_tour(path)
+        hall.settle()
+        said += " ".join(play(hall, 0))
+        assert not hall.presentation.forward.isEnabled()
+    for words in (
+        "After 10 merges the corpus has gone from 97 tokens to 20 tokens",
+        "After 2 merges: [l] [o] [w] [est]",
+        "1 id → “�”",
+        "2 ids → “�”",
+        "3 ids → “你”, with 0 replacement characters",
+        "go␣�”",
+    ):
+        assert words in said
+
+
+def test_pasting_and_an_input_method_act_like_typing(hall):
+    present(hall)
+    hall.start(1)
+    hall.press(Key.Key_Right, Key.Key_Right)
+    QApplication.clipboard().setText("澁谷直樹")
+    hall.press(Key.Key_V, modifier=Qt.KeyboardModifier.ControlModifier)
+    assert "4 characters → 12 bytes" in hall.said and hall.slide.specimen.tile_style.size > 30
+    hall.press(Key.Key_Escape)
+    bar, composed = hall.presentation.bar, QInputMethodEvent()
+    QApplication.sendEvent(bar, QInputMethodEvent("にほん", []))
+    assert bar.caption.text() == "にほん" and bar.hasFocus()
+    composed.setCommitString("日本")
+    QApplication.sendEvent(bar, composed)
+    hall.press(Key.Key_A)
+    assert hall.editor.toPlainText() == "日本a" and "3 characters → 7 bytes" in hall.said
+
+
+@pytest.mark.parametrize(("steps", "merges"), [(1, 10), (10, 4)])
+def test_merges_are_played_and_scrubbed_in_full_screen(hall, qtbot, steps, merges):
+    present(hall)
+    hall.start(3)
+    hall.press(*[Key.Key_Right] * steps)
+    playback = hall.presentation.slide.playback
+    hall.press(Key.Key_End)
+    assert playback.position() == merges
+    hall.press(Key.Key_Home)
+    assert ("[l] [o] [w] [e]" if steps > 1 else "[h] [e] [l] [l]") in hall.said
+    hall.press(Key.Key_Right, Key.Key_Right, modifier=Qt.KeyboardModifier.ShiftModifier)
+    assert (playback.position(), hall.player.index) == (2, steps)
+    hall.press(Key.Key_F8)
+    qtbot.waitUntil(lambda: playback.position() > 2)
+    hall.presentation.bar.controls.slider.setValue(1)
+    assert playback.position() == 1 and not playback.playing()
+
+
+def test_a_long_text_shrinks_and_a_longer_one_says_what_is_left_out(hall):
+    present(hall)
+    hall.start(8)
+    specimen = hall.slide.specimen
+    hall.presentation.bar.typed.emit("私は東京の大学で日本語と情報科学を勉強している学生です。" * 2)
+    hall.settle()
+    assert specimen.whole and not specimen.content.note
+    hall.presentation.bar.typed.emit("नमस्ते दुनिया " * 500)
+    hall.settle()
+    assert "first 300 characters" in specimen.content.note
+    assert specimen.lines[0][-1].bottom < specimen.height()
+
+
 def test_gpt2_is_offered_and_a_failed_download_leaves_the_tour_running(hall, server, real):
     hall.start(5)
-    assert hall.player.caption.startswith("Starter")
+    hall.press(Key.Key_Right)
+    assert "Starter" in hall.said
     hall.presentation.offer.click()
     hall.settle()
     assert hall.window.messages.isVisible() and hall.presentation.offer.isVisible()
@@ -90,7 +185,7 @@ def test_gpt2_is_offered_and_a_failed_download_leaves_the_tour_running(hall, ser
     server.serve_model("openai-community/gpt2", files)
     hall.presentation.offer.click()
     hall.settle()
-    assert hall.player.caption.startswith("GPT-2") and hall.presentation.offer.isHidden()
+    assert "GPT-2" in hall.said and hall.presentation.offer.isHidden()
 
 
 @pytest.mark.parametrize("presenting", [False, True])
@@ -99,33 +194,35 @@ def test_the_presenter_types_and_the_clicker_still_works(hall, presenting):
     hall.press(*[Key.Key_F5] * presenting, Key.Key_PageDown)
     hall.press(Key.Key_H, Key.Key_E, Key.Key_Space, Key.Key_S, Key.Key_Left, Key.Key_I)
     assert (hall.editor.toPlainText(), hall.player.index) == ("he is", 1)
-    assert hall.player.caption.startswith("[he] [is].") and "unhappiness" not in hall.player.caption
-    hall.press(Key.Key_PageDown)
-    assert hall.player.caption == "Characters make this 5 tokens; words made it 2 tokens."
-    hall.press(Key.Key_Return, Key.Key_Escape, Key.Key_Right)
-    assert (hall.editor.toPlainText(), hall.player.index) == ("he is", 3)
+    assert "[he] [is] Whole" in hall.said and "unhappiness" not in hall.said
+    hall.press(Key.Key_PageDown, Key.Key_PageDown, Key.Key_H, Key.Key_E, Key.Key_Space)
+    hall.press(Key.Key_I, Key.Key_S, Key.Key_PageDown)
+    hall.press(Key.Key_PageUp)
+    assert "words: 2 tokens" in hall.said and "characters: 5 tokens" in hall.said
+    hall.press(Key.Key_Return, Key.Key_Escape, Key.Key_Right, Key.Key_Right)
+    assert (hall.editor.toPlainText(), hall.player.index) == ("he is", 5)
     hall.presentation.reset.click()
     hall.settle()
-    assert "[un] [happi] [ness]" in hall.player.caption and hall.presentation.reset.isHidden()
+    assert "[un] [happi] [ness]" in hall.said and hall.presentation.reset.isHidden()
 
 
 def test_typing_works_in_train_and_where_a_view_has_no_text(hall):
     hall.start(3)
-    hall.press(Key.Key_F5, *[Key.Key_Right] * 8)
+    hall.press(Key.Key_F5, *[Key.Key_Right] * 9)
     hall.press(Key.Key_S, Key.Key_L, Key.Key_O, Key.Key_W)
-    assert hall.player.caption == "After 4 merges: [s] [low]."
+    assert hall.said.endswith(". [s] [low]")
     hall.start(5)
-    hall.press(Key.Key_Right, Key.Key_X)
-    assert hall.editor.isVisible() and hall.editor.toPlainText() == "x"
+    hall.press(Key.Key_Right, Key.Key_Right, Key.Key_X)
+    assert hall.slide.box.isVisible() and hall.editor.toPlainText() == "x"
     hall.press(Key.Key_Escape)
     assert hall.window.tabs.bar.key == "vocabulary"
 
 
-def test_captions_follow_another_vocabulary(hall, real):
+def test_slides_follow_another_vocabulary(hall, real):
     hall.start(6)
     hall.window.state.vocabularies.load(real("bert-base-uncased/tokenizer.json"))
     hall.settle()
-    assert hall.player.caption == "[hello] [!]: 2 tokens."
+    assert "[hello] [!] bert-base-uncased: 2 tokens." in hall.said
 
 
 def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
@@ -182,10 +279,15 @@ def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     assert window.isFullScreen() and window.header.isHidden()
     window.resize(1280, 720)  # the offscreen platform's screen is narrower than a projector's
     hall.settle()
-    assert hall.presentation.screen.zoom.factor > 1.6 and not window.explore.inspector.isVisible()
-    for panel in ("explain", "tokens"):
-        window.explore.show_panel(panel)
-        hall.settle()
+    assert hall.slide.specimen.tile_style.size > 2 * size and hall.slide.isVisible()
+    assert not window.explore.inspector.isVisible()
+    explain = window.explore.show_panel("explain")
+    hall.settle()
+    assert hall.presentation.screen.zoom.factor > 1.4 and not hall.slide.isVisible()
+    hall.press(Key.Key_Home)
+    assert explain.tools.time == 0
+    window.explore.show_panel("tokens")
+    hall.settle()
     languages = window.show_tab("languages").session
     hall.settle()
     chosen = languages.language

@@ -29,7 +29,7 @@ from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.gui.export.exportable import Exportable
-    from explorer.gui.tabs.explore.tour_steps import TourSteps
+    from explorer.gui.tabs.explore.slide.slides import Slides
     from explorer.tours.figures import Reading
     from explorer.tours.tour import Step, Tour
 
@@ -68,9 +68,10 @@ class ExploreTab(Tab):
         left.setCollapsible(1, True)
         self._arrangement = self._wanted_arrangement()
         self._sizes = dict(_SIZES)
-        layout = QVBoxLayout(self)
+        self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27)))
+        self._page = splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27))
+        layout.addWidget(self._page)
         self.setFocusProxy(self.editor)
 
         self.panels.turned.connect(self._turned)
@@ -107,20 +108,16 @@ class ExploreTab(Tab):
         return exports(self._state, self.session, self.text, self.ribbon, self.panels)
 
     def slide(self, view: str = "") -> Slide:
-        from explorer.gui.tabs.explore.slides import Slides
-
-        if view:
-            self.text.look.turn_to(BANDS)
-        return Slides(self.session, self.text, self.ribbon, self.panels, self.column).of(view)
+        return self.slides.of(view, self.column)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
-        self._tour_steps.show(step)
+        self.slides.show_step(step, tour)
 
     def read_step(self, step: Step, reading: Reading) -> Reading | None:
-        return self._tour_steps.read(step, reading)
+        return self.slides.read_step(step, reading)
 
     def snapshot(self) -> Restore:
-        return self._tour_steps.begin()
+        return self.slides.snapshot()
 
     def snapshot_layout(self) -> Restore:
         text_size = self.editor.font().pixelSize()
@@ -158,10 +155,12 @@ class ExploreTab(Tab):
         self.commands.set_enabled(False)
 
     @cached_property
-    def _tour_steps(self) -> TourSteps:
-        from explorer.gui.tabs.explore.tour_steps import TourSteps
+    def slides(self) -> Slides:
+        from explorer.gui.tabs.explore.slide.slides import Slides
 
-        return TourSteps(self._state, self.text, self.panels, self.figures_changed.emit)
+        slides = Slides(self._state, self.session, self.text, self.panels, self._page)
+        self._layout.addWidget(slides.view)
+        return slides
 
     def _open_text(self, text: str) -> None:
         if self.editor.replace_all(text):

@@ -19,11 +19,14 @@ class Bars(BarChart):
     def __init__(self) -> None:
         super().__init__(_("Tokens by language"))
         self.rows: list[Row] = []
+        self.plain_legend = ""  # with one, as on a slide, bars are plain and none is chosen
 
     def show_rows(self, rows: list[Row], language: str | None, keys: Sequence[str] = ()) -> None:
         """The bars' keys are the languages' codes, unless others are given."""
         parallel = any(row.premium is not None for row in rows)
         main, layers = PREMIUM if parallel else TOKENS, _layers(rows, parallel)
+        if self.plain_legend:
+            layers, language = [(main, Layer(self.plain_legend, "", *_BLUE))], None
         self.rows, self.unit = rows, "×" * parallel
         self.legend = [layer for metric, layer in reversed(layers)]
         bars = [

@@ -23,6 +23,7 @@ from explorer.gui.widgets.actions import Keys
 from explorer.gui.widgets.card import splitter
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
+from explorer.translation import _
 
 _VOCABULARY_JSON = re.compile(r"(?i)(token|vocab|tekken|encoder|config).*\.json")
 
@@ -64,10 +65,13 @@ class LanguagesTab(Tab):
     def slide(self, view: str = "") -> Slide:
         overview = self.overview
         hidden: list[QWidget] = [overview.toolbar, overview.views, overview.gini]
-        return Slide(QSize(700, 310), [overview], hidden, step=partial(move_row, overview.bars))
+        hidden += [overview.notes] * bool(view)
+        return Slide(QSize(700, 290), [overview], hidden, step=partial(move_row, overview.bars))
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
+        self.overview.bars.plain_legend = _("measured on a small, model-written sample")
         self.overview.toolbar.filter.setText(step.languages)
+        self.overview.refresh()
 
     def read_step(self, step: Step, reading: figures.Reading) -> figures.Reading | None:
         rows = list(self.session.rows(reading.tokenizer()).values())

@@ -46,7 +46,10 @@ class Grid(QWidget):
                 moved = ord(character) != byte
                 painter.setFont(fonts[moved])
                 place = self.cell(byte).adjusted(1, 1, -1, -1)
-                paint_tile(painter, place, character, colors.token(1) if moved else colors.tile)
+                fill = colors.token(1) if moved else colors.tile
+                paint_tile(
+                    painter, place, character, colors.token(0) if byte == self.byte else fill
+                )
             paint_outline(painter, self.cell(self.byte), width=3 if self.hasFocus() else 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -19,7 +19,8 @@ class SpacedLayout(QPlainTextDocumentLayout):
         ):
             return rect
         leading = max(1, round(LEADING * self.document().defaultFont().pixelSize()))
-        backwards = block.textDirection() == Qt.LayoutDirection.RightToLeft
+        centred = self.document().defaultTextOption().alignment() & Qt.AlignmentFlag.AlignHCenter
+        backwards = block.textDirection() == Qt.LayoutDirection.RightToLeft and not centred
         for number in range(layout.lineCount()):
             line = layout.lineAt(number)
             slack = max(0, line.width() - line.naturalTextWidth()) if backwards else 0

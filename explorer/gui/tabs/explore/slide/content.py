@@ -1,0 +1,187 @@
+"""What each view puts on a slide. It is worked out in the worker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from explorer.analysis.explain.stages import traces_of
+from explorer.analysis.history.merge_history import MergeHistory
+from explorer.analysis.totals.counts import count
+from explorer.display.characters import characters_in, code_point
+from explorer.display.labels import Form
+from explorer.display.text import shortened, visible
+from explorer.display.tiles import TiledText, TileToken, tile_text
+from explorer.engine.document import Document
+from explorer.engine.models.paths import Edge, LatticeTrace
+from explorer.engine.tokenizer import Tokenizer
+from explorer.gui.tabs.explore.tiles.early_cut import EarlyCut
+from explorer.gui.widgets.tiled_text.style import ID, TileStyle
+from explorer.tours.captions import amount
+from explorer.tours.tour import Step
+from explorer.translation import _
+
+LONGEST = 300  # characters
+_MOST_LINES, _MOST_PATHS = 5, 4
+_UNDER = {"": (), "id": (ID,), "spelling": (Form.G_FORM.value,)}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One row of tiles, with the one figure that is said about it."""
+
+    tiles: TiledText
+    heading: str = ""
+    figure: str = ""
+    after: TiledText | None = None  # what the next merge makes of it
+
+
+@dataclass(frozen=True)
+class Content:
+    parts: tuple[Part, ...] = ()
+    style: TileStyle = field(default_factory=TileStyle)
+    stacked: bool = False  # or else the parts stand side by side
+    note: str = ""
+    merges: int = 0  # that can be played
+    merge: int = 0  # how many of them have been made
+
+    def describe(self) -> str:
+        """In words, for a screen reader."""
+        return " ".join(
+            f"{' '.join(f'[{tile_text(token)[0]}]' for token in part.tiles.tokens)}"
+            f" {part.heading}: {part.figure}."
+            for part in self.parts
+        )
+
+
+def content_of(
+    step: Step, text: str, tokenizer: Tokenizer, other: Tokenizer | None, merge: int | None = None
+) -> Content:
+    """`other` is the vocabulary to compare with. `merge` counts those that touch the text."""
+    document = Document.of(tokenizer, text[:LONGEST])
+    if step.view in ("model", "merges"):
+        merge = step.merge if merge is None and step.view == "merges" else merge
+        content = _lattice(document) or _merges(document, merge) or _text(document, step)
+    else:
+        content = _VIEWS[step.view](document, step)
+    if other and step.view == "text":
+        content = replace(content, parts=(_cut(Document.of(other, document.data)), *content.parts))
+    if step.under:
+        content = replace(content, style=replace(content.style, under=_UNDER[step.under]))
+    if text[LONGEST:]:
+        note = _("Only the first {count} characters are on this slide.").format(count=LONGEST)
+        content = replace(content, note=note)
+    return content
+
+
+def _cut(document: Document) -> Part:
+    counts = count(document)
+    figure = amount("token", counts.tokens)
+    if counts.unknown:
+        figure = _("{tokens}, {count:,} unknown").format(tokens=figure, count=counts.unknown)
+    return Part(TiledText.of(document), document.tokenizer.name, figure)
+
+
+def _text(document: Document, step: Step) -> Content:
+    return Content((_cut(document),))
+
+
+def _lines(document: Document, step: Step) -> Content:
+    lines = list(filter(None, document.data.splitlines()))
+    cuts = (_cut(Document.of(document.tokenizer, line)) for line in lines[:_MOST_LINES])
+    note = document.tokenizer.name
+    if lines[_MOST_LINES:]:
+        note = _("Only the first {count} lines are on this slide.").format(count=_MOST_LINES)
+    return Content(tuple(replace(each, heading="") for each in cuts), stacked=True, note=note)
+
+
+def _characters(document: Document, step: Step) -> Content:
+    found = characters_in(document.data, 0, len(document.data))
+    tokens = [
+        TileToken(start, end, code_point(character).encode(), hue=number)
+        for number, (start, end, character) in enumerate(found)
+    ]
+    return Content((Part(TiledText(document.data, tokens), "", amount("character", len(tokens))),))
+
+
+def _bytes(document: Document, step: Step) -> Content:
+    part, counts = _cut(document), count(document)
+    sizes = f"{amount('character', counts.characters)} → {amount('byte', counts.bytes)}"
+    if len(document.tokenizer.vocabulary) == 256:  # its tokens are the bytes
+        return Content((Part(part.tiles, "", sizes),), TileStyle(by_byte=True))
+    return Content((replace(part, figure=f"{sizes} → {part.figure}"),), TileStyle(by_byte=True))
+
+
+def _stages(document: Document, step: Step) -> Content:
+    encoding, cut = document.encoding, _cut(document)
+    words = [
+        TileToken(int(encoding.starts[t.tokens[0]]), int(encoding.ends[t.tokens[-1]]), t.data)
+        for t in traces_of(document, range(len(encoding)))
+    ]
+    split = Part(TiledText(document.data, words), _("Split"), amount("pre-token", len(words)))
+    return Content((split, replace(cut, heading=_("Merged"))), stacked=True, note=cut.heading)
+
+
+def _decode(document: Document, step: Step) -> Content:
+    ids = document.encoding.ids[: step.keep]
+    tokens = [
+        token if number < len(ids) else token._replace(hue=None, faded=True, id=None)
+        for number, token in enumerate(TiledText.of(document).tokens)
+    ]
+    decoded = document.tokenizer.decode(ids)
+    shown = visible(decoded if len(decoded) <= 24 else f"…{decoded[-24:]}")
+    sent = Part(TiledText(document.data, tokens), _("Sent"), amount("id", len(ids)))
+    read = Part(TiledText.of_parts([shown.encode()] if shown else []), _("Decoded"))
+    return Content((sent, read), TileStyle(under=(ID,)), stacked=True)
+
+
+def _merges(document: Document, merge: int | None) -> Content | None:
+    if not (history := MergeHistory.of(document.tokenizer)):
+        return None
+    text = document.data.decode()
+    stops = [0, *(change.position for change in history.changes(text))]
+    at = len(stops) - 1 if merge is None else min(merge, len(stops) - 1)
+    now, *later = (EarlyCut.of(history, document, text, stop, 0) for stop in stops[at : at + 2])
+    figure = amount("token", len(now.document.encoding))
+    part = Part(now.tiles, now.last_merge, figure, later[0].tiles if later else None)
+    note = document.tokenizer.name
+    style = TileStyle(steady=not text.isascii())
+    return Content((part,), style, note=note, merges=len(stops) - 1, merge=at)
+
+
+def _lattice(document: Document) -> Content | None:
+    """The best cuts of the first word that has the most of them."""
+    traces = traces_of(document, range(len(document.encoding)))
+    found = [(t.text, t.steps.paths) for t in traces if isinstance(t.steps, LatticeTrace)]
+    if not found:
+        return None
+    word, paths = max(found, key=lambda each: len(each[1][:_MOST_PATHS]))
+
+    def part(place: int, path: tuple[Edge, ...]) -> Part:
+        tiles = TiledText.of_parts([word[slice(*edge.token[1:])].encode() for edge in path])
+        tokens = [
+            token._replace(spelling=_score(edge.score), hue=None if place else number)
+            for number, (token, edge) in enumerate(zip(tiles.tokens, path, strict=True))
+        ]
+        heading = "" if place > 1 else _("Next best") if place else _("Best")
+        return Part(TiledText(tiles.data, tokens), heading, _score(sum(e.score for e in path)))
+
+    note = ""
+    if missing := [word[slice(*edge.token[1:])] for edge in paths[0] if edge.token[0] < 0]:
+        note = _("The vocabulary has no piece for “{text}”, so that gets the lowest score.").format(
+            text=shortened(visible("".join(missing)), 20)
+        )
+    parts = tuple(part(*each) for each in enumerate(paths[:_MOST_PATHS]))
+    return Content(parts, TileStyle(under=_UNDER["spelling"]), stacked=True, note=note)
+
+
+def _score(score: float) -> str:
+    return f"{score:.1f}".replace("-", "−")
+
+
+_VIEWS: dict[str, Callable[[Document, Step], Content]] = {
+    "text": _text,
+    "lines": _lines,
+    "characters": _characters,
+    "bytes": _bytes,
+    "stages": _stages,
+    "decode": _decode,
+}

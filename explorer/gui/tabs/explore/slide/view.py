@@ -1,0 +1,154 @@
+"""Explore's slide: the text as it is written, and below it what the view makes of it."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QHideEvent, QResizeEvent, QShowEvent, QTextOption
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from explorer.engine.tokenizer import Tokenizer
+from explorer.gui.state import State
+from explorer.gui.tabs.explore.explain.replay import Replay
+from explorer.gui.tabs.explore.slide.content import LONGEST, Content, content_of
+from explorer.gui.tabs.explore.slide.facts import Facts
+from explorer.gui.tabs.explore.slide.specimen import Specimen
+from explorer.gui.tabs.tab import Playback, Slide
+from explorer.gui.theme import ui_font
+from explorer.gui.widgets.han_font import han_font, han_forms
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
+from explorer.gui.widgets.text_edit.history import Change
+from explorer.gui.worker import Job
+from explorer.tours.tour import Step
+from explorer.translation import _
+
+_BOX_HEIGHT = 120  # pixels, at most
+
+
+class SlideView(QFrame):
+    """Its box repeats the editor, whose coloured bands and selection do not belong on a slide."""
+
+    def __init__(self, state: State, editor: ExactTextEdit) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._state, self._editor = state, editor
+        self._job = Job(state.worker, self)
+        self._step = Step("", "")
+        self._other: Tokenizer | None = None
+        self._typing = False
+        self._asked: tuple[object, ...] = ()
+        self._merge: int | None = None  # the one asked for; None leaves it to the step
+        self.box, self.specimen, self.facts = ExactTextEdit(), Specimen(), Facts()
+        self.box.setAccessibleName(_("Your own text"))
+        self.box.setFrameShape(QFrame.Shape.NoFrame)
+        self.box.setTabChangesFocus(True)
+        self.box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.box.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+        self.box.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.replay = Replay()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(28, 12, 28, 6)
+        for each in (self.box, self.specimen, self.facts, self.replay):
+            column.addWidget(each, each is not self.box)
+        self.replay.hide()  # only its clock is used: the presenter's bar has the buttons
+        self.box.installEventFilter(self)
+        self.box.edited.connect(self._pass_on)
+        self.box.refused.connect(state.show_error)
+        self.replay.moved.connect(self._show_moment)
+        editor.edited.connect(self._refresh)
+        state.vocabulary_changed.connect(self._refresh)
+
+    def slide(self, step: Step, other: Tokenizer | None, covered: QWidget) -> Slide:
+        """Shows a step in place of `covered`. `other` is the vocabulary that it compares with."""
+        self._step, self._other, replay = step, other, self.replay
+        self.facts.show_step(step)
+        self.facts.setVisible(step.view == "facts")
+        for each in (self.box, self.specimen):
+            each.setVisible(step.view != "facts")
+        self._refresh()
+        playback = Playback(
+            lambda: int(replay.time),
+            lambda: replay.length,
+            replay.seek,
+            lambda: replay.playing,
+            replay.toggle.click,
+        )
+        slide = Slide(QSize(1200, 480), [self], [covered], self.box, replay.step)
+        return replace(slide, hidden_in_window=[covered], shown=[self], playback=playback)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self._typing = event.type() == QEvent.Type.FocusIn
+            self._fit_box()
+        return False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.replay.playing:
+            self.replay.pause()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_box()
+
+    def _pass_on(self, change: Change) -> None:
+        if self.box.map.data != self._editor.map.data:
+            end = change.at + len(change.removed)
+            self._editor.replace(change.at, end, change.inserted.decode())
+
+    def _refresh(self) -> None:
+        if self.isHidden():
+            return
+        text = self._editor.toPlainText()
+        if self.box.map.data != self._editor.map.data:
+            self.box.setPlainText(text)
+        self._fit_box()
+        asked = (self._step, text[: LONGEST + 1], id(self._state.tokenizer), id(self._other))
+        if asked != self._asked:
+            self._asked, self._merge = asked, None
+            self._job.discard()
+            self.replay.load(0)
+            self._request()
+
+    def _request(self) -> None:
+        tokenizer, text = self._state.tokenizer, self._editor.toPlainText()
+        if tokenizer and self._step.view != "facts":
+            work = partial(content_of, self._step, text, tokenizer, self._other, self._merge)
+            self._job.start(work, self._arrive, urgent=True)
+            self._job.hurry(0.03)
+
+    def _arrive(self, content: Content) -> None:
+        self.specimen.show_content(content, keep_size=self._merge is not None)
+        if self._merge is None and content.merges:
+            self.replay.load(content.merges)
+            self.replay.seek(content.merge)
+            self._merge = content.merge
+
+    def _show_moment(self) -> None:
+        if self._merge is None:
+            return
+        part, whole = math.modf(self.replay.time)
+        if whole != self._merge:
+            self._merge = int(whole)
+            self._request()
+        if not self._job.running:
+            self.specimen.show_fusion(part)
+
+    def _fit_box(self) -> None:
+        """A long text is set smaller, to leave the room to its tiles.
+
+        Where the tiles repeat the text, the box opens only for typing.
+        """
+        text = self._editor.toPlainText()[: 2 * LONGEST]
+        room, height = self.rect().adjusted(0, 0, -80, 0), 0
+        for size in (30, 24, 20, 16):
+            font = han_font(ui_font(size), han_forms(text))
+            metrics = QFontMetrics(font)
+            height = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, f"{text} ").height()
+            if height < 2.2 * size or (size <= 20 and height < _BOX_HEIGHT * 2 // 3):
+                break
+        self.box.setFont(font)
+        is_open = self._typing or not text or self._step.view in ("text", "stages")
+        self.box.setFixedHeight(min(_BOX_HEIGHT, max(62, height * 5 // 4 + 12)) * is_open)
