@@ -12,7 +12,7 @@ import numpy as np
 from explorer.engine import blocks
 from explorer.engine.arrays import changes, lengths, offsets
 from explorer.engine.encoding import Encoding
-from explorer.engine.models.model import Model
+from explorer.engine.models.model import Model, Tokens
 from explorer.engine.segments import Segments
 from explorer.engine.stages.added_tokens import AddedToken, AddedTokenFinder, Placed
 from explorer.engine.stages.decoders import Decoder
@@ -97,13 +97,17 @@ class Tokenizer:
             return self.stages([text], parse_special)
 
         parts: Iterable[blocks.Block]
-        if self.local and len(data) > blocks.BLOCK_BYTES:
+        if self._local_stages and len(data) > blocks.BLOCK_BYTES:
             margin = blocks.MARGIN + self.longest_added  # an added token may span many pre-tokens
             parts = blocks.Blocks(data, stages_of, margin, lambda: self._uncrossed)
         else:
             parts = [blocks.Block(stages_of(data.decode()), 0)]
+        score = 0.0
         for block in parts:
-            tokens = self.place(block.stages)
+            cut, score = self.model.tokenize_after(
+                block.stages.pre_tokens, 0.0 if block.opens_stretch else score
+            )
+            tokens = self._placed(block.stages, cut)
             encoding = _encoding(tokens).shifted(block.offset)
             encoding.opens[:1] = block.opens_pre_token
             yield block, tokens, encoding
@@ -136,8 +140,10 @@ class Tokenizer:
 
     def place(self, stages: Stages) -> Placed:
         """Run the model, and find each token's place in the typed text."""
-        segments = stages.pre_tokens
-        ids, first, stop = self.model.tokenize(segments)
+        return self._placed(stages, self.model.tokenize(stages.pre_tokens))
+
+    def _placed(self, stages: Stages, cut: Tokens) -> Placed:
+        segments, (ids, first, stop) = stages.pre_tokens, cut
         starts, ends = segments.starts[first], segments.ends[stop - 1]
         if self.model.byte_fallback:
             # The byte tokens of a character that kept its width take one byte of its span each.
@@ -184,7 +190,11 @@ class Tokenizer:
     @property
     def local(self) -> bool:
         """Whether an edit is known to change only the tokens near it."""
-        return self.model.local and all(s.local for s in self.normalizers + self.pre_tokenizers)
+        return self.model.local and self._local_stages
+
+    @property
+    def _local_stages(self) -> bool:
+        return all(stage.local for stage in self.normalizers + self.pre_tokenizers)
 
     @cached_property
     def longest_added(self) -> int:

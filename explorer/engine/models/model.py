@@ -61,6 +61,10 @@ class Model(ABC):
         shift = np.repeat(segments.bounds[:-1] - bounds[choice], counts)
         return Tokens(ids[source], starts[source] + shift, ends[source] + shift)
 
+    def tokenize_after(self, segments: Segments, score: float) -> tuple[Tokens, float]:
+        """Go on from an earlier block. A model that is not `local` hands on its running score."""
+        return self.tokenize(segments), 0.0
+
     def tokenize_words(self, words: Sequence[str]) -> Tokens:
         cut: list[list[Token]] = []
         for block in blocks(len(words), 500):

@@ -21,11 +21,14 @@ class Renumbered(Model):
         return listed(self.tokenize(Segments.of([word])))
 
     def tokenize(self, segments: Segments) -> Tokens:
-        tokens = self.inner.tokenize(segments)
+        return self.tokenize_after(segments, 0.0)[0]
+
+    def tokenize_after(self, segments: Segments, score: float) -> tuple[Tokens, float]:
+        tokens, score = self.inner.tokenize_after(segments, score)
         ids = self._table[tokens.ids]
         for at in np.flatnonzero(tokens.ids == self.inner.unk_id).tolist():
             ids[at] = self.ids.get(segments.text[tokens.starts[at] : tokens.ends[at]], ids[at])
-        return tokens._replace(ids=ids)
+        return tokens._replace(ids=ids), score
 
     def describe(self, *, byte_level: bool) -> list[str]:
         return [*self.inner.describe(byte_level=byte_level), _("take the ids from vocab.json")]

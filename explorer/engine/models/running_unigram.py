@@ -44,13 +44,18 @@ class RunningUnigram(Unigram):
         self._longest = max(map(len, pieces))
 
     def tokenize(self, segments: Segments) -> Tokens:
-        restarts = np.append(np.flatnonzero(changes(segments.stretch)), len(segments))
-        return self._best_paths(segments.text, segments.bounds, restarts)
+        return self.tokenize_after(segments, 0.0)[0]
 
-    def _viterbi(self, edges: Edges, origins: Ints) -> list[int]:
+    def tokenize_after(self, segments: Segments, score: float) -> tuple[Tokens, float]:
+        restarts = np.append(np.flatnonzero(changes(segments.stretch)), len(segments))
+        return self._best_paths(segments.text, segments.bounds, restarts, score)
+
+    def _viterbi(self, edges: Edges, origins: Ints, carried: float) -> tuple[list[int], float]:
         if self._float64:
-            return super()._viterbi(edges, origins)
-        best, arrival = array("f", bytes(4 * int(origins[-1]))), [-1] * int(origins[-1])
+            return super()._viterbi(edges, origins, carried)
+        nodes = max(int(origins[-1]), 1)
+        best, arrival = array("f", bytes(4 * nodes)), [-1] * nodes
+        best[0] = 0.0 if abs(carried) > _REBASE_BEYOND else carried
         rounded = array("f", [0.0])
         for edge, source, target, score in edges:
             if abs(base := best[source]) > _REBASE_BEYOND:
@@ -60,7 +65,7 @@ class RunningUnigram(Unigram):
             rounded[0] = best[source] + score
             if arrival[target] < 0 or rounded[0] > best[target]:
                 best[target], arrival[target] = rounded[0], edge
-        return arrival
+        return arrival, best[-1]
 
     def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
         raise UnsupportedError(_("tokenizer.json cannot reproduce a SentencePiece model exactly."))

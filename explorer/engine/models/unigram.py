@@ -72,17 +72,22 @@ class Unigram(Model):
 
     def tokenize_words(self, words: Sequence[str]) -> Tokens:
         bounds = offsets(lengths(words))
-        return self._best_paths("".join(words), bounds, bounds)
+        return self._best_paths("".join(words), bounds, bounds)[0]
 
-    def _best_paths(self, text: str, bounds: Ints, restarts: Ints) -> Tokens:
-        """The best path's tokens. Sums start at each restart, and no piece crosses a bound."""
+    def _best_paths(
+        self, text: str, bounds: Ints, restarts: Ints, carried: float = 0.0
+    ) -> tuple[Tokens, float]:
+        """The best path's tokens, and the last sum. No piece crosses a bound.
+
+        Sums start at each restart: the first from `carried`, and the others from zero.
+        """
         lattice = self.lattice(code_points(text), bounds)
         # Each sum gets one node more than it has characters, so that it starts from a fresh zero.
         number = np.repeat(np.arange(len(restarts) - 1), np.diff(restarts))[lattice.starts]
         origins = restarts + np.arange(len(restarts))
         sources = lattice.starts + number
         edges = _edges(sources, lattice.ends + number, lattice.scores)
-        arrival = self._viterbi(edges, origins)
+        arrival, score = self._viterbi(edges, origins, carried)
         source_of, path = sources.tolist(), []
         for node in (origins[1:] - 1).tolist():
             while (edge := arrival[node]) >= 0:
@@ -90,18 +95,21 @@ class Unigram(Model):
                 node = source_of[edge]
         chosen = np.sort(np.array(path, np.int64))
         tokens = Tokens(lattice.ids[chosen], lattice.starts[chosen], lattice.ends[chosen])
-        return self._with_unknowns(text, tokens, restarts)
+        return self._with_unknowns(text, tokens, restarts), score
 
-    def _viterbi(self, edges: Edges, origins: Ints) -> list[int]:
-        """For each node, the last edge of the best path to it. A tie keeps the longer piece."""
-        start = np.full(origins[-1], -np.inf)
-        start[origins[:-1]] = 0.0
+    def _viterbi(self, edges: Edges, origins: Ints, carried: float) -> tuple[list[int], float]:
+        """For each node, the last edge of the best path to it; and the last node's score.
+
+        A tie keeps the longer piece.
+        """
+        start = np.full(max(origins[-1], 1), -np.inf)
+        start[origins[:-1]], start[0] = 0.0, carried
         best, arrival = start.tolist(), [-1] * len(start)
         for edge, source, target, score in edges:
             total = best[source] + score
             if total > best[target]:
                 best[target], arrival[target] = total, edge
-        return arrival
+        return arrival, best[-1]
 
     def _with_unknowns(self, text: str, tokens: Tokens, restarts: Ints) -> Tokens:
         """Fuse neighbouring unknown characters, then spell them as bytes where the model can."""
