@@ -2,19 +2,23 @@
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from explorer.analysis.chat.process import CHILD_OPTION
 from explorer.cli import console, options
+from explorer.progress import blocks
 from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.analysis.chat.origins import Chat
+    from explorer.engine.arrays import Ints
     from explorer.engine.encoding import Encoding
     from explorer.engine.tokenizer import Tokenizer
 
+_BLOCK = 50_000  # tokens that are written at a time
 _WIDEST_COLUMN = 28  # A longer cell pushes only its own row aside.
 
 
@@ -51,12 +55,13 @@ def run(args: argparse.Namespace) -> None:
         text = chat.text if chat else text
         encoding = tokenizer.encode(text, args.parse_special, args.add_special)
     if args.format == "ids":
-        print(" ".join(map(str, encoding.ids)))
+        parts = chain(_joined(" ", encoding.id_array, str), "\n")
     elif args.format == "json":
-        print(_json(tokenizer, encoding, _masks(chat, encoding) if chat else {}))
+        parts = chain(_json(tokenizer, encoding, _masks(chat, encoding) if chat else {}), "\n")
     else:
-        for line in _table(tokenizer, encoding, text):
-            print(line)
+        parts = chain(_table(tokenizer, encoding, text), "\n")
+    for part in parts:
+        print(part, end="")
 
 
 def _chat(tokenizer: "Tokenizer", request: str, generation_prompt: bool) -> "Chat":
@@ -92,19 +97,34 @@ def _serve(args: argparse.Namespace) -> None:
     serve()
 
 
-def _json(tokenizer: "Tokenizer", encoding: "Encoding", more: dict[str, object]) -> str:
+def _joined(separator: str, ids: "Ints", written: Callable[[int], str]) -> Iterator[str]:
+    """The ids written out with the separator between them, a block at a time."""
+    written = cache(written)
+    for block in blocks(len(ids), _BLOCK):
+        yield separator * (block.start > 0) + separator.join(map(written, ids[block].tolist()))
+
+
+def _json(tokenizer: "Tokenizer", encoding: "Encoding", more: dict[str, object]) -> Iterator[str]:
     from explorer.engine.bytemap import hex_form
 
-    vocabulary, ids = tokenizer.vocabulary, encoding.ids
-    result = {
-        "vocabulary": tokenizer.name,
-        "count": len(ids),
-        "ids": ids,
-        "tokens": [vocabulary.spelling(id) for id in ids],
-        "bytes": [hex_form(vocabulary.bytes_of(id)) for id in ids],
-        "spans": encoding.spans,
+    def dumped(value: object) -> str:
+        return console.safe(json.dumps(value, ensure_ascii=False), mark="\\u{:04x}")
+
+    vocabulary, ids = tokenizer.vocabulary, encoding.id_array
+    lists = {
+        "ids": _joined(", ", ids, str),
+        "tokens": _joined(", ", ids, lambda id: dumped(vocabulary.spelling(id))),
+        "bytes": _joined(", ", ids, lambda id: dumped(hex_form(vocabulary.bytes_of(id)))),
+        "spans": (
+            ", " * (block.start > 0) + json.dumps(encoding[block].spans)[1:-1]
+            for block in blocks(len(ids), _BLOCK)
+        ),
     }
-    return console.safe(json.dumps(result | more, ensure_ascii=False), mark="\\u{:04x}")
+    yield f'{{"vocabulary": {dumped(tokenizer.name)}, "count": {len(ids)}'
+    for key, items in lists.items():
+        yield from chain([f', "{key}": ['], items, "]")
+    yield from (f', "{key}": {dumped(value)}' for key, value in more.items())
+    yield "}"
 
 
 def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[str]:
@@ -113,26 +133,25 @@ def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[
 
     vocabulary, forms = tokenizer.vocabulary, (Form.TEXT, Form.G_FORM, Form.HEX)
     header = ("Id", "Text", "Ġ form" if vocabulary.byte_level else "Spelling", "Bytes")
-    rows = {
-        id: (str(id), *(label_of(tokenizer, id, form) for form in forms))
-        for id in set(encoding.ids)
-    }
+    ids = encoding.id_array
+    used = {id for block in blocks(len(ids), _BLOCK) for id in set(ids[block].tolist())}
+    rows = {id: (str(id), *(label_of(tokenizer, id, form) for form in forms)) for id in used}
     widths = [
         min(_WIDEST_COLUMN, max(map(console.width, column)))
         for column in zip(header, *rows.values(), strict=True)
     ]
 
-    @cache
     def aligned(row: tuple[str, ...]) -> str:
         padded = (
             cell + " " * (w - console.width(cell)) for cell, w in zip(row, widths, strict=True)
         )
         return "  ".join(padded).rstrip()
 
-    digits = len(str(len(encoding)))
-    yield f"{'#':>{digits}}  {aligned(header)}"
-    for number, id in enumerate(encoding.ids):
-        yield f"{number:>{digits}}  {aligned(rows[id])}"
+    digits, lines = len(str(len(ids))), {id: aligned(row) for id, row in rows.items()}
+    yield f"{'#':>{digits}}  {aligned(header)}\n"
+    for block in blocks(len(ids), _BLOCK):
+        numbered = enumerate(ids[block].tolist(), block.start)
+        yield "".join([f"{str(number).rjust(digits)}  {lines[id]}\n" for number, id in numbered])
     totals = {"token": len(encoding), "character": len(text), "byte": len(text.encode())}
     summary = ", ".join(counted(number, noun) for noun, number in totals.items())
     yield f"\n{summary} ({console.safe(tokenizer.name)})"

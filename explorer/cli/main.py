@@ -9,6 +9,7 @@ from importlib import import_module
 from explorer import __version__
 from explorer.cli import console, window
 from explorer.errors import ExplorerError
+from explorer.translation import _
 
 PROGRAM = "tokenizer-explorer"
 COMMANDS = ("encode", "decode", "explain", "train", "languages", "stats", "diff", "check")
@@ -25,6 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ExplorerError as error:
         console.note(f"{PROGRAM}: {error}")
         return 1
+    except MemoryError:
+        pass  # the message waits until the failed work has let go of its memory
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -34,7 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:  # Such as output to a full disk.
         console.note(f"{PROGRAM}: {error}")
         return 1
-    return status or 0
+    else:
+        return status or 0
+    message = _("There is not enough memory for this, so use a smaller input or free some memory.")
+    console.note(f"{PROGRAM}: {message}")
+    return 1
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

@@ -142,3 +142,20 @@ def test_ctrl_c_is_quiet():
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+@pytest.mark.parametrize("form", ["ids", "json", "table"])
+def test_output_in_blocks_is_the_same(form, capsys, monkeypatch):
+    arguments = ["encode", "--format", form, "--text", "Hello 你好, one more\x1b line"]
+    assert main(arguments) == 0
+    whole = capsys.readouterr().out
+    monkeypatch.setattr("explorer.cli.encode._BLOCK", 3)
+    assert main(arguments) == 0
+    assert capsys.readouterr().out == whole
+
+
+def test_running_out_of_memory_is_one_sentence(capsys, monkeypatch):
+    monkeypatch.setattr("explorer.cli.options.text", lambda args: bytes(2**60))
+    assert main(["encode"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "not enough memory" in line
