@@ -2,6 +2,8 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import tee
 from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
@@ -42,15 +44,17 @@ def run(args: argparse.Namespace) -> None:
 
 def lines(document: "Document") -> Iterator[str]:
     from explorer.analysis.explain.explanation import explain
-    from explorer.analysis.explain.stages import rows_of, traces_of
+    from explorer.analysis.explain.stages import each_row
     from explorer.display.text import shortened, visible
+    from explorer.engine.trace import trace_all
 
     tokens = range(len(document.encoding))
-    traces = list(traces_of(document, tokens))
-    for row in rows_of(document, tokens, traces, most_bytes=4 * len(document.data)):
+    traces, again = tee(trace_all(document))
+    for row in each_row(document, tokens, traces, most_bytes=4 * len(document.data)):
         yield from _stage(row)
-    for trace in {(trace.text, trace.ids): trace for trace in traces}.values():
-        explanation = explain(document, trace, trace.tokens.start)
+    for trace in {(trace.text, trace.ids): trace for trace in again}.values():
+        # A trace keeps its steps, so a copy is explained, and dropped with them.
+        explanation = explain(document, replace(trace), trace.tokens.start)
         steps = _merges(explanation.tree) if explanation.tree else _rows(explanation.rows)
         yield ""
         yield f"{shortened(visible(trace.data), 80)} → {' '.join(map(str, trace.ids))}"

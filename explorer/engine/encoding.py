@@ -65,6 +65,13 @@ class Encoding:
 
     def pre_token_of(self, index: int) -> range:
         """The tokens that come from the same pre-token as this one."""
-        first = index - int(self.opens[index::-1].argmax())
-        later = self.opens[index + 1 :]
-        return range(first, index + 1 + int(later.argmax()) if later.any() else len(self))
+        earlier, later = self.opens[index::-1], self.opens[index + 1 :]
+        return range(index - _until_true(earlier), index + 1 + _until_true(later))
+
+
+def _until_true(marks: Mask) -> int:
+    """How many come before the first true one. It looks no further than it must, in few steps."""
+    reach = 64
+    while reach < len(marks) and not marks[:reach].any():
+        reach *= 16
+    return int(np.append(marks[:reach], True).argmax())

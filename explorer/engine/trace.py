@@ -1,12 +1,15 @@
 """Finds the pre-token of a token in a document, and asks the model for its steps on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from explorer.engine.bytemap import from_g_form
 from explorer.engine.document import Document, char_start
-from explorer.engine.models.model import Trace
+from explorer.engine.models.model import Model, Trace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 
@@ -19,15 +22,42 @@ class PreTokenTrace:
     ids: tuple[int, ...]
     text: str  # as the model sees it: normalized, and in Ġ form for a byte-level model
     data: bytes  # the same as plain bytes
-    steps: Trace | None  # None: added, looked up whole, or too long
+    model: Model | None  # None if the model never saw it, or it is too long
+
+    @cached_property
+    def steps(self) -> Trace | None:
+        """None: added, looked up whole, or too long."""
+        return None if self.model is None else self.model.trace(self.text, self.ids)
 
 
 def trace_pre_token(document: Document, index: int) -> PreTokenTrace:
     """The model's steps on the pre-token that a token belongs to."""
-    tokenizer, tokens = document.tokenizer, document.encoding.pre_token_of(index)
-    ids = tuple(document.encoding.id_array[tokens.start : tokens.stop].tolist())
-    vocabulary = tokenizer.vocabulary
+    tokens = document.encoding.pre_token_of(index)
     text = _pre_token_text(document, tokens) if index in document.body else None
+    return _trace(document, tokens, text)
+
+
+def trace_all(document: Document) -> Iterator[PreTokenTrace]:
+    """`trace_pre_token` for every pre-token of an exact document, from one pass."""
+    texts: dict[int, str] = {}  # by the place of the first token
+    done = document.body.start
+    for block, placed, part in document.tokenizer.by_block(document.data, document.parse_special):
+        words, numbers = block.stages.pre_tokens.words(), placed.pre_token.tolist()
+        if not block.opens_pre_token:
+            texts[next(reversed(texts))] += words[0]
+        firsts = np.flatnonzero(part.opens & (placed.pre_token >= 0)).tolist()
+        texts.update((done + first, words[numbers[first]]) for first in firsts)
+        done += len(part)
+    for start, stop in pairwise(
+        [*np.flatnonzero(document.encoding.opens).tolist(), len(document.encoding)]
+    ):
+        text = texts.get(start) if stop - start <= LONGEST_TRACED else None
+        yield _trace(document, range(start, stop), text)
+
+
+def _trace(document: Document, tokens: range, text: str | None) -> PreTokenTrace:
+    ids = tuple(document.encoding.id_array[tokens.start : tokens.stop].tolist())
+    vocabulary = document.tokenizer.vocabulary
     if text is None:
         shown = ids[:LONGEST_TRACED]
         spelled = "".join(map(vocabulary.spelling, shown))
@@ -35,8 +65,8 @@ def trace_pre_token(document: Document, index: int) -> PreTokenTrace:
     data = from_g_form(text) if vocabulary.byte_level else None
     if data is None:
         data = (text.replace(mark, " ") if (mark := vocabulary.space_mark) else text).encode()
-    steps = tokenizer.model.trace(text, ids) if len(text) <= LONGEST_TRACED else None
-    return PreTokenTrace(tokens, ids, text, data, steps)
+    model = document.tokenizer.model if len(text) <= LONGEST_TRACED else None
+    return PreTokenTrace(tokens, ids, text, data, model)
 
 
 def made_by(tokenizer: Tokenizer, token_id: int) -> str:

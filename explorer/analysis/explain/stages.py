@@ -1,17 +1,14 @@
 """A stretch of a text, followed through every stage of the pipeline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
 
-import numpy as np
-
-from explorer.display.characters import char_end
+from explorer.analysis.explain.normalization import changes_in
 from explorer.display.labels import step_label
 from explorer.display.text import shortened, visible
-from explorer.display.tokens import Look, Token
+from explorer.display.tokens import Look, look_of
 from explorer.engine.document import Document, char_start
-from explorer.engine.stages.outcome import Stages
 from explorer.engine.stages.stage import Stage
 from explorer.engine.trace import PreTokenTrace, trace_pre_token
 
@@ -86,48 +83,42 @@ def traces_of(document: Document, tokens: range) -> Iterator[PreTokenTrace]:
 
 
 def rows_of(
-    document: Document, tokens: range, traces: Sequence[PreTokenTrace], most_bytes: int = MOST_BYTES
+    document: Document, tokens: range, traces: Iterable[PreTokenTrace], most_bytes: int = MOST_BYTES
 ) -> tuple[Row, ...]:
+    return tuple(each_row(document, tokens, traces, most_bytes))
+
+
+def each_row(
+    document: Document, tokens: range, traces: Iterable[PreTokenTrace], most_bytes: int
+) -> Iterator[Row]:
+    """The rows, each as soon as it is known. The first needs no trace."""
     tokenizer, data = document.tokenizer, document.data
     start, end = _typed_span(document, tokens, most_bytes)
     first = char_start(data, max(0, start - _CONTEXT))
     window = data[first : char_start(data, end + _CONTEXT)]
     stages = tokenizer.stages([window.decode()], document.parse_special)
-    pairs = _changes(stages, window, start - first, end - first)
-    added = {token.id for token in tokenizer.added_tokens}
-    found = [
-        trace.tokens.start
-        for trace in traces
-        if trace.steps is None
-        and trace.ids[0] in added
-        and trace.tokens.start in document.body
-        and trace.text == tokenizer.vocabulary.spelling(trace.ids[0])
-    ]
-    pre_tokens = (
-        Part(
-            shortened(visible(t.data[:400] if tokenizer.vocabulary.byte_level else t.text), 60),
-            tokens=t.tokens,
-        )
-        for t in traces
-        if t.tokens.start in document.body and t.tokens.start not in found
-    )
-    return (
-        Row("Typed", text=tuple(Part(visible(old), old != new) for old, new in pairs if old)),
-        _special_row(document, found),
-        _normalized_row(tokenizer.normalizers, pairs),
-        Row(
-            "Pre-tokens",
-            tiles=tuple(pre_tokens),
-            rule=_rule(tokenizer.pre_tokenizers) or "no split",
-        ),
-        Row(
-            "Tokens",
-            tokenizer.description,
-            tiles=tuple(_tile(document, n) for n in tokens),
-            in_text=True,
-        ),
-        _added_row(document),
-    )
+    pairs = changes_in(stages, window, start - first, end - first)
+    yield Row("Typed", text=tuple(Part(visible(old), old != new) for old, new in pairs if old))
+    added, body = {token.id for token in tokenizer.added_tokens}, document.body
+    found, pre_tokens, label = [], [], cache(lambda text: shortened(visible(text), 60))
+    for trace in traces:
+        if trace.tokens.start not in body:
+            continue
+        if (
+            trace.ids[0] in added
+            and trace.text == tokenizer.vocabulary.spelling(trace.ids[0])
+            and trace.steps is None
+        ):
+            found.append(trace.tokens.start)
+        else:
+            text = trace.data[:400] if tokenizer.vocabulary.byte_level else trace.text
+            pre_tokens.append(Part(label(text), tokens=trace.tokens))
+    yield _special_row(document, found)
+    yield _normalized_row(tokenizer.normalizers, pairs)
+    rule = _rule(tokenizer.pre_tokenizers) or "no split"
+    yield Row("Pre-tokens", tiles=tuple(pre_tokens), rule=rule)
+    yield Row("Tokens", tokenizer.description, tiles=_tiles(document, tokens), in_text=True)
+    yield _added_row(document)
 
 
 def _typed_span(document: Document, tokens: range, most_bytes: int) -> tuple[int, int]:
@@ -143,45 +134,9 @@ def _typed_span(document: Document, tokens: range, most_bytes: int) -> tuple[int
     return char_start(data, start), char_start(data, min(end, start + most_bytes))
 
 
-def _changes(stages: Stages, data: bytes, start: int, end: int) -> list[tuple[str, str]]:
-    """(typed, normalized) for each stretch of start:end. Added tokens count as unchanged."""
-    rest = stages.normalized.rest
-    at_end = (rest.starts == end) & (end == len(data))
-    spans = [  # widened, because a normalizer can spell out the bytes of a character
-        (char_start(data, rest.starts[n]), char_end(data, int(rest.ends[n])), rest.text[n])
-        for n in np.flatnonzero((rest.starts >= start) & ((rest.starts < end) | at_end))
-    ]
-    for cut in (stages.typed, stages.normalized):
-        if cut.found is not None:
-            for a, b in zip(cut.found.starts.tolist(), cut.found.ends.tolist(), strict=True):
-                if start <= a < end:
-                    place = next((n for n, span in enumerate(spans) if span[0] >= b), len(spans))
-                    a, b = char_start(data, a), char_end(data, b)
-                    spans.insert(place, (a, b, data[a:b].decode()))
-    pairs: list[tuple[str, str]] = []
-    done = start
-    for a, b, text in spans:
-        if a > done:
-            pairs.append((data[done:a].decode(), ""))
-        old = data[max(a, done) : max(b, done)].decode()
-        if a < done and pairs:  # one typed character became several
-            old, text = pairs[-1][0] + old, pairs.pop()[1] + text
-        pairs.append((old, text))
-        done = max(done, b)
-    if done < end:
-        pairs.append((data[done:end].decode(), ""))
-    joined: list[tuple[str, str]] = []
-    for same, group in groupby(pairs, lambda pair: pair[0] == pair[1]):
-        run = list(group)
-        text = "".join(old for old, _ in run)
-        joined += [(text, text)] if same else run
-    return joined
-
-
 def _special_row(document: Document, found: list[int]) -> Row:
     if found:
-        tiles = tuple(_tile(document, n) for n in found)
-        return Row("Special tokens", "taken out first", tiles=tiles)
+        return Row("Special tokens", "taken out first", tiles=_tiles(document, found))
     return Row("Special tokens", "none here" if document.parse_special else "read as ordinary text")
 
 
@@ -189,7 +144,7 @@ def _normalized_row(normalizers: Sequence[Stage], pairs: list[tuple[str, str]]) 
     changes = [
         f"{old} → {new}" if old and new else f"{new} added" if new else f"{old} removed"
         for old, new in dict.fromkeys(
-            (_isolated(old), _isolated(new)) for old, new in pairs if old != new
+            (_isolated(old), _isolated(new)) for old, new in dict.fromkeys(pairs) if old != new
         )
     ]
     if not changes:
@@ -212,13 +167,22 @@ def _added_row(document: Document) -> Row:
     if not document.add_special:
         return Row("Added", "nothing", rule=f"adding BOS/EOS would put {places} the text")
     outside = [*range(document.body.start), *range(document.body.stop, len(document.encoding))]
-    return Row("Added", f"{places} the text", tiles=tuple(_tile(document, n) for n in outside))
+    return Row("Added", f"{places} the text", tiles=_tiles(document, outside))
 
 
-def _tile(document: Document, index: int) -> Part:
-    token = Token.at(document, index)
-    label = step_label(document.tokenizer, token.id)
-    return Part(label, tokens=range(index, index + 1), id=token.id, look=token.look)
+def _tiles(document: Document, places: Sequence[int]) -> tuple[Part, ...]:
+    tokenizer, encoding, at = document.tokenizer, document.encoding, list(places)
+
+    @cache
+    def label_and_look(token_id: int, empty: bool) -> tuple[str, Look]:
+        return step_label(tokenizer, token_id), look_of(tokenizer.vocabulary.kind(token_id), empty)
+
+    ids, empty = encoding.id_array[at], encoding.starts[at] == encoding.ends[at]
+    shown = map(label_and_look, ids.tolist(), empty.tolist())
+    return tuple(
+        Part(label, tokens=range(n, n + 1), id=token_id, look=look)
+        for n, token_id, (label, look) in zip(places, ids.tolist(), shown, strict=True)
+    )
 
 
 def _rule(stages: Sequence[Stage]) -> str:
