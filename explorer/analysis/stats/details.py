@@ -13,6 +13,7 @@ from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.stats.batches import content_of, text_of
 from explorer.analysis.stats.counting import TokenCounter, lost_characters
 from explorer.analysis.stats.results import CountedRow, Stats
+from explorer.analysis.stats.scripts import NO_LETTERS
 from explorer.analysis.stats.sentences import group_label
 from explorer.corpus.parallel import Language, ParallelText
 from explorer.corpus.rows import Row
@@ -53,7 +54,9 @@ def details(stats: Stats, group_name: str | None, vocabulary: int) -> Details:
     """The rows must have been counted with `keep_rows`. Messages are taken without a template."""
     group, tokenizer = stats.groups[group_name], stats.tokenizers[vocabulary]
     figures, sample = group.figures[vocabulary], _encodable(tokenizer, group.sample)
-    texts, label = [text for _row, text in sample], group_label(stats, group_name)
+    texts = [text for _row, text in sample]
+    is_named = group_name and (stats.group_by or group_name != NO_LETTERS)
+    label = group_label(stats, group_name) if is_named else _("this text")
     language = Language(label, texts.copy, None)
     meter = LanguageMeter(tokenizer, ParallelText(label, {label: language}), label)
     measured = meter.measure(label)

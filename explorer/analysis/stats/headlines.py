@@ -14,8 +14,6 @@ def headline(stats: Stats, number: int, limit: int) -> str:
     }
     rows, counted = over.pop(None), stats.all.figures[number].distribution
     worst = max(over, key=over.__getitem__, default=None)
-    if not counted.rows:
-        return _("No row could be counted")
     if not rows and stats.population:
         message = _("No row of the sample is over {limit:,} tokens; its longest has {longest:,}")
     elif not rows:
@@ -72,9 +70,10 @@ def saving(stats: Stats, number: int, limit: int) -> str:
 def group_headline(stats: Stats, name: str | None, number: int) -> str:
     group, everything = stats.groups[name], stats.all
     tokens = group.figures[number].distribution.tokens
+    if not (rows := group.figures[number].distribution.rows):
+        return _("No row could be counted")
     if group.rows == everything.rows:
-        each = tokens / (group.figures[number].distribution.rows or 1)
-        return _("{tokens:,.1f} tokens in the average row").format(tokens=each)
+        return _("{tokens:,.1f} tokens in the average row").format(tokens=tokens / rows)
     return _("{tokens} of the tokens, {rows} of the rows").format(
         tokens=percent(tokens, everything.figures[number].distribution.tokens),
         rows=percent(group.rows, everything.rows),

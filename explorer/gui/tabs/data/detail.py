@@ -71,6 +71,8 @@ class Detail(Card):
         self.kinds.setStyleSheet("#panels::tab { margin-right: 8px; font-size: 12px; }")
         for table in self.tables.values():
             self._pages.addWidget(table)
+        for key in ("lost", "tokens"):
+            self.tables[key].setFont(ui_font(15))
         foot = QHBoxLayout()
         foot.addWidget(self.place, 1)
         foot.addWidget(self.open)

@@ -127,6 +127,8 @@ class _Groups(TableModel):
             figure = self._figures[column - _FIRST_TOTAL - len(stats.tokenizers)]
             return figure.value(group.figures[self._session.focus])
         figures = group.figures[number]
+        if not figures.distribution.rows:
+            return "⚠ –"
         mark = "⚠ " if figures.flattered else "✓ " * self.is_cheapest(row, column)
         return (
             f"{mark}{'≈' * bool(stats.population)}{stats.estimate(figures.distribution.tokens):,}"

@@ -79,9 +79,10 @@ class Groups(Panels):
             entries.append(Entry(("…", "", rest.format(count=len(entries)))))
         self.failures.show_entries(entries)
         self.set_count("failed", count)
-        self.bar.setTabVisible(self.bar.keys.index("failed"), bool(stats and any(stats.failures)))
-        if stats and self.current == "failed" and not any(stats.failures):
+        has_failures = bool(stats and any(stats.failures))
+        if self.current == "failed" and not has_failures:
             self.show_panel("groups")
+        self.bar.setTabVisible(self.bar.keys.index("failed"), has_failures)
 
     def _open(self, index: Index) -> None:
         session = self._session

@@ -23,6 +23,8 @@ class Listing(TableModel):
         self.entries: Sequence[Entry] = ()
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
+        if entries == self.entries:
+            return
         self.set_row_count(min(len(entries), self.rowCount()))
         self.entries = entries
         self.set_row_count(len(entries))
@@ -38,5 +40,5 @@ class Listing(TableModel):
 
 def beginning(row: Row) -> str:
     """The first words, behind a mark that keeps a right-to-left text's ellipsis at its end."""
-    text = one_line(shortened(row.text or text_of(content_of(row)), 160))
+    text = one_line(shortened(row.text or text_of(content_of(row)), 80))
     return f"\u2068{text}\u2069"

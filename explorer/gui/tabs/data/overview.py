@@ -24,7 +24,7 @@ def cautions(session: Session) -> Iterator[str]:
         yield session.error
     yield from sentences.cautions(stats)
     kinds = {column.name: column.kind for column in session.preview.columns}
-    if source.field and kinds.get(source.field) == "other":
+    if source.field and kinds.get(source.field) in ("label", "other"):
         yield _("The column {name} does not look like text.").format(name=quoted(source.field))
     if stats.skipped:
         yield ngettext(
@@ -69,6 +69,7 @@ class Overview(Card):
         self.headline.setToolTip(tooltip(headline))
         set_role(self.headline, "figure" if is_whole else "pending-figure")
         self.sentence.setText(shortened(sentence, 900))
+        set_role(self.sentence, "remark" if session.error and not stats else "muted")
         said = list(cautions(session))
         self.caution.setText(shortened(f"⚠ {' '.join(said)}", 230))
         self.caution.setToolTip(tooltip("\n".join(said)))
@@ -81,6 +82,8 @@ class Overview(Card):
     def _words(self, name: str) -> tuple[str, str]:
         session = self._session
         if stats := session.stats:
+            if not stats.all.figures[session.focus].distribution.rows:
+                return _("No row could be counted"), stats.failures[session.focus][0].reason
             headline = headlines.headline(stats, session.focus, session.limit)
             if stats.partial:
                 headline = _("Partial: {headline}").format(headline=headline)

@@ -1,12 +1,12 @@
 """The data set that is open, its figures, and what the user looks at."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.stats.results import Group, Stats
@@ -19,6 +19,8 @@ from explorer.gui.state import State
 from explorer.gui.tabs.data.source import Source
 from explorer.gui.worker import Job, publish
 from explorer.translation import _
+
+T = TypeVar("T")
 
 MOST_VOCABULARIES = 4
 HIGHEST_LIMIT = 99_999_999
@@ -43,6 +45,7 @@ class Session(QObject):
         self._asked = False  # for this source, in this run
         self._started: object = None  # what the last job was given
         self._job = Job(state.worker, self)
+        self._job.ended.connect(self.changed, Qt.ConnectionType.QueuedConnection)  # as by Cancel
         state.vocabulary_changed.connect(self._follow_current)
         state.vocabularies.compared_changed.connect(self.catch_up)
 
@@ -76,9 +79,6 @@ class Session(QObject):
 
     def restore(self, stored: dict[str, Any]) -> None:
         self._use(Source.restored(stored), None, asked=False)
-
-    def cancel(self) -> None:
-        self._job.cancel()
 
     def set_limit(self, limit: int) -> None:
         if (limit := min(max(limit, 1), HIGHEST_LIMIT)) != self.limit:
@@ -120,14 +120,13 @@ class Session(QObject):
         self._started, self.stats, self.error = None, None, ""
         self.catch_up()
 
-    def _start(self, source: Source, work: Any, done: Any) -> None:
+    def _start(self, source: Source, work: Callable[[], T], done: Callable[[T], object]) -> None:
         self._job.start(
             work,
             done,
             title=_("Reading {name}").format(name=source.name),
             partial=self._take,
             failed=self._fail,
-            cancelled=self.changed.emit,
         )
 
     def _take_preview(self, looked: tuple[Source, Preview, int]) -> None:
