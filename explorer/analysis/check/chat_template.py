@@ -72,7 +72,7 @@ def _findings(tokenizer: Tokenizer, template: str, extras: dict[str, Any]) -> It
         sentence = _("The template leaves out the text of the user or of the assistant.")
         yield Finding(Status.FAILURE, sentence, [chat.text] if chat.text else [])
         return
-    yield Finding(Status.OK, _("The template renders a conversation."), [chat.text])
+    yield Finding(Status.OK, _("The template renders a conversation."))
     system, tools = attempt(_SYSTEM, _QUESTION), attempt(_QUESTION, tools=[_TOOL])
     yield from _markers([each for each in (chat, asked, system) if each])
     yield from _start(chat)
@@ -123,34 +123,39 @@ def _start(chat: Chat) -> Iterator[Finding]:
     bos = tokenizer.role_ids.get("bos", next(iter(tokenizer.prefix_ids), None))
     if bos is None or ids[:1] != [bos]:
         return
-    token = tokenizer.vocabulary.spelling(bos)
+    token, opening = tokenizer.vocabulary.spelling(bos), _opening(chat)
     if ids[:2] == [bos, bos]:
         sentence = _("The template writes BOS, {token}, twice.")
-        yield Finding(Status.FAILURE, sentence.format(token=shown(token)), [chat.text])
+        yield Finding(Status.FAILURE, sentence.format(token=shown(token)), [opening])
     elif bos in tokenizer.prefix_ids:
         sentence = _(
             "The template writes {token}, and so does the tokenizer. That is normal, but BOS is "
             "doubled unless the prompt is encoded with add_special_tokens=False."
         )
-        yield Finding(Status.WARNING, sentence.format(token=shown(token)), [token + chat.text])
+        yield Finding(Status.WARNING, sentence.format(token=shown(token)), [token + opening])
+
+
+def _opening(chat: Chat) -> str:
+    return chat.document.data[: chat.document.encoding.ends[:4][-1]].decode(errors="ignore")
 
 
 def _end(chat: Chat) -> Finding:
     tokenizer, encoding = chat.document.tokenizer, chat.document.encoding
     answer = _ANSWER["content"].encode()
     after = encoding[int((encoding.ends <= chat.document.data.rfind(answer) + len(answer)).sum()) :]
+    ending = [chat.text[chat.text.rfind(_ANSWER["content"]) :]]
     eos = tokenizer.role_ids.get("eos")
     closing = after.id_array[special_among(tokenizer, after) | (after.id_array == eos)].tolist()
     if not closing:
         sentence = _("No EOS ends the assistant's turn, so training on it does not teach stopping.")
-        return Finding(Status.WARNING, sentence, [chat.text])
+        return Finding(Status.WARNING, sentence, ending)
     if closing[0] == eos:
-        return Finding(Status.OK, _("The assistant's turn ends in EOS."))
+        return Finding(Status.OK, _("The assistant's turn ends in EOS."), ending)
     sentence = _(
         "The assistant's turn ends in {token}, not in EOS. That is normal for models such as "
         "Gemma, but generation must be told to stop there."
     ).format(token=shown(tokenizer.vocabulary.spelling(closing[0])))
-    return Finding(Status.WARNING, sentence, [chat.text])
+    return Finding(Status.WARNING, sentence, ending)
 
 
 def _turns(chat: Chat) -> Iterator[Finding]:
@@ -159,4 +164,4 @@ def _turns(chat: Chat) -> Iterator[Finding]:
             "Adding a turn changes earlier tokens: {before} becomes {after}. That is normal for "
             "models that drop earlier reasoning, but breaks prompt caches and multi-turn training."
         ).format(before=shown(change.before), after=shown(change.after))
-        yield Finding(Status.WARNING, sentence, [chat.text])
+        yield Finding(Status.WARNING, sentence, [change.before, change.after])

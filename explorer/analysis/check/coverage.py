@@ -29,12 +29,12 @@ class MissingBytes(NamedTuple):
 
 
 def unknown(subject: Subject) -> Iterator[Finding]:
+    if subject.data:
+        yield _in_data(subject.data)
     if _has_bytes(subject):
         yield from _bytes(missing_bytes(subject))
     else:
         yield from _characters(subject)
-    if subject.data:
-        yield _in_data(subject.data)
 
 
 def missing_bytes(subject: Subject) -> MissingBytes:

@@ -1,6 +1,7 @@
 """Checks that decoding gives back the text that was encoded."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from explorer.analysis.check.coverage import missing_bytes
 from explorer.analysis.check.finding import Finding, Status, shown
@@ -24,10 +25,12 @@ _CAUSES = {
 def round_trip(subject: Subject) -> Iterator[Finding]:
     data = subject.data
     trials = [data, subject.probes] if data else [subject.probes]
-    faults = [fault for fault in _CAUSES if any(trial.faulty[fault] for trial in trials)]
+    faults: dict[Fault, Trial] = {}  # those of the data first
+    for trial, fault in product(trials, _CAUSES):
+        if trial.faulty[fault]:
+            faults.setdefault(fault, trial)
     for fault in [Fault.GARBLED] if Fault.GARBLED in faults else faults:
-        trial = next(trial for trial in trials if trial.faulty[fault])
-        yield _finding(subject, trial, fault)
+        yield _finding(subject, faults[fault], fault)
     if subject.probes.faulty[Fault.REFUSED]:
         yield Finding(Status.WARNING, _("Some test texts cannot be encoded, and were left out."))
     elif not faults:

@@ -27,7 +27,7 @@ def unreachable(subject: Subject) -> Iterator[Finding]:
         examples = [index.texts[id_] for id_ in _spread(index, marked)]
         yield Finding(Status.WARNING, sentence.format(count=len(ids)), examples, ids)
     else:
-        yield Finding(Status.OK, _("No token is unreachable."))
+        yield Finding(Status.OK, _("No unreachable token was found."))
     if whole := int((index.kinds[UNREACHABLE] & ~marked).sum()):
         sentence = ngettext(
             "No merge leads to {count:,} token, which is given only for a whole pre-token.",

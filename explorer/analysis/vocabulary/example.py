@@ -15,11 +15,7 @@ _OPENERS = ("x", "re", "q", "z", "0", "я", "क", "ب", "あ", "中", ".")
 
 def example(index: Index, token_id: int) -> str:
     """A short text that gives the token, or the empty string if none of the likely ones does."""
-    text = index.texts[token_id]
-    if STRAY_BYTE.search(text):
-        candidates = _completed(index.tokenizer.vocabulary.bytes_of(token_id))
-    else:
-        candidates = _surrounded(text)
+    candidates = texts_holding(index.tokenizer.vocabulary.bytes_of(token_id))
     for count in (2, _TRIES):  # nearly always one of the first two will do
         texts = list(islice(candidates, count))
         with suppress(ExplorerError):  # a vocabulary with no unknown token may refuse them
@@ -28,6 +24,12 @@ def example(index: Index, token_id: int) -> str:
                 if token_id in encoding.id_array:
                     return candidate
     return ""
+
+
+def texts_holding(data: bytes) -> Iterator[str]:
+    """Texts in which these bytes may become one token, the likeliest first."""
+    text = as_text(data)
+    return _completed(data) if STRAY_BYTE.search(text) else _surrounded(text)
 
 
 def _surrounded(text: str) -> Iterator[str]:

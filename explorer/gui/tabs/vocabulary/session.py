@@ -7,8 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.analysis.vocabulary.family import Family, family_of
-from explorer.analysis.vocabulary.index import Index
+from explorer.analysis.vocabulary.index import RARE, UNUSED, Index
 from explorer.analysis.vocabulary.search import Found, Query, search
+from explorer.engine.arrays import Mask
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.worker import Job
@@ -59,6 +60,15 @@ class Session(QObject):
         self.asked.emit()
         self._catch_up()
 
+    def set_usage(self, usage: dict[str, Mask]) -> None:
+        """Replace the kinds of token that come from a data set."""
+        if self.index and (usage or UNUSED in self.index.kinds):
+            own = {key: mask for key, mask in self.index.kinds.items() if key not in (UNUSED, RARE)}
+            self.index = replace(self.index, kinds=own | usage)
+            if self.query.kind in (UNUSED, RARE):
+                self.ask(kind=self.query.kind if usage else "")
+            self.indexed.emit()
+
     def select(self, token_id: int | None) -> None:
         self._wanted, self._follows, self._opening = token_id, False, False
         self._relating.discard()
@@ -100,6 +110,8 @@ class Session(QObject):
         self._stop()
         self.index = self.found = self.family = self._wanted = None
         self.problem, self._answered, self._follows = "", False, True
+        if self.query.kind in (UNUSED, RARE):
+            self.query = replace(self.query, kind="")
         for signal in (self.indexed, self.searched, self.selected):
             signal.emit()
         self._catch_up()

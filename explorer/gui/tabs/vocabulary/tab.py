@@ -14,6 +14,7 @@ from explorer.gui.tabs.export_button import ExportButton
 from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.tabs.vocabulary.browser import Browser
 from explorer.gui.tabs.vocabulary.byte_map import ByteMap
+from explorer.gui.tabs.vocabulary.check import CheckView
 from explorer.gui.tabs.vocabulary.details import Details
 from explorer.gui.tabs.vocabulary.diff import DiffView
 from explorer.gui.tabs.vocabulary.exports import exports
@@ -27,8 +28,8 @@ from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
 from explorer.translation import _
 
-TOKENS, BYTE_MAP, PIPELINE, DIFF = "tokens", "byte-map", "pipeline", "diff"
-_WIDE = (DIFF,)  # these take the room of the selected token's card
+TOKENS, BYTE_MAP, PIPELINE, DIFF, CHECK = "tokens", "byte-map", "pipeline", "diff", "check"
+_WIDE = (DIFF, CHECK)  # these take the room of the selected token's card
 
 
 class VocabularyTab(Tab):
@@ -48,6 +49,7 @@ class VocabularyTab(Tab):
                 BYTE_MAP: Panel(_("Byte map"), lambda: self.byte_map),
                 PIPELINE: Panel(_("Pipeline"), lambda: Pipeline(session)),
                 DIFF: Panel(_("Diff"), lambda: DiffView(state)),
+                CHECK: Panel(_("Check"), lambda: CheckView(session, self._list_kind)),
             },
         )
         self.byte_map.grid.chosen.connect(self.figures_changed)
@@ -107,6 +109,10 @@ class VocabularyTab(Tab):
 
     def _show_tokens(self) -> None:
         self.panels.show_panel(TOKENS)
+
+    def _list_kind(self, kind: str) -> None:
+        self.search("", kind=kind)
+        self.browser.table.setFocus()
 
     def _find(self) -> None:
         self._show_tokens()
