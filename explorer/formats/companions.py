@@ -128,6 +128,9 @@ class Companions:
     def carried_config(self) -> dict[str, Any]:
         """For `Tokenizer.config`."""
         values = {key: self.settings.get(key) for key in _CARRIED.split()}
+        for key in ("additional_special_tokens", "extra_special_tokens"):
+            if isinstance(tokens := values[key], list):  # their flags are in tokenizer.json
+                values[key] = [_content(token) for token in tokens]
         values["model_type"] = self.model_config.values.get("model_type")
         return {key: value for key, value in values.items() if value not in (None, [], {})}
 

@@ -90,7 +90,7 @@ def _config(tokenizer: Tokenizer) -> dict[str, Any]:
     spelling = tokenizer.vocabulary.spelling
     roles = {f"{role}_token": spelling(id_) for role, id_ in tokenizer.role_ids.items()}
     named = {**roles, **tokenizer.chat.variables}
-    config = {
+    config: dict[str, Any] = {
         "tokenizer_class": "PreTrainedTokenizerFast",
         "clean_up_tokenization_spaces": False,
         "model_input_names": ["input_ids", "attention_mask"],
@@ -98,6 +98,9 @@ def _config(tokenizer: Tokenizer) -> dict[str, Any]:
         **{key: text for key, text in named.items() if text in added},
     }
     config.pop("model_type", None)
+    for key in ("additional_special_tokens", "extra_special_tokens"):
+        if isinstance(config.get(key), list):
+            config[key] = [text for text in config[key] if text in added]
     return config
 
 

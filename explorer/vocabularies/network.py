@@ -37,6 +37,7 @@ class Transfer:
     total: int = 0  # 0 when it is not known
     started: bool = False
     cancelled: bool = False
+    from_hub: bool = True  # elsewhere, signing in to the Hub is no remedy
 
     def start(self, total: int) -> None:
         self.started, self.total = True, total
@@ -102,6 +103,7 @@ def download(url: str, name: str) -> bytes:
     def receive(transfer: Transfer) -> bytes:
         from huggingface_hub import get_session
 
+        transfer.from_hub = False
         body = bytearray()
         with get_session().stream("GET", url, timeout=TIMEOUT_SECONDS) as response:
             response.raise_for_status()
@@ -112,14 +114,7 @@ def download(url: str, name: str) -> bytes:
                 body += chunk
         return bytes(body)
 
-    try:
-        return run(name, receive)
-    except NotFound as error:  # Signing in to the Hub would not help here.
-        message = _(
-            "{name} was not found. Check the address; if it needs a login, download the file "
-            "in your browser and open that."
-        )
-        raise NotFound(message.format(name=name)) from error
+    return run(name, receive)
 
 
 def _response(error: BaseException) -> Any:
@@ -133,7 +128,8 @@ def _explained(error: BaseException, transfer: Transfer) -> ExplorerError:
     if (response := _response(error)) is not None:
         status, code = response.status_code, response.headers.get("x-error-code")
         kind = NotFound if status in (401, 404) and code != "GatedRepo" else ExplorerError
-        return kind(_(_refusal(status, code)).format(name=name, status=status))
+        refusal = _refusal(status, code) if transfer.from_hub else _plain_refusal(status)
+        return kind(_(refusal).format(name=name, status=status))
     if isinstance(error, OSError) and error.errno:
         message = _(
             "The download of {name} cannot be kept ({cause}). Check that the disk has room and "
@@ -178,4 +174,13 @@ def _refusal(status: int, code: str | None) -> str:
         )
     if status == 403:
         return N_("The server refused {name} (HTTP 403). Check your access token and any proxy.")
+    return _plain_refusal(status)
+
+
+def _plain_refusal(status: int) -> str:
+    if status in (401, 403, 404):
+        return N_(
+            "{name} was not found at its address, or was refused (HTTP {status}). Check any "
+            "proxy, or get the file another way and open it."
+        )
     return N_("The server could not send {name} (HTTP {status}). Try again later.")

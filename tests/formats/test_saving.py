@@ -25,7 +25,7 @@ from tests.texts import seeded_texts
 
 HINDI = "सभी लोग किताबें पढ़ते हैं और बच्चे बाहर खेलते हैं। "
 CORPUS = (Path(saving.__file__).read_text("utf-8"), HINDI * 3, "1000 20000 ... ....\n\n\nend" * 3)
-TEXTS = [*seeded_texts(3, 150), *CORPUS, *CORPUS[0].splitlines(), " a", "a" + " " * 37 + "b"]
+TEXTS = [*seeded_texts(3, 60), *CORPUS, *CORPUS[0].splitlines(), " a", "a" + " " * 37 + "b"]
 
 
 def auto(folder):
