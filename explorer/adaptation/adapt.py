@@ -11,13 +11,13 @@ from explorer.corpus.parallel import ParallelText
 from explorer.display.text import counted
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.training.pipeline import untrained
-from explorer.training.settings import SPLITS, Settings
+from explorer.training.settings import SPLITS
 from explorer.training.trainer import extend
+from explorer.translation import N_
 from explorer.vocabularies import training_text
 
 HELD_OUT = slice(4, None, 5)  # every fifth line
-CAUTION = (
+CAUTION = N_(
     "A model must be trained further before it can use this vocabulary: it has never seen the "
     "new tokens, or text cut this way."
 )
@@ -73,7 +73,7 @@ def adapt(
         )
     seen = training_text.recall(base)
     if not merges:
-        tokenizer = untrained(Settings(len(base.vocabulary), split=split, base=base))
+        tokenizer = extend(base, training, 0, split).tokenizer()
         label = SPLITS.get(split or "", "another pattern")
         tokenizer = replace(tokenizer, name=f"{base.name} + {label}")
         summary = "A pattern alone moves the floor. It takes new merges to get near it."

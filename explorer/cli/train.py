@@ -1,16 +1,16 @@
 """The `train` command: trains or extends a vocabulary, and saves it."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
-from explorer.errors import FileError
 from explorer.training.settings import DEFAULT_MODEL, END_OF_WORD, SPLITS, TIE_BREAKS, Settings
 from explorer.training.trainer_table import TRAINERS, keys_with
+from explorer.translation import _
 
 if TYPE_CHECKING:
+    from explorer.cli.train_outputs import Outputs
     from explorer.training.run import Run
 
 
@@ -25,15 +25,21 @@ def add_parser(subparsers: options.Subparsers) -> None:
         "-o",
         "--output",
         action="append",
-        type=Path,
         required=True,
         metavar="OUT.json",
-        help="a tokenizer.json; or NAME.tiktoken, or vocab.json with merges.txt (may be repeated)",
+        help="a tokenizer.json; or FOLDER/, NAME.model, NAME.tiktoken, or vocab.json with "
+        "merges.txt (may be repeated)",
     )
-    add("--model", choices=TRAINERS, default=DEFAULT_MODEL, help=f"default: {DEFAULT_MODEL}")
+    add("--replace", action="store_true", help="move another tokenizer's files out of FOLDER/")
+    add("--model", choices=TRAINERS, help=f"default: {DEFAULT_MODEL}")
     add("--split", metavar="S", help=f"{', '.join(SPLITS)} or a regex (default: the model's own)")
     add("--min-frequency", type=int, default=2, metavar="N", help="default: 2")
     add("--special", action="append", default=[], metavar="TOKEN", help="may be repeated")
+    add("--bos", default="", metavar="T", help="the special token that is put before a text")
+    add("--eos", default="", metavar="T", help="the special token that ends a text")
+    add("--pad", default="", metavar="T", help="the special token for padding")
+    add("--max-token-length", type=int, metavar="N", help="bytes for byte-bpe, else characters")
+    add("--balance", action="store_true", help="level the languages: a line-aligned file for each")
     add("--tie-break", choices=TIE_BREAKS, default="id", help="default: id")
     add(
         "--end-of-word",
@@ -42,7 +48,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         default="",
         help=f"mark the ends of words with {END_OF_WORD} ({keys_with('end_of_word')})",
     )
-    add("--extend", metavar="V", help="a byte-level BPE vocabulary to add tokens to")
+    add("--extend", metavar="V", help="a byte-level or SentencePiece BPE vocabulary to add to")
     add("--pattern", metavar="P", help="the split pattern of V, if it is an unknown rank file")
     add("--field", "--column", metavar="NAME", help="of a table (default: text, or else messages)")
     add("--frequencies", action="store_true", help="the files list words with their counts")
@@ -52,67 +58,63 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from explorer.cli import train_report
+    from explorer.cli.train_outputs import Outputs
     from explorer.corpus.corpus import Corpus, name_of
-    from explorer.formats.saving import check_savable, save_as
     from explorer.training.trainer import prepare
-    from explorer.vocabularies import library
     from explorer.vocabularies.training_text import result_of
 
-    paths = tuple(args.corpus)
-    for output in args.output:
-        _check_output(output, paths)
+    paths, outputs = tuple(args.corpus), Outputs(args.output, args.keep, args.replace)
+    outputs.check_places(paths)
     settings = _settings(args)
     corpus = Corpus(name_of(paths), (), paths, args.field, args.frequencies, args.encoding)
     with console.progress_bar():
         training = prepare(corpus, settings)
     for note in training.notes:
         console.note(note)
-    for output in args.output:
-        check_savable(training.tokenizer(), output)
-    _learn(training, args.output[0])
+    outputs.check_formats(training.tokenizer())
+    _learn(training, outputs)
 
-    tokenizer = result_of(training)
-    saved = [path for output in args.output for path in save_as(tokenizer, output)]
-    if args.keep:
-        saved.append(library.save(tokenizer.name, tokenizer).path)
-    console.note(f"{training.outcome} The corpus: {training.compression(training.steps)}")
-    console.note(f"Saved {', '.join(map(str, saved))}")
+    saved = outputs.save(result_of(training), settings.base)
+    compression = training.compression(training.steps)
+    summary = _("{outcome} The corpus: {compression}")
+    console.note(summary.format(outcome=training.outcome, compression=compression))
+    console.note(_("Saved {paths}").format(paths=", ".join(map(str, saved))))
+    with console.progress_bar():
+        findings = list(train_report.lines(training))
+    for line in findings:
+        console.note(line)
 
 
 def _settings(args: argparse.Namespace) -> Settings:
-    return Settings(
+    settings = Settings(
         args.vocab_size,
-        args.model,
+        args.model or DEFAULT_MODEL,
         args.split and options.typed(args.split),
         args.min_frequency,
         tuple(map(options.typed, args.special)),
         args.tie_break,
         args.end_of_word,
         options.vocabulary(args.extend, args.pattern) if args.extend else None,
+        args.balance,
+        args.max_token_length,
+        options.typed(args.bos),
+        options.typed(args.eos),
+        options.typed(args.pad),
     )
+    if args.model not in (None, settings.model):
+        note = _("The vocabulary to extend decides the model, so --model {model} is not used.")
+        console.note(note.format(model=args.model))
+    return settings
 
 
-def _check_output(output: Path, corpus: tuple[Path, ...]) -> None:
-    """Fail before the work, not after it."""
-    if output.is_dir():
-        raise FileError(output, "it is a folder", "Name a file in it, such as tokenizer.json.")
-    if output.resolve() in {path.resolve() for path in corpus}:
-        raise FileError(output, "it is part of the corpus", "Save under another name.")
-    nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
-    if not os.access(nearest, os.W_OK) or not (nearest == output or nearest.is_dir()):
-        raise FileError(output, "it cannot be written", "Save it somewhere else.")
-
-
-def _learn(training: "Run", output: Path) -> None:
-    """Ctrl-C saves what was learned beside the output, so that it replaces no finished file."""
-    from explorer.formats.saving import save_as
-
+def _learn(training: "Run", outputs: "Outputs") -> None:
+    """Ctrl-C saves what was learned."""
     try:
         with console.progress_bar():
             training.learn()
     except KeyboardInterrupt:
         if training.steps:
-            partial = output.with_suffix(".partial.json")
-            save_as(training.tokenizer(), partial)
-            console.note(f"{training.outcome} Saved {partial}")
+            partial = outputs.save_spare(training.tokenizer(), "partial")
+            console.note(_("{outcome} Saved {path}").format(outcome=training.outcome, path=partial))
         raise

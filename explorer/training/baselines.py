@@ -27,8 +27,10 @@ class BaselineRun(Run):
             found.sort()
         found.sort(key=lambda entry: -entry[1])
         least = settings.min_frequency if self._by_word else 0
+        longest = settings.max_token_length
+        short = [entry for entry in found if not longest or len(entry[0]) <= longest]
         self._kept = [
-            entry for entry in found[: settings.vocab_size - len(special)] if entry[1] >= least
+            entry for entry in short[: settings.vocab_size - len(special)] if entry[1] >= least
         ]
         self._left_out = len(found) - len(self._kept)
         self._spellings = special + [spelling for spelling, _ in self._kept]

@@ -11,7 +11,8 @@ from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
-from explorer.training.settings import UNKNOWN, Settings
+from explorer.training.settings import MARKS, UNKNOWN, Settings
+from explorer.translation import _
 
 
 def untrained(settings: Settings) -> Tokenizer:
@@ -19,11 +20,13 @@ def untrained(settings: Settings) -> Tokenizer:
     if settings.base is not None:
         return _to_extend(settings.base, settings)
     trainer = settings.trainer
-    special = settings.special if trainer.byte_level else (UNKNOWN, *settings.special)
+    special = (*[UNKNOWN] * (not trainer.byte_level), *settings.special, *settings.roles.values())
     ids = {token: id for id, token in enumerate(dict.fromkeys(special))}
     blank = Tokenizer(
         model=BPE.from_merges(ids, []),
         added_tokens=tuple(AddedToken(token, id) for token, id in ids.items()),
+        prefix_ids=(ids[settings.bos],) if settings.bos else (),
+        role_ids={role: ids[token] for role, token in settings.roles.items()},
     )
     add_stages = resolve_name(f"explorer.training.{trainer.pipeline}")
     tokenizer: Tokenizer = add_stages(blank, settings)
@@ -77,7 +80,12 @@ def sentencepiece(blank: Tokenizer, settings: Settings, *more_splits: Stage) -> 
 
 
 def _split(settings: Settings) -> str:
-    return settings.split or settings.trainer.usual_split or ""
+    return _other_split(settings) or settings.trainer.usual_split or ""
+
+
+def _other_split(settings: Settings) -> str | None:
+    """MARKS starts from the usual split, which is changed once the corpus's scripts are known."""
+    return None if settings.split == MARKS else settings.split
 
 
 def _isolating(split: str, whitespace: str = patterns.WORDS_AND_SPACES) -> tuple[Stage, ...]:
@@ -98,20 +106,26 @@ def _byte_level_stages(split: str) -> tuple[Stage, ...]:
 
 
 def can_extend(tokenizer: Tokenizer) -> bool:
-    return tokenizer.model.extensible and tokenizer.vocabulary.byte_level
+    """Whether it is byte-level BPE or SentencePiece BPE."""
+    known = tokenizer.vocabulary
+    return tokenizer.model.extensible and (known.byte_level or len(known.space_mark) == 1)
 
 
 def _to_extend(base: Tokenizer, settings: Settings) -> Tokenizer:
     if not can_extend(base):
-        raise UnsupportedError(
-            f"{base.name} is {base.description}, and only plain byte-level BPE can be extended. "
-            "Choose a vocabulary such as GPT-2, or train a new one."
+        message = _(
+            "{name} is {kind}, and only plain byte-level BPE and SentencePiece BPE can be "
+            "extended. Choose a vocabulary such as Llama's or Mistral's, or train a new one."
         )
+        raise UnsupportedError(message.format(name=base.name, kind=base.description))
     known = base.vocabulary
     new = [token for token in dict.fromkeys(settings.special) if known.id_of(token) is None]
     added = tuple(AddedToken(token, id) for id, token in enumerate(new, len(known)))
     extended = replace(base, added_tokens=(*base.added_tokens, *added))
-    if not settings.split:
+    if not (split := _other_split(settings)):
         return extended
+    if not known.byte_level:
+        message = _("{name} is SentencePiece BPE, whose split cannot be changed. Keep its own.")
+        raise UnsupportedError(message.format(name=base.name))
     kept = tuple(stage for stage in base.normalizers if not isinstance(stage, normalizers.ByteMap))
-    return replace(extended, normalizers=kept, pre_tokenizers=_byte_level_stages(settings.split))
+    return replace(extended, normalizers=kept, pre_tokenizers=_byte_level_stages(split))

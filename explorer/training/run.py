@@ -1,6 +1,7 @@
 """A training run and its history."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import ClassVar
@@ -25,6 +26,8 @@ class Run(ABC):
     unit: ClassVar[str] = "step"
 
     corpus: Corpus
+    corpora: Sequence[Corpus]
+    """The corpus as it was counted: in one part, or in one for each language."""
 
     def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
         self.name, self.settings, self.corpus_size = name, settings, counts.size

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import ExplorerError
 from explorer.training.trainer_table import TRAINERS, Trainer, keys_with
-from explorer.translation import _
+from explorer.translation import N_, _
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
+MARKS = "marks"
 SPLITS = {
     "gpt2": "GPT-2 pattern",
     "gpt4": "GPT-4 pattern",
     "o200k": "o200k pattern",
+    MARKS: N_("Keep marks with letters"),
     "whitespace": "Whitespace",
     "none": "None",
 }
@@ -39,11 +41,32 @@ class Settings:
     tie_break: str = "id"
     end_of_word: str = ""
     base: Tokenizer | None = None
-    """The byte-level BPE vocabulary to extend."""
+    """The vocabulary to extend. It decides between the models that can extend one."""
+    balance: bool = False
+    """Whether the next merge goes to the language that costs most."""
+    max_token_length: int | None = None
+    """In bytes for byte-level BPE, or else in characters. ▁ counts, and </w> does not."""
+    bos: str = ""
+    eos: str = ""
+    pad: str = ""
 
     def __post_init__(self) -> None:
         if problem := self._problem():
             raise ExplorerError(problem)
+        if self.base is not None:
+            model = "byte-bpe" if self.base.vocabulary.byte_level else "sp-bpe"
+            object.__setattr__(self, "model", model)
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The special tokens that were given a role, by role."""
+        named = {"bos": self.bos, "eos": self.eos, "pad": self.pad}
+        return {role: token for role, token in named.items() if token}
+
+    @property
+    def keeps_marks(self) -> bool:
+        """Balancing from scratch does by default: no merge can level a language that is cut up."""
+        return self.split == MARKS or (self.balance and not self.split and not self.base)
 
     @property
     def trainer(self) -> Trainer:
@@ -60,7 +83,7 @@ class Settings:
             return "The minimum frequency cannot be negative. Use 1 to keep everything."
         if self.split == "":
             return "The split pattern is empty. Type one, or choose none."
-        if any(len(token) < 2 for token in self.special):
+        if any(len(token) < 2 for token in (*self.special, *self.roles.values())):
             return "A special token needs two characters or more, such as <s>."
         if self.end_of_word and "end_of_word" not in self.trainer.options:
             problem = _(
@@ -68,6 +91,16 @@ class Settings:
             )
             return problem.format(models=keys_with("end_of_word"))
         if self.base is not None and "base" not in self.trainer.options:
-            problem = _("Only {models} can extend a vocabulary. Choose that model.")
+            problem = _("Only these models can extend a vocabulary: {models}.")
             return problem.format(models=keys_with("base"))
+        if self.base is not None and self.roles:
+            return _(
+                "An extended vocabulary keeps its own BOS, EOS and padding tokens. Leave those "
+                "options out; another token can be added as a special token."
+            )
+        if self.balance and "balance" not in self.trainer.options:
+            problem = _("Only these models can balance languages: {models}.")
+            return problem.format(models=keys_with("balance"))
+        if self.max_token_length is not None and self.max_token_length < 1:
+            return _("The longest token must have a length of 1 or more.")
         return ""

@@ -1,6 +1,6 @@
 """Counts a corpus and starts the run that the settings ask for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pkgutil import resolve_name
 
@@ -10,21 +10,52 @@ from explorer.engine.bytemap import to_g_form
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
 from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer, well_formed
+from explorer.errors import ExplorerError
+from explorer.training.bpe.extending import with_missing_characters
 from explorer.training.counting import Counts, PreTokenCounter, PreTokenize
+from explorer.training.languages import aligned, can_be_read_again, joined
+from explorer.training.marks import keeping_marks, scripts_in
 from explorer.training.pipeline import untrained
 from explorer.training.run import Run
 from explorer.training.settings import Settings
+from explorer.translation import _
 
 
-def prepare(corpus: Corpus, settings: Settings) -> Run:
-    """Read the corpus and return the run at step 0. Its `learn` does the rest."""
+def prepare(corpus: Corpus | Sequence[Corpus], settings: Settings) -> Run:
+    """Read the corpus, or one for each language, and return the run at step 0.
+
+    Its `learn` does the rest.
+    """
+    given = [corpus] if isinstance(corpus, Corpus) else list(corpus)
     blank = untrained(settings)
     notes: list[str] = []
-    counts = count(corpus, blank, settings, notes)
+    corpora = aligned(given, notes) if settings.balance else given
+    choices: list[str] = []
+    if settings.keeps_marks:
+        if not all(map(can_be_read_again, corpora)):
+            raise ExplorerError(_("The split “marks” reads the corpus twice. Give it as a file."))
+        texts = (part for each in corpora for text in each.documents([]) for part in text.parts)
+        blank, choices = keeping_marks(blank, scripts_in(texts))
+    counts = _together(corpora, [count(each, blank, settings, notes) for each in corpora], settings)
+    if settings.base and not settings.trainer.byte_level:
+        blank = with_missing_characters(blank, counts.words, settings.vocab_size)
     run_class: type[Run] = resolve_name(f"explorer.training.{settings.trainer.run}")
-    run = run_class(corpus.name, counts, blank, settings)
-    run.corpus, run.notes = corpus, first_notes(notes)
+    whole = joined(given)
+    run = run_class(whole.name, counts, blank, settings)
+    run.corpus, run.corpora, run.notes = whole, corpora, [*first_notes(notes), *choices]
     return run
+
+
+def _together(corpora: Sequence[Corpus], parts: list[Counts], settings: Settings) -> Counts:
+    if len(parts) == 1:
+        return parts[0]
+    whole = Counts()
+    for corpus, part in zip(corpora, parts, strict=True):
+        whole.words.update(part.words)
+        whole.size += part.size
+        if settings.balance:
+            whole.languages[corpus.name] = part.words
+    return whole
 
 
 def count(corpus: Corpus, blank: Tokenizer, settings: Settings, notes: list[str]) -> Counts:
@@ -64,7 +95,7 @@ def _without_spans(plain: Tokenizer) -> PreTokenize:
     return plain.pre_tokenize
 
 
-def train(corpus: Corpus, settings: Settings) -> Run:
+def train(corpus: Corpus | Sequence[Corpus], settings: Settings) -> Run:
     """Read the corpus and train to the end."""
     run = prepare(corpus, settings)
     run.learn()
@@ -78,6 +109,6 @@ def extend(
     split: str | None = None,
     name: str = "new text",
 ) -> Run:
-    """Add up to `merges` tokens to a byte-level BPE vocabulary. The result is `.tokenizer()`."""
+    """Add up to `merges` tokens to a BPE vocabulary. The result is `.tokenizer()`."""
     settings = Settings(len(base.vocabulary) + merges, split=split, base=base)
     return train(Corpus(name, texts=tuple(texts)), settings)

@@ -8,7 +8,9 @@ from typing import Literal
 
 from explorer.translation import N_
 
-Option = Literal["split", "min_frequency", "tie_break", "end_of_word", "base"]
+Option = Literal[
+    "split", "min_frequency", "tie_break", "end_of_word", "base", "balance", "max_token_length"
+]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ _TRAINERS = (
         N_("Byte-level BPE"),
         run="bpe.run:BpeRun",
         pipeline="pipeline:byte_level",
-        options=("split", "min_frequency", "tie_break", "base"),
+        options=("split", "min_frequency", "tie_break", "base", "balance", "max_token_length"),
         usual_split="gpt2",
         byte_level=True,
     ),
@@ -47,7 +49,14 @@ _TRAINERS = (
         N_("Character BPE"),
         run="bpe.run:BpeRun",
         pipeline="pipeline:character_bpe",
-        options=("split", "min_frequency", "tie_break", "end_of_word"),
+        options=(
+            "split",
+            "min_frequency",
+            "tie_break",
+            "end_of_word",
+            "balance",
+            "max_token_length",
+        ),
         usual_split="whitespace",
     ),
     Trainer(
@@ -55,7 +64,7 @@ _TRAINERS = (
         N_("SentencePiece BPE"),
         run="bpe.run:BpeRun",
         pipeline="pipeline:sentencepiece",
-        options=("split", "min_frequency", "tie_break"),
+        options=("split", "min_frequency", "tie_break", "base", "balance", "max_token_length"),
         byte_fallback=True,
     ),
     Trainer(
@@ -63,7 +72,7 @@ _TRAINERS = (
         N_("Unigram"),
         run="unigram.run:UnigramRun",
         pipeline="pipeline:unigram",
-        options=("split", "min_frequency"),
+        options=("split", "min_frequency", "max_token_length"),
         byte_fallback=True,
     ),
     Trainer(
@@ -71,7 +80,7 @@ _TRAINERS = (
         N_("Whole words"),
         run="baselines:BaselineRun",
         pipeline="pipeline:whole_words",
-        options=("split", "min_frequency", "tie_break"),
+        options=("split", "min_frequency", "tie_break", "max_token_length"),
     ),
     Trainer(
         "char",

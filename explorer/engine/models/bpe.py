@@ -231,9 +231,13 @@ class BPE(Model):
         return not self.has_affixes
 
     def extended(self, ids: dict[str, int], merges: Sequence[tuple[str, str]]) -> "BPE":
-        merges = [*self.merge_list(), *merges]
         return BPE.from_merges(
-            ids, merges, unk_token=self.unk_token, ignore_merges=self.ignore_merges
+            ids,
+            [*self.merge_list(), *merges],
+            unk_token=self.unk_token,
+            byte_fallback=self.byte_fallback,
+            fuse_unk=self.fuse_unk,
+            ignore_merges=self.ignore_merges,
         )
 
     def to_json(self, ids: dict[str, int]) -> dict[str, Any]:

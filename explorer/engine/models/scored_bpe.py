@@ -24,6 +24,7 @@ class ScoredBPE(BPE):
 
     symbol_ids: dict[str, int] = field(default_factory=dict)
     unused: frozenset[int] = frozenset()
+    scores: tuple[float, ...] = ()  # by id
 
     @classmethod
     def from_scores(
@@ -50,6 +51,7 @@ class ScoredBPE(BPE):
             implied=True,
             symbol_ids=symbols,
             unused=unused,
+            scores=tuple(scores),
         )
 
     @cached_property
@@ -89,9 +91,25 @@ class ScoredBPE(BPE):
                 tokens.append((self.unknown(word), tokens.pop()[1] if fused else start, end))
         return tokens
 
-    @property
-    def extensible(self) -> bool:
-        return False  # a list of merges cannot stand in for the scores
+    def extended(self, ids: dict[str, int], merges: Sequence[tuple[str, str]]) -> "ScoredBPE":
+        """The new pieces' scores fall with their ids, from below the lowest old score."""
+        pieces = [""] * (max(ids.values()) + 1)
+        for piece, id_ in (*self.ids.items(), *ids.items()):
+            pieces[id_] = piece
+        new, lowest = range(len(self.scores), len(pieces)), min(self.scores)
+        # Files hold float32, in which the neighbours of Mistral's -1e9 are 64 away.
+        step = max(1.0, 2 * float(np.spacing(np.float32(abs(lowest)))))
+        made = {left + right for left, right in merges}
+        mergeable = [id_ for id_ in self.symbol_ids.values() if id_ not in self._phantoms]
+        mergeable += [id_ for id_ in new if len(pieces[id_]) == 1 or pieces[id_] in made]
+        return self.from_scores(
+            pieces,
+            [*self.scores, *(lowest - step * number for number in range(1, len(new) + 1))],
+            mergeable,
+            unk_token=self.unk_token,
+            byte_fallback=self.byte_fallback,
+            unused=self.unused,
+        )
 
     def to_json(self, ids: dict[str, int]) -> dict[str, Any]:
         raise UnsupportedError(_("tokenizer.json cannot reproduce a SentencePiece model exactly."))

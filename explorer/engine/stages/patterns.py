@@ -46,7 +46,8 @@ class Pattern:
     @cached_property
     def local(self) -> bool:
         """Whether an edit is known to change only the matches near it."""
-        return self.trusted or self.source in _LOCAL or bool(_SIMPLE.fullmatch(self.source))
+        plain = _MORE_LETTERS.sub(r"\\p{L}", self.source).replace(r"[\p{L}]", r"\p{L}")
+        return self.trusted or plain in _LOCAL or bool(_SIMPLE.fullmatch(self.source))
 
     def find(self, segments: Segments) -> Matches:
         """Search each segment on its own."""
@@ -190,6 +191,8 @@ _LOCAL = {
     .replace(r"\r", "\r")
     .replace(r"\n", "\n"),  # as DeepSeek's tokenizer.json spells it
 }
+# Combining marks that a pattern counts as letters.
+_MORE_LETTERS = regex.compile(r"\\p\{L\}(?:-?\\x\{[0-9A-F]{3,5}\})+")
 # Plain text, or one run of a character class with at most an optional space before it.
 _SIMPLE = regex.compile(
     r"(?:[^\\.^$*+?()\[\]{}|]|\\\W){1,8}"

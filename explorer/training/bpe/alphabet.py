@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, code_points, lengths, offsets, runs
+from explorer.engine.arrays import Ints, code_points, lengths, runs
 from explorer.engine.bytemap import BYTE_CHARS, BYTE_OF_SPELLING
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.progress import blocks, checkpoint, report
+from explorer.progress import checkpoint
+from explorer.training.bpe.extending import COVERAGE, cut_words
+from explorer.training.bpe.pairs import LengthLimit
 from explorer.training.bpe.words import Words
 from explorer.training.settings import Settings
 from explorer.translation import _, ngettext
-
-COVERAGE = 0.9995  # of the text, by characters with a token; the rarest fall back to bytes
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,19 @@ class Start:
     """Special tokens and fallback bytes have the ids below this."""
     left_out: int = 0
     """How many of the corpus's characters found no room in the vocabulary."""
+    sources: Ints | None = None
+    """For each word, the number of the pre-token that it is part of, if those were cut further."""
+
+    def words_of(self, part: Counter[str], whole: Counter[str]) -> Words:
+        """The words of a part of the corpus, such as one language."""
+        counts = np.fromiter((part[text] for text in whole), np.int64, len(whole))
+        return self.words.recounted(counts if self.sources is None else counts[self.sources])
+
+    def length_limit(self, settings: Settings) -> LengthLimit | None:
+        if settings.max_token_length is None:
+            return None
+        sizes = lengths(self.spellings) if settings.base else np.ones(len(self.spellings), np.int64)
+        return LengthLimit(settings.max_token_length, sizes)
 
 
 def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -> Start:
@@ -66,8 +79,10 @@ def starting_point(counts: Counter[str], blank: Tokenizer, settings: Settings) -
 
 def crowding(start: Start, settings: Settings) -> str:
     """A warning if an alphabet of characters leaves no room for anything longer."""
-    if settings.trainer.byte_level or (
-        not start.left_out and len(start.spellings) < settings.vocab_size
+    if (
+        settings.base
+        or settings.trainer.byte_level
+        or (not start.left_out and len(start.spellings) < settings.vocab_size)
     ):
         return ""
     full = _("The alphabet fills the vocabulary.")
@@ -124,10 +139,5 @@ def _continued(texts: list[str], frequencies: Ints, blank: Tokenizer, settings: 
     known = blank.vocabulary
     require_room(len(known), settings)
     spellings = [spelling or "" for spelling in known.spellings]
-    ids, sizes = np.zeros(0, np.int64), np.zeros(0, np.int64)
-    for block in blocks(len(texts), 50_000):
-        report(f"Cutting the words with {blank.name}", block.start, len(texts))
-        tokens = blank.model.tokenize_words(texts[block])
-        firsts = np.searchsorted(tokens.starts, offsets(lengths(texts[block])))
-        ids, sizes = np.append(ids, tokens.ids), np.append(sizes, np.diff(firsts))
-    return Start(spellings, Words.of(ids, sizes, frequencies), 0)
+    ids, sizes, sources = cut_words(texts, blank)
+    return Start(spellings, Words.of(ids, sizes, frequencies[sources]), 0, sources=sources)

@@ -30,6 +30,16 @@ class BpeHistory(Run):
         """For each symbol of the words, the merge that joined it to the one before."""
         self._step_of: dict[textbook.Pair, int] = {}
         self.lengths.append(self.start.words.corpus_length)
+        self.languages = {
+            name: self.start.words_of(part, counts.words) for name, part in counts.languages.items()
+        }
+        """The words of each language, if the run is balanced."""
+
+    def language_lengths(self, step: int) -> dict[str, int]:
+        """Each language's length in tokens at a step. Empty unless the run is balanced."""
+        if not step:
+            return {name: words.corpus_length for name, words in self.languages.items()}
+        return dict(zip(self.languages, self.merges[step - 1].language_lengths, strict=True))
 
     def size_at(self, step: int) -> int:
         return len(self.start.spellings) + step

@@ -13,7 +13,7 @@ import numpy as np
 from explorer.engine.arrays import Ints
 from explorer.progress import checkpoint
 from explorer.training.bpe.best_pairs import BestPairs
-from explorer.training.bpe.pairs import Pairs
+from explorer.training.bpe.pairs import LengthLimit, Pairs
 from explorer.training.bpe.words import Words
 
 TOP_PAIRS = 8
@@ -26,12 +26,20 @@ class PairCount(NamedTuple):
     right: int
     times: int
 
+    @classmethod
+    def rows(cls, table: Pairs, numbers: Ints) -> tuple["PairCount", ...]:
+        columns = (column[numbers].tolist() for column in (table.left, table.right, table.count))
+        return tuple(map(cls, *columns))
+
 
 class Merge(NamedTuple):
     top: tuple[PairCount, ...]
     """The most frequent pairs just before the merge, the winner first."""
     token: int
     corpus_length: int
+    language: str = ""
+    """In a balanced run, the language that got the merge. `top` is counted in it alone."""
+    language_lengths: tuple[int, ...] = ()
 
 
 class Merger:
@@ -41,9 +49,14 @@ class Merger:
     """
 
     def __init__(
-        self, words: Words, spellings: list[str], first_mergeable: int, first_seen: bool
+        self,
+        words: Words,
+        spellings: list[str],
+        first_mergeable: int,
+        first_seen: bool,
+        limit: LengthLimit | None = None,
     ) -> None:
-        self._pairs = Pairs(words, first_mergeable)
+        self._pairs = Pairs(words, first_mergeable, limit)
         self._best_pairs = BestPairs(self._pairs, first_seen)
         self._spellings = list(spellings)
         self._first_token = len(spellings)
@@ -82,8 +95,7 @@ class Merger:
         table = self._pairs
         while True:
             best = self._best_pairs.best(how_many)
-            columns = (column[best].tolist() for column in (table.left, table.right, table.count))
-            top = tuple(map(PairCount, *columns))
+            top = PairCount.rows(table, best)
             barred = [i for i, pair in enumerate(top) if self._spelling(pair) in self._known]
             if not barred:
                 return best, top

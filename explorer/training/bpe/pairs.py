@@ -1,5 +1,7 @@
 """Every pair's count and places, kept up to date as pairs are merged."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from explorer.engine.arrays import Ints, runs
@@ -10,6 +12,12 @@ from explorer.training.bpe.words import Words
 NO_PAIR = 0
 
 
+class LengthLimit(NamedTuple):
+    longest: int
+    lengths: Ints
+    """Of the first tokens, by id."""
+
+
 class Pairs:
     """The words as a linked list of symbols, and a numbered table of their pairs.
 
@@ -17,12 +25,16 @@ class Pairs:
     new token, so a pair gets all its places at birth and can only lose them. They are stored
     once, side by side, and those that went stale are skipped when read.
 
-    Ids below `first_mergeable` (gaps, <unk>, fallback bytes) form no pairs.
+    Ids below `first_mergeable` (gaps, <unk>, fallback bytes) form no pairs. Nor do tokens that
+    together would be longer than the `limit`.
     """
 
-    def __init__(self, words: Words, first_mergeable: int) -> None:
+    def __init__(
+        self, words: Words, first_mergeable: int, limit: LengthLimit | None = None
+    ) -> None:
         size = len(words.symbols)
         self._first_mergeable = first_mergeable
+        self._limit = limit and limit._replace(lengths=limit.lengths.copy())
         self._symbol = words.symbols.copy()
         self._weight = words.weights()
         self._next = np.arange(1, size + 1, dtype=np.int32)
@@ -67,6 +79,11 @@ class Pairs:
         self._next[lefts] = after
         self._previous[after] = lefts
 
+        if limit := self._limit:
+            sizes = with_room(limit.lengths, first_token + len(pairs))
+            sizes[first_token:][: len(pairs)] = sizes[self.left[pairs]] + sizes[self.right[pairs]]
+            self._limit = limit._replace(lengths=sizes)
+
         before = self._previous[lefts]
         self._add(np.concatenate((before[self._symbol[before] < first_token], lefts)))
         return rights, which, np.add.reduceat(weights, run_starts(which))
@@ -95,6 +112,8 @@ class Pairs:
         """Enter the pairs at these places, none of which is in the table yet."""
         left, right = self._symbol[places], self._symbol[self._next[places]]
         mergeable = np.minimum(left, right) >= self._first_mergeable
+        if limit := self._limit:
+            mergeable &= limit.lengths[left] + limit.lengths[right] <= limit.longest
         places, left, right = places[mergeable], left[mergeable], right[mergeable]
         if not len(places):
             return

@@ -12,6 +12,7 @@ from explorer.engine.models.model import Model
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import report
 from explorer.training.bpe import scenes, textbook
+from explorer.training.bpe.balance import BalancedMerger
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.bpe.merging import NEVER, Merger
 from explorer.training.run import pre_tokens
@@ -57,15 +58,12 @@ class BpeRun(BpeHistory):
         return self._blank if self.settings.base else self.tokenizer(0)
 
     def _learn(self) -> str:
-        start, settings = self.start, self.settings
-        wanted = settings.vocab_size - self.size_at(0)
+        wanted = self.settings.vocab_size - self.size_at(0)
         if self.warning:
             return self.warning
         report(_("Counting pairs"))
-        first_seen = settings.tie_break == "first-seen"
-        merger = Merger(start.words, start.spellings, start.first_mergeable, first_seen)
         spelled = 0
-        for step, merge in enumerate(merger.merges(self.joined_at), 1):
+        for step, merge in enumerate(self._merger().merges(self.joined_at), 1):
             left, right, count = merge.top[0]
             spelling = self.spellings[left] + self.spellings[right]
             spelled += len(spelling)
@@ -84,6 +82,14 @@ class BpeRun(BpeHistory):
                 _("Stopped at {size:,} of {wanted:,} tokens: no pair is left to merge.")
             )
         return self._reached()
+
+    def _merger(self) -> Merger | BalancedMerger:
+        start, settings = self.start, self.settings
+        first_seen = settings.tie_break == "first-seen"
+        rules = start.spellings, start.first_mergeable, first_seen, start.length_limit(settings)
+        if self.languages:
+            return BalancedMerger(start.words, self.languages, *rules, settings.min_frequency)
+        return Merger(start.words, *rules)
 
     def _reason_to_stop(self, full: bool, count: int, spelled: int) -> str:
         if full:

@@ -57,9 +57,17 @@ def why_it_won(run: BpeHistory, step: int, show: Show) -> str:
         said.append(_("It wins because it comes first in the corpus."))
     elif len(tied) > 1:
         said.append(_("It wins because its ids ({left:,} and {right:,}) are the lowest."))
+    if language := run.merges[step - 1].language:
+        said.insert(0, _("It is the turn of {language}, the dearest with a pair to merge."))
     rival = formula((run.token(tied[-1].left), run.token(tied[-1].right)), show)
     return " ".join(said).format(
-        count=count, merged=merged, tied=len(tied), rival=rival, left=winner[0], right=winner[1]
+        language=language,
+        count=count,
+        merged=merged,
+        tied=len(tied),
+        rival=rival,
+        left=winner[0],
+        right=winner[1],
     )
 
 

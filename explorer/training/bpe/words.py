@@ -34,6 +34,12 @@ class Words:
     def corpus_length(self) -> int:
         return int(self.lengths @ self.counts)
 
+    def recounted(self, counts: Ints) -> Self:
+        """The words with other counts, without those whose count is 0."""
+        kept = counts > 0
+        ids = self.symbols[runs(self.starts[kept], self.lengths[kept])]
+        return self.of(ids, self.lengths[kept], counts[kept])
+
     def weights(self) -> Ints:
         """For each position, how often its word occurs."""
         return np.repeat(np.append(0, self.counts), np.append(1, self.lengths + 1))

@@ -26,7 +26,12 @@ class Candidates:
 
 
 def find_candidates(
-    words: Words, alphabet_size: int, first_mergeable: int, min_frequency: int, most: int
+    words: Words,
+    alphabet_size: int,
+    first_mergeable: int,
+    min_frequency: int,
+    most: int,
+    longest: int | None = None,
 ) -> Candidates:
     """The alphabet, and the `most` repeated substrings that cover the most text.
 
@@ -42,7 +47,7 @@ def find_candidates(
 
     ends = np.flatnonzero(symbols >= first_mergeable)
     pieces = symbols[ends].astype(np.int64)
-    for length in range(2, LONGEST_PIECE + 1):
+    for length in range(2, min(longest or LONGEST_PIECE, LONGEST_PIECE) + 1):
         report("Finding candidates", length, LONGEST_PIECE)
         grows = symbols[ends + 1] >= first_mergeable
         ends = ends[grows] + 1

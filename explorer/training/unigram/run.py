@@ -38,6 +38,7 @@ class UnigramRun(Run):
             start.first_mergeable,
             settings.min_frequency,
             min(most, _MOST_CANDIDATES),
+            settings.max_token_length,
         )
         self._spellings = list(start.spellings)
         places = candidates.places[len(start.spellings) :]

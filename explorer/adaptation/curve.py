@@ -1,0 +1,47 @@
+"""The size curve: what a text costs at every step of a BPE run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Ints
+from explorer.progress import blocks
+from explorer.training.bpe.history import BpeHistory
+
+
+@dataclass(frozen=True, eq=False)
+class SizeCurve:
+    """One point for each step of the run."""
+
+    added: Ints
+    """Tokens beyond those of the extended vocabulary, or else of the alphabet."""
+    tokens: Ints
+
+    def at(self, added: int) -> int:
+        """The text's tokens with at most so many added, or else at the first step."""
+        return int(self.tokens[max(0, np.searchsorted(self.added, added, "right") - 1)])
+
+    def enough(self, share: float) -> int:
+        """The fewest added tokens that bring this share of what all the merges save."""
+        saved = self.tokens[0] - self.tokens
+        return int(self.added[np.argmax(saved >= share * saved[-1])])
+
+
+def size_curve(run: BpeHistory, texts: Sequence[str]) -> SizeCurve:
+    """Encodes the texts once, with the last vocabulary, and then undoes the merges in turn.
+
+    Undoing a merge turns each use of its token into a use of both its parts: one token more.
+    """
+    steps, base = run.steps, run.settings.base
+    tokenizer, totals = run.tokenizer(steps), np.zeros(run.size_at(steps), np.int64)
+    for block in blocks(len(texts), 2_000):
+        ids = np.concatenate([each.id_array for each in tokenizer.encode_batch(texts[block])])
+        totals += np.bincount(ids, minlength=len(totals))
+    uses, tokens = totals.tolist(), [int(totals.sum())]
+    for merge in reversed(run.merges[:steps]):
+        uses[merge.top[0].left] += uses[merge.token]
+        uses[merge.top[0].right] += uses[merge.token]
+        tokens.append(tokens[-1] + uses[merge.token])
+    first = run.size_at(0) - len(base.vocabulary) if base else 0
+    return SizeCurve(first + np.arange(steps + 1), np.array(tokens[::-1]))

@@ -1,0 +1,143 @@
+"""Figures on text that was not trained on, for a vocabulary that learned from all of its corpus.
+
+A trial vocabulary is trained with the same settings on nine tenths of the lines, and measured on
+the other tenth. Having seen less, it tends to do a little worse than the real one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from explorer.adaptation.curve import SizeCurve, size_curve
+from explorer.corpus.corpus import Corpus
+from explorer.engine.tokenizer import Tokenizer
+from explorer.errors import ExplorerError
+from explorer.progress import blocks
+from explorer.training.bpe.history import BpeHistory
+from explorer.training.languages import by_file, can_be_read_again, lines_of
+from explorer.training.run import Run
+from explorer.training.trainer import train
+from explorer.translation import _
+
+MOST_CHARACTERS = 20_000_000  # of a corpus that the trial reads; a larger one is sampled evenly
+_MOST_FILES = 12  # that are measured one by one
+_PARTS = 10
+
+
+class NothingHeldOut(ExplorerError):
+    """The corpus has no lines that could be kept apart. The message says why."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    """One language or file."""
+
+    name: str
+    lines: tuple[str, ...]
+    before: int | None
+    """Tokens with the extended vocabulary, if there is one."""
+    curve: SizeCurve
+
+    @property
+    def after(self) -> int:
+        return int(self.curve.tokens[-1])
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    costs: tuple[Cost, ...]
+    basis: str
+    """What the figures were measured on, to be shown with them."""
+
+    @property
+    def curve(self) -> SizeCurve:
+        """For all the languages together."""
+        first, *others = (cost.curve for cost in self.costs)
+        return SizeCurve(first.added, sum((each.tokens for each in others), first.tokens))
+
+    @property
+    def spread(self) -> float:
+        """The dearest language's tokens over the cheapest's. It means something if aligned."""
+        after = [cost.after for cost in self.costs]
+        return max(after) / max(1, min(after))
+
+
+def held_out(run: Run) -> HeldOut:
+    """Trains the trial vocabulary, which takes about as long as the BPE run did."""
+    corpora = _languages(run)
+    every = [_sample(corpus, MOST_CHARACTERS // len(corpora), run) for corpus in corpora]
+    learned, tested = _parted([lines for lines, _total in every], aligned=run.settings.balance)
+    if not any(tested) or not any(learned):
+        raise NothingHeldOut(_("The corpus has too few different lines to keep some apart."))
+    parts = [Corpus(c.name, tuple(lines)) for c, lines in zip(corpora, learned, strict=True)]
+    trial = train(parts, replace(run.settings, vocab_size=run.size_at(run.steps)))
+    assert isinstance(trial, BpeHistory)
+    base = run.settings.base
+    costs = tuple(
+        Cost(corpus.name, tuple(lines), base and _tokens(base, lines), size_curve(trial, lines))
+        for corpus, lines in zip(corpora, tested, strict=True)
+        if lines
+    )
+    basis = _(
+        "Measured with a trial vocabulary of {size:,} tokens and the same settings, which learned "
+        "from {learned:,} of the corpus's {total:,} lines, on {tested:,} others. The real one "
+        "learned from all of them."
+    )
+    return HeldOut(
+        costs,
+        basis.format(
+            size=trial.size_at(trial.steps),
+            learned=sum(map(len, learned)),
+            total=sum(total for _lines, total in every),
+            tested=sum(map(len, tested)),
+        ),
+    )
+
+
+def _languages(run: Run) -> Sequence[Corpus]:
+    if not isinstance(run, BpeHistory):
+        raise NothingHeldOut(_("Only BPE is measured on held-out text."))
+    if any(corpus.frequencies for corpus in run.corpora):
+        raise NothingHeldOut(_("A list of words with counts has no lines to keep apart."))
+    if not all(map(can_be_read_again, run.corpora)):
+        raise NothingHeldOut(_("The corpus cannot be read again, to keep some lines apart."))
+    first = run.corpora[0]
+    if len(run.corpora) == 1 and not first.texts and 1 < len(first.paths) <= _MOST_FILES:
+        return by_file(first) if all(path.is_file() for path in first.paths) else run.corpora
+    return run.corpora
+
+
+def _sample(corpus: Corpus, most: int, run: Run) -> tuple[list[str], int]:
+    """Every line or, past `most` characters, every second, fourth... And how many there are."""
+    if run.settings.balance:  # they are in memory already, and must stay aligned
+        return list(corpus.texts), len(corpus.texts)
+    lines: list[str] = []
+    stride, size, total = 1, 0, 0
+    for total, line in enumerate(filter(str.strip, lines_of(corpus, [])), 1):
+        if (total - 1) % stride == 0:
+            lines.append(line)
+            size += len(line)
+            if size > most and len(lines) % 2 == 0:
+                lines, stride = lines[::2], 2 * stride
+                size = sum(map(len, lines))
+    return lines, total
+
+
+def _parted(columns: list[list[str]], *, aligned: bool) -> tuple[list[list[str]], list[list[str]]]:
+    """The lines to learn from and those to test on. No copy of a tested line is learned.
+
+    Lines are kept apart in blocks, because neighbours share their names and rare words.
+    """
+    tested = []
+    for lines in columns:
+        block = max(1, len(lines) // _PARTS**2)
+        tested.append([line for n, line in enumerate(lines) if n // block % _PARTS == _PARTS // 2])
+    apart = {line for lines in tested for line in lines}
+    if not aligned:
+        return [[line for line in lines if line not in apart] for lines in columns], tested
+    rows = [row for row in zip(*columns, strict=True) if apart.isdisjoint(row)]
+    return [[row[number] for row in rows] for number in range(len(columns))], tested
+
+
+def _tokens(tokenizer: Tokenizer, lines: list[str]) -> int:
+    parts = blocks(len(lines), 2_000)
+    return sum(len(each) for block in parts for each in tokenizer.encode_batch(lines[block]))

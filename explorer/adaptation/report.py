@@ -1,0 +1,99 @@
+"""The way in: extends a vocabulary with any corpus, and reports what that gains and changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from explorer.adaptation.held_out import HeldOut, NothingHeldOut, held_out
+from explorer.adaptation.new_tokens import NewTokens, new_tokens
+from explorer.adaptation.other_text import OtherText, other_texts
+from explorer.analysis.languages.diagnosis import pattern_is_the_cause
+from explorer.analysis.languages.measure import LanguageMeter
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.parallel import Language, ParallelText
+from explorer.engine.tokenizer import Tokenizer
+from explorer.training.bpe.history import BpeHistory
+from explorer.training.languages import can_be_read_again, lines_of
+from explorer.training.marks import cuts_at_marks, main_scripts, scripts_in
+from explorer.training.settings import Settings
+from explorer.training.trainer import train
+
+_DIAGNOSED_LINES, _DIAGNOSED_LENGTH = 300, 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    run: BpeHistory
+    """It learned from the whole corpus. Show its `notes` and its `outcome`."""
+    tokenizer: Tokenizer
+    held_out: HeldOut | None
+    why_no_held_out: str
+    others: tuple[OtherText, ...]
+    """Empty for a vocabulary trained from scratch."""
+    new_tokens: NewTokens
+    needs_marks: tuple[str, ...]
+    """The scripts that the result's pattern still holds back, and the split `marks` would not."""
+
+    @property
+    def other_lines(self) -> tuple[int, int]:
+        """How many lines of other text change their ids, and of how many."""
+        others = [each for each in self.others if not each.same_script]
+        return sum(each.changed for each in others), sum(each.lines for each in others)
+
+
+def adapt_to(
+    base: Tokenizer,
+    corpus: Corpus | Sequence[Corpus],
+    tokens: int,
+    split: str | None = None,
+    balance: bool = False,
+    max_token_length: int | None = None,
+) -> Report:
+    """Adds up to so many tokens. Lines or rows are a `Corpus(name, texts)` for each language."""
+    size = len(base.vocabulary) + tokens
+    settings = Settings(
+        size, split=split, base=base, balance=balance, max_token_length=max_token_length
+    )
+    run = train(corpus, settings)
+    assert isinstance(run, BpeHistory)
+    return report_on(run)
+
+
+def report_on(run: BpeHistory, others: Mapping[str, Sequence[str]] | None = None) -> Report:
+    """For any finished BPE run. `others` are lines by name, in the built-in samples' place."""
+    tokenizer, base = run.tokenizer(), run.settings.base
+    try:
+        figures, reason = held_out(run), ""
+    except NothingHeldOut as error:
+        figures, reason = None, str(error)
+    texts = [cost.lines for cost in figures.costs] if figures else [first_lines(run)]
+    scripts = {script for lines in texts for script in main_scripts(lines)}
+    blamed = (script for lines in texts for script in scripts_needing_marks(tokenizer, lines))
+    return Report(
+        run,
+        tokenizer,
+        figures,
+        reason,
+        other_texts(base, tokenizer, scripts, others) if base else (),
+        new_tokens(run),
+        tuple(dict.fromkeys(blamed)),
+    )
+
+
+def scripts_needing_marks(tokenizer: Tokenizer, lines: Sequence[str]) -> list[str]:
+    """Those for which the diagnosis blames the cuts at marks. If any, recommend `marks`."""
+    stride = 1 + len(lines) // _DIAGNOSED_LINES
+    sample = [line[:_DIAGNOSED_LENGTH] for line in lines[::stride]]
+    cut = [s.name for s in scripts_in(sample) if not s.stray and cuts_at_marks(tokenizer, s)]
+    if not cut:
+        return []
+    text = ParallelText("corpus", {"corpus": Language("corpus", sample.copy, None)})
+    row = LanguageMeter(tokenizer, text, "corpus").measure("corpus")
+    return cut if pattern_is_the_cause(row) else []
+
+
+def first_lines(run: BpeHistory) -> tuple[str, ...]:
+    """Enough of the corpus for a diagnosis."""
+    if not can_be_read_again(run.corpus):
+        return (run.excerpt.decode("utf-8", "ignore"),)
+    return tuple(islice(lines_of(run.corpus, []), _DIAGNOSED_LINES))
