@@ -217,7 +217,7 @@ class PresentationController(QObject):
         if isinstance(box, QLineEdit):
             box.selectAll() if first else box.end(False)
             box.insert(first)
-        elif first and (self.player or self.slide.shown):
+        elif first and self.player:  # outside a tour the text is the user's own
             box.selectAll()
             box.insertPlainText(first)
         else:

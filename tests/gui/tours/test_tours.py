@@ -95,14 +95,20 @@ def test_the_whole_lecture_plays_offline_forwards_and_backwards(hall, server):
     assert not server.requests and not library.entries()
 
 
-def test_every_step_plays_with_gpt2(gpt2, hall, server):
+def test_the_steps_that_ask_for_gpt2_play_with_it(gpt2, hall, server):
     theme.reduced_motion = True
     said = {}
     for number, path in enumerate(tours.built_in(), 1):
         if 'source = "gpt2"' in path.read_text("utf-8"):
             hall.start(number)
-            said[number] = play(hall, number) if number != 9 else play(hall, 0)
-    assert "Merged: 4 tokens" in said[6][-2] and "[go␣�]" in said[9][-2]
+            for index, step in enumerate(hall.player.tour.steps):
+                if step.vocabulary == "gpt2" and step.view not in ("facts", "byte-map"):
+                    hall.presentation.step(index - hall.player.index)
+                    hall.settle()
+                    said[number] = hall.said
+                    assert SAYS.get((number, index + 1), "") in hall.said and "…" not in hall.said
+                    assert hall.presentation.offer.isHidden() and hall.slide.specimen.whole
+    assert "Merged: 4 tokens" in said[6] and "GPT-2" in said[2]
     assert hall.window.height() == 720
     assert hall.presentation.offer.isHidden() and not server.requests
 

@@ -35,7 +35,9 @@ class Slides:
         """Without a view, a short text gets a slide. A long one, or a panel, is enlarged."""
         if view:
             return self.view.slide(replace(self._step, view=view), self._other, self._page)
-        if self._panels.current == TOKENS and len(self._text.editor.toPlainText()) <= LONGEST:
+        plain = self._session.parse_special and not self._session.add_special  # as slides cut
+        short = len(self._text.editor.toPlainText()) <= LONGEST
+        if self._panels.current == TOKENS and plain and short:
             view = "model" if self._text.look.key == TILES else "text"
             return self.view.slide(Step("", "", view=view), None, self._page)
         return self._enlarged(column)
