@@ -7,17 +7,40 @@ from functools import cache, lru_cache
 import regex
 
 from explorer.engine.document import char_start
+from explorer.translation import ENGLISH, N_, _, current_language
 
 CATEGORIES = {
-    "Lu": "upper-case letter", "Ll": "lower-case letter", "Lt": "title-case letter",
-    "Lm": "modifier letter", "Lo": "letter", "Mn": "non-spacing mark", "Mc": "spacing mark",
-    "Me": "enclosing mark", "Nd": "digit", "Nl": "letter number", "No": "other number",
-    "Pc": "connector", "Pd": "dash", "Ps": "opening bracket", "Pe": "closing bracket",
-    "Pi": "opening quote", "Pf": "closing quote", "Po": "punctuation", "Sm": "maths symbol",
-    "Sc": "currency symbol", "Sk": "modifier symbol", "So": "symbol", "Zs": "space",
-    "Zl": "line separator", "Zp": "paragraph separator", "Cc": "control", "Cf": "format",
-    "Cs": "surrogate", "Co": "private use", "Cn": "unassigned",
-}  # fmt: skip
+    "Lu": N_("upper-case letter"),
+    "Ll": N_("lower-case letter"),
+    "Lt": N_("title-case letter"),
+    "Lm": N_("modifier letter"),
+    "Lo": N_("letter"),
+    "Mn": N_("non-spacing mark"),
+    "Mc": N_("spacing mark"),
+    "Me": N_("enclosing mark"),
+    "Nd": N_("digit"),
+    "Nl": N_("letter number"),
+    "No": N_("other number"),
+    "Pc": N_("connector"),
+    "Pd": N_("dash"),
+    "Ps": N_("opening bracket"),
+    "Pe": N_("closing bracket"),
+    "Pi": N_("opening quote"),
+    "Pf": N_("closing quote"),
+    "Po": N_("punctuation"),
+    "Sm": N_("maths symbol"),
+    "Sc": N_("currency symbol"),
+    "Sk": N_("modifier symbol"),
+    "So": N_("symbol"),
+    "Zs": N_("space"),
+    "Zl": N_("line separator"),
+    "Zp": N_("paragraph separator"),
+    "Cc": N_("control"),
+    "Cf": N_("format"),
+    "Cs": N_("surrogate"),
+    "Co": N_("private use"),
+    "Cn": N_("unassigned"),
+}
 
 # unicodedata has no names for controls.
 _CONTROLS = {
@@ -37,7 +60,7 @@ def code_point(character: str) -> str:
 
 
 def name(character: str) -> str:
-    return _CONTROLS.get(character) or unicodedata.name(character, "(no name)")
+    return _CONTROLS.get(character) or unicodedata.name(character, _("(no name)"))
 
 
 @lru_cache(maxsize=4096)
@@ -51,6 +74,20 @@ def script(character: str) -> str:
     names, pattern = _scripts()
     match = pattern.match(character)
     return names[match.lastindex - 1] if match else "Unknown"
+
+
+def script_name(name: str) -> str:
+    """A script that `script` gives, as the user's language calls it."""
+    if (language := current_language()) == ENGLISH:
+        return name
+    from babel import Locale
+
+    numbers = regex._regex.get_properties()["SCRIPT"][1]
+    codes = (
+        each.title() for each, number in numbers.items() if number == numbers.get(name.upper())
+    )
+    known = Locale.parse(language).scripts
+    return next((known[code] for code in codes if code in known), name)
 
 
 @cache

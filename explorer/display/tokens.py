@@ -7,12 +7,12 @@ from enum import Enum, auto
 
 from explorer.display.characters import characters_in, code_point
 from explorer.display.labels import Form, tile_label, token_label
-from explorer.display.text import counted, shortened, visible
+from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import to_g_form
 from explorer.engine.document import Document
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks
-from explorer.translation import N_
+from explorer.translation import N_, _
 
 
 class Look(Enum):
@@ -61,23 +61,22 @@ class Token:
 def remark(token: Token, data: bytes) -> str:
     """What is out of the ordinary about this token, if anything is."""
     if token.look is Look.INSERTED:
-        return "Inserted by the tokenizer: it is not in the text"
+        return _("Inserted by the tokenizer: it is not in the text")
     typed = data[token.start : token.end]
     shown = shortened(visible(typed[:200]), 30)
     if token.look is Look.UNKNOWN:
-        return f"Unknown: the vocabulary cannot spell {shown}"
+        return _("Unknown: the vocabulary cannot spell {shown}").format(shown=shown)
     if token.look is Look.SPECIAL:
-        return "A special token, read from the text"
+        return _("A special token, read from the text")
     if parts := partial_characters(token, data):
-        sentence = " and ".join(parts)
-        return sentence[0].upper() + sentence[1:]
+        return "\n".join(parts)
     if typed.strip(b" ") != token.bytes.strip(b" "):
-        return f"Comes from {shown} in the text"
+        return _("Comes from {shown} in the text").format(shown=shown)
     return ""
 
 
 def partial_characters(token: Token, data: bytes) -> list[str]:
-    """Describe each character that the token cuts: "first 2 of the 3 bytes of 你 (U+4F60)"."""
+    """Describes each character that the token cuts: "First 2 of the 3 bytes of 你 (U+4F60)"."""
     if token.start == token.end:
         return []
     edges = {
@@ -88,10 +87,15 @@ def partial_characters(token: Token, data: bytes) -> list[str]:
     for start, end, character in sorted(edges):
         first, last = max(start, token.start), min(end, token.end)
         if last - first < end - start:
-            which = "first" if first == start else "last" if last == end else "middle"
+            if first == start:
+                part = _("First {count} of the {size} bytes of {character} ({code})")
+            elif last == end:
+                part = _("Last {count} of the {size} bytes of {character} ({code})")
+            else:
+                part = _("Middle {count} of the {size} bytes of {character} ({code})")
+            shown, code = visible(character), code_point(character)
             parts.append(
-                f"{which} {last - first} of the {counted(end - start, 'byte')} of "
-                f"{visible(character)} ({code_point(character)})"
+                part.format(count=last - first, size=end - start, character=shown, code=code)
             )
     return parts
 

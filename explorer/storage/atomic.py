@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from explorer.errors import FileError
+from explorer.translation import _
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -60,8 +61,8 @@ def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
 def _unwritable(path: Path, error: OSError) -> FileError:
     return FileError(
         path,
-        f"it cannot be written ({error.strerror})",
-        "Check that the disk has room and that you may write to the folder.",
+        _("it cannot be written ({strerror})").format(strerror=error.strerror),
+        _("Check that the disk has room and that you may write to the folder."),
     )
 
 

@@ -106,8 +106,8 @@ class Workspace:
             try:
                 path.unlink(missing_ok=True)
             except OSError as error:
-                cause = f"it cannot be deleted ({error.strerror})"
-                raise FileError(path, cause, "Delete it yourself.") from error
+                cause = _("it cannot be deleted ({strerror})").format(strerror=error.strerror)
+                raise FileError(path, cause, _("Delete it yourself.")) from error
 
     def _read(
         self, path: Path, parse: Callable[[bytes], T], message: str, problems: list[str]

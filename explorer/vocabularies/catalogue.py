@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from explorer.translation import N_
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -19,7 +21,7 @@ class Entry:
 
 # fmt: off
 ENTRIES = (
-    Entry("gpt2", "GPT-2", "The classic byte-level BPE", "openai-community/gpt2"),
+    Entry("gpt2", "GPT-2", N_("The classic byte-level BPE"), "openai-community/gpt2"),
     Entry("o200k_base", "o200k_base", "OpenAI GPT-4o, GPT-4.1, GPT-5, o1, o3"),
     Entry("cl100k_base", "cl100k_base", "OpenAI GPT-4, GPT-3.5, embeddings"),
     Entry("o200k_harmony", "o200k_harmony", "OpenAI gpt-oss"),
@@ -32,17 +34,17 @@ ENTRIES = (
     Entry("llama2", "Llama 2", "Meta", "meta-llama/Llama-2-7b-chat-hf", gated=True),
     Entry("gemma3", "Gemma 3", "Google", "google/gemma-3-1b-it", gated=True),
     Entry("mistral-nemo", "Mistral NeMo", "Tekken", "mistralai/Mistral-Nemo-Instruct-2407"),
-    Entry("mistral-7b", "Mistral 7B", "Byte fallback", "mistralai/Mistral-7B-Instruct-v0.3"),
+    Entry("mistral-7b", "Mistral 7B", N_("Byte fallback"), "mistralai/Mistral-7B-Instruct-v0.3"),
     Entry("phi-4", "Phi-4", "Microsoft", "microsoft/phi-4"),
-    Entry("smollm2", "SmolLM2", "A small chat model", "HuggingFaceTB/SmolLM2-135M-Instruct"),
-    Entry("gpt-neox", "GPT-NeoX", "Also Pythia", "EleutherAI/gpt-neox-20b"),
-    Entry("bert-base-uncased", "BERT", "English WordPiece", "google-bert/bert-base-uncased"),
+    Entry("smollm2", "SmolLM2", N_("A small chat model"), "HuggingFaceTB/SmolLM2-135M-Instruct"),
+    Entry("gpt-neox", "GPT-NeoX", N_("Also Pythia"), "EleutherAI/gpt-neox-20b"),
+    Entry("bert-base-uncased", "BERT", N_("English WordPiece"), "google-bert/bert-base-uncased"),
     Entry("bert-base-multilingual-cased", "Multilingual BERT", "WordPiece",
           "google-bert/bert-base-multilingual-cased"),
-    Entry("roberta-base", "RoBERTa", "English byte-level BPE", "FacebookAI/roberta-base"),
-    Entry("xlm-roberta-base", "XLM-R", "Multilingual Unigram", "FacebookAI/xlm-roberta-base"),
+    Entry("roberta-base", "RoBERTa", N_("English byte-level BPE"), "FacebookAI/roberta-base"),
+    Entry("xlm-roberta-base", "XLM-R", N_("Multilingual Unigram"), "FacebookAI/xlm-roberta-base"),
     Entry("t5-small", "T5", "Unigram", "google-t5/t5-small"),
-    Entry("whisper-tiny", "Whisper", "Multilingual speech", "openai/whisper-tiny"),
+    Entry("whisper-tiny", "Whisper", N_("Multilingual speech"), "openai/whisper-tiny"),
 )
 # fmt: on
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from explorer.errors import ExplorerError
 from explorer.storage.atomic import write_atomically
 from explorer.storage.folders import downloads_folder
+from explorer.translation import _
 from explorer.vocabularies import network
 
 ADDRESS = "https://openaipublic.blob.core.windows.net/encodings"
@@ -35,8 +36,11 @@ def fetch(name: str) -> Path:
     data = _intact(_tiktoken_path(name), name) or network.download(_url(name), name)
     if hashlib.sha256(data).hexdigest() != _SHA256[name]:
         raise ExplorerError(
-            f"The download of {name} is not the file that OpenAI published: its SHA-256 differs. "
-            "A proxy or a sign-in page may have answered instead. Try another connection."
+            _(
+                "The download of {name} is not the file that OpenAI published: its SHA-256 "
+                "differs. A proxy or a sign-in page may have answered instead. Try another "
+                "connection."
+            ).format(name=name)
         )
     write_atomically(path, data)
     return path

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import FileError
 from explorer.progress import report
+from explorer.translation import _
 from explorer.vocabularies import address, catalogue, hub, library, network, openai
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def is_downloaded(entry: catalogue.Entry) -> bool:
 def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
     from explorer.formats import read_vocabulary
 
-    report(f"Loading {name or path.name}")
+    report(_("Loading {name}").format(name=name or path.name))
     tokenizer = read_vocabulary(path, pattern)
     return replace(tokenizer, name=name).prepared() if name else tokenizer
 
@@ -69,9 +70,11 @@ def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
 def _unknown(text: str) -> FileError:
     names = [STARTER, *(entry.name for entry in catalogue.ENTRIES)]
     close = get_close_matches(text.casefold(), names, n=1)
-    remedy = f"Check the path, or use a Hugging Face id (owner/model) or one of {', '.join(names)}."
+    remedy = _("Check the path, or use a Hugging Face id (owner/model) or one of {names}.").format(
+        names=", ".join(names)
+    )
     return FileError(
         text or "“”",
-        "there is no such file, folder or vocabulary",
-        f"Did you mean {close[0]}?" if close else remedy,
+        _("there is no such file, folder or vocabulary"),
+        _("Did you mean {close}?").format(close=close[0]) if close else remedy,
     )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.gui.state import State
 from explorer.gui.widgets.labels import button, literal, tooltip
+from explorer.translation import _, number
 from explorer.vocabularies import catalogue, library, recent
 from explorer.vocabularies.sources import STARTER, as_path
 
@@ -25,8 +26,12 @@ class VocabularyButton(QWidget):
         self.current = button("", self.choose)
         self.current.setObjectName("vocabularyButton")
         self.current.setMinimumWidth(280)
-        self.gpt2 = button(f"Try {_GPT2.title}", lambda: self._load(_GPT2.source), "primary")
-        self.gpt2.setToolTip(tooltip("Downloads its vocabulary (1.4 MB) once, from Hugging Face"))
+        self.gpt2 = button(
+            _("Try {title}").format(title=_GPT2.title), lambda: self._load(_GPT2.source), "primary"
+        )
+        self.gpt2.setToolTip(
+            tooltip(_("Downloads its vocabulary (1.4 MB) once, from Hugging Face"))
+        )
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.gpt2)
@@ -73,14 +78,18 @@ class VocabularyButton(QWidget):
             self.current.setFocus()
         self.gpt2.setVisible(self._source == STARTER)
         if tokenizer is None:
-            self.current.setText("Choose a vocabulary  ▾")
+            self.current.setText(_("Choose a vocabulary  ▾"))
             return
         name = tokenizer.name.removesuffix(f" {len(tokenizer.vocabulary)}")  # as training names it
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
-        about = f"{tokenizer.description} · {len(tokenizer.vocabulary):,}"
+        about = f"{tokenizer.description} · {number(len(tokenizer.vocabulary))}"
         self.current.setText(literal(f"{name} · {about}  ▾"))
-        self.current.setAccessibleName(f"Vocabulary: {tokenizer.name}")
-        lines = (f"{tokenizer.name} · {about} tokens", *tokenizer.notes, "Click to choose another.")
+        self.current.setAccessibleName(_("Vocabulary: {name}").format(name=tokenizer.name))
+        lines = (
+            f"{tokenizer.name} · {about}",
+            *tokenizer.notes,
+            _("Click to choose another."),
+        )
         self.current.setToolTip(tooltip("\n".join(lines)))
 
     def _file(self) -> Path | None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from explorer.translation import N_, _
 from explorer.vocabularies import address, catalogue, hub, library, recent, sources
 
-ON_THIS_COMPUTER = "On this computer"
+ON_THIS_COMPUTER = N_("On this computer")
 
 
 @dataclass(frozen=True)
@@ -24,17 +25,21 @@ class Choice:
 def all_choices() -> list[Choice]:
     return [
         *(
-            Choice("Your vocabularies", saved.name, "", saved.path, saved=saved)
+            Choice(_("Your vocabularies"), saved.name, "", saved.path, saved=saved)
             for saved in library.entries()
         ),
         *(
-            Choice("Recent files", file.path.name, str(file.path.parent), file.path, file.pattern)
+            Choice(
+                _("Recent files"), file.path.name, str(file.path.parent), file.path, file.pattern
+            )
             for file in recent.entries()
         ),
-        Choice("Built in", "Starter", "A small one, trained on the sample texts", sources.STARTER),
+        Choice(
+            _("Built in"), "Starter", _("A small one, trained on the sample texts"), sources.STARTER
+        ),
         *map(_from_catalogue, catalogue.ENTRIES),
         *(
-            _from_hub("Downloaded", place, is_here=True)
+            _from_hub(_("Downloaded"), place, is_here=True)
             for source in hub.downloaded()
             if not catalogue.find(source) and (place := address.parse(source))
         ),
@@ -54,7 +59,7 @@ def search(choices: list[Choice], query: str) -> list[Choice]:
     ]
     found.sort(key=lambda choice: not _is_named(choice, query))
     if Path(query).name != query and (path := sources.as_path(query)):
-        return [Choice(ON_THIS_COMPUTER, path.name, str(path.parent), path), *found]
+        return [Choice(_(ON_THIS_COMPUTER), path.name, str(path.parent), path), *found]
     if not (place := address.parse(query)):
         return found
     entry = catalogue.find(str(place))
@@ -69,18 +74,22 @@ def search(choices: list[Choice], query: str) -> list[Choice]:
 
 
 def _from_hub(section: str, place: address.Address, *, is_here: bool) -> Choice:
-    status = ON_THIS_COMPUTER if is_here else "Download"
+    status = _(ON_THIS_COMPUTER) if is_here else _("Download")
     return Choice(section, place.repository, place.details, str(place), None, status, not is_here)
 
 
 def _from_catalogue(entry: catalogue.Entry) -> Choice:
     is_here = sources.is_downloaded(entry)
     return Choice(
-        "Well-known tokenizers",
+        _("Well-known tokenizers"),
         entry.title,
-        entry.about,
+        _(entry.about),
         entry.source,
-        status=ON_THIS_COMPUTER if is_here else "Needs sign-in" if entry.gated else "Download",
+        status=_(ON_THIS_COMPUTER)
+        if is_here
+        else _("Needs sign-in")
+        if entry.gated
+        else _("Download"),
         needs_download=not is_here,
         keywords=f"{entry.name} {entry.repository}",
     )

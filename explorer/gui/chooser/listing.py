@@ -18,6 +18,7 @@ from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.table import Index
 from explorer.gui.widgets.tiles import paint_text, paint_tile
+from explorer.translation import _
 
 _ROW_HEIGHT = 30
 _TITLE_WIDTH = 150
@@ -30,7 +31,7 @@ class ChoiceList(QListWidget):
         super().__init__()
         self.in_use = in_use
         self.rows: list[Choice | None] = []  # None for a heading
-        self.setAccessibleName("Vocabularies")
+        self.setAccessibleName(_("Vocabularies"))
         self.setItemDelegate(_Delegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -74,7 +75,7 @@ class _Delegate(QStyledItemDelegate):
         elif option.state & QStyle.StateFlag.State_MouseOver:
             paint_tile(painter, rect, fill=colors.tile)
         is_in_use = choice.source == self._view.in_use
-        status = "In use" if is_in_use else choice.status
+        status = _("In use") if is_in_use else choice.status
         painter.setFont(ui_font(12, bold=is_in_use))
         is_plain = choice.needs_download or not status
         paint_text(painter, inner, status, colors.muted if is_plain else colors.accent, _RIGHT)

@@ -18,6 +18,7 @@ from explorer.formats.byte_level import chosen_pattern
 from explorer.gui.theme import mono_font
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button
+from explorer.translation import _
 
 
 class PatternDialog(QDialog):
@@ -27,17 +28,19 @@ class PatternDialog(QDialog):
 
     def __init__(self, parent: QWidget, source: str | Path) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Which split pattern?")
+        self.setWindowTitle(_("Which split pattern?"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._source = source
-        self.names = QComboBox(placeholderText="Choose a well-known pattern")
-        self.names.setAccessibleName("Well-known patterns")
+        self.names = QComboBox(placeholderText=_("Choose a well-known pattern"))
+        self.names.setAccessibleName(_("Well-known patterns"))
         self.names.addItems(list(NAMED))
-        self.expression = QPlainTextEdit(placeholderText="Or paste the model's regular expression")
-        self.expression.setAccessibleName("Regular expression")
+        self.expression = QPlainTextEdit(
+            placeholderText=_("Or paste the model's regular expression")
+        )
+        self.expression.setAccessibleName(_("Regular expression"))
         self.expression.setFont(mono_font(12))
         self.expression.setTabChangesFocus(True)
-        self.use = button("Use this pattern", self._finish, "primary")
+        self.use = button(_("Use this pattern"), self._finish, "primary")
         self.use.setDefault(True)
         self.use.setEnabled(False)
         self.problem = Label(role="warning", wrap=True)
@@ -54,16 +57,16 @@ class PatternDialog(QDialog):
         card.body.addWidget(self.expression)
         row = QHBoxLayout()
         row.addStretch()
-        row.addWidget(button("Cancel", self.reject))
+        row.addWidget(button(_("Cancel"), self.reject))
         row.addWidget(self.use)
-        why = (
+        why = _(
             "A rank file does not say how text is split before merging, and the ids depend on it. "
             "The model's code has the pattern, usually as pat_str. "
             "OpenAI's and Meta's files need none: if this is one of them, it is damaged."
         )
         column = QVBoxLayout(self)
         column.setSpacing(GAP)
-        title = f"{Path(self._source).name} needs a split pattern"
+        title = _("{name} needs a split pattern").format(name=Path(self._source).name)
         column.addWidget(Label(title, "strong", wrap=True))
         column.addWidget(Label(why, "muted", wrap=True))
         column.addWidget(self.names)

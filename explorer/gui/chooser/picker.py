@@ -22,13 +22,15 @@ from explorer.gui.chooser.listing import ChoiceList
 from explorer.gui.state import State
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.translation import _
+from explorer.translation import N_, _
 from explorer.vocabularies import library, recent
 
 _Mode = QFileDialog.FileMode
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-_ABOUT_DOWNLOADS = "Only tokenizer files are downloaded, never a model. They then work offline."
-_NOTHING_FOUND = "Nothing matches. For any model on Hugging Face, type its whole id: owner/model."
+_ABOUT_DOWNLOADS = N_("Only tokenizer files are downloaded, never a model. They then work offline.")
+_NOTHING_FOUND = N_(
+    "Nothing matches. For any model on Hugging Face, type its whole id: owner/model."
+)
 
 
 class VocabularyPicker(QDialog):
@@ -43,18 +45,18 @@ class VocabularyPicker(QDialog):
         """While `comparing` nothing is renamed or deleted, as the one in use would not follow."""
         super().__init__(parent)
         self._comparing = comparing
-        self.setWindowTitle("Compare with" if comparing else "Choose a vocabulary")
+        self.setWindowTitle(_("Compare with") if comparing else _("Choose a vocabulary"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._choices = all_choices()
         self.query = QLineEdit(placeholderText=_("Search, or paste a Hugging Face id or address"))
-        self.query.setAccessibleName("Search")
+        self.query.setAccessibleName(_("Search"))
         self.listing = ChoiceList(in_use)
         self.hint = Label(role="caption", wrap=True)
         self.open_file = button("Open a &file…", lambda: self._browse(_Mode.ExistingFile))
         self.open_folder = button("Open a f&older…", lambda: self._browse(_Mode.Directory))
-        self.rename = button("Re&name…", self._ask_name)
-        self.delete = button("&Delete…", self._confirm_deletion)
-        self.use = button("Use", self._use_current, "primary")
+        self.rename = button(_("Re&name…"), self._ask_name)
+        self.delete = button(_("&Delete…"), self._confirm_deletion)
+        self.use = button(_("Use"), self._use_current, "primary")
         self._lay_out()
         self.query.textChanged.connect(self._search)
         self.listing.currentRowChanged.connect(self._update_buttons)
@@ -70,7 +72,7 @@ class VocabularyPicker(QDialog):
         for each in (self.open_file, self.open_folder, self.rename, self.delete):
             row.addWidget(each)
         row.addStretch()
-        row.addWidget(button("Cancel", self.reject))
+        row.addWidget(button(_("Cancel"), self.reject))
         row.addWidget(self.use)
         self.use.setMinimumWidth(100)
         self.use.setDefault(True)
@@ -95,14 +97,14 @@ class VocabularyPicker(QDialog):
     def _show(self, select: str | Path | None) -> None:
         found = search(self._choices, self.query.text())
         self.listing.show_choices(found, select)
-        self.hint.setText(_ABOUT_DOWNLOADS if found else _NOTHING_FOUND)
+        self.hint.setText(_(_ABOUT_DOWNLOADS if found else _NOTHING_FOUND))
         set_role(self.hint, "caption")
         self._update_buttons()
 
     def _update_buttons(self) -> None:
         choice = self.listing.current
         self.use.setEnabled(choice is not None)
-        self.use.setText("Download" if choice and choice.needs_download else "Use")
+        self.use.setText(_("Download") if choice and choice.needs_download else _("Use"))
         for each in (self.rename, self.delete):
             each.setVisible(bool(choice and choice.saved) and not self._comparing)
 
@@ -116,7 +118,7 @@ class VocabularyPicker(QDialog):
 
     def _browse(self, mode: _Mode) -> None:
         start = next((str(file.path.parent) for file in recent.entries()), "")
-        dialog = QFileDialog(self, "Open a vocabulary", start)
+        dialog = QFileDialog(self, _("Open a vocabulary"), start)
         dialog.setFileMode(mode)
         dialog.fileSelected.connect(lambda name: self._finish(Path(name)))
         _open(dialog)
@@ -124,8 +126,8 @@ class VocabularyPicker(QDialog):
     def _ask_name(self) -> None:
         if (choice := self.listing.current) and (saved := choice.saved):
             dialog = QInputDialog(self)
-            dialog.setWindowTitle("Rename")
-            dialog.setLabelText("New name for this vocabulary")
+            dialog.setWindowTitle(_("Rename"))
+            dialog.setLabelText(_("New name for this vocabulary"))
             dialog.setTextValue(saved.name)
             dialog.textValueSelected.connect(
                 lambda name: self._change(saved, lambda: library.rename(saved, name))
@@ -135,10 +137,10 @@ class VocabularyPicker(QDialog):
     def _confirm_deletion(self) -> None:
         if (choice := self.listing.current) and (saved := choice.saved):
             box = QMessageBox(self)
-            box.setWindowTitle("Delete")
+            box.setWindowTitle(_("Delete"))
             box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setText(f"Delete “{saved.name}”? This cannot be undone.")
-            delete = box.addButton("Delete", QMessageBox.ButtonRole.DestructiveRole)
+            box.setText(_("Delete “{name}”? This cannot be undone.").format(name=saved.name))
+            delete = box.addButton(_("Delete"), QMessageBox.ButtonRole.DestructiveRole)
             box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
             delete.clicked.connect(lambda: self._change(saved, lambda: library.delete(saved)))
             _open(box)

@@ -16,6 +16,7 @@ from explorer import __version__
 from explorer.gui.theme import mono_font
 from explorer.gui.widgets.labels import Label, button
 from explorer.storage.folders import state_folder
+from explorer.translation import _
 
 _LOG_LIMIT = 1_000_000  # bytes; a fuller log is kept as errors.old.log and a new one begun
 _logger = logging.getLogger("explorer")
@@ -55,24 +56,25 @@ class CrashReporter(QObject):
 class CrashDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Something went wrong")
+        self.setWindowTitle(_("Something went wrong"))
         self.details = QPlainTextEdit(
             readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap
         )
-        self.details.setAccessibleName("Details")
+        self.details.setAccessibleName(_("Details"))
         self.details.setFont(mono_font(12))
         self._where = Label(role="caption", wrap=True)
         buttons = QHBoxLayout()
         buttons.addWidget(self._where, 1)
-        buttons.addWidget(button("Copy details", self.copy))
-        buttons.addWidget(close := button("Carry on", self.close, "primary"))
+        buttons.addWidget(button(_("Copy details"), self.copy))
+        buttons.addWidget(close := button(_("Carry on"), self.close, "primary"))
         close.setDefault(True)
         column = QVBoxLayout(self)
-        column.addWidget(Label("That was a fault in Tokenizer Explorer", "strong"))
-        advice = "You can carry on, but the last thing you did may not have taken effect."
-        column.addWidget(
-            Label(f"{advice} Please include these details if you report it.", wrap=True)
+        column.addWidget(Label(_("That was a fault in Tokenizer Explorer"), "strong"))
+        advice = _(
+            "You can carry on, but the last thing you did may not have taken effect. Please "
+            "include these details if you report it."
         )
+        column.addWidget(Label(advice, wrap=True))
         column.addWidget(self.details, 1)
         column.addLayout(buttons)
         self.resize(720, 420)
@@ -100,5 +102,5 @@ def _append_to_log(details: str) -> str:
             path.replace(path.with_suffix(".old.log"))
         with path.open("a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(f"{details}\n")
-        return f"Logged in {path}"
-    return f"It could not be logged in {path}"
+        return _("Logged in {path}").format(path=path)
+    return _("It could not be logged in {path}").format(path=path)

@@ -1,5 +1,6 @@
 """The Help menu's dialogs."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
@@ -19,28 +20,28 @@ from explorer.gui.shell.glossary import TERMS
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
 from explorer.gui.widgets.legend import Sample
-from explorer.translation import _
+from explorer.translation import N_, _
 
 Keys = list[tuple[str, str]]  # what it does, and the keys
 
 # The menus list their own. These belong to single views.
 _VIEW_KEYS: dict[str, Keys] = {
-    "Train": [
-        ("Train", "Ctrl+Enter"),
-        ("Play or pause", "Space"),
-        ("Step back, forward", "Left, Right"),
-        ("First, last step", "Home, End"),
+    N_("Train"): [
+        (N_("Start training"), "Ctrl+Enter"),
+        (N_("Play or pause"), "Space"),
+        (N_("Step back, forward"), "Left, Right"),
+        (N_("First, last step"), "Home, End"),
     ],
-    "In a tour or a presentation": [
-        ("Step back, forward", "Left, Right, Space"),
-        ("Step, also while typing", "Page Up, Page Down"),
-        ("Type your own text", "Enter"),
-        ("Stop typing, leave", "Esc"),
+    N_("In a tour or a presentation"): [
+        (N_("Step back, forward"), "Left, Right, Space"),
+        (N_("Step, also while typing"), "Page Up, Page Down"),
+        (N_("Type your own text"), "Enter"),
+        (N_("Stop typing, leave"), "Esc"),
     ],
-    "Elsewhere": [
-        ("Search languages or tokens", "Ctrl+F"),
-        ("Open the chosen row", "Enter"),
-        ("Dismiss a message", "Esc"),
+    N_("Elsewhere"): [
+        (N_("Search languages or tokens"), "Ctrl+F"),
+        (N_("Open the chosen row"), "Enter"),
+        (N_("Dismiss a message"), "Esc"),
     ],
 }
 _ROWS_A_COLUMN = 19
@@ -49,7 +50,8 @@ _ROWS_A_COLUMN = 19
 def shortcuts(window: QMainWindow) -> dict[str, Keys]:
     menus = (entry.menu() for entry in window.menuBar().actions())
     listed = {_plain(menu.title()): _keys_of(menu) for menu in menus if isinstance(menu, QMenu)}
-    return {title: keys for title, keys in (listed | _VIEW_KEYS).items() if keys}
+    own = {_(title): [(_(what), key) for what, key in keys] for title, keys in _VIEW_KEYS.items()}
+    return {title: keys for title, keys in (listed | own).items() if keys}
 
 
 def show_shortcuts(window: QMainWindow) -> None:
@@ -67,7 +69,7 @@ def show_shortcuts(window: QMainWindow) -> None:
         card.body.addLayout(grid)
         card.body.addStretch()
         column.addWidget(card)
-    _show(window, "Keyboard shortcuts", row)
+    _show(window, _("Keyboard shortcuts"), row)
 
 
 def show_key_to_marks(window: QMainWindow) -> None:
@@ -88,10 +90,12 @@ def show_glossary(window: QMainWindow) -> None:
 def show_about(window: QMainWindow) -> None:
     column = QVBoxLayout()
     column.addWidget(Label(f"Tokenizer Explorer {__version__}", "figure"))
-    column.addWidget(Label("See how language models cut text into tokens, and why."))
-    column.addWidget(Label("MIT licence. The sample texts are model-written.", "muted"))
-    column.addWidget(Label("Your text stays on this computer.", "muted"))
-    _show(window, "About", column)
+    column.addWidget(Label(_("See how language models cut text into tokens, and why.")))
+    column.addWidget(
+        Label(_("MIT licence. The sample texts and the translations are model-written."), "muted")
+    )
+    column.addWidget(Label(_("Your text stays on this computer."), "muted"))
+    _show(window, _("About"), column)
 
 
 def _two_columns(entries: Sequence[tuple[QWidget, str]]) -> QHBoxLayout:
@@ -120,7 +124,7 @@ def _keys_of(menu: QMenu) -> Keys:
 
 
 def _plain(title: str) -> str:
-    return title.replace("&", "").rstrip("…")
+    return re.sub(r"\(&.\)|&|…$", "", title).rstrip("…")
 
 
 def _show(window: QMainWindow, title: str, content: QHBoxLayout | QVBoxLayout) -> None:
@@ -129,5 +133,5 @@ def _show(window: QMainWindow, title: str, content: QHBoxLayout | QVBoxLayout) -
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     column = QVBoxLayout(dialog)
     column.addLayout(content)
-    column.addWidget(button("Close", dialog.close, "primary"), 0, Qt.AlignmentFlag.AlignRight)
+    column.addWidget(button(_("Close"), dialog.close, "primary"), 0, Qt.AlignmentFlag.AlignRight)
     dialog.open()

@@ -18,10 +18,10 @@ from explorer.gui.theme import Mode, theme
 from explorer.gui.widgets.actions import action, editing_actions
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.focus import focus_by_key
-from explorer.translation import _
+from explorer.translation import N_, _
 
 Keys = QKeySequence.StandardKey
-_MODES: dict[str, Mode] = {"As the system": "system", "Light": "light", "Dark": "dark"}
+_MODES: dict[Mode, str] = {"system": N_("As the system"), "light": N_("Light"), "dark": N_("Dark")}
 
 
 def add_menus(
@@ -40,44 +40,46 @@ def add_menus(
         focus = QApplication.focusWidget()
         return focus if hasattr(focus, method) or not explore.isVisible() else explore.editor
 
-    file = window.menuBar().addMenu("&File")
-    file.addAction(action(file, "&Open…", opener.choose, Keys.Open))
-    file.addAction(action(file, "Open as &text…", opener.choose_text))
-    file.addAction(action(file, "Open as &vocabulary…", opener.choose_vocabulary, "Ctrl+Shift+O"))
+    file = window.menuBar().addMenu(_("&File"))
+    file.addAction(action(file, _("&Open…"), opener.choose, Keys.Open))
+    file.addAction(action(file, _("Open as &text…"), opener.choose_text))
+    file.addAction(
+        action(file, _("Open as &vocabulary…"), opener.choose_vocabulary, "Ctrl+Shift+O")
+    )
     file.addActions(entries.file)
     _add_exports(file, state, tabs)
     file.addSeparator()
     add_stored_texts(file, state, autosave)
     file.addSeparator()
-    file.addAction(action(file, "&Quit", window.close, "Ctrl+Q"))
+    file.addAction(action(file, _("&Quit"), window.close, "Ctrl+Q"))
 
-    edit = window.menuBar().addMenu("&Edit")
+    edit = window.menuBar().addMenu(_("&Edit"))
     edit.addActions(editing_actions(edit, target))
     edit.addSeparator()
     edit.addActions(entries.edit)
 
-    view = window.menuBar().addMenu("&View")
+    view = window.menuBar().addMenu(_("&View"))
     for number, (key, kind) in enumerate(TABS.items(), 1):
         view.addAction(action(view, _(kind.title), partial(tabs.show_tab, key), f"Ctrl+{number}"))
-    view.addAction(action(view, "Next panel", partial(_focus_next_card, window), "F6"))
+    view.addAction(action(view, _("Next panel"), partial(_focus_next_card, window), "F6"))
     for group in entries.view:
         view.addSeparator()
         view.addActions(group)
     view.addSeparator()
-    _add_modes(view.addMenu("&Appearance"), state.settings)
+    _add_modes(view.addMenu(_("&Appearance")), state.settings)
     view.addMenu(languages)
 
     window.menuBar().addMenu(tours)
 
-    help_menu = window.menuBar().addMenu("&Help")
+    help_menu = window.menuBar().addMenu(_("&Help"))
     help_menu.addAction(
-        action(help_menu, "&Keyboard shortcuts", partial(show_shortcuts, window), "F1")
+        action(help_menu, _("&Keyboard shortcuts"), partial(show_shortcuts, window), "F1")
     )
     help_menu.addAction(
         action(help_menu, _("Key to the &marks"), partial(show_key_to_marks, window))
     )
     help_menu.addAction(action(help_menu, _("&Glossary"), partial(show_glossary, window)))
-    help_menu.addAction(action(help_menu, "&About", partial(show_about, window)))
+    help_menu.addAction(action(help_menu, _("&About"), partial(show_about, window)))
 
 
 def _add_exports(parent: QMenu, state: State, tabs: TabSet) -> None:
@@ -86,21 +88,21 @@ def _add_exports(parent: QMenu, state: State, tabs: TabSet) -> None:
 
         fill(menu, state, tabs.current.exports())
 
-    menu = parent.addMenu("E&xport")
+    menu = parent.addMenu(_("E&xport"))
     menu.aboutToShow.connect(fill)
 
 
 def _add_modes(menu: QMenu, settings: StoredSettings) -> None:
     group = QActionGroup(menu)
-    for title, mode in _MODES.items():
-        choice = group.addAction(action(menu, title, partial(theme.set_mode, mode)))
+    for mode, title in _MODES.items():
+        choice = group.addAction(action(menu, _(title), partial(theme.set_mode, mode)))
         choice.setCheckable(True)
         choice.setChecked(mode == theme.mode)
         menu.addAction(choice)
-    choices = dict(zip(_MODES.values(), group.actions(), strict=True))
+    choices = dict(zip(_MODES, group.actions(), strict=True))
     settings.keep("appearance", lambda: theme.mode, lambda mode: choices[mode].trigger())
     menu.addSeparator()
-    still = menu.addAction("&Reduce motion")
+    still = menu.addAction(_("&Reduce motion"))
     still.setCheckable(True)
     still.toggled.connect(partial(setattr, theme, "reduced_motion"))
     settings.keep("reduced_motion", still.isChecked, still.setChecked)

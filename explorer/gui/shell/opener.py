@@ -34,13 +34,13 @@ class Opener:
         )
 
     def choose(self) -> None:
-        self._ask("Open a text or a vocabulary", self.open)
+        self._ask(_("Open a text or a vocabulary"), self.open)
 
     def choose_text(self) -> None:
-        self._ask("Open a text", self._state.open_text_file)
+        self._ask(_("Open a text"), self._state.open_text_file)
 
     def choose_vocabulary(self) -> None:
-        self._ask("Open a vocabulary", self._state.vocabularies.load)
+        self._ask(_("Open a vocabulary"), self._state.vocabularies.load)
 
     def _ask(self, title: str, then: Callable[[Path], None]) -> None:
         name = QFileDialog.getOpenFileName(self._window, title, self._folder)[0]

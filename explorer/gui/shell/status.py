@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 from explorer.gui.state import Message, State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.translation import _
 
 
 class MessageBar(QFrame):
@@ -20,7 +21,7 @@ class MessageBar(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 7, 7, 7)
         row.addWidget(self.label, 1)
-        row.addWidget(button("Dismiss", self.hide, "quiet"))
+        row.addWidget(button(_("Dismiss"), self.hide, "quiet"))
         self._expiry = QTimer(self, singleShot=True, interval=10_000)
         self._expiry.timeout.connect(self.hide)
         self.hide()
@@ -50,7 +51,7 @@ class TaskBar(QFrame):
         self.label = Label()
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(240)
-        self.cancel = button("Cancel", self._cancel, "quiet")
+        self.cancel = button(_("Cancel"), self._cancel, "quiet")
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 7, 7, 7)
         row.addWidget(self.label, 1)
@@ -74,5 +75,5 @@ class TaskBar(QFrame):
             self._delay.start()
 
     def _cancel(self) -> None:
-        for job, _ in self._worker.shown[-1:]:
+        for job, _progress in self._worker.shown[-1:]:
             job.discard()

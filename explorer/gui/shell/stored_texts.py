@@ -1,6 +1,6 @@
 """The File menu's earlier texts, the choice not to store any, and the questions that they raise."""
 
-import time
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
@@ -16,14 +16,14 @@ from explorer.gui.widgets.labels import literal
 from explorer.gui.widgets.text_edit.exact import LARGEST_TEXT
 from explorer.gui.worker import Job
 from explorer.storage.workspace import EarlierText
-from explorer.translation import _, ngettext
+from explorer.translation import _, current_language, ngettext
 
 _LISTED = 15
 
 
 def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
-    workspace, earlier = autosave.workspace, file.addMenu("&Earlier texts")
-    storing = file.addAction("&Keep my text between runs")
+    workspace, earlier = autosave.workspace, file.addMenu(_("&Earlier texts"))
+    storing = file.addAction(_("&Keep my text between runs"))
     storing.setCheckable(True)
     reading = Job(state.worker, file)
 
@@ -39,21 +39,21 @@ def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
         texts = workspace.earlier()
         for text in texts[:_LISTED]:
             words = " ".join(map(visible, text.beginning.split()))
-            when = time.strftime("%d %b %H:%M", time.localtime(text.saved))
+            when = _when(text.saved)
             earlier.addAction(
                 action(earlier, f"{literal(shortened(words, 48))}\t{when}", partial(reopen, text))
             )
         if not texts:
-            earlier.addAction("A text of yours is kept here when you open another").setEnabled(
+            earlier.addAction(_("A text of yours is kept here when you open another")).setEnabled(
                 False
             )
             return
         earlier.addSeparator()
         folder = QUrl.fromLocalFile(texts[0].path.parent)
         earlier.addAction(
-            action(earlier, "Show their folder", partial(QDesktopServices.openUrl, folder))
+            action(earlier, _("Show their folder"), partial(QDesktopServices.openUrl, folder))
         )
-        earlier.addAction(action(earlier, "Delete them…", forget))
+        earlier.addAction(action(earlier, _("Delete them…"), forget))
 
     def forget() -> None:
         if _may_delete(file.window(), len(workspace.earlier())):
@@ -70,9 +70,18 @@ def add_stored_texts(file: QMenu, state: State, autosave: Autosave) -> None:
     storing.triggered.connect(choose)
 
 
+def _when(seconds: float) -> str:
+    from babel.dates import format_skeleton
+
+    moment, language = datetime.fromtimestamp(seconds), current_language()
+    return " ".join(format_skeleton(each, moment, locale=language) for each in ("MMMd", "Hm"))
+
+
 def may_quit_unstored(window: QWidget, error: ExplorerError) -> bool:
-    question = f"Your text could not be stored. {error}\n\nTo keep it, use File > Save text as."
-    return _confirmed(window, question, "Quit and lose it")
+    question = _(
+        "Your text could not be stored. {error}\n\nTo keep it, use File > Save text as."
+    ).format(error=error)
+    return _confirmed(window, question, _("Quit and lose it"))
 
 
 def _may_delete(window: QWidget, texts: int, settings_files: int = 0) -> bool:

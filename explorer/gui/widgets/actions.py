@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
+from explorer.translation import _
+
 Keys = QKeySequence.StandardKey
 
 
@@ -27,11 +29,11 @@ def editing_actions(
     return [
         action(parent, text, partial(call, method), *[keys] * with_keys)
         for text, method, keys in (
-            ("&Undo", "undo", Keys.Undo),
-            ("&Redo", "redo", Keys.Redo),
-            ("Cu&t", "cut", Keys.Cut),
-            ("&Copy", "copy", Keys.Copy),
-            ("&Paste", "paste", Keys.Paste),
+            (_("&Undo"), "undo", Keys.Undo),
+            (_("&Redo"), "redo", Keys.Redo),
+            (_("Cu&t"), "cut", Keys.Cut),
+            (_("&Copy"), "copy", Keys.Copy),
+            (_("&Paste"), "paste", Keys.Paste),
             ("Select &all", "selectAll", Keys.SelectAll),
         )
     ]

@@ -12,16 +12,19 @@ from explorer.display.text import glyph, shortened
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
+from explorer.translation import N_
 
-_EACH = Column("Tokens each", 96, right=True, help="The tokens that it takes, on average.")
-_TIMES = Column("Times", 66, right=True, help="How often it occurs.")
-_TOKENS = Column("Tokens", 70, right=True, help="The tokens that it takes in all.")
-_REFERENCE = Column("Reference", 84, right=True, help="The tokens of its reference translation.")
+_EACH = Column(N_("Tokens each"), 96, right=True, help=N_("The tokens that it takes, on average."))
+_TIMES = Column(N_("Times"), 66, right=True, help=N_("How often it occurs."))
+_TOKENS = Column(N_("Tokens"), 70, right=True, help=N_("The tokens that it takes in all."))
+_REFERENCE = Column(
+    N_("Reference"), 84, right=True, help=N_("The tokens of its reference translation.")
+)
 
 
 class CostliestModel(TableModel):
     def __init__(self, columns: Sequence[Column], pixels: int, label: Callable[[str], str]) -> None:
-        super().__init__(columns)
+        super().__init__([each.translated() for each in columns])
         self.items: Sequence[Item | Sentence] = ()
         self._font, self._label = ui_font(pixels), label
 
@@ -49,15 +52,15 @@ class CostliestModel(TableModel):
 
 
 def words_model() -> CostliestModel:
-    return CostliestModel([Column("Word"), _EACH, _TIMES, _TOKENS], 17, one_line)
+    return CostliestModel([Column(N_("Word")), _EACH, _TIMES, _TOKENS], 17, one_line)
 
 
 def characters_model() -> CostliestModel:
-    return CostliestModel([Column("Character"), _EACH, _TIMES, _TOKENS], 15, character_label)
+    return CostliestModel([Column(N_("Character")), _EACH, _TIMES, _TOKENS], 15, character_label)
 
 
 def sentences_model() -> CostliestModel:
-    return CostliestModel([Column("Sentence"), _TOKENS, _REFERENCE], 14, one_line)
+    return CostliestModel([Column(N_("Sentence")), _TOKENS, _REFERENCE], 14, one_line)
 
 
 def text_table(model: TableModel, name: str) -> Table:

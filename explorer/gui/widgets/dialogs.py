@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from explorer.translation import _
+
 Then = Callable[[Path], object]
 
 
@@ -16,7 +18,7 @@ def ask_folder(parent: QWidget, title: str, then: Then) -> None:
 
 
 def ask_file(parent: QWidget, title: str, kinds: str, then: Then) -> None:
-    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog = QFileDialog(parent, title, filter=_or_any(kinds))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _open(dialog, then)
 
@@ -24,7 +26,7 @@ def ask_file(parent: QWidget, title: str, kinds: str, then: Then) -> None:
 def ask_files(
     parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]
 ) -> None:
-    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog = QFileDialog(parent, title, filter=_or_any(kinds))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.filesSelected.connect(lambda names: then(list(map(Path, names))))
@@ -32,11 +34,15 @@ def ask_files(
 
 
 def ask_where_to_save(parent: QWidget, name: str, then: Then) -> None:
-    dialog = QFileDialog(parent, "Save as")
+    dialog = QFileDialog(parent, _("Save as"))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     _open(dialog, then)
+
+
+def _or_any(kinds: str) -> str:
+    return ";;".join((kinds, _("All files (*)")))
 
 
 def _open(dialog: QFileDialog, then: Then) -> None:

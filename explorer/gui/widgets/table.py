@@ -1,7 +1,7 @@
 """A table whose cells are computed only when they are on screen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from explorer.gui.theme import mono_font
 from explorer.gui.widgets.labels import tooltip
+from explorer.translation import _
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -24,6 +25,10 @@ class Column:
     mono: bool = False
     right: bool = False
     help: str = ""
+
+    def translated(self) -> "Column":
+        """For a column in a constant, whose words are marked with N_."""
+        return replace(self, title=_(self.title), help=_(self.help))
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
