@@ -1,5 +1,6 @@
 import json
 import random
+from functools import cache
 
 import pytest
 import tokenizers
@@ -30,14 +31,22 @@ def having(status, results):
     return {name for name, result in results.items() if result["status"] == status}
 
 
+@cache
+def small_file():
+    file = json.loads(real_path("SmolLM2-135M-Instruct/tokenizer.json").read_bytes())
+    bpe = file["model"]
+    bpe["vocab"] = {text: id_ for text, id_ in bpe["vocab"].items() if id_ < 3000}
+    bpe["merges"] = bpe["merges"][:3000]
+    return json.dumps(file)
+
+
 @pytest.fixture
 def model(tmp_path):
     """Writes SmolLM2's first 3,000 tokens as a folder, with changes. Returns the reference."""
 
     def model(change=None, vocab_size=3000, **config):
-        file = json.loads(real_path("SmolLM2-135M-Instruct/tokenizer.json").read_bytes())
+        file = json.loads(small_file())
         bpe = file["model"]
-        bpe["vocab"] = {text: id_ for text, id_ in bpe["vocab"].items() if id_ < 3000}
         if change:
             change(file)
         pairs = (merge.split(" ") for merge in bpe["merges"])
@@ -97,6 +106,26 @@ def test_a_wrong_decoder_fails(check, model, tmp_path, decoder):
         assert reference.decode(reference.encode(text).ids) != text
 
 
+def test_a_missing_fallback_byte_fails_only_if_a_character_needs_it(check, tmp_path):
+    for missing, status in (0x41, "ok"), (0xE4, "failure"):
+        spellings = ["<unk>", "A", *(f"<0x{byte:02X}>" for byte in range(256) if byte != missing)]
+        ids = {spelling: id_ for id_, spelling in enumerate(spellings)}
+        bpe = tokenizers.models.BPE(ids, [], unk_token="<unk>", byte_fallback=True)
+        (reference := tokenizers.Tokenizer(bpe)).save(str(path := tmp_path / "bytes.json"))
+        result = check(path)[1]["unknown"]
+        assert result["status"] == status
+    assert reference.encode(result["examples"][0]).tokens == ["<unk>"]
+
+
+@pytest.mark.parametrize("kind", ["BPE", "WordPiece"])
+def test_text_that_is_dropped_or_refused_fails(check, tmp_path, kind):
+    models, ids = tokenizers.models, {"a": 0, "b": 1}
+    model = models.BPE(ids, []) if kind == "BPE" else models.WordPiece(ids)
+    tokenizers.Tokenizer(model).save(str(path := tmp_path / "two.json"))
+    status, results = check(path)
+    assert (status, results["unknown"]["status"]) == (3, "failure")
+
+
 def test_a_missing_merge_leaves_tokens_unreachable(check, model, tmp_path):
     reference = model(lambda file: file["model"]["merges"].remove("Ġt he"))
     result = check(tmp_path)[1]["unreachable"]
@@ -119,6 +148,8 @@ def test_ids_beyond_the_model_fail(check, model, tmp_path):
         (CHATML, "ok", "ends in EOS"),
         ("{{ raise_exception('No way') }}", "failure", "No way"),
         ("{% for %}", "failure", "cannot render"),
+        (CHATML.replace("m.content", "m.content[0].text"), "warning", "list of parts"),
+        ("{{ tools[0].type }}" + CHATML, "warning", "needs tools"),
         ("Hello", "failure", "leaves out"),
         (CHATML.replace("im_start", "start_header_id"), "failure", "<|start_header_id|>"),
         ("{{ bos_token * 2 }}" + CHATML, "failure", "twice"),

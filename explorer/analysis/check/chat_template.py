@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.analysis.chat.origins import Chat, render_chat, special_among
 from explorer.analysis.chat.process import TemplateStopped
@@ -38,6 +38,29 @@ _TOKEN = re.compile(
 _MARKER = re.compile(r"\[/?[A-Z_]{3,}\]")
 
 
+class _Renderer(NamedTuple):
+    tokenizer: Tokenizer
+    template: str
+    in_parts: bool = False
+    with_tools: bool = False
+
+    def render(self, *messages: dict[str, Any], asks: bool = False, **more: Any) -> Chat:
+        if self.in_parts:
+            messages = tuple(
+                each | {"content": [{"type": "text", "text": each["content"]}]} for each in messages
+            )
+        request = {"messages": list(messages), **(_EXTRAS if self.with_tools else {}), **more}
+        return render_chat(self.tokenizer, self.template, request, asks)
+
+    def attempt(self, *messages: dict[str, Any], **more: Any) -> Chat | None:
+        try:
+            return self.render(*messages, **more)
+        except TemplateStopped:
+            raise
+        except ExplorerError:
+            return None
+
+
 def chat_template(subject: Subject) -> Iterator[Finding]:
     tokenizer = subject.tokenizer
     if not (templates := tokenizer.chat.templates):
@@ -45,7 +68,7 @@ def chat_template(subject: Subject) -> Iterator[Finding]:
         return
     name = "default" if "default" in templates else next(iter(templates))
     try:
-        yield from _findings(tokenizer, templates[name], {} if name == "default" else _EXTRAS)
+        yield from _findings(_fitted(tokenizer, templates[name]))
     except ExplorerError as error:
         sentence = _("The template cannot render a question and its answer. {error}")
         yield Finding(Status.FAILURE, sentence.format(error=" ".join(str(error).split())))
@@ -54,25 +77,32 @@ def chat_template(subject: Subject) -> Iterator[Finding]:
         yield Finding(Status.OK, sentence.format(names=listed(others)))
 
 
-def _findings(tokenizer: Tokenizer, template: str, extras: dict[str, Any]) -> Iterator[Finding]:
-    def rendered(*messages: dict[str, Any], asks: bool = False, **more: Any) -> Chat:
-        request = {"messages": list(messages), **extras, **more}
-        return render_chat(tokenizer, template, request, asks)
+def _fitted(tokenizer: Tokenizer, template: str) -> _Renderer:
+    """The first way of asking that the template understands, or else the plain one."""
+    plain = _Renderer(tokenizer, template)
+    ways = plain, plain._replace(in_parts=True), plain._replace(with_tools=True)
+    return next((way for way in ways if _is_whole(way.attempt(_QUESTION, _ANSWER))), plain)
 
-    def attempt(*messages: dict[str, Any], **more: Any) -> Chat | None:
-        try:
-            return rendered(*messages, **more)
-        except TemplateStopped:
-            raise
-        except ExplorerError:
-            return None
 
-    asked, chat = rendered(_QUESTION, asks=True), rendered(_QUESTION, _ANSWER)
-    if any(message["content"] not in chat.text for message in (_QUESTION, _ANSWER)):
+def _is_whole(chat: Chat | None) -> bool:
+    return chat is not None and all(each["content"] in chat.text for each in (_QUESTION, _ANSWER))
+
+
+def _findings(renderer: _Renderer) -> Iterator[Finding]:
+    tokenizer, attempt = renderer.tokenizer, renderer.attempt
+    asked, chat = renderer.render(_QUESTION, asks=True), renderer.render(_QUESTION, _ANSWER)
+    if not _is_whole(chat):
         sentence = _("The template leaves out the text of the user or of the assistant.")
-        yield Finding(Status.FAILURE, sentence, [chat.text] if chat.text else [])
+        yield Finding(Status.FAILURE, sentence, [chat.text])
         return
-    yield Finding(Status.OK, _("The template renders a conversation."))
+    if renderer.in_parts:
+        sentence = _("The template needs content as a list of parts, as is normal with images.")
+        yield Finding(Status.WARNING, sentence)
+    elif renderer.with_tools:
+        sentence = _("The template needs tools or documents, as is normal for one made for them.")
+        yield Finding(Status.WARNING, sentence)
+    else:
+        yield Finding(Status.OK, _("The template renders a conversation."))
     system, tools = attempt(_SYSTEM, _QUESTION), attempt(_QUESTION, tools=[_TOOL])
     yield from _markers([each for each in (chat, asked, system) if each])
     yield from _start(chat)

@@ -15,7 +15,7 @@ _LOSSES = {
     Fault.DROPPED: N_("{text} is dropped: it has no token, and there is no unknown token."),
     Fault.UNKNOWN: N_(
         "Characters such as {text} become the unknown token. That is normal for a model "
-        "that has no tokens for bytes, such as BERT or T5."
+        "that cannot spell in bytes, such as BERT or T5."
     ),
 }
 _TRIED = 40  # characters for each byte
@@ -102,6 +102,9 @@ def _about_bytes(status: Status, sentence: str, lost: dict[int, str]) -> Finding
 def _characters(subject: Subject) -> Iterator[Finding]:
     probes = subject.probes
     faults = [fault for fault in _LOSSES if probes.faulty[fault]]
+    if faults and token_of_byte(subject.tokenizer.vocabulary, 0xE4) is not None:
+        sentence = _("There are tokens for bytes, but byte fallback is off, so they are not used.")
+        yield Finding(Status.WARNING, sentence)
     for fault in faults:
         examples = probes.examples(fault)
         status = Status.WARNING if fault is Fault.UNKNOWN else Status.FAILURE
