@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -217,12 +218,18 @@ def tile_text(token: TileToken) -> tuple[str, bool]:
     """What a token's tile says, and whether that is hex."""
     if token.look in (Look.SPECIAL, Look.UNKNOWN) and token.spelling:
         return shaped(token.spelling), False
-    text, is_hex = tile_label(token.bytes, 3 * _MOST_HEX)
+    return _bytes_text(token.bytes)
+
+
+@lru_cache(maxsize=4096)
+def _bytes_text(data: bytes) -> tuple[str, bool]:
+    text, is_hex = tile_label(data, 3 * _MOST_HEX)
     if not is_hex:
-        text = shaped(token.bytes[: 8 * LONGEST_LABEL].decode(errors="ignore"))
+        text = shaped(data[: 8 * LONGEST_LABEL].decode(errors="ignore"))
     return text, is_hex
 
 
+@lru_cache(maxsize=4096)
 def shaped(text: str) -> str:
     """The text made visible, but for the joiners and selectors that shape a cluster.
 

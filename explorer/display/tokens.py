@@ -22,10 +22,13 @@ class Look(Enum):
     INSERTED = auto()
 
 
+_LOOKS = {Kind.SPECIAL: Look.SPECIAL, Kind.UNKNOWN: Look.UNKNOWN}
+
+
 def look_of(kind: Kind, empty: bool) -> Look:
     if empty:
         return Look.INSERTED
-    return {Kind.SPECIAL: Look.SPECIAL, Kind.UNKNOWN: Look.UNKNOWN}.get(kind, Look.PLAIN)
+    return _LOOKS.get(kind, Look.PLAIN)
 
 
 @dataclass(frozen=True)

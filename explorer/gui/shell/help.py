@@ -35,6 +35,9 @@ _VIEW_KEYS: dict[str, Keys] = {
     N_("In a tour or a presentation"): [
         (N_("Step back, forward"), "Left, Right, Space"),
         (N_("Step, also while typing"), "Page Up, Page Down"),
+        (N_("Play or pause the merges"), "F8"),
+        (N_("One merge back, forward"), "Shift+Left, Shift+Right"),
+        (N_("First, last merge or step"), "Home, End"),
         (N_("Type your own text"), "Enter"),
         (N_("Stop typing, leave"), "Esc"),
     ],
