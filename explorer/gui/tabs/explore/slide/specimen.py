@@ -1,5 +1,6 @@
 """Draws a slide's rows of tiles at one size, the largest at which all of them fit."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from itertools import takewhile
 
@@ -51,26 +52,37 @@ class Specimen(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        parts = self.content.parts
-        han = han_forms(b"".join(part.tiles.data for part in parts))
-        for size in (each for each in _SIZES if each <= self._largest):
-            self.tile_style = replace(self.content.style, size=size, centred=True, han=han)
-            self.lines = [self._lay_out(part.tiles) for part in parts]
-            wraps = any(
-                len(lines) > part.tiles.data.count(b"\n") + 1
-                for part, lines in zip(parts, self.lines, strict=True)
-            )
-            self.whole = self._height() <= self._room()
-            if self.whole and not (wraps and size in _UNBROKEN_SIZES):
-                break
+        parts, sizes = self.content.parts, [each for each in _SIZES if each <= self._largest]
+        size = sizes[bisect_left(sizes, True, hi=len(sizes) - 1, key=self._try_size)]
+        if self.tile_style.size != size or len(sizes) == 1:
+            self._try_size(size)
         if not self.whole:
             share = self._room() / (len(parts) if self.content.stacked else 1)
             self.lines = [list(takewhile(lambda n: n.bottom <= share, of)) for of in self.lines]
         self._after = self._lay_out(parts[0].after) if parts and parts[0].after else []
         self.update()
 
+    def _try_size(self, size: int) -> bool:
+        """Lays the parts out at a size, and says whether it will do."""
+        parts = self.content.parts
+        han = han_forms(b"".join(part.tiles.data for part in parts))
+        self.tile_style = replace(self.content.style, size=size, centred=True, han=han)
+        self.lines = [self._lay_out(part.tiles) for part in parts]
+        self.whole = self._height() <= self._room()
+        wraps = any(
+            len(lines) > part.tiles.data.count(b"\n") + 1
+            for part, lines in zip(parts, self.lines, strict=True)
+        )
+        return self.whole and not (wraps and size in _UNBROKEN_SIZES)
+
     def _lay_out(self, tiles: TiledText) -> list[Line]:
-        return list(TileLayout(tiles, self.tile_style, self._width()).lines())
+        """As far as the first line that is out of view."""
+        lines: list[Line] = []
+        for line in TileLayout(tiles, self.tile_style, self._width()).lines():
+            lines.append(line)
+            if line.bottom > self._room():
+                break
+        return lines
 
     def _width(self) -> float:
         if self.content.stacked:
