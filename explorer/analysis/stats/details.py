@@ -71,7 +71,7 @@ def details(stats: Stats, group_name: str | None, vocabulary: int) -> Details:
         _lost(tokenizer, _encodable(tokenizer, lossy)),
         tuple(UsedToken(*each) for each in used.most_common(_MOST)),
         tuple(texts),
-        _basis(sample, group.rows),
+        _basis(sample, group.rows, stats.partial or bool(stats.population)),
     )
 
 
@@ -103,7 +103,9 @@ def _lost(tokenizer: Tokenizer, rows: list[tuple[Row, str]]) -> tuple[LostText, 
     return tuple(LostText(run, count, examples[run]) for run, count in times.most_common(_MOST))
 
 
-def _basis(sample: list[tuple[Row, str]], rows: int) -> str:
+def _basis(sample: list[tuple[Row, str]], rows: int, has_more: bool) -> str:
+    if has_more:
+        return _("From {count:,} of the rows that were counted.").format(count=len(sample))
     if len(sample) == rows and sum(len(text) for _row, text in sample) < _CHARACTERS:
         return ngettext("From the only row.", "From all {count:,} rows.", rows).format(count=rows)
     message = _("From a random sample of the text, in {count:,} of the {total:,} rows.")

@@ -150,3 +150,17 @@ def test_cancel_keeps_partial_figures_and_ends_the_processes(tab, window, settle
     assert tab.overview.headline.text().startswith("Partial") and tab.overview.count.isVisible()
     assert 0 < tab.session.stats.all.rows < 1_000_000
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_messages_show_the_templates_share_and_the_rows_that_fail(window, settle, real, tmp_path):
+    asked = [{"role": "user", "content": "Where is my refund?"}]
+    rows = [{"messages": asked}, {"messages": [{"role": "user", "content": None}]}]
+    window.state.vocabularies.load(real("SmolLM2-135M-Instruct/tokenizer.json").parent)
+    window.state.open_data([write(tmp_path / "chat.jsonl", rows)])
+    settle(window.state)
+    tab = window.tabs.current
+    assert [each.title for each in tab.groups.table.groups.columns[-2:]] == ["Template", "Failed"]
+    assert tab.groups.failures.cell(0, 0) == "chat.jsonl, line 2"
+    tab.detail.open.click()
+    settle(window.state)
+    assert window.explore.editor.toPlainText().endswith("user\nWhere is my refund?<|im_end|>\n")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget
 
 from explorer.analysis.languages.export import one_line
@@ -84,6 +85,9 @@ class Detail(Card):
         self.body.addLayout(foot)
         self.setMinimumWidth(400)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
     @property
     def _tokenizer(self) -> Tokenizer:
         assert self._session.stats
@@ -93,11 +97,11 @@ class Detail(Card):
         session, stats, group = self._session, self._session.stats, self._session.group
         # While rows come in, a group is looked at once, and once more at the end.
         subject = group and (group.name, self._tokenizer, session.running or stats)
-        if subject != self._subject and (self.isVisible() or not group):
-            self._subject = subject
+        if subject != self._subject:
+            self._subject = subject if self.isVisible() else None
             self._job.discard()
             self._show_details(None)
-            if stats and group:
+            if stats and group and self.isVisible():
                 work = partial(details, stats, group.name, session.focus)
                 self._job.start(work, self._show_details)
             for table in self.tables.values():
