@@ -102,7 +102,9 @@ def _proto(tokenizer: Tokenizer) -> Any:
     if model.byte_fallback and not BYTE_OF_SPELLING.keys() <= model.ids.keys():
         raise _refusal(_("It has tokens for some bytes only."))
     proto, spaces = sentencepiece_model.message_class()(), _spaces(tokenizer)
-    scores = model.scores if isinstance(model, Unigram) else _merge_scores(tokenizer, model)
+    scores = (
+        model.scores if isinstance(model, Unigram | ScoredBPE) else _merge_scores(tokenizer, model)
+    )
     for id_, kind in enumerate(_types(tokenizer)):
         score = float(scores[id_]) if kind in (Type.NORMAL, Type.UNUSED) else 0.0
         proto.pieces.add(text=vocabulary.spelling(id_), score=score, type=kind)
@@ -132,11 +134,10 @@ def _types(tokenizer: Tokenizer) -> list[Type]:
 
 def _merge_scores(tokenizer: Tokenizer, model: BPE) -> Any:
     """The earlier a piece's merge, the higher its score."""
-    merges = model.merges if isinstance(model, ScoredBPE) else model.reachable
-    ranks = np.unique(merges.ranks, return_inverse=True)[1]
-    last = len(ranks)
+    merges = model.reachable
+    last = len(merges.results)
     places = np.full(len(tokenizer.vocabulary), 2.0 * last)
-    places[merges.results] = ranks
+    places[merges.results] = np.arange(last)
     if _has_split(tokenizer):  # as the pattern does, leave a run's last space to the next word
         blank = [id_ for text, id_ in model.ids.items() if text.replace(SPACE_MARK, " ").isspace()]
         places[blank] += last
