@@ -98,7 +98,7 @@ class Toolbar(QWidget):
         sizes: dict[int | None, str] = {None: _("All")}
         sizes |= {size: _("A random sample of {count:,}").format(count=size) for size in _SAMPLES}
         self._offer(menu.addMenu(_("&Rows to count")), "sample", sizes)
-        encodings = {None: _("Automatic"), **{name: name for name in CHOICES}}
+        encodings = {None: _("Automatic")} | {name: name for name in CHOICES}
         self._offer(menu.addMenu(_("&Encoding")), "encoding", encodings)
         units = {"auto": _("Automatic"), "lines": _("Each line"), "files": _("Each file")}
         self._offer(menu.addMenu(_("A row of &plain text")), "text_rows", units)
