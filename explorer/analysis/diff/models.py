@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.diff.merges import merge_changes
-from explorer.analysis.diff.probes import texts_holding
 from explorer.analysis.diff.scores import score_changes
 from explorer.analysis.diff.sides import Side
+from explorer.analysis.vocabulary.example import texts_holding
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.models.unigram import Unigram

@@ -5,12 +5,10 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice, product
 
 from explorer.analysis.diff.sides import Side
-from explorer.analysis.vocabulary.example import _completed, _surrounded
-from explorer.analysis.vocabulary.index import STRAY_BYTE
-from explorer.analysis.vocabulary.strings import as_text
 from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 
@@ -95,12 +93,6 @@ def around(text: str) -> Iterator[str]:
     yield "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in text)  # full-width
 
 
-def texts_holding(data: bytes) -> Iterator[str]:
-    """Texts in which these bytes may become one token, the likeliest first."""
-    text = as_text(data)
-    return _completed(data) if STRAY_BYTE.search(text) else _surrounded(text)
-
-
 def _literals(stage: Stage) -> list[str]:
     """The plain strings in a stage's pattern."""
     source = getattr(getattr(stage, "pattern", None), "source", "")
@@ -108,7 +100,8 @@ def _literals(stage: Stage) -> list[str]:
     return list(dict.fromkeys([plain, *re.findall(r"\w{2,}", source)[:50]])) if source else []
 
 
-def characters() -> Iterator[str]:
+@cache
+def characters() -> list[str]:
     """Every character, but for a sample of the ideographs and Korean syllables."""
     assigned = [
         character
@@ -116,8 +109,7 @@ def characters() -> Iterator[str]:
         if unicodedata.category(character) not in ("Cn", "Cs", "Co")
         and not (_is_one_of_many(character) and ord(character) % 64)
     ]
-    for at in range(0, len(assigned), 16):
-        yield "a".join(assigned[at : at + 16]) + "'s"
+    return ["a".join(assigned[at : at + 16]) + "'s" for at in range(0, len(assigned), 16)]
 
 
 def _is_one_of_many(character: str) -> bool:

@@ -45,6 +45,8 @@ def compare(a: Tokenizer, b: Tokenizer, stream: RowStream | None = None) -> Diff
     found.sort(key=lambda each: list(Topic).index(each.topic))
     differences = [each for each in found if each.counts]
     verdict, message = _verdict(search, differences, data)
+    if found and verdict is Verdict.SAME:
+        message = _("No difference was found, but for how they are written.")
     if search.refusals:
         note = _("Some texts were not tried: a vocabulary with no unknown token cannot spell them.")
         found.append(Difference(Topic.MODEL, note))
@@ -71,7 +73,9 @@ def _stages(search: Search) -> Iterator[Difference]:
         Topic.NORMALIZER: (a.normalizers, b.normalizers),
         Topic.PRE_TOKENIZER: (a.pre_tokenizers, b.pre_tokenizers),
     }
-    changed = [topic for topic, (ours, theirs) in stages.items() if ours != theirs]
+    changed = [
+        topic for topic, (ours, theirs) in stages.items() if _settings(ours) != _settings(theirs)
+    ]
     search.survey(probes.characters(), changed)
     search.survey(probes.tokens((search.a, search.b)), {*changed} & {Topic.PRE_TOKENIZER})
     proven = {
@@ -85,6 +89,16 @@ def _stages(search: Search) -> Iterator[Difference]:
             yield Difference(topic, proven[topic], details, proof)
         elif details:
             yield Difference(topic, _("The steps are written differently."), details)
+
+
+def _settings(stages: Sequence[Stage]) -> list[object]:
+    """What makes stages equal. Character maps are equal by their bytes."""
+    return [
+        (type(stage), [getattr(value, "blob", value) for value in vars(stage).values()])
+        if hasattr(stage, "charsmap")
+        else stage
+        for stage in stages
+    ]
 
 
 def _described(stages: Sequence[Stage]) -> str:

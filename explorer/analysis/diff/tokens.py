@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.analysis.diff.probes import texts_holding
 from explorer.analysis.diff.results import Difference, Example, Topic
 from explorer.analysis.diff.search import Search
 from explorer.analysis.diff.sides import Side
 from explorer.analysis.diff.trial import Trial
+from explorer.analysis.vocabulary.example import texts_holding
 from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
 from explorer.analysis.vocabulary.strings import as_text
 from explorer.engine.arrays import Ints, Mask

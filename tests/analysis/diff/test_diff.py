@@ -39,8 +39,17 @@ def test_the_command_tells_a_constant_shift_once(real, tmp_path, capsys):
     example = found["examples"][0]
     assert [example["a"], example["b"]] == [reference(v).encode(example["text"]) for v in (V1, V3)]
     assert found["data"]["first"][1] == {"place": "rows.csv, line 3", "text": "你好"}
-    assert main(command) == 3
-    assert capsys.readouterr().out.startswith("The same cuts with other ids")
+
+
+def test_the_text_leads_with_the_verdict(tmp_path, capsys):
+    for name, words in ("a", "low lower"), ("b", "lower low"):
+        (tmp_path / name).mkdir()
+        tokens = ["[UNK]", "[CLS]", "[SEP]", *words.split()]
+        (tmp_path / name / "vocab.txt").write_text("\n".join(tokens))
+    assert main(["diff", str(tmp_path / "a"), str(tmp_path / "b")]) == 3
+    output = capsys.readouterr().out
+    assert output.startswith("The same cuts with other ids.")
+    assert "Example: “lower”\n    A: lower  [4]\n    B: lower  [3]" in output
 
 
 def test_the_command_passes_equal_tokenizers(capsys):

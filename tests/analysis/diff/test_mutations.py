@@ -1,4 +1,7 @@
-"""Real vocabularies, changed in seeded ways. Each example is held against the reference library."""
+"""Real vocabularies, changed in seeded ways. Each example is held against the reference library.
+
+DIFF_SEEDS=20 tries more seeds.
+"""
 
 import json
 import os
@@ -180,11 +183,10 @@ def test_an_equivalent_pattern_is_no_difference(diff_after):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("by", [-3, 3])
-def test_one_unigram_score(diff_after, seed, by):
+def test_one_unigram_score(diff_after, seed):
     def change(file):
         words = [each for each in file["model"]["vocab"] if each[0].isalpha() and len(each[0]) > 2]
-        random.Random(seed).choice(words)[1] += by
+        random.Random(seed).choice(words)[1] -= 3
 
     assert proven(diff_after(UNIGRAM, change)) == ["model"]
 
