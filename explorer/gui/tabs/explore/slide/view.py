@@ -139,7 +139,7 @@ class SlideView(QFrame):
     def _fit_box(self) -> None:
         """A long text is set smaller, to leave the room to its tiles.
 
-        Where the tiles repeat the text, the box opens only for typing.
+        Where the tiles repeat the text, or it has too many lines, the box opens only for typing.
         """
         text = self._editor.toPlainText()[: 2 * LONGEST]
         room, height = self.rect().adjusted(0, 0, -80, 0), 0
@@ -150,5 +150,6 @@ class SlideView(QFrame):
             if height < 2.2 * size or (size <= 20 and height < _BOX_HEIGHT * 2 // 3):
                 break
         self.box.setFont(font)
-        is_open = self._typing or not text or self._step.view in ("text", "stages")
-        self.box.setFixedHeight(min(_BOX_HEIGHT, max(62, height * 5 // 4 + 12)) * is_open)
+        height = max(62, height * 5 // 4 + 12)
+        helps = self._step.view in ("text", "stages") and height <= _BOX_HEIGHT
+        self.box.setFixedHeight(min(_BOX_HEIGHT, height) * (helps or self._typing or not text))
