@@ -9,7 +9,15 @@ import sys
 
 WITH_A_WINDOW = ("launch", "keystrokes", "stalls")
 
-for name in sys.argv[1:] or (*WITH_A_WINDOW, "encoding", "counting", "checking", "training"):
+for name in sys.argv[1:] or (
+    *WITH_A_WINDOW,
+    "encoding",
+    "long_texts",
+    "counting",
+    "diffing",
+    "checking",
+    "training",
+):
     needs_screen = name in WITH_A_WINDOW and sys.platform == "linux" and "DISPLAY" not in os.environ
     screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x900x24"] * needs_screen
     print(f"\n== {name}", flush=True)

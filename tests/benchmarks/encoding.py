@@ -1,5 +1,9 @@
-"""Loading and encoding against the reference libraries: python -m tests.benchmarks.encoding"""
+"""Loading and encoding against the reference libraries: python -m tests.benchmarks.encoding [PART]
 
+The parts are load, spans and growth.
+"""
+
+import sys
 import time
 import tracemalloc
 
@@ -86,16 +90,19 @@ def growth(name, label, small, large):
     )
 
 
-def main():
+def main(parts):
     small, large = samples(1_000_000, 10_000_000)
-    for name in LOADED:
-        loading(name)
-    for name in ["cl100k_base.tiktoken", *JSON_FILES]:
-        encoding(name, small)
-    for name in JSON_FILES[:2]:
-        growth(name, "10 MB", small, large)
-    growth("o200k_base.tiktoken", "a million spaces", " " * 100_000, " " * 1_000_000)
+    if "load" in parts:
+        for name in LOADED:
+            loading(name)
+    if "spans" in parts:
+        for name in ["cl100k_base.tiktoken", *JSON_FILES]:
+            encoding(name, small)
+    if "growth" in parts:
+        for name in JSON_FILES[:2]:
+            growth(name, "10 MB", small, large)
+        growth("o200k_base.tiktoken", "a million spaces", " " * 100_000, " " * 1_000_000)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ("load", "spans", "growth"))
