@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -54,6 +55,8 @@ class Encoding:
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
+        if np.array_equal(self.starts[1:], self.ends[:-1]):  # half the numbers, so twice as fast
+            return list(pairwise(np.append(self.starts[:1], self.ends).tolist()))
         return list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
 
     @property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, code_points, lengths, offsets
+from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets
 from explorer.engine.table import IntTable
 from explorer.engine.unicode import CODE_POINTS
 from explorer.errors import UnsupportedError
@@ -31,9 +31,9 @@ class Trie:
         self._opens = np.zeros(CODE_POINTS, np.bool_)
         self._opens[edges[edges < CODE_POINTS]] = True
 
-    def matches(self, codes: Ints, limits: Ints) -> Occurrences:
-        """All occurrences. One that starts at position n ends at limits[n] at the latest."""
-        starts = np.flatnonzero(self._opens[codes])
+    def matches(self, codes: Ints, limits: Ints, where: Mask | bool = True) -> Occurrences:
+        """All that start at a marked position. One that starts at n ends by limits[n]."""
+        starts = np.flatnonzero(self._opens[codes] & where)
         at, node = starts, np.zeros(len(starts), np.int64)
         found = [np.empty((3, 0), np.int32)]
         while len(starts):
@@ -45,7 +45,7 @@ class Trie:
             alive = (node > 0) & (at < limits[starts])
             starts, at, node = starts[alive], at[alive], node[alive]
         table = np.concatenate(found, axis=1)
-        return Occurrences(*table[:, np.argsort(table[0], kind="stable")])
+        return Occurrences(*table.take(np.argsort(table[0], kind="stable"), axis=1))
 
 
 def prefix_keys(codes: Ints, bounds: Ints) -> Ints:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.engine.arrays import Ints, Mask, changes, code_points, lengths, offsets, runs, slices
+from explorer.engine.models.lockstep_paths import ROUND_COST, best_edges
 from explorer.engine.models.model import Model, Token, Tokens, listed
 from explorer.engine.models.paths import Edge, LatticeTrace, best_paths
 from explorer.engine.trie import Trie
@@ -77,7 +78,7 @@ class Unigram(Model):
     def _best_paths(
         self, text: str, bounds: Ints, restarts: Ints, carried: float = 0.0
     ) -> tuple[Tokens, float]:
-        """The best path's tokens, and the last sum. No piece crosses a bound.
+        """The best path's tokens, and the sum to carry on. No piece crosses a bound.
 
         Sums start at each restart: the first from `carried`, and the others from zero.
         """
@@ -85,15 +86,13 @@ class Unigram(Model):
         # Each sum gets one node more than it has characters, so that it starts from a fresh zero.
         number = np.repeat(np.arange(len(restarts) - 1), np.diff(restarts))[lattice.starts]
         origins = restarts + np.arange(len(restarts))
-        sources = lattice.starts + number
-        edges = _edges(sources, lattice.ends + number, lattice.scores)
-        arrival, score = self._viterbi(edges, origins, carried)
-        source_of, path = sources.tolist(), []
-        for node in (origins[1:] - 1).tolist():
-            while (edge := arrival[node]) >= 0:
-                path.append(edge)
-                node = source_of[edge]
-        chosen = np.sort(np.array(path, np.int64))
+        sources, targets = lattice.starts + number, lattice.ends + number
+        if self.local and len(sources) > ROUND_COST * np.diff(origins).max(initial=1):
+            chosen, score = best_edges(sources, targets, lattice.scores, origins), 0.0
+        else:
+            edges = _edges(sources, targets, lattice.scores)
+            arrival, score = self._viterbi(edges, origins, carried)
+            chosen = _followed_back(arrival, sources, origins)
         tokens = Tokens(lattice.ids[chosen], lattice.starts[chosen], lattice.ends[chosen])
         return self._with_unknowns(text, tokens, restarts), score
 
@@ -186,6 +185,16 @@ class Unigram(Model):
             "byte_fallback": self.byte_fallback,
             "vocab": list(zip(self.pieces, self.scores.tolist(), strict=True)),
         }
+
+
+def _followed_back(arrival: list[int], sources: Ints, origins: Ints) -> Ints:
+    """The edges by which each sum's last node was reached, in order."""
+    source_of, path = sources.tolist(), []
+    for node in (origins[1:] - 1).tolist():
+        while (edge := arrival[node]) >= 0:
+            path.append(edge)
+            node = source_of[edge]
+    return np.sort(np.array(path, np.int64))
 
 
 def _edges(sources: Ints, targets: Ints, scores: NDArray[np.float64]) -> Edges:

@@ -1,11 +1,19 @@
 """WordPiece: take the longest token that starts the rest of the word, again and again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from explorer.engine.models.model import Model, Token, Trace
+import numpy as np
+
+from explorer.engine.arrays import Ints, changes, code_points, lengths, offsets
+from explorer.engine.models.lockstep_paths import all_longest_matches
+from explorer.engine.models.model import Model, Token, Tokens, Trace
+from explorer.engine.trie import LONGEST_KEY, Trie
 from explorer.translation import _, ngettext
+
+_MANY_WORDS = 1_000  # fewer are not worth building the tries for
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,33 @@ class WordPiece(Model):
             if tokens and tokens[-1][2] == len(word):
                 return tokens
         return [(self.unknown(word), 0, len(word))]
+
+    def tokenize_words(self, words: Sequence[str]) -> Tokens:
+        if len(words) < _MANY_WORDS or self.max_input_chars_per_word > LONGEST_KEY:
+            return super().tokenize_words(words)
+        (first, later), sizes = self._tries, lengths(words)
+        codes, bounds = code_points("".join(words)), offsets(sizes)
+        (keys, starts, ends), unknown = all_longest_matches(first, later, codes, bounds)
+        unknown |= sizes > self.max_input_chars_per_word
+        ids, word = self._id_array[keys], np.searchsorted(bounds, starts, "right") - 1
+        if unknown.any():  # the first match of such a word stands for all of it
+            keep = ~unknown[word] | changes(word)
+            ids, starts, ends, word = ids[keep], starts[keep], ends[keep], word[keep]
+            ids[unknown[word]] = self.unknown(words[int(unknown.argmax())])
+            ends[unknown[word]] = bounds[1:][unknown]
+        return Tokens(ids, starts, ends)
+
+    @cached_property
+    def _tries(self) -> tuple[Trie, Trie]:
+        """Of the tokens as they match at a word's start, and as they match later in it."""
+        prefix, most = self.continuing_subword_prefix, self.max_input_chars_per_word
+        later = [token[len(prefix) :] if token.startswith(prefix) else "" for token in self.ids]
+        fitting = ([key if len(key) <= most else "" for key in keys] for keys in (self.ids, later))
+        return Trie(next(fitting)), Trie(next(fitting))
+
+    @cached_property
+    def _id_array(self) -> Ints:
+        return np.array([*self.ids.values(), -1])
 
     def trace(self, word: str, ids: tuple[int, ...]) -> MatchTrace:
         too_long = len(word) > self.max_input_chars_per_word

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from explorer.engine import unicode
-from explorer.engine.arrays import Ints, code_points, lengths, offsets, present
+from explorer.engine.arrays import Ints, changes, code_points, lengths, offsets, present
 from explorer.engine.segments import Segments
 from explorer.engine.stages.category_matching import match_lengths
 from explorer.engine.stages.dialects import ONIGURUMA, Dialect, translate
@@ -59,6 +59,29 @@ class Pattern:
         if (matches.starts == matches.ends).any():
             return self._find(segments, partial(_split_one_by_one, compiled))
         return matches
+
+    def cuts(self, segments: Segments) -> Ints | None:
+        """Where each match and each gap starts, for the patterns that have a quick way to tell."""
+        codes = segments.codes
+        if run := _RUN.fullmatch(self.source):
+            member = np.zeros(codes.max() + 1, np.bool_)
+            seen, compiled = present(codes), self._compiled_for(codes)
+            member[seen] = [bool(compiled.fullmatch(chr(code))) for code in seen.tolist()]
+            inside = member[codes]
+            cuts = changes(inside)
+            if run["most"]:
+                at = np.flatnonzero(inside)
+                run_start = np.maximum.accumulate(at * (cuts | segments.first)[at])
+                cuts[at] |= (at - run_start) % int(run["most"]) == 0
+            return np.flatnonzero(cuts)
+        if self.dialect.unicode != "16":
+            return None
+        source = self.source
+        if source in _DEEPSEEK_V3:  # it leaves gaps, which a last alternative fills
+            source = rf"{DEEPSEEK_V3}|(?s:(?!{DEEPSEEK_V3}).)+"
+        elif source not in NAMED.values():
+            return None
+        return offsets(match_lengths(source, codes, segments.bounds))[:-1]
 
     def matches(self, text: str) -> list[str]:
         """Just the matches, as text. For the named patterns, which leave no gaps."""
@@ -181,18 +204,23 @@ NAMED = {
     "tekken": TEKKEN,
 }
 
+_DEEPSEEK_V3 = (
+    DEEPSEEK_V3,
+    DEEPSEEK_V3.replace("!-/:-@\\[-`{-~", "!\"#$%&'()*+,\\-./:;<=>?@\\[\\\\\\]^_`{|}~")
+    .replace(r"\r", "\r")
+    .replace(r"\n", "\n"),  # as DeepSeek's tokenizer.json spells it
+)
 _LOCAL = {
     *NAMED.values(),
     BY_KIND,
     WORDS_AND_SPACES,
     WORDS_WITH_THEIR_SPACE,
-    DEEPSEEK_V3,
-    DEEPSEEK_V3.replace("!-/:-@\\[-`{-~", "!\"#$%&'()*+,\\-./:;<=>?@\\[\\\\\\]^_`{|}~")
-    .replace(r"\r", "\r")
-    .replace(r"\n", "\n"),  # as DeepSeek's tokenizer.json spells it
+    *_DEEPSEEK_V3,
 }
 # Combining marks that a pattern counts as letters.
 _MORE_LETTERS = regex.compile(r"\\p\{L\}(?:-?\\x\{[0-9A-F]{3,5}\})+")
+# A run of one character class, of any length or of at most so many.
+_RUN = regex.compile(r"(?:\[(?:\\.|[^\[\]\\])+\]|\\p\{\w+\})(?:\+|\{1,(?<most>[1-9])\})")
 # Plain text, or one run of a character class with at most an optional space before it.
 _SIMPLE = regex.compile(
     r"(?:[^\\.^$*+?()\[\]{}|]|\\\W){1,8}"

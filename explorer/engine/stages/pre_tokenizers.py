@@ -67,8 +67,11 @@ class Split(Stage):
     invert: bool = False  # the delimiters are what lies between the matches
 
     def apply(self, segments: Segments) -> Segments:
-        starts, ends, _segment = self.pattern.find(segments)
         edge = np.zeros(len(segments) + 1, np.bool_)
+        if self.behavior == Behavior.ISOLATED and (cuts := self.pattern.cuts(segments)) is not None:
+            edge[cuts] = True
+            return segments.cut(edge[:-1])
+        starts, ends, _segment = self.pattern.find(segments)
         edge[starts] = edge[ends] = True
         matched = np.ones(len(segments), np.bool_)
         if (ends - starts).sum() < len(segments):
