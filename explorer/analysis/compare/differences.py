@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Ints, Mask, changes
+from explorer.analysis.totals.counts import filled_spans
+from explorer.engine.arrays import Ints, Mask
 from explorer.engine.document import Document, Edit
 from explorer.engine.encoding import Encoding
 from explorer.engine.tokenizer import Tokenizer
-from explorer.progress import checkpoint
+from explorer.progress import blocks
+
+_BLOCK = 100_000  # tokens or bytes at a time, which keeps the arrays on the way small
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,27 +43,31 @@ class Differences:
 
 def differences(encodings: Sequence[Encoding], size: int) -> Differences:
     """A boundary is as wide as the text dropped at it, and agrees with any other in that text."""
-    spans = [
-        (e.starts[filled], e.ends[filled]) for e in encodings for filled in [e.starts < e.ends]
-    ]
-    unshared, shared = [], []
+    spans = list(map(filled_spans, encodings))
+    unshared = []
     for own, (starts, ends) in enumerate(spans):
         left, right = np.append(np.int32(0), ends), np.append(starts, np.int32(size))
-        left, right = left[left <= right], right[left <= right]
         inside = np.zeros(len(left), np.bool_)
-        for other, (other_starts, other_ends) in enumerate(spans):
-            checkpoint()
-            if other != own:
-                reach = np.append(np.int32(0), other_ends)  # of the tokens that start earlier
-                inside |= reach[other_starts.searchsorted(left)] > right
-        unshared.append(left[inside])
-        shared.append(left[~inside])
-    # The edges come from one encoding, with the text's end in case it drops the last of the text.
-    edges = np.append(shared[0], np.int32(size))
-    holders = np.sort(np.concatenate([edges.searchsorted(each, "right") for each in unshared]))
-    holders = holders[changes(holders)]
-    renumbered = tuple(_renumbered(each, encodings[0]) for each in encodings)
-    return Differences(tuple(unshared), edges[holders - 1], edges[holders], renumbered)
+        for other in (*spans[:own], *spans[own + 1 :]):
+            for block in blocks(len(left), _BLOCK):
+                inside[block] |= _inside_a_token(left[block], right[block], *other)
+        unshared.append(left[inside & (left <= right)])
+        if own == 0:  # with the text's end, in case this encoding drops the last of the text
+            edges = np.append(left[~inside & (left <= right)], np.int32(size))
+    closes = np.zeros(len(edges), np.bool_)  # which edges end a difference
+    for each in unshared:
+        for block in blocks(len(each), _BLOCK):
+            closes[edges.searchsorted(each[block], "right")] = True
+    renumbered = tuple(_renumbered(each, encodings[0], size) for each in encodings)
+    return Differences(tuple(unshared), edges[np.roll(closes, -1)], edges[closes], renumbered)
+
+
+def _inside_a_token(left: Ints, right: Ints, starts: Ints, ends: Ints) -> Mask:
+    if not len(starts):
+        return np.zeros(len(left), np.bool_)
+    earlier = starts.searchsorted(left)  # how many tokens start before each boundary
+    found: Mask = (earlier > 0) & (ends[earlier - 1] > right)
+    return found
 
 
 def id_shift(first: Encoding, other: Encoding) -> int | None:
@@ -72,10 +79,20 @@ def id_shift(first: Encoding, other: Encoding) -> int | None:
     return int(shifts[0]) if len(shifts) and (shifts == shifts[0]).all() else None
 
 
-def _renumbered(own: Encoding, first: Encoding) -> Mask:
+def _renumbered(own: Encoding, first: Encoding, size: int) -> Mask:
     """Which tokens have the span of one in `first`, but another id."""
-    checkpoint()
-    if own is first or not len(first):
+    if own is first:
+        return np.zeros(len(own), np.bool_)
+    parts = []
+    for block in blocks(size + 1, _BLOCK):
+        limits = np.array([block.start, block.stop], np.int32)
+        ours, theirs = (each[slice(*each.starts.searchsorted(limits))] for each in (own, first))
+        parts.append(_renumbered_part(ours, theirs))
+    return np.concatenate(parts)
+
+
+def _renumbered_part(own: Encoding, first: Encoding) -> Mask:
+    if not len(first):
         return np.zeros(len(own), np.bool_)
     spans, first_spans = (each.starts.astype(np.int64) << 32 | each.ends for each in (own, first))
     # Several tokens can share a span. They are paired in order.

@@ -83,11 +83,10 @@ def _bytes(ids: list[int], tokenizer: Tokenizer) -> list[bytes]:
     return parts
 
 
-def first_difference(a: list[int], b: list[int]) -> int | None:
-    if a == b:
-        return None
+def first_difference(a: Sequence[int], b: Sequence[int]) -> int | None:
     pairs = enumerate(zip(a, b, strict=False))
-    return next((n for n, (x, y) in pairs if x != y), min(len(a), len(b)))
+    past_the_shorter = None if len(a) == len(b) else min(len(a), len(b))
+    return next((n for n, (x, y) in pairs if x != y), past_the_shorter)
 
 
 def token_text(id: int, tokenizer: Tokenizer) -> str:

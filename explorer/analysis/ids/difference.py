@@ -1,7 +1,7 @@
 """Where pasted ids first differ from those of a text, and why."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -22,7 +22,7 @@ class Difference:
 @dataclass(frozen=True)
 class _Side:
     name: str
-    ids: list[int]
+    ids: Sequence[int]
     tokenizer: Tokenizer
 
     def special(self, id: int) -> bool:
@@ -45,7 +45,7 @@ class _Side:
         return b"".join(parts).decode(errors="surrogateescape")
 
 
-def compare(pasted: list[int], own: list[int], tokenizer: Tokenizer) -> Difference | None:
+def compare(pasted: list[int], own: Sequence[int], tokenizer: Tokenizer) -> Difference | None:
     at = first_difference(pasted, own)
     if at is None:
         return None
@@ -104,7 +104,7 @@ def _extra_at_start(a: _Side, b: _Side, at: int) -> str:
         )
     if run > 2 and at < run:
         return f"Padding on the left: {a.name} start with {a.named(0)} {run:,} times."
-    if at < len(b.ids) and b.special(b.ids[at]) and a.ids[at + 1 : at + 2] != [b.ids[at]]:
+    if at < len(b.ids) and b.special(b.ids[at]) and list(a.ids[at + 1 : at + 2]) != [b.ids[at]]:
         return ""
     return f"A start token, such as BOS: only {a.name} have {a.named(at)} in front."
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.engine.arrays import Ints, changes, runs
 from explorer.engine.document import Document
+from explorer.engine.encoding import Encoding
 from explorer.engine.vocabulary import Kind
 from explorer.progress import checkpoint
 
@@ -26,8 +27,7 @@ def count(document: Document) -> Counts:
     encoding, vocabulary = document.encoding, document.tokenizer.vocabulary
     data = np.frombuffer(document.data, np.uint8)
     opens_character = data & 0xC0 != 0x80
-    filled = encoding.starts < encoding.ends
-    starts, ends = encoding.starts[filled], encoding.ends[filled]
+    starts, ends = filled_spans(encoding)
     checkpoint()
     dropped = _uncovered(len(data), starts, ends)
     return Counts(
@@ -38,6 +38,13 @@ def count(document: Document) -> Counts:
         unknown=int(np.count_nonzero(vocabulary.kinds[encoding.id_array] == Kind.UNKNOWN)),
         dropped=int(np.count_nonzero(opens_character[dropped] & ~_WHITESPACE[data[dropped]])),
     )
+
+
+def filled_spans(encoding: Encoding) -> tuple[Ints, Ints]:
+    """The starts and ends of the tokens that are not inserted. Mostly that needs no copy."""
+    starts, ends = encoding.starts, encoding.ends
+    filled = starts < ends
+    return (starts, ends) if filled.all() else (starts[filled], ends[filled])
 
 
 def cut_characters(data: bytes, starts: Ints, ends: Ints) -> Ints:
@@ -52,6 +59,6 @@ def cut_characters(data: bytes, starts: Ints, ends: Ints) -> Ints:
 
 
 def _uncovered(length: int, starts: Ints, ends: Ints) -> Ints:
-    firsts = np.concatenate([[0], ends])
-    sizes = np.concatenate([starts, [length]]) - firsts
+    firsts = np.append(np.int32(0), ends)
+    sizes = np.append(starts, np.int32(length)) - firsts
     return runs(firsts[sizes > 0], sizes[sizes > 0])

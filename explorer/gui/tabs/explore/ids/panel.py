@@ -164,17 +164,17 @@ class IdsPanel(QWidget):
         if document.tokenizer is not tokenizer or not document.exact:
             return  # the rest is on its way
 
+        own = document.encoding.id_array.data  # a list of millions would hold up the window
         others = self._state.vocabularies.tokenizers if reading.pasted.form == "ids" else []
 
         def work() -> tuple[Difference | None, Fit | None]:
             text = document.data[:100_000].decode(errors="ignore")
             fit = better_fit(ids, text, tokenizer, others)
-            return compare(ids, document.encoding.ids, tokenizer), fit
+            return compare(ids, own, tokenizer), fit
 
         def done(found: tuple[Difference | None, Fit | None]) -> None:
             difference, fit = found
             self._offer(fit)
-            own = document.encoding.ids
             if not document.data:
                 difference = None
                 self._say(

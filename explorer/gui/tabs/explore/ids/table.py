@@ -1,5 +1,6 @@
 """Pasted ids beside those of the text, a row for each place."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from explorer.analysis.ids.decoding import token_text
@@ -22,18 +23,18 @@ class SideBySide(TableModel):
     def __init__(self) -> None:
         super().__init__(COLUMNS)
         self._tokenizer: Tokenizer | None = None
-        self._lists: tuple[list[int], list[int]] = ([], [])
+        self._lists: tuple[Sequence[int], Sequence[int]] = ([], [])
         self._first: int | None = None
 
     def show(
-        self, tokenizer: Tokenizer | None, pasted: list[int], own: list[int], first: int | None
+        self, tokenizer: Tokenizer | None, pasted: list[int], own: Sequence[int], first: int | None
     ) -> None:
         self._tokenizer, self._lists, self._first = tokenizer, (pasted, own), first
         self.set_row_count(max(len(pasted), len(own)))
 
     def cell(self, row: int, column: int) -> str:
         if column == 0:
-            pasted, own = (ids[row : row + 1] for ids in self._lists)
+            pasted, own = (list(ids[row : row + 1]) for ids in self._lists)
             return f"{row} ≠" if pasted != own and all(self._lists) else str(row)
         ids = self._lists[column > 2]
         if row >= len(ids) or self._tokenizer is None:
