@@ -1,5 +1,7 @@
 """A token drawn as a rounded tile."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
@@ -37,10 +39,13 @@ def paint_text(
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
 ) -> None:
     """One line, centred vertically and elided to fit."""
-    metrics = QFontMetricsF(painter.font())
-    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
     painter.setPen(color)
-    painter.drawText(rect, int(align) | _ONE_LINE, shown)
+    painter.drawText(rect, int(align) | _ONE_LINE, _elided(text, painter.font(), rect.width()))
+
+
+@lru_cache(maxsize=4096)
+def _elided(text: str, font: QFont, width: float) -> str:
+    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def paint_outline(

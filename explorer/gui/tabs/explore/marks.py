@@ -1,8 +1,9 @@
 """What to paint over a stretch of the text: a mark per token, dropped text, cut characters."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,9 +56,22 @@ class Tokens:
         new = _hues(len(ids) - head - tail, left, right)
         return cls(document, np.concatenate([hues[:head], new, hues[len(hues) - tail :]]))
 
-    @property
+    @cached_property
     def tiles(self) -> TiledText:
         return TiledText.of(self.document, self.hues)
+
+    def agrees_until(self, other: "Tokens", part: slice) -> int:
+        """The offset up to which some tokens, and their text, are those of `other`."""
+        ours, theirs = (each.document.encoding[part] for each in (self, other))
+        pairs = zip(
+            (*ours.arrays, self.hues[part]), (*theirs.arrays, other.hues[part]), strict=True
+        )
+        count = min(_common_length(a, b) for a, b in pairs)
+        if not count or self.document.tokenizer is not other.document.tokenizer:
+            return 0
+        start, end = int(ours.starts[0]), int(ours.ends[count - 1])
+        a, b = (np.frombuffer(each.document.data, np.uint8)[start:end] for each in (self, other))
+        return start + _common_length(a, b)
 
     def touching(self, start: int, end: int) -> range:
         """The tokens that have a byte in start:end, and those inserted between them."""
@@ -118,7 +132,7 @@ def _share_overlaps(starts: list[float], ends: list[float]) -> None:
             ends[a] = starts[b] = first + (last - first) * share / (len(pairs) + 1)
 
 
-def _common_length(a: Ints, b: Ints) -> int:
+def _common_length(a: NDArray[Any], b: NDArray[Any]) -> int:
     length = min(len(a), len(b))
     differs = a[:length] != b[:length]
     return int(differs.argmax()) if differs.any() else length
@@ -126,7 +140,7 @@ def _common_length(a: Ints, b: Ints) -> int:
 
 def _hues(count: int, left: int | None, right: int | None) -> NDArray[np.uint8]:
     first = 0 if left is None else left + 1
-    hues = ((first + np.arange(count)) % HUES).astype(np.uint8)
+    hues = np.tile((first + np.arange(HUES, dtype=np.uint8)) % HUES, count // HUES + 1)[:count]
     if count and hues[-1] == right:
         hues[-1] = (hues[-1] + 2) % HUES
     return hues

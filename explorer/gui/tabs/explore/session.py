@@ -13,7 +13,7 @@ from explorer.gui.worker import Job
 
 SMALL_EDIT = 20_000  # bytes; larger ones would hold up the urgent lane
 FRAME_WAIT = 0.025  # seconds that a key waits for its tokens, to be painted together with them
-VIEW_DELAY = 25  # milliseconds; the other views follow after that frame and before the next key
+VIEW_DELAY = 40  # milliseconds with no key until the other views follow; a held key takes 33
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ class Session(QObject):
             head, tail = min(head, self._unchanged[0]), min(tail, self._unchanged[1])
         self.data, self._unchanged = data, (head, tail)
         self._cursor = (max(cursor - 1, 0),) * 2  # the token just typed
+        self._views.stop()
         self._encode()
 
     def set_switches(self, parse_special: bool, add_special: bool) -> None:
@@ -148,8 +149,7 @@ class Session(QObject):
                 failed=self._fail,
             )
         self.changed.emit()
-        if not self._views.isActive():
-            self._views.start()
+        self._views.start()
 
     def _fail(self, error: ExplorerError) -> None:
         self.tokens = self.selected = self.hovered = None

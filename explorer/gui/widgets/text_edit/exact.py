@@ -1,6 +1,6 @@
 """A QPlainTextEdit whose text survives every way in and out unchanged."""
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QDragLeaveEvent,
     QDropEvent,
@@ -14,15 +14,19 @@ from PySide6.QtWidgets import QPlainTextEdit
 from explorer.engine.document import Edit
 from explorer.gui.widgets.text_edit.history import Change, History
 from explorer.gui.widgets.text_edit.spacing import SpacedLayout
-from explorer.gui.widgets.text_edit.textmap import TextMap, encodable, units
+from explorer.gui.widgets.text_edit.textmap import TextMap, units, utf8
 from explorer.translation import _
 
 LARGEST_TEXT = 32_000_000  # bytes
+_LARGE_PASTE = 1_000_000  # characters; one that replaces the whole text is shown from its beginning
+_NEED_ALL = (QEvent.Type.KeyPress, QEvent.Type.InputMethod, QEvent.Type.ContextMenu)
 Keys = QKeySequence.StandardKey
 Move = QTextCursor.MoveOperation
 
 
 class ExactTextEdit(QPlainTextEdit):
+    """A long text is whole in `map.data` at once, and reaches Qt's document a part at a time."""
+
     edited = Signal(object)  # Change
     moved = Signal()  # the cursor or the selection, other than by an edit
     replacing = Signal(object)  # the bytes that are about to take the whole text's place
@@ -38,6 +42,8 @@ class ExactTextEdit(QPlainTextEdit):
         self._writing = False
         self._typed: tuple[Change, int, int] | None = None
         self._reported = (0, 0)
+        self._filling = QTimer(self, interval=1)
+        self._filling.timeout.connect(self._fill)
         self.setUndoRedoEnabled(False)
         self.document().contentsChange.connect(self._follow_qt)
         self.textChanged.connect(self._finish_typing)
@@ -64,6 +70,10 @@ class ExactTextEdit(QPlainTextEdit):
 
     def redo(self) -> None:
         self._revisit(self.history.redo())
+
+    def selectAll(self) -> None:
+        self.finish_filling()
+        super().selectAll()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         start, end = self.selection()
@@ -93,6 +103,11 @@ class ExactTextEdit(QPlainTextEdit):
             self.replace(start, at, self.map.data[end:at].decode() + text)
         event.accept()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _NEED_ALL:
+            self.finish_filling()
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(Keys.Undo):
             self.undo()
@@ -112,21 +127,47 @@ class ExactTextEdit(QPlainTextEdit):
 
     def place_cursor(self, offset: int) -> None:
         """Move the cursor without emitting `moved`."""
+        self._fill_to(offset)
         position = self.map.position(offset)
         self._reported = (position, position)
         self.setTextCursor(self._cursor(position, position))
 
+    def select(self, anchor: int, offset: int) -> None:
+        self._fill_to(max(anchor, offset))
+        self.setTextCursor(self._cursor(self.map.position(anchor), self.map.position(offset)))
+
     def replace_all(self, text: str) -> bool:
         """Returns False, with nothing changed, if the text is too large."""
-        data = encodable(text).encode()
+        data = utf8(text)
         if not self._admit(len(data)):
             return False
         self.replacing.emit(data)
-        return self.replace(0, len(self.map.data), text, cursor=0)
+        return self._change(Change(0, self.map.data, data), 0)
 
     def replace(self, start: int, end: int, text: str, cursor: int | None = None) -> bool:
         """Returns False, with nothing changed, if the text would grow too large."""
-        change = Change(start, self.map.data[start:end], encodable(text).encode())
+        change = Change(start, self.map.data[start:end], utf8(text))
+        if cursor is None and end - start == len(self.map.data) and len(text) > _LARGE_PASTE:
+            cursor = 0
+        return self._change(change, cursor)
+
+    def finish_filling(self) -> None:
+        self._fill_to(len(self.map.data))
+
+    def _fill_to(self, offset: int) -> None:
+        while self.map.waiting and offset > len(self.map.data) - self.map.waiting:
+            self._fill()
+
+    def _fill(self) -> None:
+        was_writing, self._writing = self._writing, True
+        if self.map.waiting:
+            end = self._cursor(self.map.length, self.map.length)
+            end.insertText(self.map.take_part())
+        self._writing = was_writing
+        if not self.map.waiting:
+            self._filling.stop()
+
+    def _change(self, change: Change, cursor: int | None) -> bool:
         if not self._admit(len(self.map.data) - len(change.removed) + len(change.inserted)):
             return False
         if change.removed != change.inserted:
@@ -134,7 +175,7 @@ class ExactTextEdit(QPlainTextEdit):
             self._apply(change, cursor)
             self.edited.emit(change)
         else:
-            self.place_cursor(end if cursor is None else cursor)
+            self.place_cursor(change.at + len(change.removed) if cursor is None else cursor)
             self.moved.emit()
         return True
 
@@ -154,11 +195,18 @@ class ExactTextEdit(QPlainTextEdit):
             self.edited.emit(change)
 
     def _apply(self, change: Change, cursor: int | None) -> None:
-        start, end = map(self.map.position, (change.at, change.at + len(change.removed)))
         self._writing = True
-        end = self._write(start, end, change.inserted.decode())
-        for seam in (end, start):
-            self._tidy(seam, seam)
+        if len(change.removed) == len(self.map.data):
+            self.map.reset(change.inserted)
+            self.document().clear()
+            self._filling.start()
+            self._fill()
+        else:
+            self.finish_filling()
+            start, end = map(self.map.position, (change.at, change.at + len(change.removed)))
+            end = self._write(start, end, change.inserted.decode())
+            for seam in (end, start):
+                self._tidy(seam, seam)
         self.place_cursor(change.at + len(change.inserted) if cursor is None else cursor)
         self._writing = False
 
@@ -191,7 +239,7 @@ class ExactTextEdit(QPlainTextEdit):
         new = self._cursor(start, new_end).selectedText().replace("\u2029", "\n")
         new = "\ufeff" * (new_end - start - units(new)) + new  # PySide drops a leading one
         old = self.map.held(start, end).encode()
-        edit = Edit.between(old, encodable(new).encode())
+        edit = Edit.between(old, utf8(new))
         start += units(old[: edit.at].decode())
         end -= units(old[edit.at + edit.removed :].decode())
         new = edit.inserted.decode()

@@ -14,8 +14,11 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from explorer.engine.document import char_start
+
 LONGEST_ROW = 4000  # characters; laying out more takes longer than a frame
 BROKEN_ROW = 1500
+_PART, _PART_LINES = 64_000, 4000  # bytes and lines that Qt takes in within a frame
 
 # Each takes one UTF-16 unit, as its character does. Joiners, variation selectors and direction
 # marks have no stand-in, because shaping needs them.
@@ -40,14 +43,23 @@ def units(text: str) -> int:
     return len(utf16(text)) // 2
 
 
-def encodable(text: str) -> str:
-    """Half a surrogate pair has no UTF-8 form."""
-    return _SURROGATE.sub("\ufffd", text)
+def utf8(text: str) -> bytes:
+    """Half a surrogate pair has no UTF-8 form, and becomes U+FFFD."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text).encode()
 
 
 class TextMap:
+    """`data` is always the whole text. Its last `waiting` bytes have no positions yet."""
+
     def __init__(self) -> None:
-        self.data = b""
+        self.reset(b"")
+
+    def reset(self, data: bytes) -> None:
+        """Takes another text, all of which waits for `take_part`."""
+        self.data, self.waiting = data, len(data)
         self._held = bytearray()
         self._offsets: NDArray[np.int64] = np.zeros(1, np.int64)  # where each row starts
         self._positions: NDArray[np.int64] = np.zeros(1, np.int64)
@@ -63,7 +75,8 @@ class TextMap:
         """A row's offset and exact text, which ends with a newline unless the line goes on."""
         start = int(self._offsets[number])
         last = number + 1 == len(self._offsets)
-        return start, self.data[start : None if last else self._offsets[number + 1]].decode()
+        end = len(self.data) - self.waiting if last else self._offsets[number + 1]
+        return start, self.data[start:end].decode()
 
     def offset(self, position: int) -> int:
         number = int(self._positions.searchsorted(position, "right")) - 1
@@ -92,7 +105,31 @@ class TextMap:
         """
         first, last = self.offset(start), self.offset(end)
         pieces = [text] if as_is else list(_break_long_lines(text))
-        held, data = "\n".join(pieces), text.encode()
+        held = self._hold(start, end, first, last, pieces, as_is)
+        old = memoryview(self.data)
+        self.data = b"".join([old[:first], text.encode(), old[last:]])
+        return held
+
+    def take_part(self) -> str:
+        """Gives positions to some more rows, and returns what the widget must add for them."""
+        data, first = self.data, len(self.data) - self.waiting
+        size = _PART if data.count(b"\n", first, first + _PART) < _PART_LINES else _PART_LINES
+        stop = data.find(b"\n", first + size, first + size + _PART)
+        if stop < 0:
+            stop = char_start(data, first + size + _PART)
+        pieces = list(_break_long_lines(data[first:stop].decode()))
+        if data[stop : stop + 1] not in (b"\n", b""):  # inside a long line: stop at a row's end
+            stop -= len(pieces.pop().encode())
+        if first and data[first] != 10:
+            pieces.insert(0, "")
+        self.waiting = len(data) - stop
+        return self._hold(self.length, self.length, first, first, pieces)
+
+    def _hold(
+        self, start: int, end: int, first: int, last: int, pieces: list[str], as_is: bool = False
+    ) -> str:
+        """Maps new text between two positions, whose offsets are `first` and `last`."""
+        held, data = "\n".join(pieces), "".join(pieces).encode()
         if not as_is:
             held = _NEEDS_STAND_IN.sub(lambda match: STAND_INS[match[0]], held)
         wide = utf16(held)
@@ -109,8 +146,6 @@ class TextMap:
         self._offsets = spliced(self._offsets, offsets + first, len(data) - (last - first))
         self._positions = spliced(self._positions, positions + start, len(wide) // 2 - end + start)
         self._held[2 * start : 2 * end] = wide
-        old = memoryview(self.data)
-        self.data = b"".join([old[:first], data, old[last:]])
         return held
 
     def untidy(self, start: int, end: int) -> tuple[int, int] | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -13,6 +14,7 @@ from explorer.gui.widgets.tiled_text.direction import runs_right_to_left, visual
 from explorer.gui.widgets.tiled_text.style import TileStyle
 
 MARGIN = 3  # around all lines, for the ring of a selected tile
+_LOOK_AHEAD = 8  # bytes after a group that can still join it
 _LOOK_BACK = 300  # tokens; a longer paragraph is wrapped from there, not from its beginning
 
 
@@ -27,6 +29,7 @@ class PlacedBracket(NamedTuple):
     text: str
     box: QRectF  # holds the characters, with the bracket along its foot
     note: str
+    right_to_left: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,13 @@ class Line:
     top: float
     bottom: float
     label: tuple[str, QRectF] | None = None
+    reach: float = inf  # the offset up to which the text decided how it was laid out
+
+    @cached_property
+    def appearance(self) -> tuple[object, ...]:
+        """All that is painted of it. An edit elsewhere changes only numbers and offsets."""
+        tiles = [(cell.text, cell.token[2:], *place) for cell, *place in self.tiles]
+        return tiles, [bracket[1:] for bracket in self.brackets], self.label
 
 
 class _Group(NamedTuple):
@@ -54,14 +64,14 @@ class TileLayout:
         self._room = max(width - self._indent - 2 * MARGIN, 2 * style.size)
         self._gap, self._seam = 0.25 * style.size, max(1.5, 0.08 * style.size)
 
-    def lines(self, first: int = 0, stop: int | None = None) -> Iterator[Line]:
+    def lines(self, first: int = 0, stop: int | None = None, top: float = MARGIN) -> Iterator[Line]:
         """The lines of the tokens first:stop, made as they are asked for."""
         groups: list[_Group] = []
-        used, top, ended = 0.0, float(MARGIN), False
+        used, ended = 0.0, False
         for unit in self._units(first, len(self.text.tokens) if stop is None else stop):
             width = sum(sum(group.widths) + self._gap for group in unit)
             if groups and (ended or used + width - self._gap > self._room):
-                line = self._line(groups, first, top)
+                line = self._line(groups, first, top, unit[-1].cells[-1].token.end + _LOOK_AHEAD)
                 yield line
                 groups, used, top, first = [], 0, line.bottom, line.tokens.stop
             groups += unit
@@ -102,6 +112,8 @@ class TileLayout:
     def _squeezed(self, unit: list[_Group]) -> list[_Group]:
         room = self._room - self._gap * (len(unit) - 1)
         scale = min(1, room / sum(sum(group.widths) for group in unit))
+        if scale == 1:
+            return unit
         return [group._replace(widths=[scale * w for w in group.widths]) for group in unit]
 
     def _groups(self, first: int, stop: int) -> Iterator[_Group]:
@@ -123,7 +135,11 @@ class TileLayout:
 
     def _group(self, cells: Sequence[Cell], widths: list[float]) -> _Group:
         """Widened until the characters above have room."""
-        brackets = self._grouper.brackets(cells)
+        brackets = [  # a space in a readable tile shows there, and its share is too narrow for it
+            each
+            for each in self._grouper.brackets(cells)
+            if each.text != "␣" or each.last % 1 == 0 or cells[int(each.first)].is_hex
+        ]
         for each in brackets:
             room = _reach(widths, each.last) - _reach(widths, each.first)
             need = max(self.style.width(each.text, "above"), self.style.width(each.note, "under"))
@@ -132,7 +148,7 @@ class TileLayout:
                 widths[number] *= scale
         return _Group(cells, widths, brackets)
 
-    def _line(self, groups: list[_Group], first: int, top: float) -> Line:
+    def _line(self, groups: list[_Group], first: int, top: float, reach: float = inf) -> Line:
         style, text = self.style, self.text
         spans = [(group.cells[0].token.start, group.cells[-1].token.end) for group in groups]
         right_to_left = runs_right_to_left(text.data, spans[0][0])
@@ -153,14 +169,16 @@ class TileLayout:
             ]
             row.setRect(x, top, row.width(), above)
             brackets += [
-                PlacedBracket(offset, characters, self._part(group, a, b, row, backwards), note)
-                for offset, characters, a, b, note in group.brackets
+                PlacedBracket(
+                    offset, typed, self._part(group, a, b, row, backwards), note, backwards
+                )
+                for offset, typed, a, b, note in group.brackets
             ]
             x += row.width() + self._gap
         placed = [tile for index in sorted(tiles) for tile in tiles[index]]
         stop = first + sum(tile.cell.number is not None for tile in placed)
         bottom = y + style.line_height - style.above_height
-        return Line(range(first, stop), placed, brackets, top, bottom, label)
+        return Line(range(first, stop), placed, brackets, top, bottom, label, reach)
 
     def _part(self, group: _Group, a: float, b: float, row: QRectF, backwards: bool) -> QRectF:
         start, end = _reach(group.widths, a), _reach(group.widths, b)

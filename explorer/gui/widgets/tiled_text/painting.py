@@ -108,7 +108,13 @@ def paint_bracket(painter: QPainter, bracket: PlacedBracket, style: TileStyle) -
         row = QRectF(box.left(), box.bottom() + 1, box.width(), style.under_height)
         paint_text(painter, row, bracket.note, theme.colors.muted)
     painter.setFont(style.font("above"))
-    paint_text(painter, box, bracket.text, theme.colors.text)
+    text = _backwards(bracket.text) if bracket.right_to_left else bracket.text
+    paint_text(painter, box, text, theme.colors.text)
+
+
+def _backwards(text: str) -> str:
+    """Between right-to-left marks, so that a leading ␣ stands at the right."""
+    return f"\u200f{text}\u200f"
 
 
 def paint_placed_tile(
@@ -149,7 +155,7 @@ def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> N
         if not style.by_byte or box.width() < style.width(cell.text, "hex"):
             texts = [" ".join(texts)]
     elif tile.right_to_left:
-        texts = [f"\u200f{cell.text}\u200f"]
+        texts = [_backwards(cell.text)]
     painter.setFont(style.font("hex" if cell.is_code else "text"))
     color = theme.colors.muted if cell.number is None else theme.colors.text
     column = QRectF(box.left(), box.top(), box.width() / len(texts), box.height())

@@ -1,7 +1,7 @@
 """The sizes and fonts of tiles."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 from PySide6.QtGui import QFont, QFontMetricsF
@@ -40,7 +40,7 @@ class TileStyle:
         under = len(self.under) * self.under_height
         return self.above_height + self.tile_height + under + round(0.45 * self.size)
 
-    @property
+    @cached_property
     def under_height(self) -> int:
         return round(1.3 * self.font("under").pixelSize())
 
@@ -50,14 +50,17 @@ class TileStyle:
     def width(self, text: str, role: Role) -> float:
         return _width(text, role, self.size, self.han)
 
-    def notes(self, token: TileToken) -> list[str]:
+    def notes(self, token: TileToken) -> tuple[str, ...]:
         """The lines under a token's tile."""
-        return [
-            ("" if token.id is None else str(token.id))
-            if key == ID
-            else token_label(token.bytes, token.spelling, Form(key), 24)
-            for key in self.under
-        ]
+        return _notes(self.under, token.bytes, token.spelling, token.id)
+
+
+@lru_cache(maxsize=4096)
+def _notes(under: tuple[str, ...], data: bytes, spelling: str, id: int | None) -> tuple[str, ...]:
+    number = "" if id is None else str(id)
+    return tuple(
+        number if key == ID else token_label(data, spelling, Form(key), 24) for key in under
+    )
 
 
 @cache

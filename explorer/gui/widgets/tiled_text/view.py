@@ -1,8 +1,10 @@
 """The widget that shows a tiled text."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -52,11 +54,17 @@ class TileView(QAbstractScrollArea):
         self.verticalScrollBar().actionTriggered.connect(self._scroll)
         theme.han_changed.connect(self._arrange)
 
-    def show_text(self, text: TiledText, keep_place: bool = False) -> None:
+    def show_text(self, text: TiledText, keep_place: bool = False, unchanged: int = 0) -> None:
+        """The lines in view are kept as far as the text and tokens are `unchanged`, in bytes."""
+        kept = [line for line in self.lines if line.reach < unchanged]
         offset = self.span_in_view()[0] if self._top else 0
-        self.text, self._fusion = text, None
+        self.text = text
         self._top = text.token_at(offset) if keep_place and offset else 0
-        self._arrange()
+        if kept and not self.fitted and self._style() == self._layout.style:
+            self._layout = TileLayout(text, self._layout.style, self.viewport().width())
+            self._scroll_to(kept[0].tokens.start, kept)
+        else:
+            self._arrange()
 
     def describe(self, number: int) -> str:
         """A token's tooltip."""
@@ -76,8 +84,11 @@ class TileView(QAbstractScrollArea):
         self.viewport().update()
 
     def mark(self, selected: int | None, hovered: int | None, covered: range = range(0)) -> None:
+        moved = {self.selected, self.hovered, selected, hovered}
+        for line in self.lines:
+            if covered != self.covered or any(n in line.tokens for n in moved if n is not None):
+                self.viewport().update(self._area(line))
         self.selected, self.hovered, self.covered = selected, hovered, covered
-        self.viewport().update()
 
     def reveal(self, number: int) -> None:
         """Scroll, if need be, until this token is in view."""
@@ -112,12 +123,17 @@ class TileView(QAbstractScrollArea):
             (t.cell.number for t in tiles if t.box.left() - 1 <= x <= t.box.right() + 1), None
         )
 
+    def _style(self) -> TileStyle:
+        return replace(self.tile_style, han=self.tile_style.han or han_forms(self.text.data))
+
     def _arrange(self) -> None:
-        style = replace(self.tile_style, han=self.tile_style.han or han_forms(self.text.data))
+        before, style = self._layout.style, self._style()
         self._layout = TileLayout(self.text, style, self.viewport().width())
         while self.fitted and style.size > _SMALLEST and not self._fits():
             style = replace(style, size=max(_SMALLEST, int(0.88 * style.size)))
             self._layout = TileLayout(self.text, style, self.viewport().width())
+        if style != before:
+            self.viewport().update()
         self._scroll_to(0 if self._top and self._fits() else self._top)
 
     def _fits(self) -> bool:
@@ -126,9 +142,10 @@ class TileView(QAbstractScrollArea):
         lines = self._in_view(self._layout, 0)
         return not lines or lines[-1].bottom <= self.viewport().height()
 
-    def _in_view(self, layout: TileLayout, first: int) -> list[Line]:
+    def _in_view(self, layout: TileLayout, first: int, kept: Sequence[Line] = ()) -> list[Line]:
         lines = []
-        for line in layout.lines(first):
+        first, top = (kept[-1].tokens.stop, kept[-1].bottom) if kept else (first, MARGIN)
+        for line in chain(kept, layout.lines(first, top=top)):
             lines.append(line)
             if line.bottom > self.viewport().height():
                 break
@@ -145,14 +162,30 @@ class TileView(QAbstractScrollArea):
             return 0
         return max(0, (self.viewport().height() - self.lines[-1].bottom) // 2)
 
-    def _scroll_to(self, first: int) -> None:
+    def _scroll_to(self, first: int, kept: Sequence[Line] = ()) -> None:
+        if self._fusion or self.tile_style.centred:
+            self.viewport().update()
         self._top, self._fusion = first, None
-        self.lines = self._in_view(self._layout, first)
+        before, self.lines = self.lines, self._in_view(self._layout, first, kept)
+        self._update_changed(before)
         bar, shown, count = self.verticalScrollBar(), self._whole(), len(self.text.tokens)
         bar.setRange(0, first if shown.stop >= count else max(first + 1, count - len(shown)))
         bar.setPageStep(len(shown))
         bar.setValue(first)
-        self.viewport().update()
+
+    def _update_changed(self, before: list[Line]) -> None:
+        """Painting takes longer than laying out, and a key leaves most lines as they were."""
+        marked = self.selected, self.hovered
+        for old, new in zip_longest(before, self.lines):
+            same = old is new or (old and new and old.appearance == new.appearance)
+            if same and old.tokens != new.tokens:  # then the rings are on other tiles
+                same = not self.covered and not {*marked} & {*old.tokens, *new.tokens}
+            for line in () if same else filter(None, (old, new)):
+                self.viewport().update(self._area(line))
+
+    def _area(self, line: Line) -> QRect:
+        top = line.top + self._drop() - MARGIN
+        return QRect(0, int(top), self.viewport().width(), int(line.bottom - line.top))
 
     def _scroll(self, action: int) -> None:
         bar = self.verticalScrollBar()
@@ -176,8 +209,9 @@ class TileView(QAbstractScrollArea):
             if self._fusion:
                 paint_fusion(painter, self.lines, self._fusion[1], self._layout.style, self._time)
                 return
-            paint_lines(painter, self.lines, self._layout.style)
-            for cell, box, _backwards in (tile for line in self.lines for tile in line.tiles):
+            lines = [line for line in self.lines if event.region().intersects(self._area(line))]
+            paint_lines(painter, lines, self._layout.style)
+            for cell, box, _backwards in (tile for line in lines for tile in line.tiles):
                 if cell.number is None:
                     continue
                 if cell.number == self.selected:

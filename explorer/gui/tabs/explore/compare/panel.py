@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.display.characters import char_end
@@ -161,11 +161,8 @@ class ComparePanel(QWidget):
     def _select(self, start: int, end: int) -> None:
         if not self._current():
             return
-        editor, self._selecting = self._editor, True
-        cursor = editor.textCursor()
-        cursor.setPosition(editor.map.position(char_end(self._session.data, end)))
-        cursor.setPosition(editor.map.position(start), QTextCursor.MoveMode.KeepAnchor)
-        editor.setTextCursor(cursor)
+        self._selecting = True
+        self._editor.select(char_end(self._session.data, end), start)
         self._selecting = False
         self.view.select(start, end)
         self._show_figures()

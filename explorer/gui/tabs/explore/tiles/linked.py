@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 
 from explorer.display.tiles import TiledText
 from explorer.gui.tabs.explore.marks import Tokens
-from explorer.gui.tabs.explore.session import Focus, Session
+from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiled_text.view import TileView
 
@@ -19,7 +19,7 @@ class LinkedTiles(TileView):
         self._other: TiledText | None = None
         self.picked.connect(self._pick)
         self.pointed.connect(self._point)
-        session.focused.connect(self._follow)
+        session.focused.connect(self.follow)
         session.hover_changed.connect(self._mark)
 
     def show_other(self, text: TiledText | None) -> None:
@@ -28,9 +28,10 @@ class LinkedTiles(TileView):
         self._show_tokens()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow(Focus())
+        self.follow()
 
-    def _follow(self, focus: Focus) -> None:
+    def follow(self) -> None:
+        """Shows the session's tokens and reveals the selected one."""
         if not self.isVisible():
             return
         if self._session.tokens is not self._tokens and self._other is None:
@@ -40,9 +41,13 @@ class LinkedTiles(TileView):
             self.reveal(selected)
 
     def _show_tokens(self) -> None:
-        self._tokens = tokens = self._session.tokens
+        before, tokens, unchanged = self._tokens, self._session.tokens, 0
+        if before and tokens and self.lines and self.text is before.tiles and not self._other:
+            shown = slice(self.lines[0].tokens.start, self.lines[-1].tokens.stop)
+            unchanged = tokens.agrees_until(before, shown)
+        self._tokens = tokens
         own = TiledText() if tokens is None else tokens.tiles
-        self.show_text(self._other or own, keep_place=True)
+        self.show_text(self._other or own, keep_place=True, unchanged=unchanged)
         self._mark()
 
     def _mark(self) -> None:

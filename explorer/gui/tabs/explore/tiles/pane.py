@@ -48,6 +48,7 @@ class TilePane(QWidget):
         self.bar.hide()
         self.bar.moved.connect(self._restyle)
         self.view.picked.connect(self._keep_typing)
+        session.changed.connect(self.view.follow)  # in the key's own frame, as the bands are
         editor.size_changed.connect(self._restyle)
         state.vocabulary_changed.connect(self._load_history)
         state.settings.keep("explore/under_tiles", self._chosen_under, self._choose_under)

@@ -1,7 +1,7 @@
 """Lists the warnings on the text, shows each one's place, and fixes them."""
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QShowEvent, QTextCursor
+from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QStyledItemDelegate,
@@ -124,12 +124,8 @@ class WarningsPanel(QWidget):
 
     def _locate(self, row: int) -> None:
         if self._scanner.current and 0 <= row < len(self._scanner.findings):
-            finding, cursor = self._scanner.findings[row], self._editor.textCursor()
-            cursor.setPosition(self._editor.map.position(finding.start))
-            cursor.setPosition(
-                self._editor.map.position(finding.end), QTextCursor.MoveMode.KeepAnchor
-            )
-            self._editor.setTextCursor(cursor)
+            finding = self._scanner.findings[row]
+            self._editor.select(finding.start, finding.end)
 
     def _fix_all(self) -> None:
         if self._scanner.current and self._all:

@@ -1,0 +1,75 @@
+"""What makes a large text quick must not show: filling in parts, and keeping lines of tiles."""
+
+import random
+
+import pytest
+from PySide6.QtCore import Qt
+
+from explorer.display.tiles import TiledText
+from explorer.gui.widgets.text_edit import textmap
+from explorer.gui.widgets.text_edit.exact import ExactTextEdit
+from explorer.gui.widgets.tiled_text.layout import TileLayout
+from explorer.gui.widgets.tiled_text.style import TileStyle
+
+BITS = ["word ", "\n", "\r\n", "नमस्ते", "😀", "\ufeff", " العالم", "你好", "e\u0301"]
+
+
+@pytest.fixture
+def box(qtbot):
+    qtbot.addWidget(box := ExactTextEdit())
+    return box
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_text_is_whole_at_once_and_reaches_qt_in_parts(box, qtbot, monkeypatch, seed):
+    monkeypatch.setattr(textmap, "_PART", 20_000)
+    rng = random.Random(seed)
+    text = "".join(rng.choice(BITS) * rng.choice([1, 1, 9, 6000]) for _ in range(40))
+    box.setPlainText(text)
+    assert box.map.waiting and box.toPlainText() == text
+    qtbot.waitUntil(lambda: not box.map.waiting, timeout=30_000)
+    rows = [box.map.row(number)[1] for number in range(box.blockCount())]
+    assert "".join(rows) == text
+    assert max(map(len, rows)) <= textmap.LONGEST_ROW + 1
+    assert box.document().characterCount() - 1 == box.map.length
+    assert box.map.offset(box.map.length) == len(text.encode())
+
+
+def test_what_is_done_while_a_text_fills_is_done_to_all_of_it(box, qtbot):
+    text = "line\n" * 20_000
+    box.setPlainText(text)
+    box.selectAll()
+    assert box.selection() == (0, len(text))
+    box.setPlainText(text + "a")
+    qtbot.keyClick(box, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(box, "b")
+    assert box.toPlainText() == text + "ab"
+    box.undo()
+    box.undo()
+    assert box.map.waiting and box.toPlainText() == text
+    box.select(len(text) - 5, len(text))
+    assert box.selection() == (len(text) - 5, len(text))
+
+
+def test_tiles_after_edits_are_those_of_a_fresh_layout(explore):
+    rng = random.Random(0)
+    tab = explore("".join(rng.choices(BITS, k=60)).replace("\n", " "))
+    tab.text.look.turn_to("tiles")
+    view = tab.text.tiles.view
+    for _ in range(20):
+        text = tab.editor.toPlainText()
+        at = len(text[: rng.randrange(80)].encode())
+        tab.editor.replace(at, at, rng.choice(BITS))
+        explore()
+        shown = view.lines
+        view.set_style(view.tile_style)
+        assert shown == view.lines
+
+
+def test_a_leading_space_does_not_widen_a_tile_that_shares_a_word_with_hex():
+    def width(parts):
+        line = TileLayout(TiledText.of_parts(parts), TileStyle(), 2000).one_line()
+        return line.tiles[0].box.width()
+
+    first = " الع".encode()
+    assert width([first, b"\xd8", b"\xa7"]) == pytest.approx(width([first, "ا".encode()]))
