@@ -1,41 +1,36 @@
 """From a key to painted bands and an exact count: python -m tests.benchmarks.keystrokes
 
+Keys come back to back. In Tiles, the time includes painting the tiles.
 The peer is a bare QPlainTextEdit of the same size, with the same font and text. It needs a display.
 """
 
 import statistics
 import time
 
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.parallel_sources import open_parallel
-from explorer.gui.shell.window import MainWindow
 from explorer.gui.worker import Job
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
 from explorer.vocabularies.sources import load
 from tests.benchmarks.corpus import corpus_path, samples
-from tests.real_files import real_path
+from tests.benchmarks.windows import opened_window, settle, wait
 
 
-def wait(milliseconds):
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
-
-
-def typing(editor, ready=lambda: True):
-    """The median milliseconds a key takes, typed in the middle of the text at ten keys a second."""
+def typing(editor, ready=lambda: True, pause=0):
+    """The median milliseconds that a key takes, typed in the middle of the text."""
     cursor = editor.textCursor()
     cursor.setPosition(editor.document().characterCount() // 2)
     editor.setTextCursor(cursor)
+    wait(200)
     times = []
     for key in "the quick brown fox jumps":
-        wait(100)
+        if pause:
+            wait(pause)
         start = time.perf_counter()
         QTest.keyClick(editor, key)
         while not ready():
@@ -58,34 +53,40 @@ def measure_languages_for_ever():
             meter.measure(language)
 
 
+def measure(window, name, text, bare):
+    editor, session = window.explore.editor, window.explore.session
+
+    def exact():
+        return session.exact
+
+    bare.setPlainText(text)
+    peer = typing(bare)
+    editor.setPlainText(text.replace("\n", " ") if "line" in name else text)
+    for look in "tiles", "bands":
+        window.explore.text.look.turn_to(look)
+        settle(window)
+        ours = typing(editor, exact)
+        print(f"{name}, {look}: {ours:.1f} ms, {ours / peer:.1f}× the bare editor's {peer:.1f} ms")
+    paced = [typing(editor, exact, 100)]
+    for job in train_for_ever, measure_languages_for_ever:
+        (busy := Job(window.state.worker)).start(job, print)
+        paced.append(typing(editor, exact, 100))
+        busy.discard()
+    print(
+        "  at ten keys a second: {:.1f} ms; {:.1f} ms while training, "
+        "{:.1f} ms during a Languages run".format(*paced)
+    )
+
+
 def main():
-    application = QApplication([])
-    window, bare = MainWindow(), QPlainTextEdit()
-    editor, session, worker = window.explore.editor, window.explore.session, window.state.worker
-    window.state.vocabularies.use(load(real_path("gpt2/tokenizer.json")))
-    window.show()
-    bare.setFont(editor.font())
-    bare.resize(editor.size())
-    bare.show()
-    small, large = samples(5_000, 1_000_000)
-    for name, text in (("5 KB", small), ("1 MB", large), ("1 MB, one line", large)):
-        bare.setPlainText(text)
-        peer = typing(bare)
-        editor.setPlainText(text.replace("\n", " ") if "line" in name else text)
-        while not session.settled:
-            wait(10)
-        alone = typing(editor, lambda: session.exact)
-        beside = []
-        for job in train_for_ever, measure_languages_for_ever:
-            (busy := Job(worker)).start(job, print)
-            beside.append(typing(editor, lambda: session.exact))
-            busy.discard()
-        print(
-            f"{name}: {alone:.1f} ms, {alone / peer:.1f}× the bare editor's {peer:.1f} ms; "
-            f"{beside[0]:.1f} ms while training, {beside[1]:.1f} ms during a Languages run"
-        )
-    window.close()
-    application.quit()
+    with opened_window() as window:
+        bare = QPlainTextEdit()
+        bare.setFont(window.editor.font())
+        bare.resize(window.editor.size())
+        bare.show()
+        small, large = samples(5_000, 1_000_000)
+        for name, text in (("5 KB", small), ("1 MB", large), ("1 MB, one line", large)):
+            measure(window, name, text, bare)
 
 
 if __name__ == "__main__":

@@ -31,8 +31,9 @@ application.exec()
 """
 OURS = """
 import os
-from explorer.cli.main import main, window
-window._import_qt_for_a_quick_start()  # as main does, before the import that the hook needs early
+from explorer import process
+from explorer.cli.main import main
+process.prepare_for_window()  # as main does, before the import that the hook needs early
 from explorer.gui.tabs.explore.editor.editor import Editor
 
 def paint(editor, event, paint=Editor.paintEvent):
@@ -49,7 +50,7 @@ main([])
 def seconds(program):
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        environment = os.environ | {"XDG_STATE_HOME": folder}
+        environment = os.environ | {"XDG_STATE_HOME": folder, "XDG_DATA_HOME": folder}
         command = [sys.executable, "-c", program]
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
             assert process.stdout.readline()
@@ -58,7 +59,7 @@ def seconds(program):
 
 def main():
     compileall.compile_dir(explorer.__path__[0], quiet=1)  # as pip does when it installs
-    runs = [(seconds(OURS), seconds(BARE)) for _ in range(21)]
+    runs = [(seconds(OURS), seconds(BARE)) for _ in range(15)]
     ours, bare = map(statistics.median, zip(*runs, strict=True))
     print(f"launch: {ours:.2f} s, {ours / bare:.1f}× the bare window's {bare:.2f} s")
 

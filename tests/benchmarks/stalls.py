@@ -1,23 +1,24 @@
-"""The longest time for which the window does not answer: python -m tests.benchmarks.stalls
+"""The longest time that the window does not answer: python -m tests.benchmarks.stalls [PART...]
 
 A timer asks for a tick every millisecond, and the longest gap is the stall. It needs a display.
+The parts are tabs, loading, editing, opening, exporting, training and searching.
 """
 
-import os
 import sys
-import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QPlainTextEdit
 
-from explorer.gui.shell.app import start
-from explorer.gui.shell.window import MainWindow
+from explorer.gui.export.delivery import copy_picture
+from explorer.gui.tabs.tab_set import TABS
 from explorer.training.settings import Settings
 from tests.benchmarks.corpus import corpus_path, samples
-from tests.benchmarks.keystrokes import wait
+from tests.benchmarks.memory import text_of
+from tests.benchmarks.windows import opened_window, settle, wait
 from tests.real_files import real_path
 
 LARGE = ["xlm-roberta-base/tokenizer.json", "xlm-roberta-base/sentencepiece.bpe.model"]
@@ -26,19 +27,19 @@ LARGE += ["mistral/tekken.json", "deepseek/tokenizer.json", "o200k_base.tiktoken
 
 def measure(window, title, *deeds):
     """Do each deed a little after the last, then wait until all work has ended."""
-    ticks = [time.perf_counter()]
+    ticks = [(time.perf_counter(), time.thread_time())]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.timeout.connect(lambda: ticks.append((time.perf_counter(), time.thread_time())))
     timer.start()
     for deed in deeds:
         deed()
         wait(60)
-    while not window.explore.session.settled:
-        wait(20)
+    settle(window)
     timer.stop()
-    stall = max(b - a for a, b in pairwise(ticks))
+    stall, work = (max(b - a for a, b in pairwise(clock)) for clock in zip(*ticks, strict=True))
     print(
-        f"{title:58} stall {1000 * stall:5.0f} ms, done in {ticks[-1] - ticks[0]:5.1f} s",
+        f"{title:58} stall {1000 * stall:5.0f} ms ({1000 * work:4.0f} of CPU), "
+        f"done in {ticks[-1][0] - ticks[0][0]:5.1f} s",
         flush=True,
     )
 
@@ -49,9 +50,8 @@ def loading(window):
 
 
 def editing(window):
-    editor, (small, large) = window.explore.editor, samples(1_000_000, 10_000_000)
-    measure(window, "load GPT-2", lambda: window.state.vocabularies.load(real_path("gpt2")))
-    texts = {"1 MB": small, "1 MB on one line": small.replace("\n", " "), "10 MB": large}
+    editor, (small,) = window.explore.editor, samples(1_000_000)
+    texts = {"1 MB": small, "1 MB on one line": small.replace("\n", " ")}
     texts |= {f"a million {char!r}": char * 1_000_000 for char in "a \n"}
     for title, text in texts.items():
         measure(window, f"open {title}", lambda text=text: editor.setPlainText(text))
@@ -61,7 +61,6 @@ def editing(window):
 
 
 def training(window):
-    measure(window, "show the Train tab for the first time", lambda: window.show_tab("train"))
     tab = window.show_tab("train")
     tab.controls.form.corpus.set_paths([corpus_path()])
     for settings in Settings(32_000), Settings(8_000, "unigram"):
@@ -83,18 +82,48 @@ def searching(window):
         measure(window, "  search as you type", *[lambda key=key: tab.search(key) for key in keys])
 
 
-def main(parts=(loading, editing, training, searching)):
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = folder
-        _application = QApplication([])
-        window = MainWindow()
-        start(window, None, None, None)
-        window.show()
-        wait(1000)
-        for part in parts:
-            part(window)
-        window.close()
+def opening(window):
+    editor, explore = window.editor, window.explore
+    for size in 32, 10:
+        text = text_of(size)
+        measure(window, f"open {size} MB", lambda text=text: editor.setPlainText(text))
+    measure(window, "  type in it", *[lambda: QTest.keyClick(editor, "x")] * 10)
+    measure(window, "  compare ids with it", lambda: explore.panels.show_ids().paste("[1, 2]"))
+    bare = QPlainTextEdit()
+    measure(window, "  the peer: open it in a bare editor", lambda: bare.setPlainText(text))
+
+
+def exporting(window):
+    window.editor.setPlainText(*samples(1_000_000))
+    for look in "bands", "tiles":
+        window.explore.text.look.turn_to(look)
+        settle(window)
+        for each in window.explore.exports():
+            for form in ("PNG", "SVG") * each.widget.isVisible():
+                copy = partial(copy_picture, window.state, each, form)
+                measure(window, f"copy {each.title} of 1 MB as {form}", copy)
+
+
+def tabs(window):
+    wait(3000)
+    for key in list(TABS)[1:]:
+        measure(window, f"show the {key} tab for the first time", partial(window.show_tab, key))
+    window.show_tab("explore")
+
+
+PARTS = (tabs, loading, editing, opening, exporting, training, searching)
+
+
+def main(names):
+    with opened_window() as window:
+        for part in PARTS:
+            if part.__name__ in names or not names:
+                window.show_tab("explore")
+                window.editor.clear()
+                window.state.vocabularies.load(real_path("gpt2"))
+                settle(window)
+                part(window)
 
 
 if __name__ == "__main__":
-    main(*[[globals()[name] for name in sys.argv[1:]]] if sys.argv[1:] else [])
+    main(sys.argv[1:])
