@@ -20,7 +20,7 @@ class SizeCurve:
 
     def at(self, added: int) -> int:
         """The text's tokens with at most so many added, or else at the first step."""
-        return int(self.tokens[max(0, np.searchsorted(self.added, added, "right") - 1)])
+        return int(self.tokens[max(0, int((self.added <= added).sum()) - 1)])
 
     def enough(self, share: float) -> int:
         """The fewest added tokens that bring this share of what all the merges save."""

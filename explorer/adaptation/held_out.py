@@ -73,7 +73,7 @@ def held_out(run: Run) -> HeldOut:
     assert isinstance(trial, BpeHistory)
     base = run.settings.base
     costs = tuple(
-        Cost(corpus.name, tuple(lines), base and _tokens(base, lines), size_curve(trial, lines))
+        Cost(corpus.name, tuple(lines), _tokens(base, lines), size_curve(trial, lines))
         for corpus, lines in zip(corpora, tested, strict=True)
         if lines
     )
@@ -138,6 +138,8 @@ def _parted(columns: list[list[str]], *, aligned: bool) -> tuple[list[list[str]]
     return [[row[number] for row in rows] for number in range(len(columns))], tested
 
 
-def _tokens(tokenizer: Tokenizer, lines: list[str]) -> int:
+def _tokens(tokenizer: Tokenizer | None, lines: list[str]) -> int | None:
+    if tokenizer is None:
+        return None
     parts = blocks(len(lines), 2_000)
     return sum(len(each) for block in parts for each in tokenizer.encode_batch(lines[block]))

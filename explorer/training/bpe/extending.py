@@ -82,6 +82,6 @@ def _apart(tokens: Tokens, codes: Ints, blank: Tokenizer) -> Mask:
 @cache
 def _kinds() -> Ints:
     kinds = np.full(unicode.CODE_POINTS, _ALONE, np.int8)
-    kinds[unicode.in_category(("L", "M", "Cf"), "16")] = _LETTER
+    kinds[unicode.in_category(("L", "M"), "16") | unicode.members("200C-200D")] = _LETTER
     kinds[unicode.in_category(("P", "S"), "16")] = _SIGN
     return kinds
