@@ -62,7 +62,7 @@ def assert_restored(window, settle):
 
     splitters = {
         f"{key}/splitter{number}": splitter.saveState().data().hex()
-        for key in TABS
+        for key in TABS.keys() - {"data"}  # format 1 had no such tab
         for number, splitter in enumerate(window.show_tab(key).findChildren(QSplitter))
     }
     assert splitters == {key: value for key, value in OLD.items() if "splitter" in key}
