@@ -48,18 +48,22 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from explorer.engine.tokenizer import well_formed
+
     text = options.text(args)
     tokenizer = options.vocabulary(args.vocab, args.pattern)
     with console.progress_bar():
         chat = _chat(tokenizer, text, args.generation_prompt) if args.chat else None
-        text = chat.text if chat else text
-        encoding = tokenizer.encode(text, args.parse_special, args.add_special)
+        text = well_formed(chat.text if chat else text)
+        characters, data = len(text), text.encode()
+        del text  # it can take four bytes a character
+        encoding = tokenizer.encode_utf8(data, args.parse_special, args.add_special)
     if args.format == "ids":
         parts = chain(_joined(" ", encoding.id_array, str), "\n")
     elif args.format == "json":
         parts = chain(_json(tokenizer, encoding, _masks(chat, encoding) if chat else {}), "\n")
     else:
-        parts = chain(_table(tokenizer, encoding, text), "\n")
+        parts = chain(_table(tokenizer, encoding, characters, len(data)), "\n")
     for part in parts:
         print(part, end="")
 
@@ -127,7 +131,9 @@ def _json(tokenizer: "Tokenizer", encoding: "Encoding", more: dict[str, object])
     yield "}"
 
 
-def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[str]:
+def _table(
+    tokenizer: "Tokenizer", encoding: "Encoding", characters: int, size: int
+) -> Iterator[str]:
     from explorer.display.labels import Form, label_of
     from explorer.display.text import counted
 
@@ -152,6 +158,6 @@ def _table(tokenizer: "Tokenizer", encoding: "Encoding", text: str) -> Iterator[
     for block in blocks(len(ids), _BLOCK):
         numbered = enumerate(ids[block].tolist(), block.start)
         yield "".join([f"{str(number).rjust(digits)}  {lines[id]}\n" for number, id in numbered])
-    totals = {"token": len(encoding), "character": len(text), "byte": len(text.encode())}
+    totals = {"token": len(encoding), "character": characters, "byte": size}
     summary = ", ".join(counted(number, noun) for noun, number in totals.items())
     yield f"\n{summary} ({console.safe(tokenizer.name)})"

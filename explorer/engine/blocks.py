@@ -98,7 +98,7 @@ def _anchors(stages: Stages, window: Ints, cuts: Mask, after: int) -> Ints:
     White space alone does not count, as an added token or a normalizer can strip any amount of it.
     """
     added = [found.starts for found in stages.added]
-    places = np.sort(np.concatenate([stages.pre_tokens.starts[cuts], *added]), kind="stable")
+    places: Ints = np.sort(np.concatenate([stages.pre_tokens.starts[cuts], *added]), kind="stable")
     places = places[changes(places) & (after < places) & (places < len(window))]
     places = places[np.append(cuts, True)[stages.index(places)] & (window[places] & 0xC0 != 0x80)]
     for rest in stages.typed.rest, stages.normalized.rest:
