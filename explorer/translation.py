@@ -10,7 +10,7 @@ Give each function a whole sentence with named placeholders, and fill them in af
 
 import gettext
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
@@ -22,7 +22,7 @@ ENGLISH = "en"
 DOMAIN = "explorer"
 
 _chosen = ENGLISH
-_untranslated = ContextVar("untranslated", default=False)
+_meanwhile = ContextVar("language", default="")
 
 
 def locale_folder() -> Path:
@@ -40,17 +40,22 @@ def use_language(language: str) -> None:
 
 
 def current_language() -> str:
-    return ENGLISH if _untranslated.get() else _chosen
+    return _meanwhile.get() or _chosen
 
 
 @contextmanager
-def untranslated() -> Iterator[None]:
-    """For making exported data and stored files, which do not change with the language."""
-    token = _untranslated.set(True)
+def in_language(language: str) -> Iterator[None]:
+    """For words that go into a text whose language need not be the window's."""
+    token = _meanwhile.set(language)
     try:
         yield
     finally:
-        _untranslated.reset(token)
+        _meanwhile.reset(token)
+
+
+def untranslated() -> AbstractContextManager[None]:
+    """For making exported data and stored files, which do not change with the language."""
+    return in_language(ENGLISH)
 
 
 def _(message: str) -> str:

@@ -13,7 +13,7 @@ from explorer.display.tokens import Token
 from explorer.engine.bytemap import hex_form
 from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
-from explorer.translation import _, ngettext
+from explorer.translation import _, ngettext, number, pgettext
 
 MISSING = "…"  # a figure that its view has not measured
 _MOST_TOKENS, _MOST_CHARACTERS, _LONGEST_LIST = 24, 4, 90
@@ -61,24 +61,31 @@ class _Cut:
 
     def characters(self, describe: Callable[[str], str]) -> str:
         described = (f"{glyph(each)} = {describe(each)}" for each in dict.fromkeys(self.text))
-        return _listed(described, ",  ", _MOST_CHARACTERS)
+        return _described(described)
 
     def categories(self) -> str:
         """The first character of each category."""
         firsts: dict[str, str] = {}
         for each in dict.fromkeys(self.text):
             firsts.setdefault(category(each), each)
-        described = (f"{glyph(c)} = {CATEGORIES[code]} ({code})" for code, c in firsts.items())
-        return _listed(described, ",  ", _MOST_CHARACTERS)
+        described = (f"{glyph(c)} = {_(CATEGORIES[code])} ({code})" for code, c in firsts.items())
+        return _described(described)
 
     def lines(self) -> str:
         sizes = (len(self.tokenizer.encode(line)) for line in self.text.splitlines())
-        return _listed((f"{size:,}" for size in sizes), ", ", _MOST_TOKENS)
+        return _listed(map(number, sizes), ", ", _MOST_TOKENS)
+
+
+def _described(characters: Iterable[str]) -> str:
+    # Translators: what stands between the items of a list such as "a = 61,  b = 62".
+    return _listed(characters, pgettext("list separator", ",  "), _MOST_CHARACTERS)
 
 
 def _listed(items: Iterable[str], between: str, most: int) -> str:
     firsts = list(islice(items, most + 1))
-    return between.join(firsts[:most]) + " …" * (len(firsts) > most) or _("nothing")
+    return between.join(firsts[:most]) + " …" * (len(firsts) > most) or pgettext(
+        "empty list", "nothing"
+    )
 
 
 FIGURES: dict[str, Callable[[_Cut], str]] = {
@@ -88,7 +95,7 @@ FIGURES: dict[str, Callable[[_Cut], str]] = {
     "characters": lambda cut: amount("character", cut.counts.characters),
     "bytes": lambda cut: amount("byte", cut.counts.bytes),
     "pre-tokens": lambda cut: amount("pre-token", int(cut.document.encoding.opens.sum())),
-    "unknown": lambda cut: f"{cut.counts.unknown:,}",
+    "unknown": lambda cut: number(cut.counts.unknown),
     "cut": lambda cut: amount("character", cut.counts.cut),
     "lines": _Cut.lines,
     "pieces": lambda cut: cut.tokens(lambda token: f"[{token.text}]"),
@@ -129,4 +136,4 @@ class CaptionContext:
                 words.append(FIGURES[name](cuts[argument or ""]))
             elif name:
                 words.append(self.given.get(f"{name}:{argument}" if argument else name, MISSING))
-        return "".join(words)
+        return "".join(words).strip()

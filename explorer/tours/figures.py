@@ -11,6 +11,7 @@ from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.tokenizer import Tokenizer
 from explorer.tours.captions import amount
+from explorer.translation import number
 
 if TYPE_CHECKING:
     from explorer.analysis.languages.row import Row
@@ -34,7 +35,7 @@ def of_training(run: Run, scene: Scene) -> dict[str, str]:
         "merges": amount(run.unit, scene.step),
         "length": amount("token", run.lengths[scene.step]),
         "first-length": amount("token", run.lengths[0]),
-        "saved": f"{1 - run.lengths[scene.step] / max(1, run.lengths[0]):.0%}",
+        "saved": number(1 - run.lengths[scene.step] / max(1, run.lengths[0]), ".0%"),
         "count": scene.bars[0].label if scene.bars else "0",
         "tied": amount("pair", sum(bar.value == highest for bar in scene.bars)),
     }
@@ -63,7 +64,7 @@ def of_byte(byte: int) -> dict[str, str]:
 
 def of_languages(rows: list[Row]) -> dict[str, str]:
     return {
-        f"{name}:{row.name}": f"{value:.2f}×"
+        f"{name}:{row.name}": f"{number(value, '.2f')}×"
         for row in rows
         for name, value in (("premium", row.premium), ("floor", row.floor))
         if value is not None

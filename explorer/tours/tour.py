@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from explorer.corpus import samples
 from explorer.storage.folders import data_folder
 from explorer.training.settings import Settings
+from explorer.translation import ENGLISH, current_language
 from explorer.vocabularies import catalogue, sources
 
 if TYPE_CHECKING:
@@ -64,6 +65,11 @@ class Step:
     figures: tuple[tuple[str, str], ...] = ()  # each with its name
     points: tuple[str, ...] = ()
 
+    @property
+    def with_remark(self) -> str:
+        """A full-width stop has its own space."""
+        return self.caption + " " * (not self.caption.endswith(("。", "？", "！"))) + self.remark
+
 
 @dataclass(frozen=True)
 class Tour:
@@ -71,6 +77,7 @@ class Tour:
     vocabularies: dict[str, Toy | Published]
     steps: tuple[Step, ...]
     path: Path
+    language: str = ENGLISH  # of its captions, and so of the figures in them
     loaded: dict[str, Tokenizer] = field(default_factory=dict)  # by `load_tour`
 
     def load_vocabularies(self) -> dict[str, Tokenizer]:
@@ -91,8 +98,9 @@ def own_folder() -> Path:
 
 
 def built_in() -> list[Path]:
-    """The lecture, in order. Nothing else knows where its files are."""
-    return _in(Path(str(files("explorer.resources") / "tours")))
+    """The lecture, in order, in the window's language or else in English."""
+    folder = Path(str(files("explorer.resources") / "tours"))
+    return _in(folder / current_language()) or _in(folder)
 
 
 def neighbour(path: Path, by: int) -> Path | None:

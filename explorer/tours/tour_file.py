@@ -13,7 +13,7 @@ from explorer.errors import ExplorerError, FileError
 from explorer.tours.captions import FIGURES, placeholders
 from explorer.tours.tour import Published, Step, Tour, Toy
 from explorer.training.settings import Settings
-from explorer.translation import _
+from explorer.translation import ENGLISH, N_, _, languages
 from explorer.vocabularies import catalogue
 from explorer.vocabularies.sources import STARTER
 
@@ -33,7 +33,7 @@ VIEWS: dict[str, tuple[str, ...]] = {
     "byte-map": ("byte", "stand-in", "stand-in-code", "moved", "kept"),
     "languages": ("premium", "floor"),
 }
-_TOUR = {"format": int, "title": str, "vocabulary": dict, "step": list}
+_TOUR = {"format": int, "title": str, "language": str, "vocabulary": dict, "step": list}
 _PUBLISHED = {"source": str, "otherwise": str}
 _SETTINGS = {"model": str, "split": str, "min_frequency": int, "tie_break": str}
 _TOY = {
@@ -49,9 +49,19 @@ _NOT_INHERITED: dict[str, Any] = {
     "remark": "", "keep": None, "compare": "", "under": "", "figures": (), "points": (),
 }  # fmt: skip
 _KINDS = {
-    int: "a whole number", str: "text in quotes", bool: "true or false", dict: "a [table]",
-    list: "a [list] or [[table]]",
-}  # fmt: skip
+    int: N_("Write a whole number."),
+    str: N_("Write text in quotes."),
+    bool: N_("Write true or false."),
+    dict: N_("Write a [table]."),
+    list: N_("Write a [list] or [[table]]."),
+}
+# Translators: a place is "the tour", "step 3" or "vocabulary fruit". A key is a word of the file.
+_UNKNOWN_VALUE = N_("{place} has the unknown {key} “{value}”")
+_UNKNOWN = {
+    "key": N_("{place} has the unknown key “{value}”"),
+    "placeholder": N_("{place} has the unknown placeholder “{value}”"),
+    "otherwise": N_("{place} has the unknown stand-in “{value}”"),
+}
 _BY_CHARACTER = ("char", "char-bpe")
 _LARGEST_FILE = 2_000_000
 
@@ -64,8 +74,10 @@ def read_tour(path: Path) -> Tour:
     try:
         return _tour(path, tomllib.loads(read_text(path, limit=_LARGEST_FILE).text))
     except tomllib.TOMLDecodeError as error:
-        remedy = "Mend that line: a text needs quotes at both ends."
-        raise FileError(path, f"this is not valid TOML: {error}", remedy) from None
+        remedy = _("Mend that line: a text needs quotes at both ends.")
+        raise FileError(
+            path, _("this is not valid TOML: {error}").format(error=error), remedy
+        ) from None
     except _Mistake as mistake:
         raise FileError(path, *mistake.args) from None
 
@@ -76,35 +88,41 @@ def load_tour(path: Path) -> Tour:
     try:
         return replace(tour, loaded=tour.load_vocabularies())
     except ExplorerError as error:
-        raise FileError(path, "one of its vocabularies cannot be made", str(error)) from None
+        raise FileError(path, _("one of its vocabularies cannot be made"), str(error)) from None
 
 
 def _tour(path: Path, table: dict[str, Any]) -> Tour:
     if "format" not in table:
-        raise _Mistake("this is not a tour", "A tour begins with a line such as format = 1.")
+        raise _Mistake(_("this is not a tour"), _("A tour begins with a line such as format = 1."))
     if table["format"] not in range(1, FORMAT + 1):
         raise _Mistake(
-            f"the tour has format {table['format']!r}, and this version reads 1 to {FORMAT}",
-            f"Update Tokenizer Explorer, or write format = {FORMAT}.",
+            _("the tour has format {found}, and this version reads 1 to {newest}").format(
+                found=repr(table["format"]), newest=FORMAT
+            ),
+            _("Update Tokenizer Explorer, or write format = {newest}.").format(newest=FORMAT),
         )
-    _check("the tour", table, _TOUR, "title")
+    _check(_("the tour"), table, _TOUR, "title")
+    _choose(_("the tour"), "language", language := table.get("language", ENGLISH), languages())
     named = {name: _vocabulary(name, each) for name, each in table.get("vocabulary", {}).items()}
     offline = [STARTER, *(name for name, each in named.items() if isinstance(each, Toy))]
     for name, each in named.items():
         if isinstance(each, Published):
-            _choose(f"vocabulary {name}", "stand-in", each.otherwise, offline)
+            _choose(_("vocabulary {name}").format(name=name), "otherwise", each.otherwise, offline)
     if not table.get("step"):
-        raise _Mistake("the tour has no steps", "Add a [[step]] with a title and a caption.")
+        raise _Mistake(_("the tour has no steps"), _("Add a [[step]] with a title and a caption."))
     steps = [Step("", "")]
     for number, each in enumerate(table["step"], 1):
-        steps.append(_step(f"step {number}", each, steps[-1], named))
-    return Tour(table["title"], named, tuple(steps[1:]), path)
+        steps.append(_step(_("step {number}").format(number=number), each, steps[-1], named))
+    return Tour(table["title"], named, tuple(steps[1:]), path, language)
 
 
 def _vocabulary(name: str, table: Any) -> Toy | Published:
-    where = f"vocabulary {name}"
+    where = _("vocabulary {name}").format(name=name)
     if name == STARTER:
-        raise _Mistake(f"{where} has the name of the built-in one", "Give it another name.")
+        raise _Mistake(
+            _("{place} has the name of the built-in one").format(place=where),
+            _("Give it another name."),
+        )
     if isinstance(table, dict) and "source" in table:
         _check(where, table, _PUBLISHED)
         entries = {entry.name: entry for entry in catalogue.ENTRIES}
@@ -112,7 +130,10 @@ def _vocabulary(name: str, table: Any) -> Toy | Published:
         return Published(entries[table["source"]], table.get("otherwise", STARTER))
     _check(where, table, _TOY, "size")
     if ("sample" in table) == ("corpus" in table or "samples" in table):
-        raise _Mistake(f"{where} needs one text to learn from", "Give it a sample or a corpus.")
+        raise _Mistake(
+            _("{place} needs one text to learn from").format(place=where),
+            _("Give it a sample or a corpus."),
+        )
     more = _texts(where, "samples", table.get("samples", []))
     for sample in (table["sample"],) if "sample" in table else more:
         _choose(where, "sample", sample, [each.name for each in samples.CORPORA])
@@ -125,7 +146,7 @@ def _vocabulary(name: str, table: Any) -> Toy | Published:
     try:
         settings = Settings(table["size"], **{key: table[key] for key in _SETTINGS if key in table})
     except ExplorerError as error:
-        raise _Mistake(f"{where} cannot be trained", str(error)) from None
+        raise _Mistake(_("{place} cannot be trained").format(place=where), str(error)) from None
     corpus = "\n".join(filter(None, texts))
     return Toy(table.get("title", name), settings, table.get("sample", ""), corpus, whole)
 
@@ -143,16 +164,22 @@ def _step(where: str, table: Any, before: Step, named: dict[str, Toy | Published
     _choose(where, "vocabulary", step.vocabulary, names)
     if step.view == "train" and not isinstance(named.get(step.vocabulary), Toy):
         raise _Mistake(
-            f"{where} shows the training of {step.vocabulary}, which the tour does not train",
-            "Name a vocabulary that has a sample or a corpus.",
+            _("{place} shows the training of {name}, which the tour does not train").format(
+                place=where, name=step.vocabulary
+            ),
+            _("Name a vocabulary that has a sample or a corpus."),
         )
     if not 0 <= step.byte <= 255:
-        raise _Mistake(f"{where} has the byte {step.byte}", "Use a number from 0 to 255.")
+        raise _Mistake(
+            _("{place} has the byte {byte}").format(place=where, byte=step.byte),
+            _("Use a number from 0 to 255."),
+        )
     try:
         wanted = placeholders(step.caption) + placeholders(step.remark)
     except ValueError:
-        remedy = "Close it, or write {{ and }} for braces that are to be shown."
-        raise _Mistake(f"{where} has a brace on its own", remedy) from None
+        remedy = _("Close it, or write {opening} and {closing} for braces that are to be shown.")
+        remedy = remedy.format(opening="{{", closing="}}")
+        raise _Mistake(_("{place} has a brace on its own").format(place=where), remedy) from None
     for name, argument in wanted:
         _choose(where, "placeholder", name, [*FIGURES, *VIEWS[step.view]])
         if argument and name in FIGURES:
@@ -171,18 +198,31 @@ def _texts(where: str, key: str, value: Any) -> tuple[str, ...]:
 
 def _check(where: str, table: Any, kinds: Mapping[str, type], *required: str) -> None:
     if not isinstance(table, dict):
-        raise _Mistake(f"{where} is not a table", "Begin it with [[step]] or [vocabulary.name].")
+        raise _Mistake(
+            _("{place} is not a table").format(place=where),
+            _("Begin it with [[step]] or [vocabulary.name]."),
+        )
     for key, value in table.items():
         _choose(where, "key", key, kinds)
         if type(value) is not kinds[key]:
-            raise _Mistake(f"{where} has the wrong kind of {key}", f"Write {_KINDS[kinds[key]]}.")
+            raise _Mistake(
+                _("{place} has the wrong kind of {key}").format(place=where, key=key),
+                _(_KINDS[kinds[key]]),
+            )
     for key in required:
         if key not in table:
-            raise _Mistake(f"{where} has no {key}", f"Add a line {key} = … to it.")
+            raise _Mistake(
+                _("{place} has no {key}").format(place=where, key=key),
+                _("Add a line {key} = … to it.").format(key=key),
+            )
 
 
 def _choose(where: str, what: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         close = get_close_matches(value, choices, n=1)
-        remedy = f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(choices)}."
-        raise _Mistake(f"{where} has the unknown {what} “{value}”", remedy)
+        if close:
+            remedy = _("Did you mean {name}?").format(name=close[0])
+        else:
+            remedy = _("Use one of {names}.").format(names=", ".join(choices))
+        cause = _(_UNKNOWN.get(what, _UNKNOWN_VALUE))
+        raise _Mistake(cause.format(place=where, key=what, value=value), remedy)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from explorer.gui.tabs.tab import Playback
 from explorer.gui.widgets.labels import Label, button
-from explorer.translation import _
+from explorer.translation import _, number
 
 
 class PlayControls(QWidget):
@@ -55,7 +55,7 @@ class PlayControls(QWidget):
         self.setVisible(self.length > 0)
         if playback := self._playback:
             self.toggle.setText(_("Pause (F8)") if playback.playing() else _("Play (F8)"))
-            self._place.setText(f"{playback.position():,} / {self.length:,}")
+            self._place.setText(f"{number(playback.position())} / {number(self.length)}")
             self.slider.blockSignals(True)
             self.slider.setMaximum(self.length)
             self.slider.setValue(playback.position())

@@ -13,7 +13,7 @@ from explorer.gui.worker import Job
 from explorer.tours.captions import CaptionContext
 from explorer.tours.figures import Reading
 from explorer.tours.tour import Published, Step, Tour, neighbour
-from explorer.translation import _
+from explorer.translation import _, in_language
 from explorer.vocabularies import catalogue, sources
 
 
@@ -121,12 +121,15 @@ class TourPlayer(QObject):
         step = self.step
         if (reading := self._read(step)) is None:
             return
-        words = f"{step.caption} {step.remark}" if reading.as_written else step.caption
-        others = dict(self._vocabularies)
+        words = step.with_remark if reading.as_written else step.caption
+        others, language = dict(self._vocabularies), self.tour.language
 
         def work() -> str:
-            context = CaptionContext(reading.tokenizer(), reading.text, others, reading.figures())
-            return context.fill(words).strip()
+            tokenizer = reading.tokenizer()
+            with in_language(language):
+                return CaptionContext(tokenizer, reading.text, others, reading.figures()).fill(
+                    words
+                )
 
         def done(caption: str) -> None:
             if step is self.step:

@@ -4,12 +4,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QSizePolicy, QVBoxLayout, QWidget
 
+from explorer.translation import _
+
 
 class Zoom(QGraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("zoom")
-        self.setAccessibleName("The view on show")
+        self.setAccessibleName(_("The view on show"))
         self.setFrameShape(self.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

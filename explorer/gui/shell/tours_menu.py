@@ -13,6 +13,7 @@ from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import literal
+from explorer.translation import _
 
 
 class ToursMenu(QMenu):
@@ -20,14 +21,14 @@ class ToursMenu(QMenu):
     presentation_asked = Signal()
 
     def __init__(self, window: QWidget, state: State) -> None:
-        super().__init__("&Tours", window)
+        super().__init__(_("&Tours"), window)
         self._window, self._state = window, state
         self._listed: list[QAction] = []
         self._end_of_list = self.addSeparator()
-        self.addAction(action(self, "&Open a tour file…", self._choose))
-        self.addAction(action(self, "Show my tours &folder", self._show_folder))
+        self.addAction(action(self, _("&Open a tour file…"), self._choose))
+        self.addAction(action(self, _("Show my tours &folder"), self._show_folder))
         self.addSeparator()
-        self.addAction(action(self, "&Presentation mode", self.presentation_asked.emit, "F5"))
+        self.addAction(action(self, _("&Presentation mode"), self.presentation_asked.emit, "F5"))
         self.aboutToShow.connect(self._list)
 
     def open_first(self) -> None:
@@ -52,7 +53,9 @@ class ToursMenu(QMenu):
         self.tour_chosen.emit(path)
 
     def _choose(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a tour", "", "Tours (*.toml)")
+        name, _kind = QFileDialog.getOpenFileName(
+            self._window, _("Open a tour"), "", _("Tours (*.toml)")
+        )
         if name:
             self._open(Path(name))
 
@@ -63,9 +66,12 @@ class ToursMenu(QMenu):
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            state.show_error(f"{folder}: {error.strerror}. Use Tours > Open a tour file instead.")
+            message = _("{folder}: {reason}. Use Tours > Open a tour file instead.")
+            state.show_error(message.format(folder=folder, reason=error.strerror))
             return
-        state.show_message(f"Tour files in {folder} appear in the Tours menu.")
+        state.show_message(
+            _("Tour files in {folder} appear in the Tours menu.").format(folder=folder)
+        )
         QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
@@ -76,4 +82,4 @@ def _title(path: Path) -> str:
     try:
         return literal(read_tour(path).title)
     except ExplorerError:
-        return literal(f"{path.name} (cannot be read)")
+        return literal(_("{name} (cannot be read)").format(name=path.name))

@@ -17,7 +17,7 @@ from explorer.gui.tabs.explore.tiles.early_cut import EarlyCut
 from explorer.gui.widgets.tiled_text.style import ID, TileStyle
 from explorer.tours.captions import amount
 from explorer.tours.tour import Step
-from explorer.translation import _
+from explorer.translation import _, ngettext, number, pgettext
 
 LONGEST = 300  # characters
 _MOST_LINES, _MOST_PATHS = 5, 4
@@ -76,7 +76,11 @@ def _cut(document: Document) -> Part:
     counts = count(document)
     figure = amount("token", counts.tokens)
     if counts.unknown:
-        figure = _("{tokens}, {count:,} unknown").format(tokens=figure, count=counts.unknown)
+        figure = ngettext(
+            "{count:,} token, {unknown:,} unknown",
+            "{count:,} tokens, {unknown:,} unknown",
+            counts.tokens,
+        ).format(count=counts.tokens, unknown=counts.unknown)
     return Part(TiledText.of(document), document.tokenizer.name, figure)
 
 
@@ -96,8 +100,8 @@ def _lines(document: Document, step: Step) -> Content:
 def _characters(document: Document, step: Step) -> Content:
     found = characters_in(document.data, 0, len(document.data))
     tokens = [
-        TileToken(start, end, code_point(character).encode(), hue=number)
-        for number, (start, end, character) in enumerate(found)
+        TileToken(start, end, code_point(character).encode(), hue=index)
+        for index, (start, end, character) in enumerate(found)
     ]
     return Content((Part(TiledText(document.data, tokens), "", amount("character", len(tokens))),))
 
@@ -116,19 +120,31 @@ def _stages(document: Document, step: Step) -> Content:
         TileToken(int(encoding.starts[t.tokens[0]]), int(encoding.ends[t.tokens[-1]]), t.data)
         for t in traces_of(document, range(len(encoding)))
     ]
-    split = Part(TiledText(document.data, words), _("Split"), amount("pre-token", len(words)))
-    return Content((split, replace(cut, heading=_("Merged"))), stacked=True, note=cut.heading)
+    split = Part(
+        TiledText(document.data, words),
+        pgettext("text after splitting", "Split"),
+        amount("pre-token", len(words)),
+    )
+    return Content(
+        (split, replace(cut, heading=pgettext("text after merging", "Merged"))),
+        stacked=True,
+        note=cut.heading,
+    )
 
 
 def _decode(document: Document, step: Step) -> Content:
     ids = document.encoding.ids[: step.keep]
     tokens = [
-        token if number < len(ids) else token._replace(hue=None, faded=True, id=None)
-        for number, token in enumerate(TiledText.of(document).tokens)
+        token if index < len(ids) else token._replace(hue=None, faded=True, id=None)
+        for index, token in enumerate(TiledText.of(document).tokens)
     ]
     decoded = document.tokenizer.decode(ids)
     shown = visible(decoded if len(decoded) <= 24 else f"…{decoded[-24:]}")
-    sent = Part(TiledText(document.data, tokens), _("Sent"), amount("id", len(ids)))
+    sent = Part(
+        TiledText(document.data, tokens),
+        pgettext("ids that a model has sent", "Sent"),
+        amount("id", len(ids)),
+    )
     read = Part(TiledText.of_parts([shown.encode()] if shown else []), _("Decoded"))
     return Content((sent, read), TileStyle(under=(ID,)), stacked=True)
 
@@ -154,14 +170,15 @@ def _lattice(document: Document) -> Content | None:
     if not found:
         return None
     word, paths = max(found, key=lambda each: len(each[1][:_MOST_PATHS]))
+    headings = pgettext("cut of a word", "Best"), pgettext("cut of a word", "Next best")
 
     def part(place: int, path: tuple[Edge, ...]) -> Part:
         tiles = TiledText.of_parts([word[slice(*edge.token[1:])].encode() for edge in path])
         tokens = [
-            token._replace(spelling=_score(edge.score), hue=None if place else number)
-            for number, (token, edge) in enumerate(zip(tiles.tokens, path, strict=True))
+            token._replace(spelling=_score(edge.score), hue=None if place else index)
+            for index, (token, edge) in enumerate(zip(tiles.tokens, path, strict=True))
         ]
-        heading = "" if place > 1 else _("Next best") if place else _("Best")
+        heading = headings[place] if place < len(headings) else ""
         return Part(TiledText(tiles.data, tokens), heading, _score(sum(e.score for e in path)))
 
     note = ""
@@ -174,7 +191,7 @@ def _lattice(document: Document) -> Content | None:
 
 
 def _score(score: float) -> str:
-    return f"{score:.1f}".replace("-", "−")
+    return number(score, ".1f").replace("-", "−")
 
 
 _VIEWS: dict[str, Callable[[Document, Step], Content]] = {
