@@ -10,12 +10,13 @@ from itertools import accumulate, chain
 from explorer.analysis.ids.mask import Mask, mask_of
 from explorer.analysis.ids.pasted import Pasted
 from explorer.analysis.ids.spellings import Row
-from explorer.display.text import counted, shortened, visible
+from explorer.display.labels import step_label
+from explorer.display.text import shortened
 from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _MOST_NAMED = 8
@@ -92,24 +93,26 @@ def first_difference(a: Sequence[int], b: Sequence[int]) -> int | None:
 def token_text(id: int, tokenizer: Tokenizer) -> str:
     vocabulary = tokenizer.vocabulary
     if id not in vocabulary:
-        return "(no such token)"
-    own = vocabulary.bytes_of(id) if vocabulary.byte_level else vocabulary.spelling(id)
-    return shortened(visible(own), 40)
+        return _("(no such token)")
+    return step_label(tokenizer, id)
 
 
 def _unknown(ids: list[int], tokenizer: Tokenizer) -> str:
     unknown = list(dict.fromkeys(id for id in ids if id not in tokenizer.vocabulary))
     if not unknown:
         return ""
-    sentence = (
-        f"Left out as unknown to {tokenizer.name}: "
-        f"{'ids' if unknown[1:] else 'id'} {_listed(unknown)}."
-    )
+    sentences = [
+        ngettext(
+            "Left out as unknown to {name}: id {ids}.",
+            "Left out as unknown to {name}: ids {ids}.",
+            len(unknown),
+        ).format(name=tokenizer.name, ids=_listed(unknown))
+    ]
     if -100 in unknown:
-        sentence += " In training labels, -100 marks a place that the loss ignores."
+        sentences.append(_("In training labels, -100 marks a place that the loss ignores."))
     if max(unknown) >= 0:
-        sentence += " Check that this is the vocabulary that made them."
-    return sentence
+        sentences.append(_("Check that this is the vocabulary that made them."))
+    return " ".join(sentences)
 
 
 def _invalid(parts: list[bytes], ids: list[int] | None) -> Iterator[str]:
@@ -119,14 +122,23 @@ def _invalid(parts: list[bytes], ids: list[int] | None) -> Iterator[str]:
     for run in runs[:_MOST_NAMED]:
         start = len(text[: run.start()].encode(errors="surrogateescape"))
         data = run[0].encode(errors="surrogateescape")
-        origin = f"at byte {start:,}"
-        if ids is not None:
+        shown = shortened(hex_form(data), 48)
+        if ids is None:
+            note = _("� stands for {bytes}, at byte {start:,}: not valid UTF-8.")
+            yield note.format(bytes=shown, start=start)
+        else:
             first, last = bisect_right(ends, start), bisect_right(ends, start + len(data) - 1)
-            noun = "ids" if last > first else "id"
-            origin = f"from {noun} {_listed(ids[first : last + 1])} at #{first}"
-        yield f"� stands for {shortened(hex_form(data), 48)}, {origin}: not valid UTF-8."
-    if more := runs[_MOST_NAMED:]:
-        yield f"Invalid UTF-8 in {counted(len(more), 'more place')}."
+            yield ngettext(
+                "� stands for {bytes}, from id {ids} at #{place}: not valid UTF-8.",
+                "� stands for {bytes}, from ids {ids} at #{place}: not valid UTF-8.",
+                last + 1 - first,
+            ).format(bytes=shown, ids=_listed(ids[first : last + 1]), place=first)
+    if more := len(runs[_MOST_NAMED:]):
+        yield ngettext(
+            "Invalid UTF-8 in {count:,} more place.",
+            "Invalid UTF-8 in {count:,} more places.",
+            more,
+        ).format(count=more)
 
 
 def _unstable(ids: list[int], places: list[int], text: str, tokenizer: Tokenizer) -> Iterator[str]:
@@ -134,12 +146,17 @@ def _unstable(ids: list[int], places: list[int], text: str, tokenizer: Tokenizer
     with suppress(ExplorerError):
         again = tokenizer.encode(text).ids
     if again is None:
-        yield "These ids would not re-encode to themselves: the vocabulary cannot spell their text."
+        yield _(
+            "These ids would not re-encode to themselves: the vocabulary cannot spell their text."
+        )
     elif (at := first_difference(ids, again)) is not None and not _only_wrapped(ids, tokenizer):
-        yield (
-            f"These ids would not re-encode to themselves: from #{places[min(at, len(ids) - 1)]}, "
-            f"their text gives {_listed(again[at:], 4) or 'nothing'} "
-            f"in place of {_listed(ids[at:], 4) or 'nothing'}."
+        yield _(
+            "These ids would not re-encode to themselves: from #{place}, their text gives "
+            "{again} in place of {pasted}."
+        ).format(
+            place=places[min(at, len(ids) - 1)],
+            again=_listed(again[at:], 4) or _("nothing"),
+            pasted=_listed(ids[at:], 4) or _("nothing"),
         )
 
 

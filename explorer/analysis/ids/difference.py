@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from explorer.analysis.ids.decoding import first_difference, token_text
-from explorer.display.text import counted, shortened, visible
+from explorer.display.text import shortened, visible
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
+from explorer.translation import _, ngettext
 
 _REACH = 200  # tokens after a difference that are read to find its cause
 
@@ -49,13 +50,17 @@ def compare(pasted: list[int], own: Sequence[int], tokenizer: Tokenizer) -> Diff
     at = first_difference(pasted, own)
     if at is None:
         return None
-    sides = _Side("the pasted ids", pasted, tokenizer), _Side("the text's ids", own, tokenizer)
+    sides = (
+        # Translators: this and “the text's ids” are what {list} stands for.
+        _Side(_("the pasted ids"), pasted, tokenizer),
+        _Side(_("the text's ids"), own, tokenizer),
+    )
     return Difference(at, tuple(_causes(*sides, at)))
 
 
 def _causes(pasted: _Side, own: _Side, at: int) -> Iterator[str]:
     if at < len(pasted.ids) and pasted.ids[at] not in pasted.tokenizer.vocabulary:
-        yield f"{pasted.ids[at]} is not an id of this vocabulary."
+        yield _("{id} is not an id of this vocabulary.").format(id=pasted.ids[at])
         return
     for test in _TESTS:
         for a, b in ((pasted, own), (own, pasted)):
@@ -72,9 +77,9 @@ def _after_start(*sides: _Side) -> Iterator[str]:
         for side in sides
     )
     if (at := first_difference(pasted.ids, own.ids)) is None:
-        yield "The rest is the same."
+        yield _("The rest is the same.")
     else:
-        yield from list(_causes(pasted, own, at)) or ["The rest differs too."]
+        yield from list(_causes(pasted, own, at)) or [_("The rest differs too.")]
 
 
 # Each test asks whether `a` has something at `at` that `b` lacks, and if so says what.
@@ -86,10 +91,10 @@ def _special_as_text(a: _Side, b: _Side, at: int) -> str:
         if a.special(a.ids[place]) and a.ids[place] not in b.ids[at : place + 2]:
             spelled = a.text(at).partition(a.tokenizer.vocabulary.spelling(a.ids[place]))
             if spelled[1] and _folded(b.text(at)).startswith(_folded("".join(spelled[:2]))):
-                return (
-                    f"A special token read as text: {a.named(place)} is one token in {a.name}, "
-                    f"but is spelled out in {b.name}."
-                )
+                return _(
+                    "A special token read as text: {token} is one token in {list}, but is spelled "
+                    "out in {other_list}."
+                ).format(token=a.named(place), list=a.name, other_list=b.name)
     return ""
 
 
@@ -98,22 +103,31 @@ def _extra_at_start(a: _Side, b: _Side, at: int) -> str:
         return ""
     run = len(list(takewhile(a.ids[0].__eq__, a.ids)))
     if run == 2 and at < 2:
-        return (
-            f"A doubled BOS: {a.name} start with {a.named(0)} twice. This happens when a text "
-            "already holds it, as a chat template's does, and the tokenizer adds it again."
-        )
+        return _(
+            "A doubled BOS: {list} start with {token} twice. This happens when a text "
+            "already holds it, as a chat template's does, and the tokenizer adds it "
+            "again."
+        ).format(list=a.name, token=a.named(0))
     if run > 2 and at < run:
-        return f"Padding on the left: {a.name} start with {a.named(0)} {run:,} times."
+        return _("Padding on the left: {list} start with {token} {run:,} times.").format(
+            list=a.name, token=a.named(0), run=run
+        )
     if at < len(b.ids) and b.special(b.ids[at]) and list(a.ids[at + 1 : at + 2]) != [b.ids[at]]:
         return ""
-    return f"A start token, such as BOS: only {a.name} have {a.named(at)} in front."
+    return _("A start token, such as BOS: only {list} have {token} in front.").format(
+        list=a.name, token=a.named(at)
+    )
 
 
 def _leading_space(a: _Side, b: _Side, at: int) -> str:
     ours, theirs = a.text(at), b.text(at)
     if a.opens_at(at) and theirs and ours[:1] == " " and _agree(ours[1:], theirs):
-        place = "after " + a.named(at - 1) if at else "at the start"
-        return "" if _agree(ours, theirs) else f"A leading space: only {a.name} have one {place}."
+        if _agree(ours, theirs):
+            return ""
+        if at:
+            cause = _("A leading space: only {list} have one after {token}.")
+            return cause.format(list=a.name, token=a.named(at - 1))
+        return _("A leading space: only {list} have one at the start.").format(list=a.name)
     return ""
 
 
@@ -121,13 +135,21 @@ def _longer(a: _Side, b: _Side, at: int) -> str:
     ours, theirs = a.text(at), b.text(at)
     if len(a.ids) <= at + _REACH and ours != theirs == ours.rstrip():
         extra = shortened(visible(ours[len(theirs) :]), 12)
-        return f"Trailing white space: only {a.name} end with {extra}."
+        return _("Trailing white space: only {list} end with {extra}.").format(
+            list=a.name, extra=extra
+        )
     if at < len(b.ids):
         return ""
     if all(map(a.special, a.ids[at:])):
-        return f"An end token (EOS) or padding: only {a.name} end with {a.named(at)}."
-    more = counted(len(a.ids) - at, "more token")
-    return f"Truncation, or a longer text: {a.name} go on for {more}."
+        return _("An end token (EOS) or padding: only {list} end with {token}.").format(
+            list=a.name, token=a.named(at)
+        )
+    more = len(a.ids) - at
+    return ngettext(
+        "Truncation, or a longer text: {list} go on for {count:,} more token.",
+        "Truncation, or a longer text: {list} go on for {count:,} more tokens.",
+        more,
+    ).format(list=a.name, count=more)
 
 
 def _same_text(a: _Side, b: _Side, at: int) -> str:
@@ -136,10 +158,13 @@ def _same_text(a: _Side, b: _Side, at: int) -> str:
     if not ours or not theirs or not (vocabulary.byte_level or vocabulary.space_mark):
         return ""
     for change, cause in (
-        (str, "The same text, cut differently: it was encoded in pieces, or a model wrote it."),
-        (lambda text: text.replace("\r\n", "\n"), "Line ends: one has CR LF, the other LF."),
-        (lambda text: unicodedata.normalize("NFC", text), "Composed against decomposed letters."),
-        (str.casefold, "Upper against lower case."),
+        (str, _("The same text, cut differently: it was encoded in pieces, or a model wrote it.")),
+        (lambda text: text.replace("\r\n", "\n"), _("Line ends: one has CR LF, the other LF.")),
+        (
+            lambda text: unicodedata.normalize("NFC", text),
+            _("Composed against decomposed letters."),
+        ),
+        (str.casefold, _("Upper against lower case.")),
     ):
         x, y = change(ours), change(theirs)
         if x == y or (min(len(x), len(y)) > 60 and x[:60] == y[:60]):

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from explorer.analysis.stats.results import Stats
-from explorer.analysis.stats.scripts import NO_LETTERS
+from explorer.analysis.stats.scripts import JAPANESE, NO_LETTERS
 from explorer.corpus.rows import Row
+from explorer.display.characters import script_name
 from explorer.translation import _, ngettext
 
 
@@ -13,6 +14,8 @@ def group_label(stats: Stats, name: str | None) -> str:
         return _("All")
     if stats.group_by is None and name == NO_LETTERS:
         return _("No letters")
+    if stats.group_by is None:
+        return _("Japanese") if name == JAPANESE else script_name(name)
     return name or _("(empty)")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from explorer.display.text import shortened, visible
 from explorer.engine.document import Document, Edit
+from explorer.translation import _
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,8 @@ class Finding:
 
     @property
     def remedy(self) -> str:
-        return f"Write {shortened(visible(self.replacement), 16)}" if self.replacement else "Remove"
+        written = shortened(visible(self.replacement), 16)
+        return _("Write {text}").format(text=written) if written else _("Remove")
 
     def place(self, data: bytes) -> str:
         """Line and column, counted from 1."""
@@ -50,7 +52,7 @@ class Loss(Finding):
 
     @property
     def remedy(self) -> str:
-        return "Write lower case" if self.replacement == self.found.lower() else super().remedy
+        return _("Write lower case") if self.replacement == self.found.lower() else super().remedy
 
     def fix(self, data: bytes) -> Edit:
         pattern = "|".join(map(re.escape, [*self.kept, *self.swaps]))

@@ -4,7 +4,8 @@ from collections import Counter
 
 import regex
 
-from explorer.display.characters import script
+from explorer.display.characters import code_point, script, script_name
+from explorer.translation import _
 
 # Only letters that common fonts draw alike. α, ν, ρ and μ are left out: TNFα and μm are honest.
 _LATIN_OF = {
@@ -47,7 +48,12 @@ def unmask(text: str, start: int, end: int) -> tuple[str, str] | None:
         strangers = [letter for letter in word if script(letter) != name]
         if strangers and all(letter in _TWINS[name] for letter in strangers):
             first = strangers[0]
-            detail = f"{script(first)} {first} (U+{ord(first):04X}) among {name} letters"
+            detail = _("{script} {letter} ({code}) among {other_script} letters").format(
+                script=script_name(script(first)),
+                letter=first,
+                code=code_point(first),
+                other_script=script_name(name),
+            )
             return detail, word.translate(str.maketrans(_TWINS[name]))
         if not strangers:
             break

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.analysis.warnings.finding import Loss
 from explorer.display.characters import code_point, name
-from explorer.display.text import counted, visible
+from explorer.display.text import visible
 from explorer.engine.document import Document
 from explorer.engine.segments import Segments
 from explorer.engine.stages.normalizers import ByteMap
@@ -16,8 +16,9 @@ from explorer.engine.stages.stage import apply_all
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks, checkpoint
+from explorer.translation import N_, _, ngettext
 
-KIND = "Lost in normalization"
+KIND = N_("Lost in normalization")
 _HARMLESS = (
     " \r\u0e33\u0eb3"  # NFKC writes the Thai and Lao vowel am in two parts that look the same
 )
@@ -46,13 +47,15 @@ def losses(document: Document, text: str, reported: set[str]) -> Iterator[Loss]:
         checkpoint()
         old, new = next(iter(swaps.items()))
         if swaps is capitals:
-            detail = "Capitals become lower case"
+            detail = _("Capitals become lower case")
         else:
-            fate = f"becomes {visible(new)}" if new else "is deleted"
-            detail = f"{code_point(old)} {name(old)} {fate}"
+            detail = _("{character} becomes {new}") if new else _("{character} is deleted")
+            detail = detail.format(character=f"{code_point(old)} {name(old)}", new=visible(new))
         if (count := sum(counts[each] for each in swaps)) > 1:
-            detail += f", in {counted(count, 'place')}"
-        yield Loss(KIND, detail, data.find(old.encode()), old, new, swaps, kept)
+            detail = ngettext(
+                "{change}, in {count:,} place", "{change}, in {count:,} places", count
+            ).format(change=detail, count=count)
+        yield Loss(_(KIND), detail, data.find(old.encode()), old, new, swaps, kept)
 
 
 def _added_tokens(document: Document) -> tuple[str, ...]:

@@ -11,9 +11,9 @@ from explorer.analysis.warnings.doubled_bos import doubled_bos
 from explorer.analysis.warnings.finding import Finding, LineEndings
 from explorer.analysis.warnings.losses import losses
 from explorer.display.characters import code_point, name
-from explorer.display.text import counted
 from explorer.engine.document import Document
 from explorer.progress import blocks, checkpoint
+from explorer.translation import N_, _, ngettext
 
 _BLOCK = 4000  # characters, a millisecond or two of work
 _OVERLAP = 200
@@ -59,19 +59,23 @@ def scan(document: Document) -> list[Finding]:
     text = document.data.decode()
     hits = [(*hit, rule.kind) for rule in _RULES for hit in _hits(rule, text)]
     if (end := len(text.rstrip(" \t"))) < len(text) and end:
-        detail = "The next word's token would have carried this space"
-        hits.append((end, len(text), detail, "", "Trailing space"))
+        detail = _("The next word's token would have carried this space")
+        hits.append((end, len(text), detail, "", N_("Trailing space")))
     hits.sort()
     findings: list[Finding] = []
     done = offset = 0
     for block in blocks(len(hits), 500):
         for start, end, detail, replacement, kind in hits[block]:
             done, offset = start, offset + len(text[done:start].encode())
-            findings.append(Finding(kind, detail, offset, text[start:end], replacement))
+            findings.append(Finding(_(kind), detail, offset, text[start:end], replacement))
     if ends := document.data.count(b"\r\n"):
-        detail = f"A carriage return before the newline, on {counted(ends, 'line')}"
+        detail = ngettext(
+            "A carriage return before the newline, on {count:,} line",
+            "A carriage return before the newline, on {count:,} lines",
+            ends,
+        ).format(count=ends)
         first = document.data.find(b"\r\n")
-        findings.append(LineEndings("Windows line ending", detail, first, "\r\n", "\n"))
+        findings.append(LineEndings(_("Windows line ending"), detail, first, "\r\n", "\n"))
     reported = {each.found[0] for each in findings if not each.found[0].isprintable()}
     reported.update(*(each.found for each in findings if compatibility.RUN.match(each.found)))
     findings += [*doubled_bos(document), *losses(document, text, reported)]
@@ -98,8 +102,9 @@ def _becomes(replacement: str) -> Callable[[str, int, int], Verdict]:
     def judge(text: str, start: int, end: int) -> Verdict:
         if (home := _AT_HOME.match(text, start)) and home.end() == end:
             return None
-        more = f", and {end - start - 1:,} more" if end - start > 1 else ""
-        return f"{code_point(text[start])} {name(text[start])}{more}", replacement * (end - start)
+        first, more = f"{code_point(text[start])} {name(text[start])}", end - start - 1
+        detail = _("{character}, and {count:,} more").format(character=first, count=more)
+        return detail if more else first, replacement * (end - start)
 
     return judge
 
@@ -108,25 +113,28 @@ def _composed(text: str, start: int, end: int) -> Verdict:
     composed = unicodedata.normalize("NFC", text[start:end])
     if len(composed) >= end - start:
         return None
-    return f"{composed} is written as {' + '.join(map(code_point, text[start:end][:4]))}", composed
+    parts = " + ".join(map(code_point, text[start:end][:4]))
+    return _("{character} is written as {parts}").format(character=composed, parts=parts), composed
 
 
 _RULES = (
-    _Rule("Zero-width character", regex.compile(f"[{_HIDDEN}]+"), _becomes("")),
+    _Rule(N_("Zero-width character"), regex.compile(f"[{_HIDDEN}]+"), _becomes("")),
     # One selector chooses a character's look. More of them, or one on a letter, only hide data.
     _Rule(
-        "Zero-width character",
+        N_("Zero-width character"),
         regex.compile(rf"{_SELECTOR}(?<=(?:[A-Za-z ]|{_SELECTOR}).){_SELECTOR}*"),
         _becomes(""),
     ),
-    _Rule("Bidi control", regex.compile(f"[{_BIDI}]+"), _becomes("")),
-    _Rule("Unusual space", regex.compile(f"[{_SPACES}]+"), _becomes(" ")),
+    _Rule(N_("Bidi control"), regex.compile(f"[{_BIDI}]+"), _becomes("")),
+    _Rule(N_("Unusual space"), regex.compile(f"[{_SPACES}]+"), _becomes(" ")),
     _Rule(
-        "Decomposed form",
+        N_("Decomposed form"),
         regex.compile(r"\P{M}[\p{M}\u1161-\u11c2]+"),
         _composed,
         lambda part: not unicodedata.is_normalized("NFC", part),
     ),
-    _Rule("Compatibility character", compatibility.RUN, compatibility.ordinary_form),
-    _Rule("Look-alike letter", lookalikes.SUSPECT, lookalikes.unmask, lookalikes.FOREIGN.search),
+    _Rule(N_("Compatibility character"), compatibility.RUN, compatibility.ordinary_form),
+    _Rule(
+        N_("Look-alike letter"), lookalikes.SUSPECT, lookalikes.unmask, lookalikes.FOREIGN.search
+    ),
 )

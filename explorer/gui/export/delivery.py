@@ -26,7 +26,11 @@ def copy_picture(state: State, subject: Exportable, form: str) -> None:
         content.setData("image/svg+xml", svg)
         content.setText(svg.decode())  # Some drawing programs look only there.
         clipboard.setMimeData(content)
-    state.show_message(f"Copied the {subject.title.lower()} as {form}. {picture.note}".strip())
+    state.show_message(
+        _("Copied the {picture} as {form}. {note}")
+        .format(picture=subject.title.lower(), form=form, note=picture.note)
+        .strip()
+    )
 
 
 def copy_slide(state: State, subject: Exportable) -> None:
@@ -56,10 +60,11 @@ def save(
 
 def write(state: State, path: Path, make: Callable[[], bytes], note: str = "") -> Job:
     """Writes in the background. If that fails or is cancelled, an older file stays whole."""
-    job = Job(state.worker)
+    saved = _("Saved {path}. {note}") if note else _("Saved {path}")
+    job, saved = Job(state.worker), saved.format(path=path, note=note)
     job.start(
         lambda: write_atomically(path, make()),
-        lambda nothing: state.show_message(f"Saved {path}" + f". {note}" * bool(note)),
+        lambda _result: state.show_message(saved),
         title=_("Saving {file}").format(file=path.name),
     )
     return job

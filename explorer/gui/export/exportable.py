@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.errors import ExplorerError
 from explorer.gui.export.picture import Picture
+from explorer.translation import _
 
 
 class NotReady(ExplorerError):
     def __init__(self, reason: str) -> None:
-        super().__init__(f"Nothing was exported: {reason}.")
+        super().__init__(_("Nothing was exported: {reason}.").format(reason=reason))
 
 
 @dataclass(frozen=True)

@@ -48,13 +48,13 @@ def run(state: State, command: Callable[[], object]) -> None:
 
 def _add_commands(menu: QMenu, state: State, subject: Exportable) -> None:
     copying = {
-        "&Copy as PNG": partial(copy_picture, state, subject, "PNG"),
-        "C&opy as SVG": partial(copy_picture, state, subject, "SVG"),
+        _("&Copy as PNG"): partial(copy_picture, state, subject, "PNG"),
+        _("C&opy as SVG"): partial(copy_picture, state, subject, "SVG"),
         _("Copy for a s&lide"): partial(copy_slide, state, subject),
     }
     saving = {
-        "Save as &PNG…": partial(save_picture, state, subject, "PNG"),
-        "Save as &SVG…": partial(save_picture, state, subject, "SVG"),
+        _("Save as &PNG…"): partial(save_picture, state, subject, "PNG"),
+        _("Save as &SVG…"): partial(save_picture, state, subject, "SVG"),
         _("Save for a sl&ide…"): partial(save_slide, state, subject),
     }
     for group in (copying, saving, subject.more):

@@ -16,7 +16,7 @@ from explorer.gui.tabs.data.overview import Overview, cautions
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.worker import Job
-from explorer.translation import _
+from explorer.translation import _, untranslated
 
 
 def chart_export(session: Session, overview: Overview) -> Exportable:
@@ -36,7 +36,9 @@ def chart_export(session: Session, overview: Overview) -> Exportable:
         return picture.captioned(caption.strip(), " ".join(cautions(session)))
 
     def save_table(name: str, written: Callable[[Stats, int], str], encoding: str) -> None:
-        data = written(counted(), session.limit).encode(encoding, "replace")
+        stats = counted()
+        with untranslated():
+            data = written(stats, session.limit).encode(encoding, "replace")
         note = _("The figures are partial.") if counted().partial else ""
         save(session.state, overview, name, lambda: data, note)
 

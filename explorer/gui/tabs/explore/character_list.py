@@ -9,6 +9,7 @@ from explorer.display.text import glyph
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.tiles import paint_text, paint_tile
+from explorer.translation import _
 
 ROW = 38
 LEFT = Qt.AlignmentFlag.AlignLeft
@@ -17,14 +18,14 @@ LEFT = Qt.AlignmentFlag.AlignLeft
 class CharacterList(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Characters")
+        self.setAccessibleName(_("Characters"))
         self._rows: list[tuple[str, str, str]] = []
 
     def show_characters(self, text: str) -> None:
         self._rows = [
             (glyph(each), characters.name(each), _facts(each)) for each in dict.fromkeys(text)
         ]
-        words = "\n".join(f"{name}: {facts}" for _, name, facts in self._rows)
+        words = "\n".join(f"{name}: {facts}" for _glyph, name, facts in self._rows)
         self.setAccessibleDescription(words)
         self.setToolTip(tooltip(words))
         self.setFixedHeight(ROW * len(self._rows))
@@ -44,7 +45,6 @@ class CharacterList(QWidget):
 
 def _facts(character: str) -> str:
     category = characters.category(character)
-    return (
-        f"{characters.code_point(character)} · {characters.script(character)} · "
-        f"{characters.CATEGORIES[category]} ({category})"
-    )
+    script = characters.script_name(characters.script(character))
+    meaning = _(characters.CATEGORIES[category])
+    return f"{characters.code_point(character)} · {script} · {meaning} ({category})"

@@ -33,13 +33,13 @@ class Commands(QObject):
             for form, name in COPY_NAMES.items()
         ]
         self.stepping = [
-            action(self, "Previous token", partial(session.step, -1), "Alt+Left", "Ctrl+["),
-            action(self, "Next token", partial(session.step, 1), "Alt+Right", "Ctrl+]"),
+            action(self, _("Previous token"), partial(session.step, -1), "Alt+Left", "Ctrl+["),
+            action(self, _("Next token"), partial(session.step, 1), "Alt+Right", "Ctrl+]"),
         ]
         self.zooming = [
-            action(self, "Larger text", partial(editor.zoom, 1), "Ctrl++", "Ctrl+="),
-            action(self, "Smaller text", partial(editor.zoom, -1), Keys.ZoomOut),
-            action(self, "Usual text size", editor.reset_size, "Ctrl+0"),
+            action(self, _("Larger text"), partial(editor.zoom, 1), "Ctrl++", "Ctrl+="),
+            action(self, _("Smaller text"), partial(editor.zoom, -1), Keys.ZoomOut),
+            action(self, _("Usual text size"), editor.reset_size, "Ctrl+0"),
         ]
         self.menu = QMenu(tab)
         self.menu.addActions(editing_actions(self, lambda method: editor, with_keys=False))
@@ -56,7 +56,7 @@ class Commands(QObject):
         """The tokens of the selected text, or all of them."""
         tokens = self._session.tokens
         if tokens is None or not self._session.exact:
-            self._state.show_message("Nothing was copied: the tokens are not ready yet.")
+            self._state.show_message(_("Nothing was copied: the tokens are not ready yet."))
             return
         indices = self._session.covered or range(len(tokens))
 

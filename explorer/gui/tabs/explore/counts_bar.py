@@ -9,6 +9,7 @@ from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.tabs.explore.session import Focus, Session
 from explorer.gui.widgets.labels import Label, set_role, tooltip
 from explorer.gui.worker import Job
+from explorer.translation import _, number
 
 PENDING = "…"
 
@@ -27,9 +28,9 @@ class Figure(QWidget):
         self.caption = Label(caption, "caption")
         column.addWidget(self.caption)
 
-    def set(self, number: int) -> None:
-        self.value.setText(f"{number:,}")
-        set_role(self.value, "warning-figure" if self._warns and number else "figure")
+    def set(self, value: int) -> None:
+        self.value.setText(number(value))
+        set_role(self.value, "warning-figure" if self._warns and value else "figure")
 
 
 class CountsBar(QWidget):
@@ -38,25 +39,29 @@ class CountsBar(QWidget):
         self._session = session
         self._job = Job(state.worker, self)
         self._counted: Tokens | None = None
-        self.tokens = Figure("tokens", "What the model reads, and what is paid for.")
+        self.tokens = Figure(_("tokens"), _("What the model reads, and what is paid for."))
         self.tokens.value.setObjectName("tokenCount")
-        self.characters = Figure("characters", "Unicode code points.")
-        self.bytes = Figure("bytes", "The length of the text in UTF-8.")
-        self.density = Figure("bytes per token", "The higher, the better the vocabulary fits.")
+        self.characters = Figure(_("characters"), _("Unicode code points."))
+        self.bytes = Figure(_("bytes"), _("The length of the text in UTF-8."))
+        self.density = Figure(
+            _("bytes per token"), _("The higher, the better the vocabulary fits.")
+        )
         self.cut = Figure(
-            "characters cut apart",
-            "Characters that take more than one token. A dashed line marks them.",
+            _("characters cut apart"),
+            _("Characters that take more than one token. A dashed line marks them."),
             warns=True,
         )
         self.unknown = Figure(
-            "unknown",
-            "Tokens for text that the vocabulary cannot spell. A dotted frame marks them.",
+            _("unknown"),
+            _("Tokens for text that the vocabulary cannot spell. A dotted frame marks them."),
             warns=True,
         )
         self.dropped = Figure(
-            "dropped",
-            "Characters that are in no token, not counting spaces and line ends. "
-            "Hatching marks them.",
+            _("dropped"),
+            _(
+                "Characters that are in no token, not counting spaces and line ends. "
+                "Hatching marks them."
+            ),
             warns=True,
         )
         row = QHBoxLayout(self)
@@ -100,9 +105,11 @@ class CountsBar(QWidget):
     def _show(self, counts: Counts) -> None:
         self.characters.set(counts.characters)
         self.bytes.set(counts.bytes)
-        density = f"{counts.bytes / counts.tokens:.2f}" if counts.tokens and counts.bytes else "–"
+        density = (
+            number(counts.bytes / counts.tokens, ".2f") if counts.tokens and counts.bytes else "–"
+        )
         self.density.value.setText(density)
         self.cut.set(counts.cut)
-        for figure, number in ((self.unknown, counts.unknown), (self.dropped, counts.dropped)):
-            figure.set(number)
-            figure.setVisible(number > 0)
+        for figure, value in ((self.unknown, counts.unknown), (self.dropped, counts.dropped)):
+            figure.set(value)
+            figure.setVisible(value > 0)

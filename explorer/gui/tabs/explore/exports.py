@@ -33,13 +33,13 @@ from explorer.gui.tabs.explore.text_pictures import (
 from explorer.gui.tabs.explore.tiles.pane import TilePane
 from explorer.gui.theme import DARK, LIGHT, Colors
 from explorer.gui.widgets.tiled_text.style import TileStyle
-from explorer.translation import _
+from explorer.translation import N_, _
 
 if TYPE_CHECKING:
     from explorer.gui.tabs.explore.compare.panel import ComparePanel
     from explorer.gui.tabs.explore.explain.panel import ExplainPanel
 
-_PENDING = "the tokens are not ready yet"
+_PENDING = N_("the tokens are not ready yet")
 _LANES_WIDTH = 1000
 
 
@@ -47,26 +47,26 @@ def exports(
     state: State, session: Session, text: TextCard, ribbon: Ribbon, panels: ExplorePanels
 ) -> list[Exportable]:
     built, editor = panels.built, text.editor
-    as_page = {"Save as an &HTML page…": partial(_save_page, state, session, editor)}
+    as_page = {_("Save as an &HTML page…"): partial(_save_page, state, session, editor)}
     found = [
-        Exportable("Tiles", text.tiles.view, partial(_tiles, session, text.tiles)),
-        Exportable("Coloured text", editor, lambda: coloured_text(*_stretch(session)), as_page),
-        Exportable("Byte ribbon", ribbon, partial(_own_tiles, session, ribbon.tile_style)),
+        Exportable(_("Tiles"), text.tiles.view, partial(_tiles, session, text.tiles)),
+        Exportable(_("Coloured text"), editor, lambda: coloured_text(*_stretch(session)), as_page),
+        Exportable(_("Byte ribbon"), ribbon, partial(_own_tiles, session, ribbon.tile_style)),
     ]
     if (explain := cast("ExplainPanel | None", built.get(EXPLAIN))) and explain.picture:
         found.append(
             Exportable(explain.picture_title, explain, partial(_explanation, session, explain))
         )
     if compare := cast("ComparePanel | None", built.get(COMPARE)):
-        found.append(Exportable("Comparison", compare, partial(_lanes, session, compare)))
+        found.append(Exportable(_("Comparison"), compare, partial(_lanes, session, compare)))
     return found
 
 
 def _exact(session: Session) -> Tokens:
     if not session.data:
-        raise NotReady("there is no text yet")
+        raise NotReady(_("there is no text yet"))
     if session.tokens is None or not session.exact:
-        raise NotReady(_PENDING)
+        raise NotReady(_(_PENDING))
     return session.tokens
 
 
@@ -94,7 +94,7 @@ def _tiles(session: Session, pane: TilePane) -> Picture:
         return _own_tiles(session, style)
     tokens, start, end = _stretch(session)
     if cut.document.data != tokens.document.data:
-        raise NotReady(_PENDING)
+        raise NotReady(_(_PENDING))
     caption = _("{name} with {merges} · {warning}").format(
         name=tokens.document.tokenizer.name,
         merges=pane.bar.position_text(cut.position),
@@ -111,7 +111,7 @@ def _numbers(text: TiledText, start: int, end: int) -> range:
 def _explanation(session: Session, panel: ExplainPanel) -> Picture:
     name = _exact(session).document.tokenizer.name
     if not (panel.settled and panel.picture):
-        raise NotReady(_PENDING)
+        raise NotReady(_(_PENDING))
     picture = Picture(panel.picture.size, panel.picture.paint)
     return picture.captioned(f"{name} · {panel.sentence.text()}")
 
@@ -119,7 +119,7 @@ def _explanation(session: Session, panel: ExplainPanel) -> Picture:
 def _lanes(session: Session, panel: ComparePanel) -> Picture:
     tokens, shown = _exact(session), panel.picture
     if not (shown and panel.settled and shown.comparison.lanes[0] is tokens):
-        raise NotReady(_PENDING)
+        raise NotReady(_(_PENDING))
     lane_painter = LanePainter(shown.comparison, _LANES_WIDTH)
     most = MOST_LINES // len(lane_painter.names)
     too_long = any(islice(lane_painter.lines.onwards(0), most, None))
@@ -129,10 +129,14 @@ def _lanes(session: Session, panel: ComparePanel) -> Picture:
         f"{name}: {len(lane):,}"
         for name, lane in zip(lane_painter.names, shown.comparison.lanes, strict=True)
     )
-    note = f"A picture holds {most} lines of these lanes, from the first one in view."
+    note = _("A picture holds {most} lines of these lanes, from the first one in view.").format(
+        most=most
+    )
     size = QSizeF(_LANES_WIDTH, count * lane_painter.line_height)
     picture = Picture(size, lambda painter: lane_painter.paint(painter, start, count))
-    caption = f"Tokens in the whole text · {' · '.join(totals)} · ▲ a cut that not all make"
+    caption = _("Tokens in the whole text · {totals} · ▲ a cut that not all make").format(
+        totals=" · ".join(totals)
+    )
     return picture.captioned(caption, note * too_long)
 
 

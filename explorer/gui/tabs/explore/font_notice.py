@@ -6,13 +6,15 @@ from functools import lru_cache
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QFontMetrics
 
-from explorer.display.characters import category, script
+from explorer.display.characters import category, script, script_name
 from explorer.display.text import INVISIBLE
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.labels import Label
+from explorer.translation import _
 
+_DEBIAN_FONTS = " (Debian: fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji)"
 _MOST_BYTES = 12_000  # more than a screen holds at any readable size
 
 
@@ -40,13 +42,12 @@ class FontNotice(Label):
         )
         shown = editor.map.data[start : min(end, start + _MOST_BYTES)].decode(errors="ignore")
         scripts = sorted({script(char) for char in set(shown) if _lacks_font(char)})
-        names = " or ".join(name.replace("Common", "some symbols") for name in scripts[:3])
-        hint = " (Debian: fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji)"
-        self.setText(
-            f"No font on this computer draws {names}, so you see boxes. "
-            "The tokens are still right. "
-            f"Install a Noto font for it{hint * (sys.platform == 'linux')} and start again."
-        )
+        names = (_("some symbols") if each == "Common" else script_name(each) for each in scripts)
+        notice = _(
+            "No font on this computer draws {scripts}, so you see boxes. The tokens are still "
+            "right. Install a Noto font for it and start again."
+        ).format(scripts=", ".join(list(names)[:3]))
+        self.setText(notice + _DEBIAN_FONTS * (sys.platform == "linux"))
         self.setVisible(bool(scripts))
 
 

@@ -24,13 +24,13 @@ class Inspector(Card):
     replay_asked = Signal()
 
     def __init__(self, state: State, session: Session) -> None:
-        super().__init__("Selected token")
+        super().__init__(_("Selected token"))
         self.setMinimumWidth(290)
         self._job = Job(state.worker, self)
         self._previous = button(
-            "◀", partial(session.step, -1), "quiet", "Previous token (Alt+Left)"
+            "◀", partial(session.step, -1), "quiet", _("Previous token (Alt+Left)")
         )
-        self._next = button("▶", partial(session.step, 1), "quiet", "Next token (Alt+Right)")
+        self._next = button("▶", partial(session.step, 1), "quiet", _("Next token (Alt+Right)"))
         self.header.addWidget(self._previous)
         self.header.addWidget(self._next)
         self.large_token = LargeToken()
@@ -38,14 +38,14 @@ class Inspector(Card):
         self.facts = {name: _fact_label() for name in FACT_NAMES}
         self.steps = StepsView(session)
         self.characters = CharacterList()
-        self.replay = button("Replay", self.replay_asked.emit, "primary")
+        self.replay = button(_("Replay"), self.replay_asked.emit, "primary")
         self._has_steps, self._explained = False, False
         self._form = QFormLayout()
         self._form.setHorizontalSpacing(18)
         self._form.setVerticalSpacing(4)
         for name, label in self.facts.items():
             self._form.addRow(Label(_(FACT_NAMES[name]), "muted"), label)
-        self._character_part = _section(Label("CHARACTERS", "title"), self.characters)
+        self._character_part = _section(Label(_("CHARACTERS"), "title"), self.characters)
         self._step_part = _section(self.steps)
         self._content = QWidget()
         column = QVBoxLayout(self._content)
@@ -58,11 +58,11 @@ class Inspector(Card):
         column.addWidget(self._character_part)
         column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
-        scroll.setAccessibleName("Selected token")
+        scroll.setAccessibleName(_("Selected token"))
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(self._content)
         self._hint = Label(
-            "Type some text, then click a token to see how it came about.", "muted", True
+            _("Type some text, then click a token to see how it came about."), "muted", True
         )
         self.body.addWidget(self._hint)
         self.body.addWidget(scroll, 1)
@@ -107,7 +107,7 @@ class Inspector(Card):
             label.setToolTip(tooltip(fact) if label.text() != fact else "")
             self._form.setRowVisible(label, bool(label.text()))
         self.steps.show_steps(facts.steps, tokens, index)
-        self.replay.setText("Replay the merges" if facts.steps.replayable else "Explain")
+        self.replay.setText(_("Replay the merges") if facts.steps.replayable else _("Explain"))
         self._has_steps = bool(facts.steps.rows)
         self._offer_steps()
         self.characters.show_characters(facts.characters)

@@ -21,7 +21,7 @@ _UNLIMITED = 2**24 - 1  # Qt's largest height
 
 class TextCard(Card):
     def __init__(self, state: State, session: Session) -> None:
-        super().__init__("Text")
+        super().__init__(_("Text"))
         self._state, self._session = state, session
         self._most_lines = 2  # of the editor, above tiles
         self.editor = Editor(session)
@@ -31,14 +31,14 @@ class TextCard(Card):
         self.file = TextFileButton(state, self.editor)
         self.counts = CountsBar(state, session)
         self.notes = Label(role="caption", wrap=True)
-        self.parse_special = QCheckBox("Read special tokens")
+        self.parse_special = QCheckBox(_("Read special tokens"))
         self.parse_special.setChecked(session.parse_special)
         self.parse_special.setToolTip(
             tooltip(
-                "Off, a special token in the text, such as <|endoftext|>, is cut like any text."
+                _("Off, a special token in the text, such as <|endoftext|>, is cut like any text.")
             )
         )
-        self.add_special = QCheckBox("Add BOS/EOS")
+        self.add_special = QCheckBox(_("Add BOS/EOS"))
         self.look.setUsesScrollButtons(False)
         self.controls: list[QWidget] = [self.look, self.tiles.under_button]  # a slide hides these
         self.header.setSpacing(12)
@@ -114,10 +114,12 @@ class TextCard(Card):
             [tokenizer.vocabulary.spelling(each) for each in ids]
             for ids in (tokenizer.prefix_ids, tokenizer.suffix_ids)
         )
-        wrapped = " ".join([*before, "text", *after])
+        wrapped = " ".join([*before, _("text"), *after])
         self.add_special.setEnabled(bool(before or after))
         self.add_special.setToolTip(
             tooltip(
-                f"As the model expects: {wrapped}" if before or after else "This model adds none."
+                _("As the model expects: {wrapped}").format(wrapped=wrapped)
+                if before or after
+                else _("This model adds none.")
             )
         )

@@ -27,8 +27,10 @@ class TextFileButton(QPushButton):
         self._depth = 0  # of the undo history, once the file was in the editor
         self.choices = QMenu(self)
         for encoding in CHOICES:
-            action = self.choices.addAction(f"Read again as {encoding}")
-            action.triggered.connect(lambda _=False, name=encoding: self.open(self._path, name))
+            action = self.choices.addAction(_("Read again as {encoding}").format(encoding=encoding))
+            action.triggered.connect(
+                lambda _checked=False, name=encoding: self.open(self._path, name)
+            )
         self.setMenu(self.choices)
         self.hide()
         editor.edited.connect(self._hide_if_gone)
@@ -41,7 +43,9 @@ class TextFileButton(QPushButton):
         )
 
     def save(self) -> None:
-        name = QFileDialog.getSaveFileName(self.window(), "Save the text as UTF-8", "text.txt")[0]
+        name = QFileDialog.getSaveFileName(self.window(), _("Save the text as UTF-8"), "text.txt")[
+            0
+        ]
         if not name:
             return
         data, mark = self._editor.map.data, codecs.BOM_UTF8
@@ -49,7 +53,9 @@ class TextFileButton(QPushButton):
             data = mark + data
         Job(self._state.worker).start(
             lambda: write_atomically(Path(name), data),
-            lambda _: self._state.show_message(f"Saved the text to {name}."),
+            lambda _result: self._state.show_message(
+                _("Saved the text to {name}.").format(name=name)
+            ),
             title=_("Saving {file}").format(file=Path(name).name),
         )
 
@@ -58,13 +64,19 @@ class TextFileButton(QPushButton):
             return
         self._path, self._depth = path, self._editor.history.depth
         name = path.name if len(path.name) <= 28 else f"{path.name[:14]}…{path.name[-13:]}"
-        remark = " (a guess)" if file.guessed else " with BOM" if file.bom else ""
-        self.setText(literal(f"{name} · {file.encoding}{remark}"))
+        label = "{file} · {encoding}"
+        if file.guessed or file.bom:
+            label = (
+                _("{file} · {encoding} (a guess)")
+                if file.guessed
+                else _("{file} · {encoding} with BOM")
+            )
+        self.setText(literal(label.format(file=name, encoding=file.encoding)))
         self.setToolTip(tooltip(str(path)))
         self.show()
         if file.note:
-            advice = " If it looks wrong, choose another encoding above the text." * file.guessed
-            self._state.show_message(f"{path.name}: {file.note}{advice}")
+            advice = _("If it looks wrong, choose another encoding above the text.") * file.guessed
+            self._state.show_message(f"{path.name}: {file.note} {advice}".strip())
 
     def _hide_if_gone(self) -> None:
         if self._editor.history.depth < self._depth or not self._editor.map.data:

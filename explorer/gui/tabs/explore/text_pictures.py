@@ -6,7 +6,6 @@ from itertools import islice
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter
 
-from explorer.display.text import counted
 from explorer.display.tiles import TiledText
 from explorer.gui.export.picture import Picture
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines
@@ -17,7 +16,7 @@ from explorer.gui.widgets.han_font import han_forms
 from explorer.gui.widgets.tiled_text.layout import TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 MOST_LINES = 100
 MOST_TILE_LINES = 24
@@ -43,7 +42,9 @@ def coloured_text(tokens: Tokens, start: int, end: int) -> Picture:
             shaped.draw(painter)
             painter.translate(0, _LINE)
 
-    note = f"A picture holds {MOST_LINES} lines. Select a part of the text to export that part."
+    note = _(
+        "A picture holds {most_lines} lines. Select a part of the text to export that part."
+    ).format(most_lines=MOST_LINES)
     picture = Picture(QSizeF(_WIDTH, _LINE * len(lines)), paint)
     return picture.captioned(caption_of(tokens, start, shown), note * (shown < end))
 
@@ -69,7 +70,9 @@ def _belongs(mark: Mark, start: int, end: int, tokens: Tokens) -> bool:
 
 
 def caption_of(tokens: Tokens, start: int, end: int) -> str:
-    total = counted(len(tokens), "token")
+    count = len(tokens)
+    total = ngettext("{count:,} token", "{count:,} tokens", count)
     if end - start < len(tokens.document.data):
-        total = f"{len(tokens.touching(start, end)):,} of {total}"
+        total = ngettext("{part:,} of {count:,} token", "{part:,} of {count:,} tokens", count)
+    total = total.format(part=len(tokens.touching(start, end)), count=count)
     return f"{tokens.document.tokenizer.name} · {total}"

@@ -13,22 +13,29 @@ from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.swatch import paint_swatch
 from explorer.gui.widgets.table import Column, Index, Table, TableModel
 from explorer.gui.widgets.tiles import paint_text
+from explorer.translation import N_, _
 
 COLUMNS = (
-    Column("#", 76, mono=True, help="The token's place in the list of ids, counted from 0."),
-    Column("Id", 76, mono=True),
-    Column("Text", mono=True, help="A byte that is only part of a character shows as ‹E4›."),
-    Column("Spelling", mono=True, help="The token as the vocabulary's own file writes it."),
-    Column("Ġ form", mono=True, help="A visible character for each byte: space is Ġ, newline Ċ."),
-    Column("Bytes", mono=True),
-    Column("Made by", 150),
+    Column("#", 76, mono=True, help=N_("The token's place in the list of ids, counted from 0.")),
+    Column(N_("Id"), 76, mono=True),
+    Column(
+        N_("Text"), mono=True, help=N_("A token that is only part of a character shows as hex.")
+    ),
+    Column(N_("Spelling"), mono=True, help=N_("The token as the vocabulary's own file writes it.")),
+    Column(
+        N_("Ġ form"),
+        mono=True,
+        help=N_("A visible character for each byte: space is Ġ, newline Ċ."),
+    ),
+    Column(N_("Bytes"), mono=True),
+    Column(N_("Made by"), 150),
 )
 TEXT, SPELLING = 2, 3
 
 
 class TokenModel(TableModel):
     def __init__(self) -> None:
-        super().__init__(COLUMNS)
+        super().__init__([each.translated() for each in COLUMNS])
         self.focus = Focus()
 
     def cell(self, row: int, column: int) -> str:
@@ -41,7 +48,7 @@ class TokenModel(TableModel):
             text = tile_text(tokens.tiles.tokens[row])[0]
             return (str(row), str(token.id), text, spelling, token.g_form, token.hex)[column]
         if token.look is Look.INSERTED:
-            return "inserted"
+            return _("inserted")
         return made_by(tokens.document.tokenizer, token.id)
 
 
@@ -80,7 +87,7 @@ class TokenTable(Table):
 
     def __init__(self, session: Session) -> None:
         model = TokenModel()
-        super().__init__(model, "Tokens")
+        super().__init__(model, _("Tokens"))
         self.setObjectName("tokenTable")
         self._model, self._session, self._following = model, session, False
         self.setItemDelegate(_Cells(self, model, session))

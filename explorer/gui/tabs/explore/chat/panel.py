@@ -19,8 +19,6 @@ from explorer.gui.widgets.labels import button, tooltip
 from explorer.gui.worker import Job
 from explorer.translation import _
 
-EXAMPLE = {"messages": [{"role": "user", "content": "How many tokens is this?"}]}
-
 
 class ChatPanel(QWidget):
     def __init__(self, state: State, text: TextCard) -> None:
@@ -29,7 +27,8 @@ class ChatPanel(QWidget):
         self._job = Job(state.worker, self)
         self._given = ""  # the model's template, as last put in its box
         self.messages = TextBox(_("Messages, as JSON"), '[{"role": "user", "content": "Hello"}]')
-        self.messages.show_result(as_json(EXAMPLE))
+        example = {"role": "user", "content": _("How many tokens is this?")}
+        self.messages.show_result(as_json({"messages": [example]}))
         self.template = TextBox(_("Chat template"), _("Paste a Jinja chat template to try it."))
         self.generation_prompt = QCheckBox(_("Generation prompt"))
         self.generation_prompt.setChecked(True)

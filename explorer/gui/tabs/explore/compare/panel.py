@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.display.characters import char_end
-from explorer.display.text import counted, quoted, shortened, visible
+from explorer.display.text import quoted, shortened, visible
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.compare.lanes import Comparison, LanePainter
 from explorer.gui.tabs.explore.compare.legend import Legend
@@ -36,11 +36,11 @@ class ComparePanel(QWidget):
         self.totals = [Total(partial(self.remove, n - 1)) for n in range(MOST_LANES)]
         self.totals[0].remove.hide()
         self.previous = button(
-            "◀", partial(self.go_to_difference, False), "quiet", "Previous difference"
+            "◀", partial(self.go_to_difference, False), "quiet", _("Previous difference")
         )
-        self.next = button("Next difference ▶", self.go_to_difference, "quiet")
-        self.more = button("Add a vocabulary…", self.choose, "quiet")
-        self.invitation = button("Choose a vocabulary to compare with…", self.choose, "primary")
+        self.next = button(_("Next difference ▶"), self.go_to_difference, "quiet")
+        self.more = button(_("Add a vocabulary…"), self.choose, "quiet")
+        self.invitation = button(_("Choose a vocabulary to compare with…"), self.choose, "primary")
         self._legend = Legend()
         self._lay_out()
         self.setFocusProxy(self.view)
@@ -200,16 +200,23 @@ class ComparePanel(QWidget):
 def _sentence(comparison: Comparison, start: int, end: int) -> str:
     found, lanes = comparison.differences, comparison.lanes
     if not comparison.data:
-        return "Type some text to compare."
+        return _("Type some text to compare.")
     if len(lanes) == 1:
-        return "Add a vocabulary to see where it cuts this text differently."
+        return _("Add a vocabulary to see where it cuts this text differently.")
     if not found or start == end:
         return comparison.verdict
-    place, number = "", found.at(start)
-    if number is not None and end <= found.ends[number]:
-        place, (start, end) = f"Difference {number + 1:,} of {len(found):,}: ", found.span(number)
+    place = found.at(start)
+    if place is not None and end <= found.ends[place]:
+        start, end = found.span(place)
+        sentence = _("Difference {place:,} of {places:,}: {text} is in {costs}.")
+    else:
+        place, sentence = 0, _("{text} is in {costs}.")
     text = quoted(shortened(visible(comparison.data[start : min(end, start + 120)]), 24))
-    first, *others = (len(lane.touching(start, end)) for lane in lanes)
-    names = [shortened(lane.document.tokenizer.name, 32) for lane in lanes]
-    costs = "".join(f", {n:,} in {name}" for n, name in zip(others, names[1:], strict=True))
-    return f"{place}\u200e{text} is in {counted(first, 'token')} in {names[0]}{costs}."
+    counts = [len(lane.touching(start, end)) for lane in lanes]
+    first = ngettext("{count:,} token in {name}", "{count:,} tokens in {name}", counts[0])
+    forms = [first] + [_("{count:,} in {name}")] * (len(lanes) - 1)
+    costs = ", ".join(
+        form.format(count=count, name=shortened(lane.document.tokenizer.name, 32))
+        for form, count, lane in zip(forms, counts, lanes, strict=True)
+    )
+    return sentence.format(place=place + 1, places=len(found), text=f"\u200e{text}", costs=costs)

@@ -19,7 +19,7 @@ class Total(QWidget):
         self.count = Label(role="figure")
         self.name, self.detail = Label(), Label(role="caption")
         self.lost = Label(role="remark")
-        self.remove = button("✕", remove, "quiet", "Remove from the comparison")
+        self.remove = button("✕", remove, "quiet", _("Remove from the comparison"))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(7)
@@ -54,6 +54,8 @@ class Total(QWidget):
         self.name.setText(name)
         self.count.setText("–" if problem else "…" if count is None else f"{count:,}")
         set_role(self.count, "pending-figure" if count is None else "figure")
-        self.detail.setText("cannot encode this text" if problem else detail)
-        about = f"{tokenizer.name} · {tokenizer.description} · {len(tokenizer.vocabulary):,} tokens"
+        self.detail.setText(_("cannot encode this text") if problem else detail)
+        about = _("{name} · {description} · {count:,} tokens").format(
+            name=tokenizer.name, description=tokenizer.description, count=len(tokenizer.vocabulary)
+        )
         self.setToolTip(tooltip("\n".join(filter(None, (about, *tokenizer.notes, problem)))))

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QToolTip
 from explorer.display.tokens import Token, remark
 from explorer.gui.tabs.explore.compare.lanes import BETWEEN, Comparison, LanePainter
 from explorer.gui.widgets.labels import tooltip
+from explorer.translation import _
 
 _Action = QAbstractSlider.SliderAction
 _USUAL_SIZE = 22  # of the editor's text, at which the lanes are not scaled
@@ -30,7 +31,7 @@ class LanesView(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.setFrameShape(self.Shape.NoFrame)
-        self.setAccessibleName("Lanes")
+        self.setAccessibleName(_("Lanes"))
         self.viewport().setAutoFillBackground(False)
         self.lane_painter: LanePainter | None = None
         self.selection = (0, 0)
@@ -111,7 +112,11 @@ class LanesView(QAbstractScrollArea):
         if not self.lane_painter or not (token := self._token_at(point)):
             return ""
         about = remark(token, self.lane_painter.comparison.data)
-        return tooltip(f"Token {token.id}: {token.text}\n{about}".strip())
+        return tooltip(
+            _("Token {id}: {text}\n{about}")
+            .format(id=token.id, text=token.text, about=about)
+            .strip()
+        )
 
     def _token_at(self, point: QPointF, near: bool = False) -> Token | None:
         if not self.lane_painter or not (

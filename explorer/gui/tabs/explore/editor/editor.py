@@ -29,6 +29,7 @@ from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 from explorer.gui.widgets.text_edit.history import Change
 from explorer.gui.widgets.tiles import paint_outline
+from explorer.translation import _
 
 SIZES = (12, 14, 16, 19, 22, 26, 32, 40, 52, 68, 88)  # pixels
 
@@ -39,8 +40,8 @@ class Editor(ExactTextEdit):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("editor")
-        self.setAccessibleName("Text to tokenize")
-        self.setPlaceholderText("Type, paste or drop a text here")
+        self.setAccessibleName(_("Text to tokenize"))
+        self.setPlaceholderText(_("Type, paste or drop a text here"))
         self.setFrameShape(self.Shape.NoFrame)
         self.setCursorWidth(2)
         self.document().setDocumentMargin(6)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 from explorer.analysis.explain.explanation import explain
 from explorer.analysis.explain.figure import Explanation
 from explorer.analysis.explain.stages import Row, excerpt, rows_of, traces_of
-from explorer.display.text import counted
 from explorer.engine.trace import trace_pre_token
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.explain.picture import Picture, PictureView
@@ -24,8 +23,9 @@ from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.card import splitter
 from explorer.gui.widgets.labels import Label
 from explorer.gui.worker import Job
+from explorer.translation import N_, _, ngettext
 
-HINT = "Type some text, then put the cursor in a word or select a few."
+HINT = N_("Type some text, then put the cursor in a word or select a few.")
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,19 @@ class _Answer:
 def _answer(tokens: Tokens, covered: range, index: int | None) -> _Answer:
     document = tokens.document
     if index is None:
-        dropped = Explanation("This vocabulary drops all of the text, so there are no tokens.")
+        dropped = Explanation(_("This vocabulary drops all of the text, so there are no tokens."))
         return _Answer(rows_of(document, range(0), ()), dropped)
     shown, cut_short = excerpt(document, covered if index in covered else range(0), index)
     traces = list(traces_of(document, shown))
     trace = next((t for t in traces if index in t.tokens), None) or trace_pre_token(document, index)
-    note = f"Only {counted(len(shown), 'token')} of it are shown." if cut_short else ""
+    count = len(shown)
+    note = (
+        ngettext(
+            "Only {count:,} token of it is shown.", "Only {count:,} tokens of it are shown.", count
+        ).format(count=count)
+        if cut_short
+        else ""
+    )
     return _Answer(rows_of(document, shown, traces), explain(document, trace, index), note)
 
 
@@ -56,12 +63,12 @@ class ExplainPanel(QWidget):
         self._job = Job(state.worker, self)
         self._asked: tuple[object, ...] = ()
         self._held: Tokens | None = None
-        self._explanation = Explanation(HINT)
+        self._explanation = Explanation(_(HINT))
         self._wanted: int | None = None  # the step to show once the answer is in; -1 to play
         self.tools = Replay()
         self.stages, self.view = StagesView(), PictureView()
-        self.view.setAccessibleName("Steps of the model")
-        self.sentence, self.note = Label(HINT, wrap=True), Label(role="caption", wrap=True)
+        self.view.setAccessibleName(_("Steps of the model"))
+        self.sentence, self.note = Label(_(HINT), wrap=True), Label(role="caption", wrap=True)
         self._lay_out()
         self.setFocusProxy(self.view)
         self.tools.moved.connect(self._show_moment)
@@ -109,7 +116,7 @@ class ExplainPanel(QWidget):
 
     def _lay_out(self) -> None:
         scroll = QScrollArea(widgetResizable=True)
-        scroll.setAccessibleName("Stages")
+        scroll.setAccessibleName(_("Stages"))
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(self.stages)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
@@ -124,7 +131,7 @@ class ExplainPanel(QWidget):
         """Drop the tokens while hidden, so that a closed vocabulary can be freed."""
         if not self.isVisible():
             self._asked, self._held = (), None
-            self._show(None, None, _Answer((), Explanation(HINT)))
+            self._show(None, None, _Answer((), Explanation(_(HINT))))
 
     def _pick(self, index: int) -> None:
         self._session.select(index, move_cursor=index not in self._session.covered)
@@ -139,7 +146,7 @@ class ExplainPanel(QWidget):
         self._asked, self._held = asked, tokens  # held, so that its id stays its own
         if tokens is None or not (len(tokens) or tokens.document.data):
             self._job.discard()
-            self._show(None, None, _Answer((), Explanation(HINT)))
+            self._show(None, None, _Answer((), Explanation(_(HINT))))
         else:
             work = partial(_answer, tokens, covered, index)
             self._job.start(work, partial(self._show, tokens, index))

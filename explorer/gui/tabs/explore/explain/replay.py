@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.gui.theme import theme
 from explorer.gui.widgets.labels import button
+from explorer.translation import _
 
 BEAT = 1100  # milliseconds for one merge
 SHORTEST_BEAT, LONGEST_REPLAY = 120, 15_000
@@ -23,9 +24,9 @@ class Replay(QWidget):
         self.time, self.length, self._origin = 0.0, 0, 0
         self._clock, self._frames = QElapsedTimer(), QTimer(self, interval=16)
         self._frames.timeout.connect(self._tick)
-        self.back = button("◀", partial(self.step, -1), "quiet", "Undo one merge")
-        self.toggle = button("Replay", self._toggle, "quiet")
-        self.forward = button("▶", partial(self.step, 1), "quiet", "Make the next merge")
+        self.back = button("◀", partial(self.step, -1), "quiet", _("Undo one merge"))
+        self.toggle = button(_("Replay"), self._toggle, "quiet")
+        self.forward = button("▶", partial(self.step, 1), "quiet", _("Make the next merge"))
         self.toggle.setObjectName("replay")
         self.toggle.setMinimumWidth(64)
         row = QHBoxLayout(self)
@@ -79,5 +80,7 @@ class Replay(QWidget):
 
     def _move(self, time: float) -> None:
         self.time = time
-        self.toggle.setText("Pause" if self.playing else "Play" if time < self.length else "Replay")
+        self.toggle.setText(
+            _("Pause") if self.playing else _("Play") if time < self.length else _("Replay")
+        )
         self.moved.emit()

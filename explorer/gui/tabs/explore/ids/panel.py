@@ -36,10 +36,10 @@ class IdsPanel(QWidget):
         self._comparing = Job(state.worker, self)
         self._reading: Reading | None = None
         self._difference: Difference | None = None
-        self.input = TextBox("Ids, tokens or hex", HINT)
+        self.input = TextBox(_("Ids, tokens or hex"), HINT)
         self.form = keyed_combo(_("Read as"), {key: _(title) for key, title in FORMS.items()})
         self.form.setProperty("role", "quiet")
-        self.text = TextBox("Decoded text")
+        self.text = TextBox(_("Decoded text"))
         self.text.setReadOnly(True)
         self.text.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse
@@ -50,15 +50,15 @@ class IdsPanel(QWidget):
         self.notes = Label(role="remark", wrap=True)
         self.choice = Label(role="muted", wrap=True)
         self.verdict, self.causes = Label(role="strong"), Label(wrap=True)
-        self.open = button("Open in the editor", self._open, "quiet")
-        self.jump = button("Jump to it", self.jump_to_difference, "quiet")
+        self.open = button(_("Open in the editor"), self._open, "quiet")
+        self.jump = button(_("Jump to it"), self.jump_to_difference, "quiet")
         self.tools = Choices()
         self.mask_view = MaskView()
         self._fit: Fit | None = None
         self.fit = Label(role="remark", wrap=True)
         self.switch = button(_("Switch to it"), self._switch)
         self._model = SideBySide()
-        self.table = Table(self._model, "Pasted ids beside the text's")
+        self.table = Table(self._model, _("Pasted ids beside the text's"))
         self._lay_out()
         self.setFocusProxy(self.input)
         self.input.edited.connect(self._read_anew)
@@ -158,7 +158,9 @@ class IdsPanel(QWidget):
         self._offer(None)
         if reading is None or (ids := reading.ids) is None or tokens is None:
             self._model.show(None, [], [], None)
-            self._say("Compare with the text", "Paste ids or tokens to find where they differ.")
+            self._say(
+                _("Compare with the text"), _("Paste ids or tokens to find where they differ.")
+            )
             return
         document, tokenizer = tokens.document, reading.tokenizer
         if document.tokenizer is not tokenizer or not document.exact:
@@ -178,16 +180,17 @@ class IdsPanel(QWidget):
             if not document.data:
                 difference = None
                 self._say(
-                    "No text to compare with", "Put the text that you expected in the editor."
+                    _("No text to compare with"), _("Put the text that you expected in the editor.")
                 )
             elif difference is None:
-                self._say("The same ids as the text", "")
+                self._say(_("The same ids as the text"), "")
             else:
-                causes = (
-                    " ".join(difference.causes)
-                    or "None of the usual causes fits: compare the tokens."
+                causes = " ".join(difference.causes) or _(
+                    "None of the usual causes fits: compare the tokens."
                 )
-                self._say(f"First difference at #{difference.at}", causes, difference)
+                self._say(
+                    _("First difference at #{at}").format(at=difference.at), causes, difference
+                )
             self._model.show(tokenizer, ids, own, difference.at if difference else None)
             if difference:
                 self._scroll_to(difference.at)
@@ -226,11 +229,11 @@ class IdsPanel(QWidget):
     def _lay_out(self) -> None:
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remarks = QScrollArea(widgetResizable=True)
-        self._remarks.setAccessibleName("Notes on the ids")
+        self._remarks.setAccessibleName(_("Notes on the ids"))
         self._remarks.setWidget(_column(self.choice, self.notes, None))
         self._remarks.setMinimumHeight(30)
         left, right = QVBoxLayout(), QVBoxLayout()
-        left.addLayout(_heading(Label("PASTE IDS, TOKENS OR HEX", "title"), self.form))
+        left.addLayout(_heading(Label(_("PASTE IDS, TOKENS OR HEX"), "title"), self.form))
         left.addWidget(self.input, 1)
         left.addLayout(_heading(self.summary, self.open))
         left.addWidget(self.text, 1)

@@ -7,21 +7,25 @@ from explorer.analysis.ids.decoding import token_text
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.theme import theme
 from explorer.gui.widgets.table import Column, Index, Role, TableModel
+from explorer.translation import N_
 
 COLUMNS = (
     Column(
-        "#", 72, mono=True, help="The place in both lists, counted from 0. ≠ marks a difference."
+        "#",
+        72,
+        mono=True,
+        help=N_("The place in both lists, counted from 0. ≠ marks a difference."),
     ),
-    Column("Pasted", 68, mono=True),
-    Column("Token", mono=True),
-    Column("Text's", 68, mono=True, help="The ids of the text in the editor."),
-    Column("Token", mono=True),
+    Column(N_("Pasted"), 68, mono=True),
+    Column(N_("Token"), mono=True),
+    Column(N_("Text's"), 68, mono=True, help=N_("The ids of the text in the editor.")),
+    Column(N_("Token"), mono=True),
 )
 
 
 class SideBySide(TableModel):
     def __init__(self) -> None:
-        super().__init__(COLUMNS)
+        super().__init__([each.translated() for each in COLUMNS])
         self._tokenizer: Tokenizer | None = None
         self._lists: tuple[Sequence[int], Sequence[int]] = ([], [])
         self._first: int | None = None

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.analysis.warnings.finding import Loss, fix_all, saving
-from explorer.display.text import counted
 from explorer.engine.document import Edit
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.warnings.scanner import WarningScanner
@@ -21,8 +20,9 @@ from explorer.gui.widgets.labels import Label, button
 from explorer.gui.widgets.table import Index, Table
 from explorer.gui.widgets.tiles import paint_text, paint_tile
 from explorer.gui.worker import Job, Worker
+from explorer.translation import N_, _, ngettext
 
-LOOKED_FOR = (
+LOOKED_FOR = N_(
     "The text has no stray zero-width or bidi characters, unusual spaces, decomposed forms, "
     "compatibility characters, look-alike letters, Windows line endings, doubled BOS or trailing "
     "space, and normalization loses nothing."
@@ -45,11 +45,11 @@ class WarningsPanel(QWidget):
         self._job = Job(worker, self)
         self._all: Edit | None = None
         self.summary = Label(role="strong")
-        self.explanation = Label(LOOKED_FOR, "muted", wrap=True)
+        self.explanation = Label(_(LOOKED_FOR), "muted", wrap=True)
         self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.fix_all = button("Fix all", self._fix_all)
+        self.fix_all = button(_("Fix all"), self._fix_all)
         self._model = WarningsModel(worker)
-        self.table = Table(self._model, "Warnings")
+        self.table = Table(self._model, _("Warnings"))
         self.table.setItemDelegateForColumn(FIX, _FixButtons(self))
         heading, column = QHBoxLayout(), QVBoxLayout(self)
         heading.addWidget(self.summary, 1)
@@ -91,8 +91,13 @@ class WarningsPanel(QWidget):
         self._model.show(document, findings)
         self.table.setVisible(bool(findings))
         self.explanation.setVisible(document is not None and not findings)
-        title = counted(len(findings), "warning") if findings else "No warnings"
-        self.summary.setText(title if document else "Looking for warnings…")
+        count = len(findings)
+        title = (
+            ngettext("{count:,} warning", "{count:,} warnings", count).format(count=count)
+            if count
+            else _("No warnings")
+        )
+        self.summary.setText(title if document else _("Looking for warnings…"))
         fixable = sum(not isinstance(finding, Loss) for finding in findings)
         self._all = None
         self.fix_all.setVisible(fixable > 0)
@@ -106,9 +111,7 @@ class WarningsPanel(QWidget):
 
         def done(result: tuple[Edit, int]) -> None:
             self._all, saved = result
-            which = "all" if fixable == len(findings) else "all but what normalization loses"
-            effect = f"{'costs' if saved < 0 else 'saves'} {counted(abs(saved), 'token')}"
-            self.summary.setText(f"{title}. Fixing {which} {effect}.")
+            self.summary.setText(_summary(title, saved, everything=fixable == len(findings)))
             self.fix_all.setEnabled(True)
 
         self._job.start(work, done)
@@ -136,3 +139,32 @@ class WarningsPanel(QWidget):
     def _apply(self, edit: Edit) -> None:
         self._editor.replace(edit.at, edit.at + edit.removed, edit.inserted.decode())
         self._scanner.scan_now()
+
+
+def _summary(warnings: str, saved: int, everything: bool) -> str:
+    count = abs(saved)
+    if everything and saved < 0:
+        summary = ngettext(
+            "{warnings}. Fixing all costs {count:,} token.",
+            "{warnings}. Fixing all costs {count:,} tokens.",
+            count,
+        )
+    elif everything:
+        summary = ngettext(
+            "{warnings}. Fixing all saves {count:,} token.",
+            "{warnings}. Fixing all saves {count:,} tokens.",
+            count,
+        )
+    elif saved < 0:
+        summary = ngettext(
+            "{warnings}. Fixing all but what normalization loses costs {count:,} token.",
+            "{warnings}. Fixing all but what normalization loses costs {count:,} tokens.",
+            count,
+        )
+    else:
+        summary = ngettext(
+            "{warnings}. Fixing all but what normalization loses saves {count:,} token.",
+            "{warnings}. Fixing all but what normalization loses saves {count:,} tokens.",
+            count,
+        )
+    return summary.format(warnings=warnings, count=count)

@@ -5,18 +5,18 @@ from typing import Any
 from PySide6.QtCore import QTimer
 
 from explorer.analysis.warnings.finding import Finding, saving
-from explorer.display.text import counted
 from explorer.engine.document import Document
 from explorer.gui.theme import theme
 from explorer.gui.widgets.table import Column, Index, Role, TableModel
 from explorer.gui.worker import Job, Worker, publish
+from explorer.translation import N_, _, ngettext
 
 COLUMNS = (
-    Column("Place", 80, mono=True, help="Line and column."),
-    Column("Warning", 175),
-    Column("What is there"),
-    Column("The fix saves", 120),
-    Column("Fix", 140, help="Click, or press Enter. Undo takes it back."),
+    Column(N_("Place"), 80, mono=True, help=N_("Line and column.")),
+    Column(N_("Warning"), 175),
+    Column(N_("What is there")),
+    Column(N_("The fix saves"), 120),
+    Column(N_("Fix"), 140, help=N_("Click, or press Enter. Undo takes it back.")),
 )
 SAVES, FIX = 3, 4
 _MOST_WANTED = 40  # rows; the others have scrolled away
@@ -24,7 +24,7 @@ _MOST_WANTED = 40  # rows; the others have scrolled away
 
 class WarningsModel(TableModel):
     def __init__(self, worker: Worker) -> None:
-        super().__init__(COLUMNS)
+        super().__init__([each.translated() for each in COLUMNS])
         self._job = Job(worker, self)
         self._document: Document | None = None
         self._findings: list[Finding] = []
@@ -52,7 +52,9 @@ class WarningsModel(TableModel):
                 self._soon.start()
             return "…"
         saved = self._savings[row]
-        return f"costs {-saved:,} more" if saved < 0 else counted(saved, "token")
+        if saved < 0:
+            return _("costs {count:,} more").format(count=-saved)
+        return ngettext("{count:,} token", "{count:,} tokens", saved).format(count=saved)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.ForegroundRole and index.column() == 0:
