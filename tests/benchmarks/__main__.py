@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 
-WITH_A_WINDOW = ("launch", "keystrokes", "stalls")
+WITH_A_WINDOW = ("launch", "keystrokes", "stalls", "frames", "memory")
 
 for name in sys.argv[1:] or (
     *WITH_A_WINDOW,

@@ -86,7 +86,9 @@ def write_vocabulary(folder, seed):
             (folder / "vocab.json").write_text(json.dumps(BYTES | {"he": 256}))
             (folder / "merges.txt").write_text("#version: 0.2\nh e\n")
         case 3:
-            (folder / "vocab.txt").write_text("\n".join(["<unk>", "[CLS]", *BYTES]), "utf-8")
+            (folder / "vocab.txt").write_text(
+                "\n".join(["[UNK]", "<unk>", "[CLS]", *BYTES]), "utf-8"
+            )
         case 4:
             (folder / "tokenizer.json").write_bytes(small_json(version="2.0"))
 
