@@ -138,7 +138,7 @@ class Corpus:
 
 
 def name_of(paths: tuple[Path, ...]) -> str:
-    """A name for the corpus of these files."""
+    """A name for the corpus of these files. It is stored, so it is not translated."""
     first = paths[0].resolve().name.removesuffix(".gz")
     first = Path(first).stem or "corpus"
     return first if len(paths) == 1 else f"{first} and {len(paths) - 1} more"

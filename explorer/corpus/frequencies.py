@@ -122,7 +122,7 @@ def _columns(
     places = range(len(sample[0].cells) if sample else 0)
     numbers = [sum(_count(row.cells[i]) is not None for row in sample) for i in places]
     if len(places) < 2 or not any(numbers):
-        raise FileError(path, "it has no column of counts beside the words", _(_REMEDY))
+        raise FileError(path, _("it has no column of counts beside the words"), _(_REMEDY))
     titles = dict(enumerate(names))
     named = [
         i
@@ -142,7 +142,10 @@ def _columns(
         words = [i for i in others if _WORD_NAME.fullmatch(titles.get(i, ""))]
         return min(words or others, key=numbers.__getitem__), count_at
     if column.casefold() not in names:
-        raise FileError(path, f"it has no column “{column}”", f"Choose one of: {', '.join(names)}.")
+        cause = _("it has no column “{column}”").format(column=column)
+        raise FileError(
+            path, cause, _("Choose one of: {columns}.").format(columns=", ".join(names))
+        )
     return names.index(column.casefold()), count_at
 
 

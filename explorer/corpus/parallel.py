@@ -71,10 +71,11 @@ def read_table(path: Path, encoding: str | None = None) -> ParallelText:
         else:
             left_out.append(name)
     if not languages:
-        remedy = "Give it a row of language names, and below that a sentence in each cell."
-        raise FileError(path, "no column holds text", remedy)
+        remedy = _("Give it a row of language names, and below that a sentence in each cell.")
+        raise FileError(path, _("no column holds text"), remedy)
     if left_out:
-        notes.append(f"Columns left out, as they hold no sentences: {listed(left_out)}.")
+        note = _("Columns left out, as they hold no sentences: {columns}.")
+        notes.append(note.format(columns=listed(left_out)))
     return ParallelText(path.name, languages, tuple(notes))
 
 

@@ -12,7 +12,7 @@ from explorer.corpus.parallel import Language, ParallelText
 from explorer.corpus.text import read_text
 from explorer.errors import FileError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, ngettext, pgettext
 
 PARTS = ("dev", "devtest")
 NOT_A_LANGUAGE = re.compile(
@@ -76,7 +76,8 @@ def align(
     notes = _unequal_counts_note(groups, shapes)
     if tidy is _without_empty:
         gaps = [path.name for path, (_all, kept, filled) in counts.items() if kept != filled]
-        notes.append(f"Empty lines are skipped in {listed(gaps)}, so that the line counts agree.")
+        note = _("Empty lines are skipped in {files}, so that the line counts agree.")
+        notes.append(note.format(files=listed(gaps)))
     languages = {
         code: Language(code, partial(_read, paths, shapes[code], tidy, load), shapes[code], paths)
         for code, paths in groups.items()
@@ -116,14 +117,18 @@ def _unequal_counts_note(
 
     def described(code: str) -> list[str]:
         pairs = zip(groups[code], shapes[code], strict=True)
-        return [f"{path.name} has {count:,}" for path, count in pairs]
+        # Translators: an item in a list of files, each with its number of lines.
+        item = pgettext("lines of a file", "{file} has {count:,}")
+        return [item.format(file=path.name, count=count) for path, count in pairs]
 
     odd = [each for code in shapes if shapes[code] != usual for each in described(code)]
     rest = [each for code in shapes if shapes[code] == usual for each in described(code)]
-    return [
-        f"The numbers of lines differ: {listed(odd, 20)}, whereas {listed(rest, 4)}. "
+    # Translators: {odd} and {usual} are lists of files, each with its number of lines.
+    note = _(
+        "The numbers of lines differ: {odd}, whereas {usual}. "
         "A language that does not match the reference is not parallel and gets no premium."
-    ]
+    )
+    return [note.format(odd=listed(odd, 20), usual=listed(rest, 4))]
 
 
 def _lines(text: str) -> Lines:
@@ -147,7 +152,11 @@ def _read(
     for path, count in zip(paths, shape, strict=True):
         part = tidy(_lines(load(path)))
         if len(part) != count:
-            cause = f"it had {count:,} lines when it was opened and now has {len(part):,}"
-            raise FileError(path, cause, "Open the folder again.")
+            cause = ngettext(
+                "it had {count:,} line when it was opened and now has {now:,}",
+                "it had {count:,} lines when it was opened and now has {now:,}",
+                count,
+            ).format(count=count, now=len(part))
+            raise FileError(path, cause, _("Open the folder again."))
         lines += part
     return lines

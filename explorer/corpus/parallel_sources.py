@@ -20,7 +20,7 @@ def open_parallel(path: Path | None, encoding: str | None = None) -> ParallelTex
     """A folder, an archive, a table or, without a path, the built-in sample."""
     if path is None:
         text = read_folder(Path(str(files("explorer.resources") / "parallel")))
-        return replace(text, name="Built-in sample", notes=(_(_ABOUT_THE_SAMPLE),))
+        return replace(text, name=_("Built-in sample"), notes=(_(_ABOUT_THE_SAMPLE),))
     if path.is_dir():
         return read_folder(path, encoding)
     if not is_archive(path):

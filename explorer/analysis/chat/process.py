@@ -17,7 +17,7 @@ from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, current_language
 
 SECONDS = 3
 MEMORY = 500_000_000  # bytes
@@ -131,7 +131,8 @@ def generation_spans(template: str, variables: Mapping[str, object]) -> list[lis
 
 def _answer(template: str, variables: Mapping[str, object]) -> dict[str, Any]:
     global _child
-    request = json.dumps({"template": template, "variables": variables}, default=str).encode()
+    asked = {"template": template, "variables": variables, "language": current_language()}
+    request = json.dumps(asked, default=str).encode()
     with _turn:
         checkpoint()
         try:

@@ -22,7 +22,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from explorer.analysis.chat.process import MEMORY, SECONDS, TemplateStopped, too_large
 from explorer.errors import ExplorerError
-from explorer.translation import _
+from explorer.translation import ENGLISH, _, use_language
 
 _LONGEST_ADDITION = 2_000_000  # characters, beyond a few copies of the request
 
@@ -83,7 +83,8 @@ def serve() -> None:
             print(json.dumps(answer), file=answers, flush=True)
 
 
-def _answer(template: str, variables: dict[str, Any]) -> dict[str, object]:
+def _answer(template: str, variables: dict[str, Any], language: str = ENGLISH) -> dict[str, object]:
+    use_language(language)
     try:
         output = _run(template, variables)
     except ExplorerError as error:

@@ -9,11 +9,13 @@ from explorer.analysis.languages.diagnosis import diagnosis
 from explorer.analysis.languages.metrics import METRICS, gini
 from explorer.analysis.languages.row import FLAG_LABELS, Row
 from explorer.display.text import INVISIBLE, visible
+from explorer.translation import untranslated
 
 Results = Sequence[Sequence[Row]]
 """The rows of each vocabulary."""
 
 
+@untranslated()
 def records(results: Results) -> list[dict[str, object]]:
     return [
         {

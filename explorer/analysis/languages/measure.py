@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.analysis.languages.batch import IN_WORD, MARK, SPACE, UNSPACED, Batch, batches
-from explorer.analysis.languages.names import names_of
+from explorer.analysis.languages.names import english_names_of
 from explorer.analysis.languages.row import Row
 from explorer.analysis.languages.seen import Seen
 from explorer.corpus.parallel import ParallelText
@@ -32,7 +32,7 @@ class LanguageMeter:
     ) -> None:
         self.tokenizer, self.text, self.reference = tokenizer, text, reference
         self._seen, self._part = seen or Seen(), part
-        self._names = names_of(text.languages)
+        self._names = english_names_of(text.languages)
 
     def measure(self, code: str) -> Row:
         lines, places = self.lines(code)
@@ -56,6 +56,7 @@ class LanguageMeter:
             has_floor(self.tokenizer),
             max(marks, key=marks.__getitem__, default=""),
             doubtful,
+            tuple(self.text.languages),
             **counts,
         )
 

@@ -6,16 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.languages.row import Row, ratio
+from explorer.translation import N_, _, number
 
 
 @dataclass(frozen=True)
 class Metric:
     key: str
-    title: str
-    form: str
+    english_title: str
+    spec: str  # of `format`
     value: Callable[[Row], float | None]
-    definition: str
+    english_definition: str
     needs_spaces: bool = False
+    unit: str = ""
+
+    @property
+    def title(self) -> str:
+        return _(self.english_title)
+
+    @property
+    def definition(self) -> str:
+        about = [self.english_definition, *[_ABOUT_WORDS] * self.needs_spaces]
+        return " ".join(map(_, about))
 
     def of(self, row: Row) -> float | None:
         """None where the metric does not hold."""
@@ -23,71 +34,116 @@ class Metric:
 
     def text(self, row: Row) -> str:
         if (value := self.of(row)) is not None:
-            return self.form.format(value)
-        return "n/a" if self.needs_spaces and not row.spaced else "–"
+            return number(value, self.spec) + self.unit
+        return _("n/a") if self.needs_spaces and not row.spaced else "–"
 
 
-_ABOUT_WORDS = (
-    " A word is a run of letters, marks and digits. Not meaningful (n/a) for scripts that are "
+_ABOUT_WORDS = N_(
+    "A word is a run of letters, marks and digits. Not meaningful (n/a) for scripts that are "
     "written without spaces."
 )
 
 PREMIUM = Metric(
-    "premium", "Premium", "{:.2f}×", lambda row: row.premium,
-    "Tokens ÷ the reference language's tokens for the same lines.",
-)  # fmt: skip
+    "premium",
+    # Translators: how many times the reference language's tokens a language takes.
+    N_("Premium"),
+    ".2f",
+    lambda row: row.premium,
+    N_("Tokens ÷ the reference language's tokens for the same lines."),
+    unit="×",
+)
 FLOOR = Metric(
-    "floor", "Floor", "{:.2f}×", lambda row: row.floor,
-    "Pre-tokens ÷ the reference's tokens: the least that more merges could reach. SentencePiece "
-    "models count their ▁ words. There is none where a token can cross words.",
-)  # fmt: skip
+    "floor",
+    # Translators: the lowest premium that more merges could reach.
+    N_("Floor"),
+    ".2f",
+    lambda row: row.floor,
+    N_(
+        "Pre-tokens ÷ the reference's tokens: the least that more merges could reach. "
+        "SentencePiece models count their ▁ words. There is none where a token can cross words."
+    ),
+    unit="×",
+)
 CEILING = Metric(
-    "ceiling", "Ceiling", "{:.2f}×", lambda row: row.ceiling,
-    "UTF-8 bytes ÷ the reference's tokens: the premium at one token a byte.",
-)  # fmt: skip
+    "ceiling",
+    # Translators: the highest premium possible, at one token a byte.
+    N_("Ceiling"),
+    ".2f",
+    lambda row: row.ceiling,
+    N_("UTF-8 bytes ÷ the reference's tokens: the premium at one token a byte."),
+    unit="×",
+)
 BYTES_PER_TOKEN = Metric(
-    "bytes_per_token", "Bytes/token", "{:.2f}", lambda row: ratio(row.bytes, row.tokens),
-    "UTF-8 bytes ÷ tokens. It compares vocabularies on one text. It does not compare scripts, "
-    "as a letter takes one byte in English and three in Hindi.",
-)  # fmt: skip
+    "bytes_per_token",
+    N_("Bytes/token"),
+    ".2f",
+    lambda row: ratio(row.bytes, row.tokens),
+    N_(
+        "UTF-8 bytes ÷ tokens. It compares vocabularies on one text. It does not compare scripts, "
+        "as a letter takes one byte in English and three in Hindi."
+    ),
+)
 TOKENS = Metric(
-    "tokens", "Tokens", "{:,}", lambda row: row.tokens,
-    "The tokens of all lines, each encoded on its own, with no special tokens added.",
-)  # fmt: skip
+    "tokens",
+    N_("Tokens"),
+    ",",
+    lambda row: row.tokens,
+    N_("The tokens of all lines, each encoded on its own, with no special tokens added."),
+)
 METRICS = (
     PREMIUM,
     FLOOR,
     CEILING,
     TOKENS,
     Metric(
-        "characters_per_token", "Chars/token", "{:.2f}",
+        "characters_per_token",
+        N_("Chars/token"),
+        ".2f",
         lambda row: ratio(row.characters, row.tokens),
-        "Characters (code points, spaces included) ÷ tokens.",
+        N_("Characters (code points, spaces included) ÷ tokens."),
     ),
     BYTES_PER_TOKEN,
     Metric(
-        "tokens_per_word", "Tokens/word", "{:.2f}", lambda row: ratio(row.word_tokens, row.words),
-        "How many tokens hold a part of the average word." + _ABOUT_WORDS, needs_spaces=True,
+        "tokens_per_word",
+        N_("Tokens/word"),
+        ".2f",
+        lambda row: ratio(row.word_tokens, row.words),
+        N_("How many tokens hold a part of the average word."),
+        needs_spaces=True,
     ),
     Metric(
-        "words_cut", "Words cut", "{:.0%}", lambda row: ratio(row.cut_words, row.words),
-        "The share of words that take more than one token." + _ABOUT_WORDS, needs_spaces=True,
+        "words_cut",
+        N_("Words cut"),
+        ".0%",
+        lambda row: ratio(row.cut_words, row.words),
+        N_("The share of words that take more than one token."),
+        needs_spaces=True,
     ),
     Metric(
-        "characters_cut", "Chars cut", "{:.0%}", lambda row: ratio(row.cut, row.printed),
-        "The share of characters, white space aside, that are cut apart into several tokens.",
+        "characters_cut",
+        N_("Chars cut"),
+        ".0%",
+        lambda row: ratio(row.cut, row.printed),
+        N_("The share of characters, white space aside, that are cut apart into several tokens."),
     ),
     Metric(
-        "unknown", "Unknown", "{:.1%}", lambda row: ratio(row.unknown, row.printed),
-        "The share of characters, white space aside, that become the unknown token.",
+        "unknown",
+        # Translators: the share of characters that become the unknown token.
+        N_("Unknown"),
+        ".1%",
+        lambda row: ratio(row.unknown, row.printed),
+        N_("The share of characters, white space aside, that become the unknown token."),
     ),
     Metric(
-        "dropped", "Dropped", "{:.1%}", lambda row: ratio(row.dropped, row.printed),
-        "The share of characters, white space aside, that are in no token at all.",
+        "dropped",
+        N_("Dropped"),
+        ".1%",
+        lambda row: ratio(row.dropped, row.printed),
+        N_("The share of characters, white space aside, that are in no token at all."),
     ),
-)  # fmt: skip
+)
 
-ABOUT_GINI = (
+ABOUT_GINI = N_(
     "The Gini coefficient of the languages' premiums: 0 when all cost the same, and nearer 1 the "
     "more unequal they are. Lower is fairer. A vocabulary that is flattered by unknown or "
     "dropped text gets no rank."
@@ -108,7 +164,9 @@ class Fairness:
     rank: int | None  # 1 is the fairest; None if unknown or dropped text flatters the figure
 
     def __str__(self) -> str:
-        return f"Gini {self.gini:.3f}" + ("" if self.rank else ", flattered")
+        # Translators: "flattered": unknown or dropped text makes the figure look better than it is.
+        text = _("Gini {gini:.3f}") if self.rank else _("Gini {gini:.3f}, flattered")
+        return text.format(gini=self.gini)
 
 
 def fairness(results: Sequence[Sequence[Row]]) -> list[Fairness | None]:

@@ -1,33 +1,34 @@
-"""Language codes as names, from the Unicode locale data."""
+"""Language codes as names in the user's language, from the Unicode locale data."""
 
 import re
 from collections import Counter
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from babel.core import get_global
 
 from explorer.errors import ExplorerError
+from explorer.translation import ENGLISH, N_, _, current_language, untranslated
 
 # The codes of FLORES-200 that the locale data lacks, or gives a wider or less known name.
 _MORE = {
-    "acm": "Mesopotamian Arabic",
-    "acq": "Taʽizzi-Adeni Arabic",
-    "ajp": "South Levantine Arabic",
-    "apc": "North Levantine Arabic",
-    "azb": "South Azerbaijani",
-    "ben": "Bengali",
-    "bn": "Bengali",
-    "cjk": "Chokwe",
-    "fuv": "Nigerian Fulfulde",
-    "hne": "Chhattisgarhi",
-    "kbp": "Kabiyè",
-    "pbt": "Southern Pashto",
-    "quy": "Ayacucho Quechua",
-    "taq": "Tamasheq",
-    "tgl": "Tagalog",
-    "twi": "Twi",
+    "acm": N_("Mesopotamian Arabic"),
+    "acq": N_("Taʽizzi-Adeni Arabic"),
+    "ajp": N_("South Levantine Arabic"),
+    "apc": N_("North Levantine Arabic"),
+    "azb": N_("South Azerbaijani"),
+    "ben": N_("Bengali"),
+    "bn": N_("Bengali"),
+    "cjk": N_("Chokwe"),
+    "fuv": N_("Nigerian Fulfulde"),
+    "hne": N_("Chhattisgarhi"),
+    "kbp": N_("Kabiyè"),
+    "pbt": N_("Southern Pashto"),
+    "quy": N_("Ayacucho Quechua"),
+    "taq": N_("Tamasheq"),
+    "tgl": N_("Tagalog"),
+    "twi": N_("Twi"),
 }
 # hi, hin_Deva, pt-BR, and those at the end of translation.hi or sentence_hin_Deva
 _CODE = re.compile(
@@ -35,16 +36,21 @@ _CODE = re.compile(
 )
 
 
-@cache
 def _parts(code: str) -> tuple[str, str]:
     """The language's name, and its script's or country's. An unknown code is its own name."""
+    return _parts_in(current_language(), code)
+
+
+@cache
+def _parts_in(locale: str, code: str) -> tuple[str, str]:
     if not (match := _CODE.fullmatch(code)):
         return code, ""
-    english, language = Locale("en"), match[1].lower()
+    english, own, language = Locale(ENGLISH), Locale.parse(locale), match[1].lower()
     wider = get_global("language_aliases").get(language, "")
-    name = _MORE.get(language) or english.languages.get(language) or english.languages.get(wider)
-    script = english.scripts.get((match[2] or "").title(), "")
-    country = english.territories.get((match[3] or "").upper(), "")
+    known = language if language in english.languages else wider
+    name = _(_MORE.get(language, "")) or own.languages.get(known) or english.languages.get(known)
+    script = own.scripts.get((match[2] or "").title(), "")
+    country = own.territories.get((match[3] or "").upper(), "")
     return (name, ", ".join(filter(None, (script, country)))) if name else (code, "")
 
 
@@ -65,8 +71,32 @@ def names_of(codes: Collection[str]) -> dict[str, str]:
     return {code: distinct(code) for code in codes}
 
 
+def english_names_of(codes: Collection[str]) -> dict[str, str]:
+    with untranslated():
+        return names_of(codes)
+
+
+def label_of(english_name: str, codes: tuple[str, ...]) -> str:
+    """What the user's language calls one of the `english_names_of` these codes."""
+    return _labels_in(current_language(), codes).get(english_name, english_name)
+
+
+@lru_cache(maxsize=16)
+def _labels_in(_locale: str, codes: tuple[str, ...]) -> dict[str, str]:
+    return dict(zip(english_names_of(codes).values(), names_of(codes).values(), strict=True))
+
+
 def find(codes: Collection[str], wanted: str) -> str | None:
-    """The language that a code or a name means: "hi" and "Hindi" both find hin_Deva."""
+    """The language that a code or a name means: "hi" and "Hindi" both find hin_Deva.
+
+    A name may be in English or in the user's language.
+    """
+    with untranslated():
+        found = _find(codes, wanted)
+    return _find(codes, wanted) if found is None else found
+
+
+def _find(codes: Collection[str], wanted: str) -> str | None:
     if wanted in codes:
         return wanted
     for code, name in names_of(codes).items():
@@ -81,5 +111,6 @@ def reference_among(codes: Collection[str], wanted: str | None = None) -> str:
     if wanted is None:
         return find(codes, "English") or next(iter(codes))
     if (found := find(codes, wanted)) is None:
-        raise ExplorerError(f"The text has no language “{wanted}”. It has {', '.join(codes)}.")
+        message = _("The text has no language “{wanted}”. It has {languages}.")
+        raise ExplorerError(message.format(wanted=wanted, languages=", ".join(codes)))
     return found

@@ -1,7 +1,8 @@
 """One language under one vocabulary: what was counted, and the ratios of those counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from explorer.analysis.languages.names import label_of
 from explorer.translation import N_, _
 
 _FLATTERING = 0.01  # of the characters, unknown or dropped
@@ -19,12 +20,13 @@ FLAG_LABELS = {
 class Row:
     vocabulary: str
     language: str  # the code
-    name: str
-    reference: str  # its name
+    name: str  # in English, as exports and tour files have it; the window shows `label`
+    reference: str  # its English name
     reference_tokens: int | None  # for the same lines; None if the text is not parallel
     has_floor: bool
     mark: str = ""  # the combining mark that pre-tokens are most often cut at
     doubtful: bool = False  # the lines' lengths do not follow the reference's
+    codes: tuple[str, ...] = field(default=(), repr=False)  # of all the text's languages
     lines: int = 0
     unmatched: int = 0  # lines that only one of this language and the reference has
     trained_on: int = 0  # lines
@@ -42,6 +44,14 @@ class Row:
     words: int = 0
     word_tokens: int = 0
     cut_words: int = 0
+
+    @property
+    def label(self) -> str:
+        return label_of(self.name, self.codes)
+
+    @property
+    def reference_label(self) -> str:
+        return label_of(self.reference, self.codes)
 
     @property
     def premium(self) -> float | None:
@@ -90,11 +100,11 @@ class Row:
             flags["doubtful"] = _(
                 "The lengths of the lines do not follow those in {reference}: they may be "
                 "shifted, or no translation."
-            ).format(reference=self.reference)
+            ).format(reference=self.reference_label)
         if self.unmatched:
             flags["lines-missing"] = _(
                 "Lines left out, as they are empty here or in {reference}: {count:,}."
-            ).format(reference=self.reference, count=self.unmatched)
+            ).format(reference=self.reference_label, count=self.unmatched)
         return flags
 
     def flag_labels(self, without: str = "") -> list[str]:

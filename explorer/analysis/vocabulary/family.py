@@ -10,6 +10,7 @@ from explorer.analysis.vocabulary.reach import reason
 from explorer.engine.arrays import Ints
 from explorer.engine.trace import LONGEST_TRACED
 from explorer.engine.vocabulary import Kind
+from explorer.translation import _
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ def family_of(index: Index, token_id: int) -> Family:
     if index.kinds[UNREACHABLE][token_id]:
         remark = reason(tokenizer, token_id)
     elif index.kinds[PARTIAL][token_id]:
-        remark = "Partial UTF-8: it is not whole text on its own"
+        remark = _("Partial UTF-8: it is not whole text on its own")
     if not all(parent in tokenizer.vocabulary for parent in parents):
         parents = []
     part_of = tokenizer.model.describe_children(len(children))

@@ -13,7 +13,7 @@ from explorer.engine.arrays import Ints, Mask, lengths
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks, report
-from explorer.translation import N_
+from explorer.translation import N_, _
 
 PARTIAL, UNREACHABLE = "partial", "unreachable"
 UNUSED, RARE = "unused", "rare"  # an index has these only once a check has read data
@@ -48,7 +48,7 @@ class Index:
         vocabulary = tokenizer.vocabulary
         size, texts = len(vocabulary), list[str]()
         present, partial = np.zeros((2, size), np.bool_)
-        report("Reading the tokens")
+        report(_("Reading the tokens"))
         for block in blocks(size, BLOCK):
             ids = range(block.start, block.stop)
             texts += [as_text(vocabulary.bytes_of(id_)) for id_ in ids]
@@ -65,7 +65,7 @@ class Index:
         special = np.isin(vocabulary.kinds, (Kind.SPECIAL, Kind.UNKNOWN))
         names, scripts = scripts_of(texts)
         scripts[special] = names.index(SPECIAL)
-        report("Looking for unreachable tokens")
+        report(_("Looking for unreachable tokens"))
         unused = present & (vocabulary.kinds == Kind.UNUSED)
         kinds = {
             PARTIAL: partial,

@@ -8,6 +8,7 @@ from explorer.engine.arrays import Mask
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks
+from explorer.translation import _
 
 
 def unreachable(tokenizer: Tokenizer, texts: Sequence[str], compound: Mask) -> Mask:
@@ -19,7 +20,7 @@ def unreachable(tokenizer: Tokenizer, texts: Sequence[str], compound: Mask) -> M
 
 def reason(tokenizer: Tokenizer, token_id: int) -> str:
     if tokenizer.vocabulary.kind(token_id) == Kind.UNUSED:
-        return "Unreachable: the vocabulary marks it as unused"
+        return _("Unreachable: the vocabulary marks it as unused")
     return tokenizer.model.why_unreachable()
 
 

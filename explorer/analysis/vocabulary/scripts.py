@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.display.characters import category, script
+from explorer.display.characters import category, script, script_name
 from explorer.engine.arrays import Ints, code_points, lengths, offsets
 from explorer.engine.unicode import CODE_POINTS
 from explorer.progress import blocks
+from explorer.translation import N_, _
 
-SPECIAL = "Special tokens"
+SPECIAL = N_("Special tokens")
 # For tokens with no letter of any script. The first that a token has a character of is its group.
-GROUPS = ("Stray bytes", "Digits", "Symbols", "White space", SPECIAL)
+GROUPS = (N_("Stray bytes"), N_("Digits"), N_("Symbols"), N_("White space"), SPECIAL)
 
 
 def scripts_of(texts: Sequence[str]) -> tuple[list[str], Ints]:
@@ -29,6 +30,11 @@ def scripts_of(texts: Sequence[str]) -> tuple[list[str], Ints]:
         first = np.minimum.reduceat(order, offsets(sizes)[:-1][sizes > 0])
         result[block][sizes > 0] = np.append(found, np.arange(len(GROUPS)))[first]
     return list(numbers), result
+
+
+def script_label(name: str) -> str:
+    """One of the names that `scripts_of` gives, in the user's language."""
+    return _(name) if name in GROUPS else script_name(name)
 
 
 def _group(character: str) -> str:

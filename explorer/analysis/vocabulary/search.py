@@ -16,6 +16,7 @@ from explorer.engine.bytemap import from_g_form
 from explorer.engine.tokenizer import well_formed
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
+from explorer.translation import _
 
 LONGEST = 16  # tokens of this many characters or more are counted together
 _TOKEN_SECONDS, _TOTAL_SECONDS = 0.5, 3.0  # what a pattern may take
@@ -87,11 +88,11 @@ def _tiers(index: Index, text: str, mode: Mode) -> list[Mask]:
     by_id, data = _by_id(index, text), _bytes_of_hex(text)
     if mode is Mode.ID:
         if by_id is None:
-            raise ExplorerError("Type an id such as 262, or a range such as 100-200.")
+            raise ExplorerError(_("Type an id such as 262, or a range such as 100-200."))
         return [by_id]
     if mode is Mode.HEX:
         if not data:
-            raise ExplorerError("Type two hex digits for each byte, such as E4 BD.")
+            raise ExplorerError(_("Type two hex digits for each byte, such as E4 BD."))
         return [*index.data.find(data)[::-1]]
     if len(text) > 2 and text[0] == text[-1] == "/" and text.strip("/"):
         return [index.data.find(text.encode())[0], _by_pattern(index, text[1:-1])]
@@ -148,8 +149,10 @@ def _by_pattern(index: Index, source: str) -> Mask:
                     raise TimeoutError
     except (TimeoutError, MemoryError):
         raise ExplorerError(
-            "The pattern was stopped: it backtracks for too long. Simplify it; nested repeats "
-            "such as (a+)+ are the usual cause."
+            _(
+                "The pattern was stopped: it backtracks for too long. Simplify it; nested repeats "
+                "such as (a+)+ are the usual cause."
+            )
         ) from None
     return result
 
@@ -158,9 +161,12 @@ def _compiled(source: str) -> "regex.Pattern[str]":
     # The compiler writes every counted repeat out, and cannot be interrupted.
     counts = regex.findall(r"\{\s*0*([1-9][0-9]{0,9})", source)
     if math.prod(map(int, counts)) > _MOST_REPEATS:
-        raise ExplorerError("The pattern's repeat counts are too large. Use + or * instead.")
+        raise ExplorerError(_("The pattern's repeat counts are too large. Use + or * instead."))
     try:
         return regex.compile(source, cache_pattern=False)
     except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-        cause = getattr(error, "msg", "it cannot be compiled")
-        raise ExplorerError(f"The pattern is not valid: {cause}.") from None
+        if cause := getattr(error, "msg", ""):
+            message = _("The pattern is not valid: {cause}.").format(cause=cause)
+        else:
+            message = _("The pattern is not valid: it cannot be compiled.")
+        raise ExplorerError(message) from None

@@ -3,24 +3,30 @@
 import numpy as np
 
 from explorer.analysis.vocabulary.index import UNREACHABLE, Index
-from explorer.analysis.vocabulary.scripts import GROUPS
+from explorer.analysis.vocabulary.scripts import GROUPS, script_label
+from explorer.corpus.files import listed
 from explorer.display.characters import code_point, name
-from explorer.display.text import counted, visible
+from explorer.display.text import visible
 from explorer.engine.bytemap import BYTE_CHARS, byte_spelling
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind, Vocabulary
-from explorer.translation import _
+from explorer.translation import _, ngettext, untranslated
 
 
 def size_sum(index: Index) -> str:
     """The size as a sum that counts each token once: "256 bytes + 50,000 merges + 1 special"."""
     model, vocabulary = index.tokenizer.model, index.tokenizer.vocabulary
     normal = (vocabulary.kinds == Kind.NORMAL) & ~index.kinds[UNREACHABLE]
-    nouns = {
-        "fallback byte": vocabulary.kinds == Kind.BYTE,
-        "byte" if vocabulary.byte_level else "character": normal & ~index.compound,
-    }
-    terms = [counted(int(mask.sum()), noun) for noun, mask in nouns.items() if mask.any()]
+    terms = []
+    if count := int((vocabulary.kinds == Kind.BYTE).sum()):
+        term = ngettext("{count:,} fallback byte", "{count:,} fallback bytes", count)
+        terms.append(term.format(count=count))
+    if count := int((normal & ~index.compound).sum()):
+        if vocabulary.byte_level:
+            term = ngettext("{count:,} byte", "{count:,} bytes", count)
+        else:
+            term = ngettext("{count:,} character", "{count:,} characters", count)
+        terms.append(term.format(count=count))
     if compounds := int((normal & index.compound).sum()):
         terms.append(model.describe_compounds(compounds))
     others = {
@@ -29,7 +35,7 @@ def size_sum(index: Index) -> str:
         "special": _("{count:,} special"),
     }
     for kind, term in others.items():
-        if count := index.kinds[kind].sum():
+        if count := int(index.kinds[kind].sum()):
             terms.append(term.format(count=count))
     return " + ".join(term.replace(" ", "\N{NO-BREAK SPACE}") for term in terms)
 
@@ -39,15 +45,32 @@ def script_sentence(index: Index) -> str:
     shares = sorted(zip(counts.tolist(), index.script_names, strict=True), reverse=True)
     shares = [(count, script) for count, script in shares if count and script not in GROUPS]
     if not shares:
-        return "No token holds a letter."
+        return _("No token holds a letter.")
     (most, first), others = shares[0], shares[1:]
-    opening = f"{first} script takes {most / counts.sum():.0%} of them"
+    rest = sum(count for count, _script in others)
     if not others:
-        return f"{opening}, and no other script has any."
-    rest = counted(sum(count for count, _script in others), "token")
-    if len(others) == 1:
-        return f"{opening}; {others[0][1]} has {rest}."
-    return f"{opening}; {len(others)} other scripts share {rest}."
+        message = _("{script} script takes {share:.0%} of them, and no other script has any.")
+    elif len(others) == 1:
+        message = ngettext(
+            "{script} script takes {share:.0%} of them; {other} has {count:,} token.",
+            "{script} script takes {share:.0%} of them; {other} has {count:,} tokens.",
+            rest,
+        )
+    else:
+        message = ngettext(
+            "{script} script takes {share:.0%} of them; {scripts} other scripts share "
+            "{count:,} token.",
+            "{script} script takes {share:.0%} of them; {scripts} other scripts share "
+            "{count:,} tokens.",
+            rest,
+        )
+    return message.format(
+        script=script_label(first),
+        share=most / counts.sum(),
+        other=script_label(others[0][1]) if others else "",
+        scripts=len(others),
+        count=rest,
+    )
 
 
 def pipeline(index: Index) -> list[tuple[str, list[str]]]:
@@ -55,18 +78,20 @@ def pipeline(index: Index) -> list[tuple[str, list[str]]]:
     tokenizer = index.tokenizer
 
     def named(ids: list[int] | tuple[int, ...]) -> str:
-        more = f" and {len(ids) - 5:,} more" if len(ids) > 5 else ""
-        return ", ".join(f"{index.label(id_)} ({id_})" for id_ in ids[:5]) + more
+        return listed([f"{index.label(id_)} ({id_})" for id_ in ids], 5)
 
     added = list(dict.fromkeys(token.id for token in tokenizer.added_tokens))
-    ends = {"before": tokenizer.prefix_ids, "after": tokenizer.suffix_ids}
+    ends = (
+        (_("{tokens} before the text"), tokenizer.prefix_ids),
+        (_("{tokens} after the text"), tokenizer.suffix_ids),
+    )
     steps = {
-        "Cut out special tokens": [named(added)] if added else [],
-        "Normalize": [stage.describe() for stage in tokenizer.normalizers],
-        "Pre-tokenize": [stage.describe() for stage in tokenizer.pre_tokenizers],
-        f"Apply the model: {tokenizer.description}": _model(tokenizer),
-        "Add BOS and EOS, if asked": [
-            f"{named(ids)} {side} the text" for side, ids in ends.items() if ids
+        _("Cut out special tokens"): [named(added)] if added else [],
+        _("Normalize"): [stage.describe() for stage in tokenizer.normalizers],
+        _("Pre-tokenize"): [stage.describe() for stage in tokenizer.pre_tokenizers],
+        _("Apply the model: {model}").format(model=tokenizer.description): _model(tokenizer),
+        _("Add BOS and EOS, if asked"): [
+            side.format(tokens=named(ids)) for side, ids in ends if ids
         ],
     }
     return list(steps.items())
@@ -74,16 +99,20 @@ def pipeline(index: Index) -> list[tuple[str, list[str]]]:
 
 def id_range(index: Index) -> str:
     size, gaps = len(index.present), int((~index.present).sum())
-    return f"Ids run from 0 to {size - 1:,}" + (f", with {gaps:,} left empty." if gaps else ".")
+    if not gaps:
+        return _("Ids run from 0 to {last:,}.").format(last=size - 1)
+    message = _("Ids run from 0 to {last:,}, with {count:,} left empty.")
+    return message.format(last=size - 1, count=gaps)
 
 
 def _model(tokenizer: Tokenizer) -> list[str]:
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
     lines = model.describe(byte_level=vocabulary.byte_level)
     if model.byte_fallback:
-        lines.append("spell a character that has no token as its bytes")
+        lines.append(_("spell a character that has no token as its bytes"))
     elif model.unk_token is not None and not vocabulary.byte_level:
-        lines.append(f"give {visible(model.unk_token)} for what cannot be spelled")
+        line = _("give {token} for what cannot be spelled")
+        lines.append(line.format(token=visible(model.unk_token)))
     return lines
 
 
@@ -92,24 +121,41 @@ def token_of_byte(vocabulary: Vocabulary, byte: int) -> int | None:
 
 
 def byte_sentence(vocabulary: Vocabulary | None, byte: int) -> str:
-    character = BYTE_CHARS[byte]
-    sentence = f"Byte {byte:02X} ({_role(byte)}) is written {character}, {code_point(character)}."
     if vocabulary is None:
-        return sentence
+        return _how_written(byte)
     token_id = token_of_byte(vocabulary, byte)
-    if token_id is None:
-        lack = "has no token for it" if vocabulary.byte_level else "does not use the Ġ form"
-        return f"{sentence} This vocabulary {lack}."
-    if vocabulary.byte_level:
-        return f"{sentence} Here it is token {token_id}."
-    return f"{sentence} This vocabulary writes {byte_spelling(byte)} instead: token {token_id}."
+    if token_id is None and vocabulary.byte_level:
+        here = _("This vocabulary has no token for it.")
+    elif token_id is None:
+        here = _("This vocabulary does not use the Ġ form.")
+    elif vocabulary.byte_level:
+        here = _("Here it is token {id}.")
+    else:
+        here = _("This vocabulary writes {spelling} instead: token {id}.")
+    return f"{_how_written(byte)} {here.format(spelling=byte_spelling(byte), id=token_id)}"
 
 
-def _role(byte: int) -> str:
-    if byte < 0x80:
-        return name(chr(byte)).lower().replace("(no name)", "a control character")
-    if byte < 0xC0:
-        return "continues a character"
-    if not 0xC2 <= byte <= 0xF4:
-        return "never occurs in UTF-8"
-    return f"starts a character of {2 + (byte >= 0xE0) + (byte >= 0xF0)} bytes"
+def _how_written(byte: int) -> str:
+    with untranslated():
+        unicode_name = name(chr(byte)).lower()
+    if byte < 0x80 and unicode_name == "(no name)":
+        message = _("Byte {byte} (a control character) is written {character}, {code}.")
+    elif byte < 0x80:
+        # Translators: {name} is the Unicode name of an ASCII character, such as "space".
+        message = _("Byte {byte} ({name}) is written {character}, {code}.")
+    elif byte < 0xC0:
+        message = _("Byte {byte} (continues a character) is written {character}, {code}.")
+    elif not 0xC2 <= byte <= 0xF4:
+        message = _("Byte {byte} (never occurs in UTF-8) is written {character}, {code}.")
+    else:
+        # Translators: {size} is 2, 3 or 4.
+        message = _(
+            "Byte {byte} (starts a character of {size} bytes) is written {character}, {code}."
+        )
+    return message.format(
+        byte=f"{byte:02X}",
+        name=unicode_name,
+        size=2 + (byte >= 0xE0) + (byte >= 0xF0),
+        character=BYTE_CHARS[byte],
+        code=code_point(BYTE_CHARS[byte]),
+    )

@@ -6,7 +6,7 @@ from explorer.analysis.languages.metrics import CEILING, FLOOR, PREMIUM, TOKENS,
 from explorer.analysis.languages.row import Row
 from explorer.gui.widgets.bar import Bar, Layer
 from explorer.gui.widgets.bar_chart import BarChart
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 _BLUE = ("#6f97ea", "#4f7bdc")
 
@@ -32,7 +32,7 @@ class Bars(BarChart):
         bars = [
             Bar(
                 key,
-                row.name,
+                row.label,
                 main.of(row) or 0,
                 main.text(row),
                 tuple((layer, metric.of(row) or 0) for metric, layer in layers),
@@ -63,5 +63,8 @@ def _layers(rows: list[Row], parallel: bool) -> list[tuple[Metric, Layer]]:
 
 def summary(row: Row) -> str:
     figures = (f"{m.title} {m.text(row)}" for m in (PREMIUM, FLOOR, CEILING) if m.of(row))
-    lines = (f"{row.name} ({row.language}), {row.tokens:,} tokens", " · ".join(figures))
+    total = ngettext(
+        "{language} ({code}), {count:,} token", "{language} ({code}), {count:,} tokens", row.tokens
+    ).format(language=row.label, code=row.language, count=row.tokens)
+    lines = (total, " · ".join(figures))
     return "\n".join(filter(None, (*lines, *row.flags.values())))

@@ -13,11 +13,12 @@ from explorer.gui.widgets.costliest import (
 )
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.table import Index, Table
+from explorer.translation import N_, _
 
 _HINTS = (
-    "Double-click a word to open it in Explore.",
-    "Double-click a character to open it in Explore.",
-    "Double-click a sentence to open it in Explore with its translation.",
+    N_("Double-click a word to open it in Explore."),
+    N_("Double-click a character to open it in Explore."),
+    N_("Double-click a sentence to open it in Explore with its translation."),
 )
 
 
@@ -27,16 +28,18 @@ class CostliestLists(QWidget):
         self._open_text = open_text
         self._models = words_model(), characters_model(), sentences_model()
         self.kinds = QTabBar(drawBase=False, expanding=False)
-        self.kinds.setAccessibleName("Costliest")
+        self.kinds.setAccessibleName(_("Costliest"))
         self.pages = QStackedWidget()
         self.tables: list[Table] = []
-        for title, model in zip(("Words", "Characters", "Sentences"), self._models, strict=True):
-            table = text_table(model, f"Costliest {title.lower()}")
+        titles = _("Words"), _("Characters"), _("Sentences")
+        names = _("Costliest words"), _("Costliest characters"), _("Costliest sentences")
+        for title, name, model in zip(titles, names, self._models, strict=True):
+            table = text_table(model, name)
             table.activated.connect(self._open)
             self.kinds.addTab(title)
             self.pages.addWidget(table)
             self.tables.append(table)
-        self._hint = Label(_HINTS[0], "caption", wrap=True)
+        self._hint = Label(_(_HINTS[0]), "caption", wrap=True)
         self.kinds.currentChanged.connect(self._turn)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -52,7 +55,7 @@ class CostliestLists(QWidget):
 
     def _turn(self, index: int) -> None:
         self.pages.setCurrentIndex(index)
-        self._hint.setText(_HINTS[index])
+        self._hint.setText(_(_HINTS[index]))
 
     def _open(self, index: Index) -> None:
         self._open_text(self._models[self.kinds.currentIndex()].items[index.row()].example)

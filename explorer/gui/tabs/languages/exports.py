@@ -8,17 +8,19 @@ from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
 from explorer.gui.tabs.languages.overview import Overview
 from explorer.gui.tabs.languages.session import Session
+from explorer.translation import _
 
 
 def chart_export(session: Session, overview: Overview) -> Exportable:
     def results() -> list[list[Row]]:
         if session.running or not any(session.results()):
-            raise NotReady("the languages have not all been measured yet")
+            raise NotReady(_("the languages have not all been measured yet"))
         return list(map(cheapest_first, session.results()))
 
     def note() -> str:
         done, total = session.progress()
-        return f"The measuring was stopped at {done} of {total}." * (done < total)
+        stopped = _("The measuring was stopped at {done} of {total}.")
+        return stopped.format(done=done, total=total) if done < total else ""
 
     def chart() -> Picture:
         results()
@@ -34,5 +36,5 @@ def chart_export(session: Session, overview: Overview) -> Exportable:
         data = export.as_json(results()).encode(errors="replace")
         save(session.state, overview, "languages.json", lambda: data, note())
 
-    more = {"Save the figures as CS&V…": save_csv, "Save the figures as &JSON…": save_json}
-    return Exportable("Languages chart", overview, chart, more)
+    more = {_("Save the figures as CS&V…"): save_csv, _("Save the figures as &JSON…"): save_json}
+    return Exportable(_("Languages chart"), overview, chart, more)

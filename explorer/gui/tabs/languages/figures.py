@@ -12,6 +12,7 @@ from explorer.gui.tabs.languages.bars import summary
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
+from explorer.translation import _
 
 _NAMES = 2  # the columns before the metrics
 
@@ -23,15 +24,17 @@ class _Model(TableModel):
             Column(m.title, max(measure(m.title) + 32, 76), right=True, help=m.definition)
             for m in METRICS
         ]
-        notes = Column("Notes", 220, help="Reasons to be careful with the figures.")
-        super().__init__([Column("Language", 130), Column("Vocabulary", 170), *figures, notes])
+        notes = Column(_("Notes"), 220, help=_("Reasons to be careful with the figures."))
+        super().__init__(
+            [Column(_("Language"), 130), Column(_("Vocabulary"), 170), *figures, notes]
+        )
         self._plain = self.columns
         self.rows: list[tuple[int, Row]] = []  # each with its vocabulary's place
 
     def cell(self, row: int, column: int) -> str:
         own = self.rows[row][1]
         if column < _NAMES:
-            return (own.name + " ⚠" * bool(own.flags), own.vocabulary)[column]
+            return (own.label + " ⚠" * bool(own.flags), own.vocabulary)[column]
         if column - _NAMES < len(METRICS):
             return METRICS[column - _NAMES].text(own)
         return ", ".join(own.flag_labels())
@@ -51,7 +54,7 @@ class _Model(TableModel):
             metric, sign = METRICS[column - _NAMES], -1 if descending else 1
             rows.sort(key=lambda r: (metric.of(r[1]) is None, sign * (metric.of(r[1]) or 0)))
         else:
-            field = {0: "name", 1: "vocabulary"}.get(column, "flags")
+            field = {0: "label", 1: "vocabulary"}.get(column, "flags")
             rows.sort(key=lambda r: str(getattr(r[1], field)).casefold(), reverse=descending)
         self.rows = rows
         self.columns = [
@@ -69,7 +72,7 @@ class Figures(Table):
 
     def __init__(self) -> None:
         self._model = _Model()
-        super().__init__(self._model, "All figures")
+        super().__init__(self._model, _("All figures"))
         self._rows: list[tuple[int, Row]] = []
         self._chosen: Row | None = None
         self._arranging = False
@@ -92,7 +95,7 @@ class Figures(Table):
         self._arranging = True
         self.setAutoScroll(False)
         self._model.arrange(list(self._rows), header.sortIndicatorSection(), descending)
-        places = (n for n, (_, row) in enumerate(self._model.rows) if row is self._chosen)
+        places = (n for n, (_place, row) in enumerate(self._model.rows) if row is self._chosen)
         column = max(self.currentIndex().column(), 0)
         self.setCurrentIndex(self._model.index(next(places, -1), column))
         self.setAutoScroll(True)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
-from explorer.analysis.languages.metrics import ABOUT_GINI, BYTES_PER_TOKEN, PREMIUM, Fairness
+from explorer.analysis.languages.diagnosis import bytes_a_token
+from explorer.analysis.languages.metrics import ABOUT_GINI, PREMIUM, Fairness
 from explorer.analysis.languages.row import Row
 from explorer.gui.tabs.languages.bars import summary
 from explorer.gui.theme import DARK, LIGHT, theme, ui_font
@@ -40,7 +41,7 @@ class HeatMap(BarChart):
         self.column = 0
 
     def show_rows(self, rows: list[Row], language: str | None) -> None:
-        self.show_bars([Bar(row.language, row.name) for row in rows], language)
+        self.show_bars([Bar(row.language, row.label) for row in rows], language)
 
     def paint_frame(self, painter: QPainter, rows: QRectF) -> None:
         colors = theme.colors
@@ -63,7 +64,7 @@ class HeatMap(BarChart):
                 continue
             cell = self._cell(number, slot.top() + 0.5, slot.height() - 1)
             if own.premium is None:
-                paint_tile(painter, cell, f"{BYTES_PER_TOKEN.text(own)} bytes a token")
+                paint_tile(painter, cell, bytes_a_token(own))
             else:
                 fill = _heat(own.premium)
                 paint_tile(painter, cell, fill=fill)
@@ -77,7 +78,7 @@ class HeatMap(BarChart):
             return ""
         column = self.columns[number]
         if bar is None:
-            return f"{column.name}\n{ABOUT_GINI}" if point.y() < self.heading else ""
+            return f"{column.name}\n{_(ABOUT_GINI)}" if point.y() < self.heading else ""
         own = column.rows.get(str(bar.key))
         return f"{column.name}\n{summary(own)}" if own else ""
 

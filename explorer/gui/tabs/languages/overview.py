@@ -1,5 +1,7 @@
 """The card with all languages: bars, heat map or table."""
 
+import re
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -44,9 +46,9 @@ class Overview(Card):
             chart.moved.connect(self._pick)
         self.notes, self.gini = Label(role="caption", wrap=True), Label(role="caption")
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.gini.setToolTip(tooltip(ABOUT_GINI))
+        self.gini.setToolTip(tooltip(_(ABOUT_GINI)))
         self.status, self._bar = Label(role="muted"), QProgressBar(textVisible=False)
-        self.stop = button("Cancel", self._stop_or_go_on, "quiet")
+        self.stop = button(_("Cancel"), self._stop_or_go_on, "quiet")
         self._lay_out()
         # Rows can arrive by the hundred a second.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -91,15 +93,21 @@ class Overview(Card):
         self.gini.setText(f"{fair}  " if fair and page is self.bars else "")
         notes = " ".join(session.text.notes) if session.text else ""
         is_long = len(notes) > _LONGEST_NOTES
-        self.notes.setText(notes[:_LONGEST_NOTES] + "… (point here for the rest)" * is_long)
+        cut_short = _("{notes}… (point here for the rest)").format(notes=notes[:_LONGEST_NOTES])
+        self.notes.setText(cut_short if is_long else notes)
         self.notes.setToolTip(tooltip(notes * is_long))
         self.notes.setVisible(bool(notes))
         done, total = session.progress()
         self._progress.setVisible(done < total)
         self._bar.setRange(0, total)
         self._bar.setValue(done)
-        self.status.setText(f"{'Measured' if session.running else 'Stopped at'} {done} of {total}")
-        self.stop.setText("Cancel" if session.running else "Continue")
+        status = (
+            _("Measured {done} of {total}")
+            if session.running
+            else _("Stopped at {done} of {total}")
+        )
+        self.status.setText(status.format(done=done, total=total))
+        self.stop.setText(_("Cancel") if session.running else _("Continue"))
 
     def poster(self) -> tuple[QWidget, str]:
         """The chart on its own, with all of its rows, and whatever must be said about them."""
@@ -117,10 +125,12 @@ class Overview(Card):
         session = self._session
         rows = list(session.rows(session.focus).values())
         if not rows or not session.focus:
-            return "Tokens for the same text"
-        heading = f"Tokens for the same text, {rows[0].reference} = 1"
+            return _("Tokens for the same text")
+        heading = _("Tokens for the same text, {reference} = 1").format(
+            reference=rows[0].reference_label
+        )
         if all(row.premium is None for row in rows):
-            heading = "This text is not parallel, so there are no premiums"
+            heading = _("This text is not parallel, so there are no premiums")
         return f"{heading} · {session.focus.name}" if of_one and session.others else heading
 
     def _fill(self, chart: Bars | HeatMap, language: str | None) -> None:
@@ -131,14 +141,18 @@ class Overview(Card):
             chart.columns = [MapColumn(each.name, session.rows(each), fair) for each, fair in ranks]
             chart.column, order = session.tokenizers.index(session.focus), session.tokenizers[0]
         rows = list(session.rows(order).values())
-        chart.empty = "No language matches the filter." if rows else ""
+        chart.empty = _("No language matches the filter.") if rows else ""
         chart.show_rows(cheapest_first(self._filtered(rows)), language)
 
     def _filtered(self, rows: list[Row]) -> list[Row]:
         """Commas separate alternatives: "hindi, taml" finds a name and a script."""
-        terms = [term.strip() for term in self.toolbar.filter.text().casefold().split(",")]
+        typed = self.toolbar.filter.text().casefold()
+        terms = [term.strip() for term in re.split("[,，、]", typed)]
         wanted = list(filter(None, terms)) or [""]
-        return [r for r in rows if any(w in f"{r.name} {r.language}".casefold() for w in wanted)]
+        names = (f"{row.label}\n{row.name} {row.language}".casefold() for row in rows)
+        return [
+            row for row, name in zip(rows, names, strict=True) if any(w in name for w in wanted)
+        ]
 
     def _turn(self, index: int) -> None:
         self.pages.setCurrentIndex(index)

@@ -79,7 +79,7 @@ class Session(QObject):
 
     def open(self, path: Path | None, encoding: str | None = None, reference: str = "") -> None:
         """A folder, a table or the built-in sample. If that fails, what is shown stays."""
-        title = f"Reading {path.name if path else 'the sample'}"
+        title = _("Reading {name}").format(name=path.name) if path else _("Reading the sample")
         read = partial(_read, path, encoding, reference)
         take = partial(self._take, path, encoding)
         self._opening.start(read, take, failed=self._refuse, title=title)

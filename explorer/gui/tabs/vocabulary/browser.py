@@ -6,14 +6,14 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.index import KIND_NAMES
-from explorer.analysis.vocabulary.search import Mode, Query
-from explorer.display.text import counted
+from explorer.analysis.vocabulary.scripts import script_label
+from explorer.analysis.vocabulary.search import LONGEST, Mode, Query
 from explorer.gui.tabs.vocabulary.listing import NO_IDS, Listing
-from explorer.gui.tabs.vocabulary.overview import length_label
+from explorer.gui.tabs.vocabulary.overview import tokens_label
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.widgets.table import Column
-from explorer.translation import N_, _
+from explorer.translation import N_, _, ngettext, number
 
 _MODE_NAMES = {
     Mode.ANY: N_("Anything"),
@@ -24,21 +24,22 @@ _MODE_NAMES = {
     Mode.PATTERN: N_("Pattern"),
 }
 _HINTS = {
-    Mode.ANY: "Search: hello, 262, Ġthe, E4 BD or /ing$/",
-    Mode.TEXT: "Text, in upper or lower case",
-    Mode.ID: "An id or a range: 262, 100-200",
-    Mode.SPELLING: "A Ġ form or the file's own spelling: Ġthe, ▁the, ##ing",
-    Mode.HEX: "Bytes: E4 BD",
-    Mode.PATTERN: r"A regular expression: ^\d{3}$",
+    Mode.ANY: N_("Search: hello, 262, Ġthe, E4 BD or /ing$/"),
+    Mode.TEXT: N_("Text, in upper or lower case"),
+    Mode.ID: N_("An id or a range: 262, 100-200"),
+    Mode.SPELLING: N_("A Ġ form or the file's own spelling: Ġthe, ▁the, ##ing"),
+    Mode.HEX: N_("Bytes: E4 BD"),
+    Mode.PATTERN: N_(r"A regular expression: ^\d{3}$"),
 }
 _COLUMNS = {
-    "id": Column("Id", 64, mono=True),
-    "token": Column("Token", mono=True),
+    "id": Column(N_("Id"), 64, mono=True),
+    "token": Column(N_("Token"), mono=True),
     "spelling": Column(
-        "Spelling", mono=True, help="As the vocabulary writes it: Ġthe, ▁the, ##ing, <0xE4>"
+        N_("Spelling"), mono=True, help=N_("As the vocabulary writes it: Ġthe, ▁the, ##ing, <0xE4>")
     ),
-    "script": Column("Script", 104, help="The script of its first letter"),
-    "origin": Column("Made by", 118),
+    # Translators: a writing system, such as Latin or Han.
+    "script": Column(N_("Script"), 104, help=N_("The script of its first letter")),
+    "origin": Column(N_("Made by"), 118),
 }
 
 
@@ -47,16 +48,16 @@ class Browser(QWidget):
         super().__init__()
         self._session = session
         self.box = QLineEdit(clearButtonEnabled=True, maxLength=500)
-        self.box.setAccessibleName("Search")
-        self.mode = _choice("Search by")
+        self.box.setAccessibleName(_("Search"))
+        self.mode = _choice(_("Search by"))
         for mode in Mode:
             self.mode.addItem(_(_MODE_NAMES[mode]), mode.value)
-        self.script, self.kind = _choice("Script"), _choice("Kind")
-        self.clear = button("Show all", self._show_all, "quiet")
+        self.script, self.kind = _choice(_("Script")), _choice(_("Kind"))
+        self.clear = button(_("Show all"), self._show_all, "quiet")
         self.status = Label(role="muted")
         self.status.setMinimumWidth(1)
         self.problem = Label(role="muted", wrap=True)
-        self.table = Listing("Tokens", _COLUMNS)
+        self.table = Listing(_("Tokens"), _COLUMNS)
         self._lay_out()
         self.box.textChanged.connect(lambda _new: session.ask(text=self.box.text()))
         self.box.returnPressed.connect(self.table.setFocus)
@@ -100,26 +101,27 @@ class Browser(QWidget):
         self.box.setFocus()
 
     def _offer(self) -> None:
-        for choice, everything in ((self.script, "All scripts"), (self.kind, "All kinds")):
+        for choice, everything in ((self.script, _("All scripts")), (self.kind, _("All kinds"))):
             choice.clear()
             choice.addItem(everything, "")
         if index := self._session.index:
             used = np.flatnonzero(np.bincount(index.scripts[index.present]))
-            for name in sorted(index.script_names[number] for number in used):
-                self.script.addItem(name, name)
+            for name in sorted((index.script_names[each] for each in used), key=script_label):
+                self.script.addItem(script_label(name), name)
             for kind, members in index.kinds.items():
-                self.kind.addItem(f"{_(KIND_NAMES[kind])} ({members.sum():,})", kind)
+                self.kind.addItem(f"{_(KIND_NAMES[kind])} ({number(members.sum())})", kind)
         self._mirror()
 
     def _mirror(self) -> None:
         query = self._session.query
         if self.box.text() != query.text:
             self.box.setText(query.text)
-        self.box.setPlaceholderText(_HINTS[query.mode])
+        self.box.setPlaceholderText(_(_HINTS[query.mode]))
         chosen = (self.mode, query.mode.value), (self.script, query.script), (self.kind, query.kind)
         for choice, value in chosen:
             if choice.findData(value) < 0:  # a filter kept from another vocabulary
-                choice.addItem(_(KIND_NAMES.get(value, value)), value)
+                label = _(KIND_NAMES[value]) if value in KIND_NAMES else script_label(value)
+                choice.addItem(label, value)
             choice.setCurrentIndex(choice.findData(value))
         self.clear.setVisible(query != Query(mode=query.mode))
 
@@ -127,9 +129,8 @@ class Browser(QWidget):
         session = self._session
         found, length = session.found, session.query.length
         self.table.show_ids(session.index, found.ids if found else NO_IDS)
-        status = counted(len(found.ids), "token") if found else ""
-        self.status.setText(f"{status} of {length_label(length)}" if found and length else status)
-        nothing = "No token matches." if found else "Reading the vocabulary…"
+        self.status.setText(_status(len(found.ids), length) if found else "")
+        nothing = _("No token matches.") if found else _("Reading the vocabulary…")
         self.problem.setText(session.problem or nothing)
         set_role(self.problem, "warning" if session.problem else "muted")
         self.problem.setVisible(not (found and len(found.ids)))
@@ -147,6 +148,28 @@ class Browser(QWidget):
             self._marking = True
             table.setCurrentIndex(table.tokens.index(row, 1))
             self._marking = False
+
+
+def _status(count: int, length: int) -> str:
+    if not length:
+        return tokens_label(count)
+    if length == LONGEST:
+        message = ngettext(
+            "{count:,} token of {length} or more characters",
+            "{count:,} tokens of {length} or more characters",
+            count,
+        )
+    elif length == 1:
+        message = ngettext(
+            "{count:,} token of 1 character", "{count:,} tokens of 1 character", count
+        )
+    else:
+        message = ngettext(
+            "{count:,} token of {length} characters",
+            "{count:,} tokens of {length} characters",
+            count,
+        )
+    return message.format(count=count, length=length)
 
 
 def _choice(name: str) -> QComboBox:

@@ -10,6 +10,7 @@ from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.theme import mono_font, theme
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
+from explorer.translation import _
 
 Key = Qt.Key
 _STEPS: dict[int, int] = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_Up: -16, Key.Key_Down: 16}
@@ -21,7 +22,7 @@ class Grid(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Byte map")
+        self.setAccessibleName(_("Byte map"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(340, 280)
         self.byte = 0x20
@@ -71,7 +72,7 @@ class ByteMap(QWidget):
         self.sentence = Label(role="strong", wrap=True)
         self.sentence.setMinimumHeight(40)  # two lines, so that the grid keeps still
         self.grid = Grid()
-        legend = (
+        legend = _(
             "Byte-level vocabularies write each byte as one visible character. 188 bytes keep "
             "their Latin-1 character. The 68 in bold would not show, so they count up from U+0100."
         )

@@ -18,7 +18,10 @@ from explorer.gui.widgets.large_token import LargeToken
 from explorer.gui.widgets.table import ROW_HEIGHT, Column
 from explorer.translation import N_, _
 
-_COLUMNS = {"token": Column("Token", mono=True), "id": Column("Id", 64, mono=True, right=True)}
+_COLUMNS = {
+    "token": Column(N_("Token"), mono=True),
+    "id": Column(N_("Id"), 64, mono=True, right=True),
+}
 _FACT_NAMES = {
     "id": N_("Id"),
     "spelling": N_("Spelling"),
@@ -55,11 +58,11 @@ class _Relatives(QWidget):
 
 class Details(Card):
     def __init__(self, session: Session) -> None:
-        super().__init__("Selected token")
+        super().__init__(_("Selected token"))
         self.setMinimumWidth(280)
         self._session = session
         self._trail: list[int] = []
-        self.back = button("◀ Back", self._go_back, "quiet", "The token selected before")
+        self.back = button(_("◀ Back"), self._go_back, "quiet", _("The token selected before"))
         self.header.addWidget(self.back)
         self.large_token = LargeToken()
         self.remark = Label(role="strong", wrap=True)
@@ -71,9 +74,9 @@ class Details(Card):
             label.setAlignment(Column(name).alignment)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             form.addRow(Label(_(_FACT_NAMES[name]), "muted"), label)
-        self.open = button("Open in Explore", session.open_selected, "primary")
-        self.parents = _Relatives(session, "Parents")
-        self.parts_of = _Relatives(session, "Part of")
+        self.open = button(_("Open in Explore"), session.open_selected, "primary")
+        self.parents = _Relatives(session, _("Parents"))
+        self.parts_of = _Relatives(session, _("Part of"))
         self._content = QWidget()
         column = QVBoxLayout(self._content)
         column.setContentsMargins(0, 0, 0, 0)
@@ -84,7 +87,7 @@ class Details(Card):
         column.addWidget(self.parents)
         column.addWidget(self.parts_of, 1)
         self._hint = Label(
-            "Select a token to see its parents and what it is part of.", "muted", True
+            _("Select a token to see its parents and what it is part of."), "muted", True
         )
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.body.addWidget(self._hint, 1)
@@ -121,7 +124,9 @@ class Details(Card):
             label.setText(shortened(fact, 24))
             label.setToolTip(tooltip(fact) if label.text() != fact else "")
         self.open.setEnabled(bool(family.example))
-        self.open.setText("Open in Explore" if family.example else "No text found that gives it")
+        self.open.setText(
+            _("Open in Explore") if family.example else _("No text found that gives it")
+        )
         self.parents.setVisible(bool(family.parents))
         self.parents.title.setText(family.parents_title.upper())
         self.parents.table.setFixedHeight(ROW_HEIGHT * min(len(family.parents), _PARENT_ROWS))

@@ -7,26 +7,28 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QGuiApplication
 
 from explorer.analysis.vocabulary.index import UNREACHABLE, Index
+from explorer.analysis.vocabulary.scripts import script_label
 from explorer.display.labels import Form, label_of
 from explorer.engine.arrays import Ints
 from explorer.engine.trace import made_by
 from explorer.gui.widgets.table import Column, Table, TableModel
+from explorer.translation import _
 
 NO_IDS = np.empty(0, np.int64)
 
 
 def _origin(index: Index, token_id: int) -> str:
     if index.kinds[UNREACHABLE][token_id]:
-        return "unreachable"
+        return _("unreachable")
     return made_by(index.tokenizer, token_id)
 
 
 FACTS: dict[str, Callable[[Index, int], str]] = {
-    "id": lambda _, id_: str(id_),
+    "id": lambda _index, id_: str(id_),
     "token": Index.label,
     "spelling": lambda index, id_: label_of(index.tokenizer, id_, Form.G_FORM),
     "bytes": lambda index, id_: label_of(index.tokenizer, id_, Form.HEX),
-    "script": Index.script,
+    "script": lambda index, id_: script_label(index.script(id_)),
     "origin": _origin,
 }
 
@@ -46,7 +48,7 @@ class _Model(TableModel):
 
 class Listing(Table):
     def __init__(self, name: str, columns: Mapping[str, Column]) -> None:
-        self.tokens = _Model(tuple(columns.values()))
+        self.tokens = _Model([column.translated() for column in columns.values()])
         self.tokens.facts = tuple(columns)
         super().__init__(self.tokens, name)
 

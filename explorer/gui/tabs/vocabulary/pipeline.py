@@ -8,12 +8,13 @@ from explorer.display.text import shortened
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.card import rule
 from explorer.gui.widgets.labels import Label
+from explorer.translation import _
 
 
 class Pipeline(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
-        self.setAccessibleName("Pipeline")
+        self.setAccessibleName(_("Pipeline"))
         self._session = session
         session.indexed.connect(self._describe)
         self._describe()
@@ -24,14 +25,14 @@ class Pipeline(QScrollArea):
         column.setContentsMargins(0, 8, 4, 0)
         if index := self._session.index:
             steps = [(f"{n}  {name}", lines) for n, (name, lines) in enumerate(pipeline(index), 1)]
-            steps.append(("Size", [size_sum(index), id_range(index)]))
+            steps.append((_("Size"), [size_sum(index), id_range(index)]))
             if index.tokenizer.notes:
-                steps.append(("Notes", list(index.tokenizer.notes)))
+                steps.append((_("Notes"), list(index.tokenizer.notes)))
             for title, lines in steps:
                 if column.count():
                     column.addWidget(rule())
                 column.addWidget(Label(title, "strong"))
-                for line in lines or ["nothing"]:
+                for line in lines or [_("nothing")]:
                     column.addWidget(_line(line, "" if lines else "muted"))
         column.addStretch()
         self.setWidget(page)

@@ -13,6 +13,7 @@ from explorer.engine.arrays import Mask
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.worker import Job
+from explorer.translation import _
 
 
 class Session(QObject):
@@ -84,7 +85,8 @@ class Session(QObject):
         if self.family.example:
             self.state.open_text(self.family.example)
         else:
-            self.state.show_message(f"No text was found that gives token {self.family.id}.")
+            message = _("No text was found that gives token {id}.")
+            self.state.show_message(message.format(id=self.family.id))
 
     def _catch_up(self) -> None:
         tokenizer, index = self.state.tokenizer, self.index

@@ -60,7 +60,7 @@ class VocabularyTab(Tab):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter(Qt.Orientation.Horizontal, *parts))
-        self.addAction(action(self, "Find a token", self._find, Keys.Find))
+        self.addAction(action(self, _("Find a token"), self._find, Keys.Find))
         self.setFocusProxy(self.panels)
         ExportButton(state, self.overview, self.exports)
 
