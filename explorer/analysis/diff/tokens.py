@@ -11,11 +11,11 @@ from explorer.analysis.diff.search import Search
 from explorer.analysis.diff.sides import Side
 from explorer.analysis.diff.trial import Trial
 from explorer.analysis.vocabulary.example import texts_holding
-from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
+from explorer.analysis.vocabulary.scripts import SPECIAL, script_label, scripts_of
 from explorer.analysis.vocabulary.strings import as_text
 from explorer.engine.arrays import Ints, Mask
 from explorer.engine.vocabulary import Kind
-from explorer.translation import _, ngettext
+from explorer.translation import _, ngettext, number
 
 _LISTED = 6
 _MOST_TRIED = 2_000  # tokens; the first few are tried in every setting
@@ -109,8 +109,8 @@ def _by_script(side: Side, ids: Ints) -> str:
     names, scripts = scripts_of([as_text(side.data[id_]) for id_ in ids.tolist()])
     scripts[np.isin(kinds, (Kind.SPECIAL, Kind.UNKNOWN))] = names.index(SPECIAL)
     counts = Counter(scripts.tolist()).most_common()
-    scripts_listed = listed([f"{names[script]} {count:,}" for script, count in counts], " · ")
-    return _("By script: {scripts}").format(scripts=scripts_listed)
+    shares = [f"{script_label(names[script])} {number(count)}" for script, count in counts]
+    return _("By script: {scripts}").format(scripts=listed(shares, " · "))
 
 
 def listed(items: list[str], separator: str = ",  ") -> str:
