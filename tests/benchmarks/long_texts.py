@@ -13,14 +13,13 @@ from pathlib import Path
 from tests.benchmarks.corpus import corpus_path, samples
 from tests.real_files import real_path
 
-SIZE = 60_000_000
 GPT2, T5 = "gpt2/tokenizer.json", "t5-small/spiece.model"
-ENCODED = {  # the vocabulary, the format, and whether white space is taken out
-    "ids": (GPT2, "ids", False),
-    "json": (GPT2, "json", False),
-    "table": (GPT2, "table", False),
-    "unigram": (T5, "ids", False),
-    "unspaced": (T5, "ids", True),
+ENCODED = {  # megabytes, the vocabulary, the format, and whether white space is taken out
+    "ids": (60, GPT2, "ids", False),
+    "json": (60, GPT2, "json", False),
+    "table": (60, GPT2, "table", False),
+    "unigram": (20, T5, "ids", False),
+    "unspaced": (20, T5, "ids", True),
 }
 TIKTOKEN = """
 import base64, sys, tiktoken
@@ -60,16 +59,16 @@ def measure(label, *arguments):
 
 
 def encode(part, path):
-    name, form, unspaced = ENCODED[part]
-    data = corpus_path().read_bytes()
+    megabytes, name, form, unspaced = ENCODED[part]
+    data, size = corpus_path().read_bytes(), megabytes * 10**6
     data = b"".join(data.split()) if unspaced else data
-    path.write_text((data * (SIZE // len(data) + 1))[:SIZE].decode(errors="ignore"), "utf-8")
+    path.write_text((data * (size // len(data) + 1))[:size].decode(errors="ignore"), "utf-8")
     command = "-m", "explorer", "encode", path, "--vocab", real_path(name), "--format", form
-    measure(f"60 MB, {part}, {name}", *command)
+    measure(f"{megabytes} MB, {part}, {name}", *command)
     if part == "ids":
-        measure("60 MB, tiktoken", "-c", TIKTOKEN, path, real_path("r50k_base.tiktoken"))
+        measure("  tiktoken", "-c", TIKTOKEN, path, real_path("r50k_base.tiktoken"))
     if part == "unigram":
-        measure("60 MB, sentencepiece", "-c", SENTENCEPIECE, path, real_path(name))
+        measure("  sentencepiece", "-c", SENTENCEPIECE, path, real_path(name))
 
 
 def explain(path):
