@@ -98,14 +98,14 @@ def _anchors(stages: Stages, window: Ints, cuts: Mask, after: int) -> Ints:
     White space alone does not count, as an added token or a normalizer can strip any amount of it.
     """
     added = [found.starts for found in stages.added]
-    places: Ints = np.sort(np.concatenate([stages.pre_tokens.starts[cuts], *added]), kind="stable")
+    places = np.sort(np.concatenate([stages.pre_tokens.starts[cuts], *added]), kind="stable")
     places = places[changes(places) & (after < places) & (places < len(window))]
     places = places[np.append(cuts, True)[stages.index(places)] & (window[places] & 0xC0 != 0x80)]
     for rest in stages.typed.rest, stages.normalized.rest:
         filled = np.zeros(len(window) + 1, np.bool_)
         filled[np.concatenate([rest.starts[~char_set("space")[rest.codes]], *added])] = True
         places = places[np.logical_or.reduceat(filled, places)]
-    return places
+    return np.asarray(places)
 
 
 def _outline(stages: Stages, start: int, end: int) -> list[object]:
