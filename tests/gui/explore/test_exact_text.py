@@ -162,3 +162,10 @@ def test_any_series_of_edits_equals_the_same_edits_on_a_string(editor, qtbot, mo
     for _ in range(steps):
         editor.redo()
     assert_holds(editor, final)
+
+
+def test_the_span_in_view_leaves_out_an_input_methods_unfinished_text(explore, qapp):
+    editor = explore("hello").editor
+    editor.place_cursor(5)
+    qapp.sendEvent(editor, QInputMethodEvent("にほ", []))
+    assert editor.span_in_view() == (0, 5)

@@ -3,7 +3,7 @@
 import sys
 from functools import lru_cache
 
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontMetrics
 
 from explorer.display.characters import category, script, script_name
@@ -36,10 +36,7 @@ class FontNotice(Label):
 
     def _look(self) -> None:
         editor = self._editor
-        corners = QPoint(), editor.viewport().rect().bottomRight()
-        start, end = sorted(
-            editor.map.offset(editor.cursorForPosition(c).position()) for c in corners
-        )
+        start, end = editor.span_in_view()
         shown = editor.map.data[start : min(end, start + _MOST_BYTES)].decode(errors="ignore")
         scripts = sorted({script(char) for char in set(shown) if _lacks_font(char)})
         names = (_("some symbols") if each == "Common" else script_name(each) for each in scripts)

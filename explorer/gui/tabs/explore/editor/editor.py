@@ -75,6 +75,11 @@ class Editor(ExactTextEdit):
         step = bisect_left(SIZES, self.font().pixelSize()) + steps
         self.set_size(SIZES[max(0, min(step, len(SIZES) - 1))])
 
+    def span_in_view(self) -> tuple[int, int]:
+        """Not by `cursorForPosition`, which counts an input method's unfinished text as text."""
+        lines = self._geometry.visible_lines()
+        return (lines[0].start, lines[-1].end) if lines else (0, 0)
+
     def token_boxes(self, index: int | None) -> Iterator[QRectF]:
         """Where a token was last painted, in the viewport."""
         for line, marks in self._painted:
