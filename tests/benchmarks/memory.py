@@ -51,15 +51,16 @@ def main(case, peer=""):
         _application = QApplication([])
         box = QPlainTextEdit(text_of(size))
         box.show()
-        print(f"  a bare editor: {peak()}")
+        print(f"{size} MB in a bare editor: {peak()}")
         return
+    # First, because a process inherits the peak of the one that starts it.
+    subprocess.run([sys.executable, "-m", __spec__.name, case, "peer"], check=True)
     with opened_window() as window:
         window.editor.setPlainText(text_of(size))
         settle(window)
-        print(f"{size} MB: {peak()} once open", flush=True)
+        print(f"  in the window: {peak()}", flush=True)
         globals()[case](window)
         print(f"  with the {case}: {peak()}", flush=True)
-    subprocess.run([sys.executable, "-m", __spec__.name, case, "peer"], check=True)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from explorer.display.tiles import TiledText
 from explorer.display.tokens import Look, Token, look_of, remark
 from explorer.engine.arrays import Ints
 from explorer.engine.document import Document
+from explorer.engine.vocabulary import Kind
 from explorer.gui.theme import LIGHT
 from explorer.translation import _
 
@@ -89,15 +90,15 @@ class Tokens:
 
     def marks(self, start: int, end: int) -> list[Mark]:
         """Those of start:end, and the neighbours that border on it."""
-        encoding, kind = self.document.encoding, self.document.tokenizer.vocabulary.kind
+        encoding, vocabulary = self.document.encoding, self.document.tokenizer.vocabulary
         near = self.touching(start - 1, end + 1)
         part = slice(near.start, near.stop)
         starts, ends = encoding.starts[part].tolist(), encoding.ends[part].tolist()
-        ids = encoding.id_array[part].tolist()
-        looks = {each: look_of(kind(each), empty=False) for each in set(ids)}
+        kinds = vocabulary.kinds[encoding.id_array[part]].tolist()
+        looks = {each: look_of(Kind(each), empty=False) for each in set(kinds)}
         shown = [
             looks[each] if a < b else Look.INSERTED
-            for each, a, b in zip(ids, starts, ends, strict=True)
+            for each, a, b in zip(kinds, starts, ends, strict=True)
         ]
         _share_overlaps(starts, ends)
         return list(map(Mark, starts, ends, shown, self.hues[part].tolist(), near))

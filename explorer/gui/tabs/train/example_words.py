@@ -21,7 +21,6 @@ from explorer.translation import _
 
 _SIZES = (40, 34, 30, 26, 23, 20, 18, 16, 15, 14, 13)  # of a tile's text, in pixels
 _USUAL_SIZE = 18  # unless the rows are the whole corpus: others change, and their size must not
-_MOST_TILES = 40  # on each side of the change
 
 
 @dataclass(frozen=True)
@@ -125,8 +124,8 @@ class ExampleWords(QWidget):
         if view.scene.whole_corpus:
             style, self._columns = self._filling(view, style)
         else:
-            widths = sorted(extent(_apart(row, style).one_line()).width() for row in rows[:5])
-            self._columns = 1 + (widths[len(widths) // 2] + 70 < 0.5 * self.width())
+            narrow = [_is_narrower(row, style, 0.5 * self.width() - 70) for row in rows[:5]]
+            self._columns = 1 + (sum(narrow) > len(narrow) // 2)
         self._style = style
         labels = (style.width(row.label, "label") for row in rows)
         least = 0 if view.scene.whole_corpus else style.width("× 000", "label")
@@ -161,13 +160,21 @@ def _apart(row: Row, style: TileStyle) -> TileLayout:
     return unwrapped(tiled(part for t in row.tiles for part in t.parts or (t.token,)), style)
 
 
+def _is_narrower(row: Row, style: TileStyle, width: float) -> bool:
+    if len(row.tiles) * style.least_width > width:  # which saves laying out a long word
+        return False
+    return extent(_apart(row, style).one_line()).width() < width
+
+
 def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
     """Cuts a long word short around its first change, between characters where it can."""
     tiles, apart = row.tiles, _apart(row, style)
     edges = [0, *accumulate(len(tile.parts) or 1 for tile in tiles)]
     change = next((n for n, tile in enumerate(tiles) if tile.parts), 0)
-    low, high = max(0, change - _MOST_TILES), min(len(tiles), change + _MOST_TILES)
-    laid = apart.one_line(edges[low], edges[high]).tiles
+    most = max(1, int(width / style.least_width)) + 1  # tiles on each side of the change
+    low, high = max(0, change - most), min(len(tiles), change + most)
+    line = apart.one_line(edges[low], edges[high])
+    laid = line.tiles
 
     def fits(first: int, stop: int) -> bool:
         ends = laid[edges[first] - edges[low]], laid[edges[stop] - edges[low] - 1]
@@ -188,4 +195,6 @@ def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
         row, cut_before=row.cut_before or first > 0, cut_after=row.cut_after or stop < len(tiles)
     )
     whole = unwrapped(tiled(tile.token for tile in tiles), style)
-    return _Strip(shown, apart.one_line(edges[first], edges[stop]), whole.one_line(first, stop))
+    if (first, stop) != (low, high):
+        line = apart.one_line(edges[first], edges[stop])
+    return _Strip(shown, line, whole.one_line(first, stop))

@@ -81,6 +81,8 @@ class Sentence(QWidget):
         tokens = view.sentence
         # Room above follows the text and not its cut, so that it stays from step to step.
         above = not view.text.isascii() or any(token.spelling == UNKNOWN for token in tokens)
-        self.strip.set_style(TileStyle(_SIZE, view.under, steady=above, han=view.han))
+        style = TileStyle(_SIZE, view.under, steady=above, han=view.han)
+        if style != self.strip.tile_style:
+            self.strip.set_style(style)
         self._ask_for_room()
         self.strip.setAccessibleDescription(" ".join(map(view.show, tokens)))

@@ -131,7 +131,7 @@ class TileLayout:
         if cell.number is None:
             return text + 0.3 * style.size
         notes = [style.width(note, "under") + 0.2 * style.size for note in style.notes(cell.token)]
-        return max(text + 0.7 * style.size, 1.45 * style.size, *notes) + self._seam
+        return max(text + 0.7 * style.size, style.least_width, *notes) + self._seam
 
     def _group(self, cells: Sequence[Cell], widths: list[float]) -> _Group:
         """Widened until the characters above have room."""

@@ -31,6 +31,10 @@ class TileStyle:
         return round(1.85 * self.size)
 
     @property
+    def least_width(self) -> float:
+        return 1.45 * self.size
+
+    @property
     def above_height(self) -> int:
         return round(2.05 * self.size) + self.by_byte * self.under_height
 

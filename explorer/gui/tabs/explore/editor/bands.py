@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import regex
 from PySide6.QtCore import QRectF
@@ -28,7 +28,7 @@ class Underlay:
     """All that is painted under a line, in offsets from its start. Equal ones share a picture."""
 
     shape: tuple[object, ...]
-    bands: tuple[tuple[float, float, Look, int], ...]
+    bands: tuple[tuple[float, float, Look, int], ...] = field(hash=False)  # slow to hash
     dropped: tuple[Span, ...]
     cuts: tuple[Span, ...]
 
