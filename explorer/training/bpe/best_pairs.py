@@ -13,7 +13,8 @@ class BestPairs:
     """Pairs by falling count, then by the tie rule.
 
     A pair's merit never rises. So only a shortlist of those that clear a bar is sorted, and the
-    whole table is searched again, for a lower bar, when the shortlist runs low.
+    whole table is searched again, for a lower bar, when the shortlist runs low. When new pairs
+    crowd it, as they do in text with a small alphabet, the bar is raised.
     """
 
     def __init__(self, pairs: Pairs, first_seen: bool) -> None:
@@ -30,6 +31,10 @@ class BestPairs:
         self._shortlist = self._sorted(np.concatenate((self._shortlist, newcomers)))
         if len(self._shortlist) < how_many and (self._bar_count, self._bar_tie) != (1, _ANY_TIE):
             self._refill()
+        elif len(self._shortlist) > 2 * SHORTLIST:
+            self._shortlist = self._shortlist[:SHORTLIST]
+            last = self._shortlist[-1:]
+            self._bar_count, self._bar_tie = self._pairs.count[last].item(), self._ties(last).item()
         return self._shortlist[:how_many]
 
     def _ties(self, pairs: Ints) -> Ints:
