@@ -1,5 +1,6 @@
 """What stands around a slide: its title above, and the caption and the keys below."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -25,6 +26,21 @@ _STEPS: dict[int, int] = {
     Key.Key_Right: 1, Key.Key_Down: 1, Key.Key_Space: 1, Key.Key_Left: -1, Key.Key_Up: -1,
 }  # fmt: skip
 _USUAL_TYPE, _LINES_A_SCREEN = 19, 29  # pixels; and the type's size as a part of the screen
+
+
+def _at_punctuation(text: str, measure: Callable[[str], int], width: int) -> str:
+    """Two lines, broken after a full-width stop or else comma; or "" if that is of no use.
+
+    Left to itself, text without spaces would break in the middle of a word.
+    """
+    if measure(text) <= width or "\n" in text:
+        return ""
+    for marks in ("。？！", "、，："):
+        ends = [found.end() for found in re.finditer(f"[{marks}](?![」”）])", text)]
+        longer = {end: max(measure(text[:end]), measure(text[end:])) for end in ends}
+        if ends and longer[end := min(ends, key=longer.__getitem__)] <= width:
+            return f"{text[:end]}\n{text[end:]}"
+    return ""
 
 
 class Bar(QFrame):
@@ -75,7 +91,6 @@ class Bar(QFrame):
 
     def set_caption(self, caption: str) -> None:
         self._words = caption
-        self.caption.setText(caption)
         self.setAccessibleDescription(f"{self.title.text()}. {caption}")
         self._set_type()
 
@@ -92,14 +107,17 @@ class Bar(QFrame):
         self.title.setFont(ui_font(max(12, min(large, large * room // max(1, width))), bold=True))
         height = 2 * QFontMetrics(ui_font(size)).lineSpacing() + 2
         self.caption.setFixedHeight(height)
-        box, text = QRect(0, 0, self.width() - 30, height), self.caption.text()
+        box, text = QRect(0, 0, self.width() - 30, height), self._words
         while size > 11:
             needed = QFontMetrics(ui_font(size)).boundingRect(box, Qt.TextFlag.TextWordWrap, text)
             if needed.height() <= height:
                 break
             size -= 1
         self.caption.setFont(ui_font(size))
-        length = self.caption.fontMetrics().horizontalAdvance(text)
+        measure = self.caption.fontMetrics().horizontalAdvance
+        broken = _at_punctuation(text, measure, box.width())
+        self.caption.setText(broken or text)
+        length = 0 if broken else measure(text)
         spare = box.width() - length // 2 - 8 * size if length > box.width() else 0
         margin = max(0, spare // 2)  # so that two lines are about equally long
         self.caption.setContentsMargins(margin, 0, margin, 0)
