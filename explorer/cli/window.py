@@ -4,10 +4,19 @@ import argparse
 import os
 from collections.abc import Sequence
 from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 
 from explorer import process
 from explorer.cli import options, preflight
+
+_WITHOUT_QT = (
+    "explorer.vocabularies.sources",
+    "explorer.analysis.explain.token_facts",
+    "explorer.analysis.history.merge_history",
+    "explorer.display.tiles",
+    "explorer.storage.workspace",
+)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +34,17 @@ def add_file_argument(parser: argparse.ArgumentParser, commands: Sequence[str]) 
     parser.add_argument("file", nargs="?", type=file, metavar="FILE")
 
 
+def prepare() -> None:
+    """Imports what needs no Qt first: once Qt is there, it reads each new module's source."""
+    process.prepare_for_window()
+    for module in _WITHOUT_QT:
+        import_module(module)
+
+
 def run(args: argparse.Namespace) -> int:
     text = None if args.text is None else options.typed(args.text)
     preflight.check()
-    process.prepare_for_window()
+    prepare()
     import explorer.gui.shell.app
 
     process.finish_imports()

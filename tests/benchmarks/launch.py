@@ -31,9 +31,8 @@ application.exec()
 """
 OURS = """
 import os
-from explorer import process
-from explorer.cli.main import main
-process.prepare_for_window()  # as main does, before the import that the hook needs early
+from explorer.cli.main import main, window
+window.prepare()  # as main does, before the import that the hook needs early
 from explorer.gui.tabs.explore.editor.editor import Editor
 
 def paint(editor, event, paint=Editor.paintEvent):
