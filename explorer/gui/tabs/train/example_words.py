@@ -13,7 +13,7 @@ from explorer.gui.tabs.train.session import View
 from explorer.gui.tabs.train.spelling import extent, tiled, unwrapped
 from explorer.gui.theme import theme
 from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
-from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
+from explorer.gui.widgets.tiled_text.painting import movement, paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_text
 from explorer.training.scene import Row
@@ -69,7 +69,7 @@ class ExampleWords(QWidget):
             rows = (" ".join(view.show(t.token) for t in row.tiles) for row in view.scene.rows)
             self.setAccessibleDescription("; ".join(rows))
         self._moment, self.time = moment, moment.time
-        if not old or not self._strips or (old.phase, old.fusion) != (moment.phase, moment.fusion):
+        if not old or not self._strips or _picture(old) != _picture(moment):
             self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -149,6 +149,11 @@ class ExampleWords(QWidget):
                 if height <= self.height() and widest * size * columns <= self.width():
                     return sized, columns
         return sized, 1 + (len(rows) * _pitch(sized) > self.height())
+
+
+def _picture(moment: Moment) -> tuple[Phase | None, float]:
+    """Moments that are equal in this are painted alike."""
+    return moment.phase, movement(moment.fusion)
 
 
 def _pitch(style: TileStyle) -> float:

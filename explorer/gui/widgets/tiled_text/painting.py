@@ -30,8 +30,7 @@ def paint_fusion(
 ) -> None:
     """Two cuts of one text. From time 0 to 1, the tiles that join light up, meet and become one."""
     old, new = ([tile for line in lines for tile in line.tiles] for lines in (before, after))
-    moved = min(1, max(0, (time - _MOVES_AT) / (_JOINS_AT - _MOVES_AT)))
-    moved = moved * moved * (3 - 2 * moved)
+    moved = movement(time)
     for line in before if moved < 1 else after:
         _paint_label(painter, line, style)
     _paint_moving_brackets(painter, before, after, style, moved)
@@ -53,6 +52,12 @@ def paint_fusion(
                 painter, moving, style, lit=len(parts) > 1, notes=len(parts) == 1 or not moved
             )
             done += share
+
+
+def movement(time: float) -> float:
+    """How far the tiles of a fusion have moved, from 0 to 1. Nothing else depends on its time."""
+    moved = min(1, max(0, (time - _MOVES_AT) / (_JOINS_AT - _MOVES_AT)))
+    return moved * moved * (3 - 2 * moved)
 
 
 def _parts(old: list[PlacedTile], at: int, goal: PlacedTile) -> list[PlacedTile]:

@@ -22,7 +22,7 @@ from explorer.gui.widgets.han_font import han_forms
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.tiled_text.direction import runs_right_to_left
 from explorer.gui.widgets.tiled_text.layout import MARGIN, Line, TileLayout
-from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
+from explorer.gui.widgets.tiled_text.painting import movement, paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline
 
@@ -80,8 +80,10 @@ class TileView(QAbstractScrollArea):
             layout = TileLayout(after, self._layout.style, self.viewport().width())
             first = after.token_at(self.text.tokens[self._top].start) if self._top else 0
             self._fusion = after, self._in_view(layout, first)
+            self.viewport().update()
+        elif movement(time) != movement(self._time):
+            self.viewport().update()
         self._time = time
-        self.viewport().update()
 
     def mark(self, selected: int | None, hovered: int | None, covered: range = range(0)) -> None:
         moved = {self.selected, self.hovered, selected, hovered}
