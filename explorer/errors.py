@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from explorer.translation import _
+
 
 class ExplorerError(Exception):
     """Base of every error that a user can cause."""
@@ -19,7 +21,9 @@ class FileError(ExplorerError):
         self.path, self.cause, self.remedy = path, cause, remedy
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.cause.rstrip('.')}. {self.remedy}"
+        # Translators: the cause is a sentence without its full stop; the remedy has its own.
+        message = _("{path}: {cause}. {remedy}")
+        return message.format(path=self.path, cause=self.cause.rstrip(".。।"), remedy=self.remedy)
 
 
 class PatternNeeded(FileError):

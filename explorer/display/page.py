@@ -14,13 +14,14 @@ import regex
 from numpy.typing import NDArray
 
 from explorer.display.characters import char_end
-from explorer.display.text import MARKS, counted, visible
+from explorer.display.text import MARKS, visible
 from explorer.display.tokens import Look, Token, remark
 from explorer.engine.document import Document, char_start
 from explorer.progress import checkpoint
+from explorer.translation import N_, _, ngettext
 
 MOST_BYTES = 100_000
-LIMIT_NOTE = f"A page holds {MOST_BYTES:,} bytes. Select a part of the text to export that part."
+LIMIT_NOTE = N_("A page holds 100,000 bytes. Select a part of the text to export that part.")
 
 _CLUSTER = regex.compile(r"\r|\X")  # CR LF is two here
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
@@ -54,8 +55,7 @@ span[title]:hover { outline: 2px solid var(--accent) }
 </head>
 <body>
 <h1>$title</h1>
-<p>Each colour is a token: point at one for its id. A <span class="cut">dashed line</span> marks a
-character that is cut between tokens. $note</p>
+<p>$legend $note</p>
 <main><div dir="auto">$text</div></main>
 </body>
 </html>
@@ -73,20 +73,31 @@ def as_html(
     """The page for bytes start:end. The mappings give CSS colours; `hue0`… are for `hues`."""
     data, encoding, note = document.data, document.encoding, ""
     if end - start > MOST_BYTES:
-        end, note = char_start(data, start + MOST_BYTES), LIMIT_NOTE
+        end, note = char_start(data, start + MOST_BYTES), _(LIMIT_NOTE)
     within = (start < encoding.ends) & (encoding.starts < end)
     if start == 0:
         within |= encoding.ends == 0
     if end == len(data):
         within |= encoding.starts == end
     indices = np.flatnonzero(within).tolist()
-    total = counted(len(encoding), "token")
-    total = f"{len(indices):,} of {total}" if len(indices) < len(encoding) else total
+    count = len(encoding)
+    if len(indices) < count:
+        total = ngettext("{shown:,} of {count:,} token", "{shown:,} of {count:,} tokens", count)
+    else:
+        total = ngettext("{count:,} token", "{count:,} tokens", count)
+    # Translators: {start} and {end} go around the words that are drawn with a dashed line.
+    legend = _(
+        "Each colour is a token: point at one for its id. A {start}dashed line{end} "
+        "marks a character that is cut between tokens."
+    )
     return _PAGE.substitute(
-        title=escape(f"{document.tokenizer.name} · {total}"),
+        title=escape(
+            f"{document.tokenizer.name} · {total.format(shown=len(indices), count=count)}"
+        ),
+        legend=escape(legend).format(start='<span class="cut">', end="</span>"),
         light=_variables(light),
         dark=_variables(dark),
-        note=note,
+        note=escape(note),
         text="".join(_elements(document, start, end, indices, hues)),
     )
 
@@ -110,7 +121,7 @@ def _elements(
             for own in owners[first : edges.searchsorted(token.end)]:
                 own.append((token, int(hues[index])))
     lines = list(accumulate((cluster == "\n" for cluster in clusters), initial=0))
-    for (own, _), group in groupby(range(len(clusters)), lambda n: (owners[n], lines[n])):
+    for (own, _line), group in groupby(range(len(clusters)), lambda n: (owners[n], lines[n])):
         checkpoint()
         numbers = list(group)
         text = "".join(inserted.get(n, "") + _text(clusters[n]) for n in numbers)
@@ -123,28 +134,29 @@ def _elements(
 
 def _attributes(own: list[tuple[Token, int]], data: bytes, start: int, end: int) -> str:
     if not own:
-        dropped = ' class="dropped" title="Dropped: in no token"'
-        return dropped if data[start:end].strip() else ""
-    title = ' title="' + "&#10;".join(_title(token, data) for token, _ in own) + '"'
+        about = escape(_("Dropped: in no token"))
+        return f' class="dropped" title="{about}"' if data[start:end].strip() else ""
+    title = ' title="' + "&#10;".join(_title(token, data) for token, _hue in own) + '"'
     if len(own) == 1:
         token, hue = own[0]
         if token.look is Look.PLAIN:
             return f' style="background:var(--hue{hue})"{title}'
         return f' class="{token.look.name.lower()}"{title}'
     # Tokens overlap where one typed character became several.
-    sizes = [min(token.end, end) - max(token.start, start) for token, _ in own]
+    sizes = [min(token.end, end) - max(token.start, start) for token, _hue in own]
     stops = ",".join(
         f"var(--hue{hue}) 0 {reach / sum(sizes):.1%}"
-        for (_, hue), reach in zip(own, accumulate(sizes), strict=True)
+        for (_token, hue), reach in zip(own, accumulate(sizes), strict=True)
     )
     side = "left" if _RIGHT_TO_LEFT.match(data[start:end].decode()) else "right"
-    cut = sum(sizes) > end - start or any(char_end(data, t.start) > t.start for t, _ in own)
+    cut = sum(sizes) > end - start or any(char_end(data, t.start) > t.start for t, _hue in own)
     return ' class="cut"' * cut + f' style="background:linear-gradient(to {side},{stops})"{title}'
 
 
 def _title(token: Token, data: bytes) -> str:
     about = remark(token, data)
-    return escape(f"Token {token.id}: {token.text}" + f" · {about}" * bool(about))
+    title = _("Token {id}: {text}").format(id=token.id, text=token.text)
+    return escape(title + f" · {about}" * bool(about))
 
 
 def _text(cluster: str) -> str:

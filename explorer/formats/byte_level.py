@@ -8,7 +8,7 @@ from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Split
 from explorer.engine.stages.stage import Stage
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
-from explorer.translation import N_
+from explorer.translation import N_, _
 
 NO_SPECIAL_TOKENS = N_("Rank files store no special tokens, so this vocabulary has none.")
 _ALIASES = {
@@ -58,7 +58,8 @@ def chosen_pattern(choice: str) -> str:
         return source
     if not choice or name.replace("_", "").isalnum():
         raise ExplorerError(
-            f"“{choice}” is not a split pattern. Give one of {', '.join(NAMED)}, or a regular "
-            "expression."
+            _(
+                "“{choice}” is not a split pattern. Give one of {names}, or a regular expression."
+            ).format(choice=choice, names=", ".join(NAMED))
         )
     return Pattern(choice, TIKTOKEN).check().source

@@ -17,6 +17,7 @@ from explorer.formats.files import (
     read_json,
 )
 from explorer.formats.tokenizer_json import added_token
+from explorer.translation import _
 
 UNNUMBERED = -1  # the id of a token that the files name without giving it one
 # The settings that change no id, and that a saved copy should still have.
@@ -97,7 +98,7 @@ class Companions:
         tokens = {}
         for id_, spec in self.config.get("added_tokens_decoder", dict, {}).items():
             number = int(id_) if id_.isdecimal() and len(id_) < 20 else -1
-            check_ids([number], "“added_tokens_decoder” in tokenizer_config.json")
+            check_ids([number], _("“added_tokens_decoder” in tokenizer_config.json"))
             tokens[number] = added_token(Fields(spec, "“added_tokens_decoder”"), number)
         return tokens
 
@@ -109,13 +110,13 @@ class Companions:
             for key in ("additional_special_tokens", "extra_special_tokens"):
                 values += file[key] if isinstance(file.get(key), list) else []
         tokens = [
-            replace(added_token(Fields(value, "A special token"), UNNUMBERED), special=True)
+            replace(added_token(Fields(value, _("A special token")), UNNUMBERED), special=True)
             if isinstance(value, dict)
             else AddedToken(_content(value), UNNUMBERED)
             for value in values
             if _content(value)
         ]
-        check_texts([token.content for token in tokens], "A special token")
+        check_texts([token.content for token in tokens], _("A special token"))
         return tokens
 
     def added_tokens(self, ids: dict[str, int], specials: list[str]) -> tuple[AddedToken, ...]:

@@ -18,6 +18,7 @@ from explorer.errors import ExplorerError, UnsupportedError
 from explorer.formats.files import Fields, unsupported
 from explorer.formats.json_keys import check_keys
 from explorer.formats.marked_patterns import is_ours
+from explorer.translation import _
 
 T = TypeVar("T")
 Readers = Mapping[str, Callable[[Fields], Sequence[T]]]
@@ -36,11 +37,13 @@ def _pattern(spec: Fields) -> Pattern:
         check_keys(regex := pattern.child("Regex"), "pattern")
         source, syntax = regex.get("pattern", str), regex.get("syntax", str)
         if syntax == "oniguruma" and (odd := _NOT_AS_ONIGURUMA.search(source)):
-            raise unsupported(f"In version 2.0, a pattern with {odd[0]}")
+            raise unsupported(
+                _("In version 2.0, a pattern with {syntax} is not supported.").format(syntax=odd[0])
+            )
     else:
         source, syntax = pattern.get("Regex", str), "oniguruma"
     if syntax not in _DIALECTS:
-        raise unsupported(f"The pattern syntax “{syntax}”")
+        raise unsupported(_("The pattern syntax “{name}” is not supported.").format(name=syntax))
     dialect = ONIGURUMA if source == GPT2 else _DIALECTS[syntax]  # it means the same in both
     return Pattern(source, dialect, trusted=is_ours(source)).check()
 
@@ -48,7 +51,7 @@ def _pattern(spec: Fields) -> Pattern:
 def _behavior(spec: Fields) -> Behavior:
     name = spec.get("behavior", str, "Isolated")
     if name not in set(Behavior):
-        raise unsupported(f"The split behaviour “{name}”")
+        raise unsupported(_("The split behaviour “{name}” is not supported.").format(name=name))
     return Behavior(name)
 
 
@@ -58,20 +61,22 @@ def prepend_scheme(
     scheme = spec.get(key, str, "always")
     if not spec.get("add_prefix_space", bool, True) and scheme != "never":
         raise ExplorerError(
-            "Metaspace has add_prefix_space off but its prepend_scheme is not “never”, which "
-            "tokenizers refuses too"
+            _(
+                "Metaspace has add_prefix_space off but its prepend_scheme is not “never”, which "
+                "tokenizers refuses too"
+            )
         )
     match scheme:
         case "always" | "first" | "never":
             return scheme
-    raise unsupported(f"The prepend scheme “{scheme}”")
+    raise unsupported(_("The prepend scheme “{name}” is not supported.").format(name=scheme))
 
 
 def _precompiled(spec: Fields) -> list[Stage]:
     try:
         blob = base64.b64decode(spec.get("precompiled_charsmap", str, ""))
     except (binascii.Error, ValueError):
-        raise ExplorerError("Its character map is not valid base64") from None
+        raise ExplorerError(_("Its character map is not valid base64")) from None
     return [Precompiled(Charsmap(blob))] if blob else []
 
 
@@ -83,7 +88,7 @@ def _bert(spec: Fields) -> list[Stage]:
 
 def _fixed_length(spec: Fields) -> list[Stage]:
     if not 0 < (length := spec.get("length", int, 5)) < 2**31:
-        raise ExplorerError(f"FixedLength has the length {length}")
+        raise ExplorerError(_("FixedLength has the length {length}").format(length=length))
     return [pre_tokenizers.FixedLength(length)]
 
 
@@ -160,10 +165,14 @@ def read_components(file: Fields, part: str, readers: Readers[T]) -> tuple[T, ..
         elif kind in readers:
             result += readers[kind](Fields(spec.values, kind))
         else:
-            raise unsupported(f"The {part.replace('_', '-')} “{kind}”")
+            # Translators: {part} is a key of tokenizer.json, such as "normalizer" or "decoder".
+            message = _("The {part} “{kind}” is not supported.")
+            raise unsupported(message.format(part=part.replace("_", "-"), kind=kind))
         check_keys(spec, part)
         if len(result) > _MAX_COMPONENTS:
-            raise unsupported(f"A {part.replace('_', '-')} of over {_MAX_COMPONENTS} steps")
+            # Translators: {part} is a key of tokenizer.json, such as "normalizer" or "decoder".
+            message = _("A {part} of over {limit} steps is not supported.")
+            raise unsupported(message.format(part=part.replace("_", "-"), limit=_MAX_COMPONENTS))
     return tuple(result)
 
 
@@ -173,7 +182,9 @@ def write_components(components: Sequence[Stage | Decoder], part: str) -> dict[s
     specs = [_written(c) for c in components if not isinstance(c, pre_tokenizers.WordBoundaries)]
     for spec in specs:
         if spec["type"] not in known:
-            raise UnsupportedError(f"tokenizer.json cannot hold the {part} “{spec['type']}”.")
+            # Translators: {part} is a key of tokenizer.json, such as "normalizer" or "decoder".
+            message = _("tokenizer.json cannot hold the {part} “{kind}”.")
+            raise UnsupportedError(message.format(part=part, kind=spec["type"]))
     if len(specs) > 1:
         return {"type": "Sequence", _MEMBERS[part]: specs}
     return specs[0] if specs else None
@@ -209,6 +220,8 @@ def _written_pattern(pattern: Pattern) -> dict[str, str]:
     meaning = translate(pattern.source, pattern.dialect).removeprefix("(?-f)")
     if meaning != translate(pattern.source, ONIGURUMA):
         raise UnsupportedError(
-            f"The pattern {pattern.source} would change meaning in tokenizer.json."
+            _("The pattern {pattern} would change meaning in tokenizer.json.").format(
+                pattern=pattern.source
+            )
         )
     return {"Regex": pattern.source}

@@ -70,28 +70,40 @@ def json_notes(tokenizer: Tokenizer) -> list[str]:
 
 def vocab_and_merges(tokenizer: Tokenizer) -> tuple[str, str]:
     """The texts of vocab.json and merges.txt."""
-    files = "vocab.json and merges.txt"
-    model = _plain_byte_level(tokenizer, files)
+    refusal = _(
+        "vocab.json and merges.txt can only hold byte-level BPE with no normalizer. "
+        "Save tokenizer.json."
+    )
+    model = _plain_byte_level(tokenizer, refusal)
     if tokenizer.pre_tokenizers not in _GPT2_SPLITS:
         raise UnsupportedError(
-            f"{files} imply GPT-2's split pattern, and this vocabulary has another."
+            _(
+                "vocab.json and merges.txt imply GPT-2's split pattern, and this vocabulary "
+                "has another."
+            )
         )
     if model.ignore_merges and (loose := _unreachable(tokenizer, model)):
-        raise UnsupportedError(f"{files} cannot hold a token that no merge makes: {loose[0]}")
+        message = _("vocab.json and merges.txt cannot hold a token that no merge makes: {token}")
+        raise UnsupportedError(message.format(token=loose[0]))
     merges = "".join(f"{left} {right}\n" for left, right in model.merge_list())
     return json.dumps(_all_ids(tokenizer), ensure_ascii=False), f"#version: 0.2\n{merges}"
 
 
 def rank_file(tokenizer: Tokenizer) -> str:
     """The text of a .tiktoken file. It holds neither the split pattern nor the special tokens."""
-    model = _plain_byte_level(tokenizer, "A rank file")
+    refusal = _("A rank file can only hold byte-level BPE with no normalizer. Save tokenizer.json.")
+    model = _plain_byte_level(tokenizer, refusal)
     added = {token.id for token in tokenizer.added_tokens}
     ids = {token: id_ for token, id_ in model.ids.items() if id_ not in added}
     if not set(BYTE_CHARS) <= ids.keys() or any(from_g_form(token) is None for token in ids):
-        raise UnsupportedError("A rank file needs a token for each byte, and only bytes in tokens.")
+        raise UnsupportedError(
+            _("A rank file needs a token for each byte, and only bytes in tokens.")
+        )
     if not model.ignore_merges and (loose := _unreachable(tokenizer, model)):
         raise UnsupportedError(
-            f"In a rank file, {loose[0]} would appear, which no merge makes here."
+            _("In a rank file, {token} would appear, which no merge makes here.").format(
+                token=loose[0]
+            )
         )
     ours, ranked = model.reachable, BPE.from_ranks(ids).reachable
     if (ours.lefts.tolist(), ours.rights.tolist()) != (
@@ -99,7 +111,7 @@ def rank_file(tokenizer: Tokenizer) -> str:
         ranked.rights.tolist(),
     ):
         raise UnsupportedError(
-            "A rank file merges in the order of the ids, and this vocabulary does not."
+            _("A rank file merges in the order of the ids, and this vocabulary does not.")
         )
     return "".join(
         f"{base64.b64encode(from_g_form(token) or b'').decode()} {ids[token]}\n"
@@ -129,7 +141,7 @@ def _json(value: Any) -> str:
     return dump(value)
 
 
-def _plain_byte_level(tokenizer: Tokenizer, target: str) -> BPE:
+def _plain_byte_level(tokenizer: Tokenizer, refusal: str) -> BPE:
     """The model, for the formats that hold nothing but byte-level merges."""
     model = tokenizer.model
     if (
@@ -138,9 +150,7 @@ def _plain_byte_level(tokenizer: Tokenizer, target: str) -> BPE:
         or tokenizer.normalizers
         or model.has_affixes
     ):
-        raise UnsupportedError(
-            f"{target} can only hold byte-level BPE with no normalizer. Save tokenizer.json."
-        )
+        raise UnsupportedError(refusal)
     return model
 
 

@@ -19,12 +19,13 @@ _HEAD_BYTES = 1 << 16
 
 T = TypeVar("T")
 _REQUIRED: Any = object()
-_KINDS = {
-    str: "text",
-    int: "a whole number",
-    bool: "true or false",
-    list: "a list",
-    dict: "an object",
+_WRONG_KIND = {
+    # Translators: {where} names a part of a file: a key, "The file", "an item of “merges”".
+    str: N_("“{key}” in {where} should be text"),
+    int: N_("“{key}” in {where} should be a whole number"),
+    bool: N_("“{key}” in {where} should be true or false"),
+    list: N_("“{key}” in {where} should be a list"),
+    dict: N_("“{key}” in {where} should be an object"),
 }
 
 
@@ -43,20 +44,23 @@ def blaming(path: Path) -> Iterator[None]:
         raise FileError(path, str(error), _(DOWNLOAD_AGAIN)) from None
     except OSError as error:
         raise FileError(
-            path, error.strerror or str(error), "Check the path and its permissions."
+            path, error.strerror or str(error), _("Check the path and its permissions.")
         ) from None
 
 
-def unsupported(what: str) -> UnsupportedError:
-    return UnsupportedError(f"{what} is not supported, so no ids are shown rather than wrong ones.")
+def unsupported(refusal: str) -> UnsupportedError:
+    """`refusal` is a sentence that says what is not supported."""
+    return UnsupportedError(
+        _("{refusal} No ids are shown rather than wrong ones.").format(refusal=refusal)
+    )
 
 
 def read_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise FileError(
             path,
-            f"It is over {MAX_BYTES >> 20} MB, too large for a vocabulary",
-            "Choose the model's tokenizer file or its folder, not its weights.",
+            _("It is over {size} MB, too large for a vocabulary").format(size=MAX_BYTES >> 20),
+            _("Choose the model's tokenizer file or its folder, not its weights."),
         )
     return path.read_bytes()
 
@@ -67,7 +71,9 @@ def decoded(data: bytes, errors: str = "strict") -> str:
         return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         raise ExplorerError(
-            f"Byte {error.start:,} is not valid text; the file is cut off or damaged"
+            _("Byte {offset:,} is not valid text; the file is cut off or damaged").format(
+                offset=error.start
+            )
         ) from None
 
 
@@ -93,11 +99,15 @@ def read_json(path: Path) -> Any:
             return json.loads(text, parse_int=parse_int, parse_float=_serde_float)
         except json.JSONDecodeError as error:
             if error.pos >= len(text.rstrip()) or not text.rstrip().endswith(("}", "]")):
-                raise ExplorerError("The JSON is cut off before its end") from None
-            place = f"line {error.lineno:,}, column {error.colno:,}"
-            raise ExplorerError(f"It is not valid JSON at {place}: {error.msg}") from None
+                raise ExplorerError(_("The JSON is cut off before its end")) from None
+            message = _("It is not valid JSON at line {line:,}, column {column:,}: {cause}")
+            raise ExplorerError(
+                message.format(line=error.lineno, column=error.colno, cause=error.msg)
+            ) from None
         except (RecursionError, ValueError, OverflowError):
-            raise ExplorerError("The JSON is nested too deeply, or a number is too long") from None
+            raise ExplorerError(
+                _("The JSON is nested too deeply, or a number is too long")
+            ) from None
 
 
 def _serde_float(literal: str) -> float:
@@ -120,7 +130,7 @@ class Fields:
 
     def __init__(self, value: object, where: str) -> None:
         if not isinstance(value, dict):
-            raise ExplorerError(f"{where} should be an object")
+            raise ExplorerError(_("{where} should be an object").format(where=where))
         self.values: dict[str, Any] = value
         self.where = where
 
@@ -130,22 +140,27 @@ class Fields:
         if value is None and default is not _REQUIRED:
             return default
         if type(value) is not kind:
-            problem = "is missing" if value is None else f"should be {_KINDS[kind]}"
-            raise ExplorerError(f"“{key}” in {self.where} {problem}")
+            message = _("“{key}” in {where} is missing") if value is None else _(_WRONG_KIND[kind])
+            raise ExplorerError(message.format(key=key, where=self.where))
         if isinstance(value, str):
-            check_texts([value], f"“{key}” in {self.where}")
+            check_texts([value], _("“{key}” in {where}").format(key=key, where=self.where))
         return value
 
     def char(self, key: str) -> str:
         if len(value := self.get(key, str)) != 1:
-            raise ExplorerError(f"“{key}” in {self.where} should be one character")
+            raise ExplorerError(
+                _("“{key}” in {where} should be one character").format(key=key, where=self.where)
+            )
         return value
 
     def child(self, key: str) -> "Fields":
         return Fields(self.values.get(key), f"“{key}”")
 
     def children(self, key: str) -> "list[Fields]":
-        return [Fields(item, f"an item of “{key}”") for item in self.get(key, list, [])]
+        return [
+            Fields(item, _("an item of “{key}”").format(key=key))
+            for item in self.get(key, list, [])
+        ]
 
 
 class VocabularyFile:
@@ -161,27 +176,32 @@ class VocabularyFile:
     @cached_property
     def json(self) -> Fields:
         """The whole file's object, parsed once. It is empty if the file is not JSON."""
-        return Fields(read_json(self.path) if self.is_json else {}, "The file")
+        return Fields(read_json(self.path) if self.is_json else {}, _("The file"))
 
 
 def check_texts(texts: Iterable[Any], where: str) -> None:
     try:
         "".join(texts).encode()
     except (TypeError, UnicodeEncodeError):
-        raise ExplorerError(f"{where} holds something that is not valid text") from None
+        raise ExplorerError(
+            _("{where} holds something that is not valid text").format(where=where)
+        ) from None
 
 
 def check_ids(ids: Iterable[Any], where: str) -> None:
     values = list(ids)
     if set(map(type, values)) - {int} or min(values, default=0) < 0:
-        raise ExplorerError(f"{where} holds an id that is not a whole number from 0 up")
+        raise ExplorerError(
+            _("{where} holds an id that is not a whole number from 0 up").format(where=where)
+        )
     if max(values, default=0) >= MAX_TOKENS:
-        raise ExplorerError(f"{where} holds the id {max(values):,}; the limit is {MAX_TOKENS:,}")
+        message = _("{where} holds the id {id:,}; the limit is {limit:,}")
+        raise ExplorerError(message.format(where=where, id=max(values), limit=MAX_TOKENS))
 
 
 def checked_vocabulary(vocab: dict[str, Any], where: str) -> dict[str, int]:
     check_texts(vocab, where)
     check_ids(vocab.values(), where)
     if not vocab:
-        raise ExplorerError(f"{where} has no tokens")
+        raise ExplorerError(_("{where} has no tokens").format(where=where))
     return vocab

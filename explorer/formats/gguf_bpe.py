@@ -32,7 +32,7 @@ def listed_bpe(file: GgufVocabulary, verbatim: frozenset[str]) -> Tokenizer:
     """`verbatim` are the tokens that decode to their own spelling."""
     name = "gemma4" if file.model == "gemma4" else file.pre
     if (splits := SPLITS.get(name or "default")) is None:
-        raise unsupported(_("The GGUF pre-tokenizer “{name}”").format(name=name))
+        raise unsupported(_("The GGUF pre-tokenizer “{name}” is not supported.").format(name=name))
     changes: list[Stage] = []
     cuts: list[Stage] = [_split(source, splits.local) for source in splits.patterns]
     if splits.marks_spaces:
@@ -77,7 +77,12 @@ def _model(file: GgufVocabulary, splits: Splits) -> BPE:
     if splits.gemma4 and any(
         len(model.tokenize_word(token)) > 1 for token in file.ids if not token.strip("\n")
     ):
-        raise unsupported(_("A Gemma 4 vocabulary with a run of line breaks that no merge makes"))
+        raise unsupported(
+            _(
+                "A Gemma 4 vocabulary with a run of line breaks that no merge makes is not "
+                "supported."
+            )
+        )
     return model
 
 

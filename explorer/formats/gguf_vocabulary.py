@@ -27,7 +27,7 @@ class GgufVocabulary:
             raise ExplorerError(
                 _("It holds no vocabulary (in a split model, only the first part does)")
             )
-        self.keys = Fields(keys, "the tokenizer metadata")
+        self.keys = Fields(keys, _("the tokenizer metadata"))
         self.model, self.pre = self.keys.get("model", str), self.keys.get("pre", str, "")
         self.name = str(metadata.get("general.name", ""))
         self.architecture = str(metadata.get("general.architecture", ""))

@@ -81,7 +81,11 @@ def _check_g_form(model: BPE, added: tuple[AddedToken, ...]) -> None:
             continue
         twin = "".join(char if char in _G_FORM else to_g_form(char.encode()) for char in token)
         if model.ignore_merges or twin in model.ids:
-            raise unsupported(f"The token “{token}”, not in Ġ form in a byte-level model,")
+            raise unsupported(
+                _(
+                    "The token “{token}”, not in Ġ form in a byte-level model, is not supported."
+                ).format(token=token)
+            )
 
 
 def _metaspace(spec: Fields) -> list[Metaspace | JoinedWords]:
@@ -92,7 +96,9 @@ def _metaspace(spec: Fields) -> list[Metaspace | JoinedWords]:
         case "any_unicode":
             return [JoinedWords(mark, scheme)]
         case other:
-            raise unsupported(f"The whitespace_match “{other}”")
+            raise unsupported(
+                _("The whitespace_match “{name}” is not supported.").format(name=other)
+            )
 
 
 _PIECE_NORMALIZERS: Readers[Metaspace | JoinedWords] = {

@@ -9,6 +9,7 @@ from typing import Any
 
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
 from explorer.formats.files import Fields, unsupported
+from explorer.translation import _
 
 KEY = "tokenizer_explorer"
 VERSION = 1
@@ -35,7 +36,7 @@ def restored(tokenizer: Tokenizer, model: Fields) -> Tokenizer:
         return tokenizer
     kept = model.child(KEY)
     if (version := kept.get("version", int)) != VERSION:
-        raise unsupported(f"“{KEY}” {version}")
+        raise unsupported(_("“{key}” {version} is not supported.").format(key=KEY, version=version))
     templates, variables = (
         {name: part.get(name, str) for name in part.values}
         for part in (kept.child("chat_templates"), kept.child("variables"))

@@ -8,6 +8,7 @@ from enum import IntEnum
 from explorer.engine.models.running_unigram import RunningUnigram
 from explorer.errors import ExplorerError
 from explorer.formats.files import check_ids
+from explorer.translation import _
 
 
 class Type(IntEnum):
@@ -26,11 +27,11 @@ class PieceList:
     types: Sequence[int]
 
     def __post_init__(self) -> None:
-        check_ids([len(self.pieces)], "The file")
+        check_ids([len(self.pieces)], _("The file"))
         if not 0 < len(self.pieces) == len(self.scores) == len(self.types):
-            raise ExplorerError("It has no tokens, or not one score and one type for each")
+            raise ExplorerError(_("It has no tokens, or not one score and one type for each"))
         if not all(map(math.isfinite, self.scores)):
-            raise ExplorerError("A token's score is not a number")
+            raise ExplorerError(_("A token's score is not a number"))
 
     def ids_of(self, *types: Type) -> list[int]:
         wanted = set(types)

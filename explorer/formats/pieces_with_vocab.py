@@ -33,7 +33,7 @@ def takes_ids_from_vocab(path: Path, companions: Companions) -> bool:
 def renumbered(tokenizer: Tokenizer, companions: Companions) -> Tokenizer:
     path = companions.folder / "vocab.json"
     with blaming(path):
-        ids = checked_vocabulary(Fields(read_json(path), "The file").values, "The file")
+        ids = checked_vocabulary(Fields(read_json(path), _("The file")).values, _("The file"))
     if (unknown := companions.special_tokens().get("unk_token", "<unk>")) not in ids:
         cause = _("It lacks the unknown token, {token}").format(token=unknown)
         raise FileError(path, cause, _("Download the model's files again."))

@@ -6,6 +6,7 @@ from explorer.engine.tokenizer import Template, Tokenizer
 from explorer.formats.components import Readers, read_components
 from explorer.formats.files import Fields, check_ids, unsupported
 from explorer.formats.json_keys import check_keys
+from explorer.translation import _
 
 
 class Wrapping(NamedTuple):
@@ -17,10 +18,12 @@ class Wrapping(NamedTuple):
 def read_wrapping(file: Fields) -> Wrapping:
     wrappings = read_components(file, "post_processor", _READERS)
     if len(wrappings) > 1:
-        raise unsupported("A sequence of several post-processors that add tokens")
+        raise unsupported(
+            _("A sequence of several post-processors that add tokens is not supported.")
+        )
     wrapping = wrappings[0] if wrappings else Wrapping()
     in_pair = [item for item, _type_id in wrapping.pair if item not in ("A", "B")]
-    check_ids([*wrapping.before, *wrapping.after, *in_pair], "The post-processor")
+    check_ids([*wrapping.before, *wrapping.after, *in_pair], _("The post-processor"))
     return wrapping
 
 
@@ -98,7 +101,9 @@ def _template_processing(spec: Fields) -> list[Wrapping]:
     single: list[Any] = [item for item, _type_id in _template(spec, "single")]
     texts = [at for at, item in enumerate(single) if item in ("A", "B")]
     if len(texts) != 1:
-        raise unsupported("A template that does not hold the text exactly once")
+        raise unsupported(
+            _("A template that does not hold the text exactly once is not supported.")
+        )
     before, after = tuple(single[: texts[0]]), tuple(single[texts[0] + 1 :])
     return [Wrapping(before, after, _template(spec, "pair"))]
 

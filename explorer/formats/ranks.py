@@ -21,7 +21,7 @@ from explorer.formats.byte_level import (
 from explorer.formats.files import check_ids, read_lines
 from explorer.formats.known_ranks import BY_SHA256, KnownRanks
 from explorer.progress import blocks
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 
 def read(path: Path, pattern: str | None) -> Tokenizer:
@@ -35,15 +35,24 @@ def read(path: Path, pattern: str | None) -> Tokenizer:
         if not pattern and not of_model:
             raise PatternNeeded(
                 path,
-                f"This rank file of {len(lines):,} tokens is not one that we know (or it is cut "
-                "off), and rank files do not store their split pattern",
-                f"Choose the pattern: {', '.join(NAMED)} or a regular expression.",
+                ngettext(
+                    "This rank file of {count:,} token is not one that we know (or it is cut "
+                    "off), and rank files do not store their split pattern",
+                    "This rank file of {count:,} tokens is not one that we know (or it is cut "
+                    "off), and rank files do not store their split pattern",
+                    len(lines),
+                ).format(count=len(lines)),
+                _("Choose the pattern: {names} or a regular expression.").format(
+                    names=", ".join(NAMED)
+                ),
             )
         known = KnownRanks("", of_model or "", {})
         notes.append(_(NO_SPECIAL_TOKENS))
     source = known.pattern if pattern in (None, "", known.name) else chosen_pattern(str(pattern))
     if source != known.pattern:
-        notes.insert(0, f"The split pattern is the one you chose: {pattern}.")
+        notes.insert(
+            0, _("The split pattern is the one you chose: {pattern}.").format(pattern=pattern)
+        )
     return Tokenizer(
         model,
         pre_tokenizers=split_by(source),
@@ -65,26 +74,30 @@ def _columns(lines: list[str]) -> tuple[list[str], list[int]]:
                 ranks.append(int(rank))
             except ValueError:
                 raise ExplorerError(
-                    f"Line {len(tokens) + 1:,} is not base64 and a rank ({line[:40]!r}); the file "
-                    "is cut off or damaged"
+                    _(
+                        "Line {number:,} is not base64 and a rank ({line!r}); the file is cut off "
+                        "or damaged"
+                    ).format(number=len(tokens) + 1, line=line[:40])
                 ) from None
             tokens.append(token)
     return tokens, ranks
 
 
 def model_of(base64_tokens: Sequence[str], ranks: Sequence[int]) -> BPE:
-    check_ids(ranks, "The file")
+    check_ids(ranks, _("The file"))
     ids: dict[str, int] = {}
     try:
         for block in blocks(len(ranks), 10_000):
             spellings = map(to_g_form, map(binascii.a2b_base64, base64_tokens[block]))
             ids.update(zip(spellings, ranks[block], strict=True))
     except (ValueError, TypeError):
-        raise ExplorerError("A token is not valid base64") from None
+        raise ExplorerError(_("A token is not valid base64")) from None
     if len(set(ids.values())) < len(ranks):
-        raise ExplorerError("A token or a rank occurs twice; the file is cut off or damaged")
+        raise ExplorerError(_("A token or a rank occurs twice; the file is cut off or damaged"))
     if missing := [byte for byte, char in enumerate(BYTE_CHARS) if char not in ids]:
         raise ExplorerError(
-            f"It has no token for the byte {missing[0]:02X}, and a rank file needs all 256"
+            _("It has no token for the byte {byte:02X}, and a rank file needs all 256").format(
+                byte=missing[0]
+            )
         )
     return BPE.from_ranks(ids)

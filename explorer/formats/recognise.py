@@ -64,14 +64,18 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer"
     from explorer.formats.model_folder import with_companions
 
     path, notes = Path(path), []
-    report(f"Reading {path.name}")
+    report(_("Reading {name}").format(name=path.name))
     if pattern:
         chosen_pattern(pattern)
     with blaming(path):
         if whole := path.is_dir():
             path, *others = vocabulary_files(path)
             if others:
-                notes.append(f"The folder holds several vocabularies. This is {path.name}.")
+                notes.append(
+                    _("The folder holds several vocabularies. This is {name}.").format(
+                        name=path.name
+                    )
+                )
     with blaming(path):
         if is_byt5_config(path):
             tokenizer, source = byt5.read(path), Source.COMPLETE
@@ -84,7 +88,9 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer"
         tokenizer = with_companions(tokenizer, path, source, whole=whole)
         for id_ in tokenizer.prefix_ids + tokenizer.suffix_ids:
             if id_ not in tokenizer.vocabulary:
-                raise ExplorerError(f"It adds the id {id_} to every text, but has no such token")
+                raise ExplorerError(
+                    _("It adds the id {id} to every text, but has no such token").format(id=id_)
+                )
         return tokenizer.prepared()
 
 

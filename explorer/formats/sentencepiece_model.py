@@ -21,7 +21,7 @@ from explorer.formats.files import check_texts, read_bytes, unsupported
 from explorer.formats.piece_list import PieceList, Type
 from explorer.formats.words import with_word_boundaries
 from explorer.progress import blocks
-from explorer.translation import _
+from explorer.translation import N_, _, ngettext
 
 UNIGRAM, BPE, _WORD, _CHAR = 1, 2, 3, 4
 _PRE_TOKENIZERS: dict[int, tuple[Stage, ...]] = {
@@ -38,7 +38,7 @@ _SHIFTING_FAMILIES = (
     "pegasus",
     "xglm",
 )
-_SHIFTED = (
+_SHIFTED = N_(
     "These are SentencePiece's own ids. The model takes shifted ones: open its tokenizer.json."
 )
 # The fields that we need: name -> (number, type, default).
@@ -85,13 +85,13 @@ def read(path: Path) -> Tokenizer:
         suffix_ids=(eos,)
         if eos is not None and config.get("add_eos_token", bool, bos is None)
         else (),
-        notes=(_SHIFTED,) if companions.family() in _SHIFTING_FAMILIES else (),
+        notes=(_(_SHIFTED),) if companions.family() in _SHIFTING_FAMILIES else (),
     )
 
 
 def from_proto(proto: Any) -> Tokenizer:
     trainer, spec, listed = proto.trainer, proto.normalizer, _pieces(proto)
-    check_texts([trainer.unk_surface], "The unknown token's surface")
+    check_texts([trainer.unk_surface], _("The unknown token's surface"))
     model = _model(listed, trainer)
     control = {listed.pieces[id_]: id_ for id_ in listed.ids_of(Type.CONTROL, Type.UNKNOWN)}
     added = [AddedToken(text, id_) for text, id_ in control.items()]
@@ -125,16 +125,23 @@ def from_proto(proto: Any) -> Tokenizer:
 def _model(listed: PieceList, trainer: Any) -> Model:
     unknown = listed.ids_of(Type.UNKNOWN)
     if len(unknown) != 1:
-        raise ExplorerError(f"It has {len(unknown)} unknown tokens, and SentencePiece needs one")
+        message = ngettext(
+            "It has {count} unknown token, and SentencePiece needs one",
+            "It has {count} unknown tokens, and SentencePiece needs one",
+            len(unknown),
+        )
+        raise ExplorerError(message.format(count=len(unknown)))
     if trainer.model_type == UNIGRAM:
         return listed.unigram(unknown[0], byte_fallback=trainer.byte_fallback)
     if trainer.model_type in (_WORD, _CHAR):
         ids = {piece: id_ for id_, piece in enumerate(listed.pieces)}
-        name = "word-level" if trainer.model_type == _WORD else "character-level"
+        name = N_("word-level") if trainer.model_type == _WORD else N_("character-level")
         return PieceLookup(ids, listed.pieces[unknown[0]], trainer.byte_fallback, name)
     if trainer.model_type != BPE:
         raise unsupported(
-            _("SentencePiece's model type {number}").format(number=trainer.model_type)
+            _("SentencePiece's model type {number} is not supported.").format(
+                number=trainer.model_type
+            )
         )
     return ScoredBPE.from_scores(
         listed.pieces,
@@ -160,9 +167,9 @@ def _pieces(proto: Any) -> PieceList:
             texts.append(piece.text)
             scores.append(piece.score)
             types.append(piece.type)
-    check_texts(texts, "The list of pieces")
+    check_texts(texts, _("The list of pieces"))
     if not all(texts):
-        raise ExplorerError("One of its pieces is empty")
+        raise ExplorerError(_("One of its pieces is empty"))
     return PieceList(texts, scores, types)
 
 
@@ -175,7 +182,7 @@ def _parse(data: bytes) -> Any:
         proto = None
     # The settings follow the pieces, so a file that is cut between two pieces lacks them.
     if proto is None or not (proto.HasField("trainer") and proto.HasField("normalizer")):
-        raise ExplorerError("This SentencePiece model is cut off or damaged")
+        raise ExplorerError(_("This SentencePiece model is cut off or damaged"))
     return proto
 
 

@@ -7,6 +7,7 @@ from explorer.errors import ExplorerError
 from explorer.formats.byte_level import split_by
 from explorer.formats.files import Fields
 from explorer.formats.ranks import model_of
+from explorer.translation import _, ngettext
 
 _MAX_SPECIALS = 100_000
 _EARLY_SPECIALS = (  # files up to version 7 do not list them
@@ -25,13 +26,17 @@ def read(file: Fields) -> Tokenizer:
     entries = file.get("vocab", list)
     if not 0 <= reserved <= min(size, _MAX_SPECIALS) or size - reserved > len(entries):
         raise ExplorerError(
-            f"It claims {size:,} tokens, {reserved:,} of them special, but lists {len(entries):,}"
+            ngettext(
+                "It claims {count:,} token, {special:,} of them special, but lists {listed:,}",
+                "It claims {count:,} tokens, {special:,} of them special, but lists {listed:,}",
+                size,
+            ).format(count=size, special=reserved, listed=len(entries))
         )
     try:  # the file lists more tokens than the model uses
         used = entries[: size - reserved]
         model = model_of([e["token_bytes"] for e in used], [e["rank"] + reserved for e in used])
     except (KeyError, TypeError):
-        raise ExplorerError("An entry of “vocab” has no rank or no token_bytes") from None
+        raise ExplorerError(_("An entry of “vocab” has no rank or no token_bytes")) from None
     listed = {s.get("rank", int): s.get("token_str", str) for s in file.children("special_tokens")}
     names = listed or dict(enumerate(_EARLY_SPECIALS.split()))
     added = tuple(AddedToken(names.get(id_) or f"<SPECIAL_{id_}>", id_) for id_ in range(reserved))

@@ -25,6 +25,7 @@ from explorer.formats.json_keys import check_keys
 from explorer.formats.post_processors import read_wrapping
 from explorer.formats.words import with_word_boundaries
 from explorer.progress import blocks
+from explorer.translation import _, ngettext
 
 
 def read(file: Fields) -> Tokenizer:
@@ -63,7 +64,7 @@ def _model(spec: Fields) -> Model:
         inferred = "WordPiece" if "max_input_chars_per_word" in values else "WordLevel"
     kind = spec.get("type", str, inferred)
     if kind not in ("BPE", "Unigram", "WordPiece", "WordLevel"):
-        raise unsupported(f"The model “{kind}”")
+        raise unsupported(_("The model “{kind}” is not supported.").format(kind=kind))
     check_keys(spec, "model")
     if kind == "Unigram":
         return _unigram(spec)
@@ -99,7 +100,9 @@ def merge_pairs(merges: list[Any]) -> list[list[str]]:
                     pairs.append(pair)
                 case _:
                     raise ExplorerError(
-                        f"Merge {len(pairs) + 1:,} is not two tokens: {merge!r:.80}"
+                        _("Merge {number:,} is not two tokens: {merge!r:.80}").format(
+                            number=len(pairs) + 1, merge=merge
+                        )
                     )
     return pairs
 
@@ -107,15 +110,17 @@ def merge_pairs(merges: list[Any]) -> list[list[str]]:
 def _unigram(spec: Fields) -> Unigram:
     try:
         entries = spec.get("vocab", list)
-        pieces, scores = [piece for piece, _ in entries], [score for _, score in entries]
+        pieces, scores = [piece for piece, _score in entries], [score for _piece, score in entries]
         if not pieces or not all(map(math.isfinite, scores)) or max(map(abs, scores)) > 1e100:
             raise ValueError
     except (TypeError, ValueError, OverflowError):
-        raise ExplorerError("“vocab” should be a list of [piece, score]") from None
+        raise ExplorerError(_("“vocab” should be a list of [piece, score]")) from None
     check_texts(pieces, "“vocab”")
     unk_id = None if spec.values.get("unk_id") is None else spec.get("unk_id", int)
     if unk_id is not None and not 0 <= unk_id < len(pieces):
-        raise ExplorerError(f"The unknown token's id, {unk_id}, is not in the vocabulary")
+        raise ExplorerError(
+            _("The unknown token's id, {unk_id}, is not in the vocabulary").format(unk_id=unk_id)
+        )
     return Unigram(pieces, scores, unk_id, spec.get("byte_fallback", bool, False))
 
 
@@ -133,8 +138,10 @@ def _added_tokens(file: Fields, model: Model) -> tuple[tuple[AddedToken, ...], l
         tokens[content] = added_token(spec, id_)
         if not notes and (written := spec.get("id", int, id_)) != id_:
             notes.append(
-                f"The file lists {content} as {written}, but tokenizers numbers added tokens by "
-                f"their order and gives it {id_}. That is what you see."
+                _(
+                    "The file lists {content} as {written}, but tokenizers numbers added tokens "
+                    "by their order and gives it {id}. That is what you see."
+                ).format(content=content, written=written, id=id_)
             )
     return tuple(tokens.values()), notes
 
@@ -157,11 +164,19 @@ def _not_applied(file: Fields) -> list[str]:
     notes = []
     if file.values.get("truncation"):
         limit = file.child("truncation").get("max_length", int, 0)
-        notes.append(f"The file asks for truncation at {limit:,} tokens. The whole text is shown.")
+        note = ngettext(
+            "The file asks for truncation at {count:,} token. The whole text is shown.",
+            "The file asks for truncation at {count:,} tokens. The whole text is shown.",
+            limit,
+        )
+        notes.append(note.format(count=limit))
     if file.values.get("padding"):
-        notes.append("The file asks for padding. No padding tokens are shown.")
+        notes.append(_("The file asks for padding. No padding tokens are shown."))
     if dropout := file.child("model").values.get("dropout"):
         notes.append(
-            f"The file asks for BPE dropout ({dropout!s:.20}), which is random. It is not applied."
+            _(
+                "The file asks for BPE dropout ({dropout!s:.20}), which is random. It is not "
+                "applied."
+            ).format(dropout=dropout)
         )
     return notes

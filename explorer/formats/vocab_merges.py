@@ -71,19 +71,24 @@ def _partner(path: Path, names: tuple[str, str]) -> Path:
         raise FileError(path, cause, _("Open its folder."))
     raise FileError(
         path,
-        f"It is half of a vocabulary, and its {names[0]} is missing",
-        f"Put {names[0]} in the same folder, or open the model's tokenizer.json.",
+        _("It is half of a vocabulary, and its {name} is missing").format(name=names[0]),
+        _("Put {name} in the same folder, or open the model's tokenizer.json.").format(
+            name=names[0]
+        ),
     )
 
 
 def _read(vocab_path: Path, merges_path: Path, pattern: str | None) -> Tokenizer:
     with blaming(vocab_path):
-        ids = checked_vocabulary(Fields(read_json(vocab_path), "The file").values, "The file")
+        ids = checked_vocabulary(Fields(read_json(vocab_path), _("The file")).values, _("The file"))
     is_clip = all(char + _CLIP_SUFFIX in ids for char in BYTE_CHARS)
     suffixed = sum(token.endswith(_CLIP_SUFFIX) for token in ids) > 100
     if sum(char in ids for char in BYTE_CHARS) < 200 or (suffixed and not is_clip):
         raise unsupported(
-            "A vocab.json that is not GPT-2's kind of byte-level BPE (open tokenizer.json instead)"
+            _(
+                "A vocab.json that is not GPT-2's kind of byte-level BPE (open tokenizer.json "
+                "instead) is not supported."
+            )
         )
     with blaming(merges_path):
         lines = read_lines(merges_path)
@@ -146,7 +151,9 @@ def _check_complete(merges_path: Path, loose: list[str], ids: dict[str, int]) ->
     if len(ordinary) > max(len(ids) // 500, 8):
         raise FileError(
             merges_path,
-            f"No merge makes {len(ordinary):,} of the tokens, such as {ordinary[0]!r}, so the "
-            "file is cut off or belongs to another vocabulary",
-            "Download the two files again, or open the model's tokenizer.json.",
+            _(
+                "No merge makes {count:,} of the tokens, such as {token!r}, so the file is "
+                "cut off or belongs to another vocabulary"
+            ).format(count=len(ordinary), token=ordinary[0]),
+            _("Download the two files again, or open the model's tokenizer.json."),
         )

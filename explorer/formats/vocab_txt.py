@@ -11,7 +11,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
 from explorer.formats.files import checked_vocabulary, read_lines, unsupported
-from explorer.translation import N_, _
+from explorer.translation import N_, _, ngettext
 
 _SPECIALS = {f"{role}_token": f"[{role.upper()}]" for role in ("pad", "unk", "cls", "sep", "mask")}
 _OTHER_WORD_SPLITTERS = (
@@ -39,16 +39,26 @@ _UNCASED = N_(
 
 def read(path: Path) -> Tokenizer:
     lines = [line.rstrip(_WHITE_SPACE) for line in read_lines(path)]
-    ids = checked_vocabulary({token: id_ for id_, token in enumerate(lines)}, "The file")
+    ids = checked_vocabulary({token: id_ for id_, token in enumerate(lines)}, _("The file"))
     companions = Companions(path.parent)
     config, roles = companions.config, _SPECIALS | companions.special_tokens()
     if (family := companions.family()) in _OTHER_WORD_SPLITTERS:
-        raise unsupported(f"The word splitter of the “{family}” tokenizer")
+        raise unsupported(
+            _("The word splitter of the “{family}” tokenizer is not supported.").format(
+                family=family
+            )
+        )
     if not config.get("do_basic_tokenize", bool, True) or config.values.get("never_split"):
-        raise unsupported("A vocab.txt with do_basic_tokenize off or with never_split")
+        raise unsupported(
+            _("A vocab.txt with do_basic_tokenize off or with never_split is not supported.")
+        )
     if len(lines) < 0.8 * (expected := companions.vocab_size()):
         raise ExplorerError(
-            f"It has {len(lines):,} tokens, but config.json says {expected:,}: it is cut off"
+            ngettext(
+                "It has {count:,} token, but config.json says {expected:,}: it is cut off",
+                "It has {count:,} tokens, but config.json says {expected:,}: it is cut off",
+                len(lines),
+            ).format(count=len(lines), expected=expected)
         )
     words = [token for token in ids if not token.startswith(("[", "<"))]
     capitals = sum(word != word.lower() for word in words)

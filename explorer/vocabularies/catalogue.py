@@ -23,7 +23,7 @@ class Entry:
 ENTRIES = (
     Entry("gpt2", "GPT-2", N_("The classic byte-level BPE"), "openai-community/gpt2"),
     Entry("o200k_base", "o200k_base", "OpenAI GPT-4o, GPT-4.1, GPT-5, o1, o3"),
-    Entry("cl100k_base", "cl100k_base", "OpenAI GPT-4, GPT-3.5, embeddings"),
+    Entry("cl100k_base", "cl100k_base", N_("OpenAI GPT-4, GPT-3.5, embeddings")),
     Entry("o200k_harmony", "o200k_harmony", "OpenAI gpt-oss"),
     Entry("p50k_base", "p50k_base", "OpenAI Codex, text-davinci-003"),
     Entry("r50k_base", "r50k_base", "OpenAI GPT-3"),

@@ -16,6 +16,7 @@ from urllib.parse import quote, unquote
 from explorer.errors import ExplorerError, FileError
 from explorer.storage.atomic import write_atomically
 from explorer.storage.folders import data_folder
+from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
@@ -58,10 +59,14 @@ def rename(saved: Saved, name: str) -> Saved:
     path = _path(name)
     try:
         if path.exists() and not path.samefile(saved.path):
-            raise ExplorerError(f"You already have a vocabulary called “{name}”. Use another name.")
+            raise ExplorerError(
+                _("You already have a vocabulary called “{name}”. Use another name.").format(
+                    name=name
+                )
+            )
         saved.path.rename(path)
     except OSError as error:
-        raise _unchangeable(saved, "renamed", error) from error
+        raise _unchangeable(saved, _("it cannot be renamed ({reason})"), error) from error
     return Saved(path)
 
 
@@ -69,7 +74,7 @@ def delete(saved: Saved) -> None:
     try:
         saved.path.unlink(missing_ok=True)
     except OSError as error:
-        raise _unchangeable(saved, "deleted", error) from error
+        raise _unchangeable(saved, _("it cannot be deleted ({reason})"), error) from error
 
 
 def _holds(path: Path, data: bytes) -> bool:
@@ -84,15 +89,15 @@ def _path(name: str) -> Path:
         lambda match: quote(match[0], safe="").replace(".", "%2E"), name.strip()
     )
     if not stem:
-        raise ExplorerError("A vocabulary needs a name. Type one.")
+        raise ExplorerError(_("A vocabulary needs a name. Type one."))
     if len(stem.encode()) > _MAX_NAME_BYTES:
-        raise ExplorerError("That name is too long for a vocabulary. Use a shorter one.")
+        raise ExplorerError(_("That name is too long for a vocabulary. Use a shorter one."))
     return folder() / f"{stem}.json"
 
 
-def _unchangeable(saved: Saved, change: str, error: OSError) -> FileError:
+def _unchangeable(saved: Saved, cause: str, error: OSError) -> FileError:
     return FileError(
         saved.path,
-        f"it cannot be {change} ({error.strerror})",
-        "Check that it is still there and that you may write to its folder.",
+        cause.format(reason=error.strerror),
+        _("Check that it is still there and that you may write to its folder."),
     )

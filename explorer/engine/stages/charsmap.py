@@ -8,10 +8,11 @@ import regex
 
 from explorer.engine.arrays import Ints, changes, present, runs, utf8_widths
 from explorer.engine.segments import Segments
-from explorer.engine.stages.stage import SPACE_MARK, Stage
+from explorer.engine.stages.stage import SPACE_MARK, Stage, listed
 from explorer.engine.trie import Trie
 from explorer.engine.unicode import char_set
 from explorer.errors import ExplorerError
+from explorer.translation import _
 
 _LONGEST_KEY = 32  # characters; real maps stay under ten
 _CLUSTER = regex.compile(r"\X")
@@ -23,7 +24,7 @@ class Charsmap:
     def __init__(self, blob: bytes) -> None:
         size = int.from_bytes(blob[:4], "little")
         if blob and not 4 <= size <= len(blob) - 4:
-            raise ExplorerError("Its character map is cut off.")
+            raise ExplorerError(_("Its character map is cut off."))
         self.blob = blob
         self._units: list[int] = np.frombuffer(blob[4:], "<u4", size // 4).tolist() or [0]
         self._values = blob[4 + size :]
@@ -47,7 +48,7 @@ class Charsmap:
                     )
         except (IndexError, ValueError):
             raise ExplorerError(
-                "The vocabulary's character map is damaged. Download the file again."
+                _("The vocabulary's character map is damaged. Download the file again.")
             ) from None
         return found, True
 
@@ -105,7 +106,7 @@ class Precompiled(Stage):
         return starts[keep], ends[keep]
 
     def describe(self) -> str:
-        return "apply the character map (close to NFKC)"
+        return _("apply the character map (close to NFKC)")
 
 
 @dataclass(frozen=True)
@@ -185,14 +186,14 @@ class SentencePieceNormalizer(Stage):
 
     def describe(self) -> str:
         steps = {
-            "apply the character map (close to NFKC)": bool(self.charsmap.blob),
-            "drop repeated, leading and trailing spaces": self.remove_extra_whitespaces,
-            f"add a space {'at the end' if self.whitespace_as_suffix else 'in front'}": (
-                self.add_dummy_prefix
-            ),
-            "write spaces as ▁": self.escape_whitespaces,
+            _("apply the character map (close to NFKC)"): bool(self.charsmap.blob),
+            _("drop repeated, leading and trailing spaces"): self.remove_extra_whitespaces,
+            _("add a space at the end")
+            if self.whitespace_as_suffix
+            else _("add a space in front"): self.add_dummy_prefix,
+            _("write spaces as {mark}").format(mark="▁"): self.escape_whitespaces,
         }
-        return ", ".join(step for step, used in steps.items() if used) or "nothing"
+        return listed(step for step, used in steps.items() if used)
 
     @property
     def space_mark(self) -> str:

@@ -11,6 +11,7 @@ import regex
 
 from explorer.engine import unicode
 from explorer.errors import UnsupportedError
+from explorer.translation import _
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,13 @@ class _Translator:
         # Oniguruma folds ß to ss, as regex.V1 does; the others compare single characters.
         result = ("" if self.dialect.oniguruma else "(?-f)") + self._group()
         if self.at < len(self.source):
-            raise self._refusal("an unbalanced )")
+            raise self._refusal(
+                _("The pattern {pattern} has an unbalanced ), which is not supported.")
+            )
         return result
 
-    def _refusal(self, what: str) -> UnsupportedError:
-        return UnsupportedError(f"The pattern {self.source} has {what}, which is not supported.")
+    def _refusal(self, message: str, **values: object) -> UnsupportedError:
+        return UnsupportedError(message.format(pattern=self.source, **values))
 
     def _next(self, lexer: regex.Pattern) -> str:
         token: str = lexer.match(self.source, self.at).group()
@@ -78,13 +81,25 @@ class _Translator:
             token = self._next(_OUTSIDE)
             if token[0] in "*+?" or (token[0] == "{" and len(token) > 1):
                 if not items:
-                    raise self._refusal(f"a {token} with nothing to repeat")
+                    raise self._refusal(
+                        _(
+                            "The pattern {pattern} has a {syntax} with nothing to repeat, "
+                            "which is not supported."
+                        ),
+                        syntax=token,
+                    )
                 items[-1] = self._repeated(items[-1], token)
             else:
                 earlier, self.unrolled = earlier + self.unrolled, 1
                 items.append(self._item(token))
             if earlier + self.unrolled > _MOST_UNROLLED:
-                raise self._refusal(f"repeat counts that multiply to over {_MOST_UNROLLED:,}")
+                raise self._refusal(
+                    _(
+                        "The pattern {pattern} has repeat counts that multiply to over {limit:,}, "
+                        "which is not supported."
+                    ),
+                    limit=_MOST_UNROLLED,
+                )
         self.ignore_case, self.unrolled = outer_case, max(earlier + self.unrolled, 1)
         return "".join(items)
 
@@ -115,7 +130,10 @@ class _Translator:
         if flags := regex.fullmatch(r"\(\?([a-zA-Z]*)-?([a-zA-Z]*)[:)]", opening):
             dot_flag = "m" if self.dialect.oniguruma else "s"
             if set(flags[1] + flags[2]) - {"i", dot_flag}:
-                raise self._refusal(f"the option {opening}")
+                raise self._refusal(
+                    _("The pattern {pattern} has the option {syntax}, which is not supported."),
+                    syntax=opening,
+                )
             self.ignore_case = "i" in flags[1] or (outer_case and "i" not in flags[2])
             opening = opening.replace("m", "s")
             if opening.endswith(")"):  # Oniguruma takes all that follows as the option's group
@@ -123,10 +141,15 @@ class _Translator:
         elif regex.fullmatch(r"\(|\(\?P?<\w+>", opening):
             opening = "(?:"
         elif not regex.fullmatch(r"\(\?(<?[=!]|>)", opening):
-            raise self._refusal(f"the group {opening}")
+            raise self._refusal(
+                _("The pattern {pattern} has the group {syntax}, which is not supported."),
+                syntax=opening,
+            )
         inner = self._group()
         if self.at == len(self.source):
-            raise self._refusal("an unclosed (")
+            raise self._refusal(
+                _("The pattern {pattern} has an unclosed (, which is not supported.")
+            )
         self.at += 1
         self.ignore_case = outer_case
         return f"{opening}{inner})"
@@ -138,7 +161,10 @@ class _Translator:
             if token == "]":
                 return "".join(parts) + token
             if token.startswith("[:"):
-                raise self._refusal(f"the class {token}")
+                raise self._refusal(
+                    _("The pattern {pattern} has the class {syntax}, which is not supported."),
+                    syntax=token,
+                )
             if token[0] == "[":
                 parts.append(self._class(token))
             elif token[0] == "\\":
@@ -147,7 +173,7 @@ class _Translator:
                 parts.append(token)
             else:
                 parts.append(token if token == "&&" else _literal(token))
-        raise self._refusal("an unclosed [")
+        raise self._refusal(_("The pattern {pattern} has an unclosed [, which is not supported."))
 
     def _makes_range(self, parts: list[str]) -> bool:
         ends_range = len(parts) > 1 and "-" in parts[-2:]
@@ -175,7 +201,10 @@ class _Translator:
             chosen = self._shorthand(letter.lower(), in_class)
             return _negated(chosen) if letter.isupper() else chosen
         if not letter or (letter.isascii() and letter.isalnum()):
-            raise self._refusal(f"the escape {token}")
+            raise self._refusal(
+                _("The pattern {pattern} has the escape {syntax}, which is not supported."),
+                syntax=token,
+            )
         return _literal(letter)
 
     def _shorthand(self, letter: str, in_class: bool) -> str:
@@ -198,7 +227,10 @@ class _Translator:
         try:
             regex.compile(rf"\p{{Script={name}}}")
         except regex.error:
-            raise self._refusal(rf"the property \p{{{name}}}") from None
+            raise self._refusal(
+                _("The pattern {pattern} has the property {syntax}, which is not supported."),
+                syntax=rf"\p{{{name}}}",
+            ) from None
         return self._assigned(rf"\p{{Script={name}}}")
 
     def _assigned(self, chars: str) -> str:

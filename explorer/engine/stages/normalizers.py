@@ -12,8 +12,9 @@ from explorer.engine.arrays import Ints, Mask, code_points, utf8_widths
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.segments import Segments
 from explorer.engine.stages.patterns import Pattern
-from explorer.engine.stages.stage import Stage, apply_all
+from explorer.engine.stages.stage import Stage, apply_all, in_order, listed
 from explorer.engine.unicode import char_set
+from explorer.translation import _, pgettext
 
 _members = cache(unicode.members)
 _category = cache(partial(unicode.in_category, version="16"))
@@ -60,7 +61,7 @@ class Lowercase(Stage):
         return segments.map_chars(lambda char: table.get(char, char))
 
     def describe(self) -> str:
-        return "lowercase"
+        return pgettext("what a stage does", "lowercase")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Strip(Stage):
         return segments.without(at_start & self.left | at_end & self.right)
 
     def describe(self) -> str:
-        return "strip white space from the ends"
+        return _("strip white space from the ends")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class StripAccents(Stage):
         return segments.without(char_set("mark")[segments.codes])
 
     def describe(self) -> str:
-        return "delete combining marks"
+        return _("delete combining marks")
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,9 @@ class Replace(Stage):
         return segments.splice(starts + shift, ends + shift + empty, [self.content], choice)
 
     def describe(self) -> str:
-        return f"replace “{self.pattern.source}” with “{self.content}”"
+        return _("replace “{pattern}” with “{text}”").format(
+            pattern=self.pattern.source, text=self.content
+        )
 
     @property
     def local(self) -> bool:
@@ -133,7 +136,7 @@ class Prepend(Stage):
         return segments.insert(segments.bounds[:-1], self.text)
 
     def describe(self) -> str:
-        return f"put “{self.text}” in front"
+        return _("put “{text}” in front").format(text=self.text)
 
 
 @dataclass(frozen=True)
@@ -153,7 +156,7 @@ class ByteMap(Stage):
         return replace(result, codes=_BYTE_CODES.take(data), starts=starts, ends=ends)
 
     def describe(self) -> str:
-        return "spell the bytes in Ġ form"
+        return _("spell the bytes in Ġ form")
 
 
 @dataclass(frozen=True)
@@ -164,7 +167,7 @@ class Nmt(Stage):
         return segments.swap(spaces[segments.codes], " ")
 
     def describe(self) -> str:
-        return "delete control characters and turn invisible ones into spaces"
+        return _("delete control characters and turn invisible ones into spaces")
 
 
 @dataclass(frozen=True)
@@ -187,12 +190,12 @@ class Bert(Stage):
 
     def describe(self) -> str:
         steps = {
-            "delete control characters": self.clean_text,
-            "put spaces around Han characters": self.handle_chinese_chars,
-            "strip accents": self.strip_accents,
-            "lowercase": self.lowercase,
+            _("delete control characters"): self.clean_text,
+            _("put spaces around Han characters"): self.handle_chinese_chars,
+            _("strip accents"): self.strip_accents,
+            pgettext("what a stage does", "lowercase"): self.lowercase,
         }
-        return ", ".join(step for step, used in steps.items() if used) or "nothing"
+        return listed(step for step, used in steps.items() if used)
 
 
 @dataclass(frozen=True)
@@ -210,7 +213,7 @@ class KeepingTheStart(Stage):
         return replace(result, leading=result.first & opening)
 
     def describe(self) -> str:
-        return ", then ".join(stage.describe() for stage in self.stages)
+        return in_order(stage.describe() for stage in self.stages)
 
     @property
     def local(self) -> bool:

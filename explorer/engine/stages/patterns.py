@@ -15,6 +15,7 @@ from explorer.engine.stages.category_matching import match_lengths
 from explorer.engine.stages.dialects import ONIGURUMA, Dialect, translate
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
+from explorer.translation import _
 
 _SECONDS, _SECONDS_PER_CHAR = 2.0, 5e-6  # some fifty times what an ordinary pattern needs
 # Matching is a third faster while it keeps the GIL, which it may for about 60 ms of characters.
@@ -106,8 +107,10 @@ class Pattern:
                     parts += found
         except (TimeoutError, MemoryError):
             raise ExplorerError(
-                f"The pattern {self.source} was stopped: it backtracks without end on this "
-                "text. Simplify the pattern; nested repeats such as (a+)+ are the usual cause."
+                _(
+                    "The pattern {pattern} was stopped: it backtracks without end on this text. "
+                    "Simplify the pattern; nested repeats such as (a+)+ are the usual cause."
+                ).format(pattern=self.source)
             ) from None
         segment = np.repeat(np.arange(len(words)), counts)
         part = 2 * np.arange(len(segment)) + segment + 1
@@ -128,8 +131,13 @@ class Pattern:
                 f"({translate(self.source, self.dialect, pinned=pinned)})", regex.V1
             )
         except (regex.error, RecursionError, OverflowError) as error:
-            cause = getattr(error, "msg", "it is too large")
-            raise ExplorerError(f"The pattern {self.source} is not valid: {cause}.") from None
+            cause = getattr(error, "msg", "")
+            message = (
+                _("The pattern {pattern} is not valid: {cause}.")
+                if cause
+                else _("The pattern {pattern} is not valid: it is too large.")
+            )
+            raise ExplorerError(message.format(pattern=self.source, cause=cause)) from None
 
 
 def _split_one_by_one(compiled: regex.Pattern, text: str, **options: object) -> list[str]:

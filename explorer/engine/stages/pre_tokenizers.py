@@ -12,9 +12,9 @@ from explorer.engine.arrays import Ints, Mask, changes, code_points, runs
 from explorer.engine.segments import Segments
 from explorer.engine.stages.normalizers import ByteMap
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
-from explorer.engine.stages.stage import SPACE_MARK, Stage
+from explorer.engine.stages.stage import SPACE_MARK, Stage, in_order, listed
 from explorer.engine.unicode import char_set
-from explorer.translation import _
+from explorer.translation import _, ngettext
 
 _GPT2 = Pattern(GPT2)
 
@@ -82,7 +82,11 @@ class Split(Stage):
 
     def describe(self) -> str:
         names = [name for name, source in NAMED.items() if source == self.pattern.source]
-        return f"split by the {names[0] + ' ' if names else ''}pattern {self.pattern.source}"
+        if not names:
+            return _("split by the pattern {pattern}").format(pattern=self.pattern.source)
+        return _("split by the {name} pattern {pattern}").format(
+            name=names[0], pattern=self.pattern.source
+        )
 
     @property
     def local(self) -> bool:
@@ -103,11 +107,11 @@ class ByteLevel(Stage):
 
     def describe(self) -> str:
         steps = {
-            "put a space in front": self.add_prefix_space,
+            _("put a space in front"): self.add_prefix_space,
             Split(_GPT2).describe(): self.use_regex,
             ByteMap().describe(): True,
         }
-        return ", then ".join(step for step, used in steps.items() if used)
+        return in_order(step for step, used in steps.items() if used)
 
 
 @dataclass(frozen=True)
@@ -127,8 +131,13 @@ class Metaspace(Stage):
         return segments.cut(segments.codes == mark) if self.split else segments
 
     def describe(self) -> str:
-        front = "" if self.prepend_scheme == "never" else ", put one in front"
-        return f"write spaces as {self.replacement}{front}{', cut before each' * self.split}"
+        steps = {
+            _("write spaces as {mark}").format(mark=self.replacement): True,
+            # Translators: "one" and "each" are the mark that stands for a space, ▁.
+            _("put one in front"): self.prepend_scheme != "never",
+            _("cut before each"): self.split,
+        }
+        return listed(step for step, used in steps.items() if used)
 
     @property
     def space_mark(self) -> str:
@@ -165,7 +174,7 @@ class Whitespace(Stage):
         return WhitespaceSplit().apply(segments.cut(changes(char_set("word")[segments.codes])))
 
     def describe(self) -> str:
-        return "keep runs of word characters and runs of other signs, drop white space"
+        return _("keep runs of word characters and runs of other signs, drop white space")
 
 
 @dataclass(frozen=True)
@@ -174,7 +183,7 @@ class WhitespaceSplit(Stage):
         return split_at(segments, char_set("space")[segments.codes], Behavior.REMOVED)
 
     def describe(self) -> str:
-        return "cut at white space and drop it"
+        return _("cut at white space and drop it")
 
 
 @dataclass(frozen=True)
@@ -185,7 +194,7 @@ class CharDelimiterSplit(Stage):
         return split_at(segments, segments.codes == ord(self.delimiter), Behavior.REMOVED)
 
     def describe(self) -> str:
-        return f"cut at “{self.delimiter}” and drop it"
+        return _("cut at “{delimiter}” and drop it").format(delimiter=self.delimiter)
 
 
 @dataclass(frozen=True)
@@ -213,7 +222,7 @@ class Digits(Stage):
         return split_at(segments, char_set("numeric")[segments.codes], how)
 
     def describe(self) -> str:
-        return "cut around each digit" if self.individual_digits else "cut around numbers"
+        return _("cut around each digit") if self.individual_digits else _("cut around numbers")
 
 
 @dataclass(frozen=True)
@@ -225,7 +234,9 @@ class FixedLength(Stage):
         return segments.cut(place % self.length == 0)
 
     def describe(self) -> str:
-        return f"cut every {self.length} characters"
+        return ngettext(
+            "cut every {count} character", "cut every {count} characters", self.length
+        ).format(count=self.length)
 
     @property
     def local(self) -> bool:
@@ -241,7 +252,7 @@ class UnicodeScripts(Stage):
         return segments.cut(changes(script[latest]))
 
     def describe(self) -> str:
-        return "cut where the script changes"
+        return _("cut where the script changes")
 
 
 @dataclass(frozen=True)
@@ -284,4 +295,4 @@ class WordBoundaries(Stage):
         return segments.cut(places)
 
     def describe(self) -> str:
-        return "no split: the words are only shown apart where no token could cross"
+        return _("no split: the words are only shown apart where no token could cross")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from explorer.engine.segments import Segments, check_growth
 from explorer.progress import checkpoint
+from explorer.translation import _, pgettext
 
 SPACE_MARK = "▁"
 
@@ -26,6 +27,18 @@ class Stage(ABC):
     def space_mark(self) -> str:
         """The character that it writes for a space, if any."""
         return ""
+
+
+def listed(steps: Iterable[str]) -> str:
+    """The descriptions of what one stage does, as a list."""
+    separator = pgettext("between the things that a stage does", ", ")
+    return separator.join(steps) or pgettext("what a stage does", "nothing")
+
+
+def in_order(steps: Iterable[str]) -> str:
+    """The descriptions of stages that follow each other."""
+    # Translators: joins descriptions of stages: "lowercase, then cut at punctuation".
+    return _(", then ").join(steps)
 
 
 def apply_all(stages: Iterable[Stage], segments: Segments) -> Segments:
