@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from explorer.training.bpe import best_pairs as ranking
-from explorer.training.bpe import textbook
+from explorer.training.bpe import merging, textbook
 from explorer.training.bpe.merging import NEVER, TOP_PAIRS, Merger
 from explorer.training.bpe.words import Words
 
@@ -13,7 +13,7 @@ from explorer.training.bpe.words import Words
 def generated(seed):
     """Small alphabets give runs and ties, and large ones give long batches."""
     rng = random.Random(seed)
-    size = rng.choice([1, 2, 3, 8, 150, 400])
+    size = rng.choice([1, 2, 3, 8, 30, 150, 400])
     spellings = [chr(0x100 + i) for i in range(size)]
     words = [
         (tuple(rng.choices(range(size), k=rng.randint(1, 9))), rng.choice([1, 1, 2, 3, 50]))
@@ -25,9 +25,10 @@ def generated(seed):
 
 
 @pytest.mark.parametrize("first_seen", [False, True])
-@pytest.mark.parametrize("shortlist", [64, 1024])
+@pytest.mark.parametrize("shortlist", [16, 64, 1024])
 def test_the_fast_trainer_equals_the_textbook_at_every_step(first_seen, shortlist, monkeypatch):
     monkeypatch.setattr(ranking, "SHORTLIST", shortlist)
+    monkeypatch.setattr(merging, "LOOK", shortlist // 2)
     for seed in range(24):
         plain, spellings = generated(seed + shortlist)
         words = Words.of(

@@ -83,7 +83,7 @@ class BalancedMerger:
         table = self._texts[name].pairs
         while True:
             best = self._best[name].best(TOP_PAIRS)
-            top = PairCount.rows(table, best)
+            top = tuple(PairCount.rows(table, best))
             barred = [self._spelling(pair) in self._known for pair in top]
             if not any(barred):
                 return top

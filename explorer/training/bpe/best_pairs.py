@@ -5,7 +5,7 @@ import numpy as np
 from explorer.engine.arrays import Ints
 from explorer.training.bpe.pairs import Pairs
 
-SHORTLIST = 1024
+SHORTLIST = 512
 _ANY_TIE = np.iinfo(np.int64).max
 
 

@@ -1,8 +1,9 @@
 """The fast BPE trainer: the merges of `textbook`, several at a time and without recounting.
 
-Merging (a, b) lowers only the counts of pairs (x, a) and (b, y), and each pair that it creates
-ranks below the one of those that it came from. So, down to the first such clash, the ranking
-already lists the coming merges, and they can be made in one pass over numpy arrays.
+Merging (a, b) lowers only the counts of the pairs (x, a) and (b, y) that overlap it somewhere, and
+each pair that it creates ranks below the one of those that it came from. So, down to the first
+such clash, the ranking already lists the coming merges, and they can be made in one pass over
+numpy arrays.
 """
 
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from explorer.training.bpe.words import Words
 
 TOP_PAIRS = 8
 NEVER = np.iinfo(np.int32).max
-_LONGEST_LOOK = 256
+LOOK = 128  # how many of the best pairs are considered for a batch
 
 
 class PairCount(NamedTuple):
@@ -27,9 +28,9 @@ class PairCount(NamedTuple):
     times: int
 
     @classmethod
-    def rows(cls, table: Pairs, numbers: Ints) -> tuple["PairCount", ...]:
+    def rows(cls, table: Pairs, numbers: Ints) -> Iterator["PairCount"]:
         columns = (column[numbers].tolist() for column in (table.left, table.right, table.count))
-        return tuple(map(cls, *columns))
+        return map(cls, *columns)
 
 
 class Merge(NamedTuple):
@@ -71,54 +72,52 @@ class Merger:
         `joined_at[position]` receives the number of the merge, from 1, that joined the symbol
         there to the one before it. It may run ahead of the merges that were yielded.
         """
-        look = 4 * TOP_PAIRS
         while True:
             checkpoint()
-            best, top = self._best(look)
-            if not top:
+            best = self._best_pairs.best(LOOK)
+            if not len(best):
                 return
+            top, spellings = self._untouched(best)
+            if barred := [i for i, spelling in enumerate(spellings) if spelling in self._known]:
+                self._pairs.count[best[barred]] = 0
+                self._barred_lefts.update(top[i].left for i in barred)
+                self._barred_rights.update(top[i].right for i in barred)
+                continue
             batch = self._batch_size(top)
-            look = min(_LONGEST_LOOK, 2 * batch + 4 * TOP_PAIRS)
             token = len(self._spellings)
             absorbed, which, savings = self._pairs.merge(best[:batch], token)
             joined_at[absorbed] = which + (token - self._first_token + 1)
+            self._spellings += spellings[:batch]
+            self._known.update(spellings[:batch])
             for index, saved in enumerate(savings.tolist()):
-                self._spellings.append(self._spelling(top[index]))
-                self._known.add(self._spellings[-1])
                 self._length -= saved
                 yield Merge(top[index : index + TOP_PAIRS], token + index, self._length)
 
-    def _spelling(self, pair: PairCount) -> str:
-        return self._spellings[pair.left] + self._spellings[pair.right]
-
-    def _best(self, how_many: int) -> tuple[Ints, tuple[PairCount, ...]]:
-        table = self._pairs
-        while True:
-            best = self._best_pairs.best(how_many)
-            top = PairCount.rows(table, best)
-            barred = [i for i, pair in enumerate(top) if self._spelling(pair) in self._known]
-            if not barred:
-                return best, top
-            table.count[best[barred]] = 0
-            self._barred_lefts.update(top[i].left for i in barred)
-            self._barred_rights.update(top[i].right for i in barred)
-
-    def _batch_size(self, top: tuple[PairCount, ...]) -> int:
-        """How many of the best pairs can be merged at once, each with its true runners-up."""
+    def _untouched(self, best: Ints) -> tuple[tuple[PairCount, ...], list[str]]:
+        """The best pairs down to the first clash, but at least TOP_PAIRS, and what they spell."""
+        apart = self._pairs.apart(best)
         lefts: set[int] = set()
         rights: set[int] = set()
-        spellings: set[str] = set()
-        untouched = 0
-        for pair in top:
-            spelling = self._spelling(pair)
-            if pair.left in rights or pair.right in lefts or spelling in spellings:
+        spelled: set[str] = set()
+        top, spellings, clash = [], [], False
+        for index, pair in enumerate(PairCount.rows(self._pairs, best)):
+            left, right, _times = pair
+            spelling = self._spellings[left] + self._spellings[right]
+            if spelling in spelled or (index >= apart and (left in rights or right in lefts)):
+                clash = True
+            if clash and index >= TOP_PAIRS:
                 break
-            lefts.add(pair.left)
-            rights.add(pair.right)
-            spellings.add(spelling)
-            untouched += 1
-        batch = max(1, untouched - TOP_PAIRS + 1)
-        for index, (left, right, _) in enumerate(top[:batch]):
+            lefts.add(left)
+            rights.add(right)
+            spelled.add(spelling)
+            top.append(pair)
+            spellings.append(spelling)
+        return tuple(top), spellings
+
+    def _batch_size(self, top: tuple[PairCount, ...]) -> int:
+        """How many of these pairs can be merged at once, each with its true runners-up."""
+        batch = max(1, len(top) - TOP_PAIRS + 1)
+        for index, (left, right, _times) in enumerate(top[:batch]):
             # These create pairs out of ones that are not further down the ranking.
             if left == right or left in self._barred_rights or right in self._barred_lefts:
                 return index + 1

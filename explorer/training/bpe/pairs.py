@@ -10,6 +10,7 @@ from explorer.training.arrays import run_lengths, run_starts, stable_order, with
 from explorer.training.bpe.words import Words
 
 NO_PAIR = 0
+_FEW_PLACES = 4096  # looking at these costs about as much as a call of `merge` on nothing
 
 
 class LengthLimit(NamedTuple):
@@ -50,6 +51,7 @@ class Pairs:
         self.count: Ints = np.zeros(1, np.int64)
         self._begin: Ints = np.zeros(1, np.int64)
         self._end: Ints = np.zeros(1, np.int64)
+        self._index: Ints = np.zeros(1, np.int32)  # all 0, except within `apart`
         checkpoint()
         self._add(np.arange(size - 1, dtype=np.int32))
 
@@ -61,7 +63,7 @@ class Pairs:
         """
         slots, which = self._live_slots(pairs)
         lefts = self._places[slots].astype(np.intp)
-        rights = self._next[lefts]
+        rights = self._next[lefts].astype(np.intp)
         overlaps = rights[:-1] == lefts[1:]
         if overlaps.any():  # in a run such as aaaaa, every other place
             index = np.arange(len(lefts))
@@ -70,8 +72,8 @@ class Pairs:
             lefts, rights, which = lefts[keep], rights[keep], which[keep]
 
         weights = self._weight[lefts]
-        for places in (lefts, rights, self._previous[lefts]):
-            np.subtract.at(self.count, self._pair_at[places], weights)
+        for places in (lefts, rights, self._previous[lefts].astype(np.intp)):
+            np.subtract.at(self.count, self._pair_at[places].astype(np.intp), weights)
             self._pair_at[places] = NO_PAIR
 
         after = self._next[rights]
@@ -85,8 +87,23 @@ class Pairs:
             self._limit = limit._replace(lengths=sizes)
 
         before = self._previous[lefts]
-        self._add(np.concatenate((before[self._symbol[before] < first_token], lefts)))
+        self._add(np.concatenate((before[self._symbol.take(before) < first_token], lefts)))
         return rights, which, np.add.reduceat(weights, run_starts(which))
+
+    def apart(self, pairs: Ints) -> int:
+        """How many of the first pairs are seen to overlap one another nowhere in the words.
+
+        It looks at few places, so among frequent pairs it gives up early.
+        """
+        sizes = self._end[pairs] - self._begin[pairs]
+        pairs = pairs[: np.searchsorted(sizes.cumsum(), _FEW_PLACES)]
+        slots, which = self._live_slots(pairs)
+        following = self._pair_at.take(self._next.take(self._places.take(slots)))
+        self._index = with_room(self._index, self.size)
+        self._index[pairs] = np.arange(1, len(pairs) + 1)
+        other = self._index.take(following) - 1
+        self._index[pairs] = 0
+        return int(np.maximum(which, other)[other >= 0].min(initial=len(pairs)))
 
     def first_places(self, pairs: Ints) -> Ints:
         """Where each pair first stands. Every one must still occur."""
@@ -105,12 +122,12 @@ class Pairs:
         lengths = np.minimum(self._end[pairs] - begins, look)
         slots = runs(begins, lengths)
         which = np.repeat(np.arange(len(pairs)), lengths)
-        live = np.flatnonzero(self._pair_at[self._places[slots]] == pairs[which])
+        live = np.flatnonzero(self._pair_at.take(self._places[slots]) == pairs[which])
         return slots[live], which[live]
 
     def _add(self, places: Ints) -> None:
         """Enter the pairs at these places, none of which is in the table yet."""
-        left, right = self._symbol[places], self._symbol[self._next[places]]
+        left, right = self._symbol.take(places), self._symbol.take(self._next.take(places))
         mergeable = np.minimum(left, right) >= self._first_mergeable
         if limit := self._limit:
             mergeable &= limit.lengths[left] + limit.lengths[right] <= limit.longest
@@ -130,7 +147,7 @@ class Pairs:
             for column in (self.left, self.right, self.count, self._begin, self._end)
         )
         self.left[new], self.right[new] = np.divmod(keys[starts], base)
-        self.count[new] = np.add.reduceat(self._weight[places], starts)
+        self.count[new] = np.add.reduceat(self._weight.take(places), starts)
         self._begin[new] = self._places_used + starts
         self._end[new] = self._begin[new] + lengths
         self._pair_at[places] = np.repeat(np.arange(new.start, new.stop, dtype=np.int32), lengths)
