@@ -3,13 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
+import numpy as np
+
+from explorer.engine.bytemap import to_g_form
+from explorer.engine.segments import Segments
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
 
-PreTokenize = Callable[[list[str]], list[str]]
+PreTokenize = Callable[[list[str]], Segments]
 
-CHUNK = 100_000  # characters pre-tokenized in one call
+CHUNK = 300_000  # characters pre-tokenized in one call
 OVERLAP = 2_000
 MOST_SYMBOLS = 50_000_000  # in the distinct words together
 MOST_UNSPLIT = 20_000_000
@@ -29,12 +34,10 @@ class PreTokenCounter:
     """Counts the pre-tokens of the documents and counted words that are added to it."""
 
     def __init__(
-        self,
-        pre_tokenize: PreTokenize,
-        unsplit: bool = False,
-        respell: Callable[[str], str] | None = None,
+        self, pre_tokenize: PreTokenize, unsplit: bool = False, g_form: bool = False
     ) -> None:
-        self._pre_tokenize, self._unsplit, self._respell = pre_tokenize, unsplit, respell
+        """With `g_form`, the distinct words are put into Ġ form at the end."""
+        self._pre_tokenize, self._unsplit, self._g_form = pre_tokenize, unsplit, g_form
         self._counts = Counts()
         self._waiting: list[str] = []
         self._waiting_length = 0
@@ -52,20 +55,20 @@ class PreTokenCounter:
             text += part
             if len(text) < enough or self._unsplit:
                 continue
-            words = self._pre_tokenize([text])[counted:]
-            overlap = self._pre_tokenize([text[-OVERLAP:]])
+            words = _part(self._pre_tokenize([text]), counted)
+            overlap = self._pre_tokenize([text[-OVERLAP:]]).words()
             half = len(overlap) // 2
             later = overlap[half:]
-            if half >= 2 and words[-len(later) :] == later:
+            if half >= 2 and _part(words, -len(later)).words() == later:
                 self._flush()
-                self._counts.words.update(words[: -len(later)])
+                self._count(_part(words, 0, -len(later)))
                 text, counted, enough = text[-OVERLAP:], half, CHUNK
             elif len(text) > MOST_UNSPLIT:
                 raise _too_long_unsplit()
             else:
                 enough = len(text) * 3 // 2
         if counted:
-            self._counts.words.update(self._pre_tokenize([text])[counted:])
+            self._count(_part(self._pre_tokenize([text]), counted))
         else:
             self._waiting.append(text)
             self._waiting_length += len(text) + 1
@@ -84,26 +87,35 @@ class PreTokenCounter:
                 texts.append(text)
                 self._counts.size += len(text.encode("utf-8", "replace")) * count
         for batch in _batches(texts):  # settles the order of first sight
-            words.update(dict.fromkeys(self._pre_tokenize(batch), 0))
+            words.update(dict.fromkeys(self._pre_tokenize(batch).words(), 0))
         for count, texts in by_count.items():
             for batch in _batches(texts):
-                for word in self._pre_tokenize(batch):
+                for word in self._pre_tokenize(batch).words():
                     words[word] += count
 
     def result(self) -> Counts:
         self._flush()
-        if self._respell:
-            plain, self._counts.words = self._counts.words, Counter()
-            for batch in _batches(list(plain)):
-                self._counts.words.update({self._respell(word): plain[word] for word in batch})
+        if self._g_form:
+            plain = self._counts.words
+            spellings = chain.from_iterable(map(_g_forms, _batches(list(plain))))
+            self._counts.words = Counter(dict(zip(spellings, plain.values(), strict=True)))
         self._check_distinct()
         if 4 * self._counts.size >= _MOST_TOKENS:
             raise ExplorerError("The counts add up to over 10¹⁸ bytes. Divide them all by 1,000.")
         return self._counts
 
+    def _count(self, pre_tokens: Segments) -> None:
+        words, choice = pre_tokens.distinct_words()
+        first_seen = np.full(len(words), len(choice))
+        np.minimum.at(first_seen, choice, np.arange(len(choice)))
+        order, total = np.argsort(first_seen), self._counts.words
+        for index, times in zip(order.tolist(), np.bincount(choice)[order].tolist(), strict=True):
+            word = words[index]
+            total[word] = total.get(word, 0) + times
+
     def _flush(self) -> None:
         if self._waiting:
-            self._counts.words.update(self._pre_tokenize(self._waiting))
+            self._count(self._pre_tokenize(self._waiting))
         self._waiting, self._waiting_length = [], 0
 
     def _grow(self, size: int) -> None:
@@ -121,6 +133,17 @@ class PreTokenCounter:
                 f"The corpus's distinct words are over {MOST_SYMBOLS:,} symbols long together, "
                 "which is more than can be trained on. Use a part of the corpus."
             )
+
+
+def _part(words: Segments, start: int, stop: int | None = None) -> Segments:
+    """Like words[start:stop]."""
+    start, stop, _step = slice(start, stop).indices(len(words.bounds) - 1)
+    return words.take(slice(words.bounds[start], words.bounds[stop]))
+
+
+def _g_forms(words: list[str]) -> list[str]:
+    """All in one call. UTF-8 never holds the byte FF, so that can stand between them."""
+    return to_g_form(b"\xff".join(map(str.encode, words))).split(to_g_form(b"\xff"))
 
 
 def _too_long_unsplit() -> ExplorerError:

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
+
+import numpy as np
 
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.files import first_notes
-from explorer.engine.bytemap import to_g_form
-from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
+from explorer.engine.segments import Segments
+from explorer.engine.stages.patterns import GPT2, Pattern
 from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
 from explorer.training.bpe.extending import with_missing_characters
-from explorer.training.counting import Counts, PreTokenCounter, PreTokenize
+from explorer.training.counting import Counts, PreTokenCounter
 from explorer.training.languages import aligned, can_be_read_again, joined
 from explorer.training.marks import keeping_marks, scripts_in
 from explorer.training.pipeline import untrained
@@ -72,27 +75,22 @@ def count(corpus: Corpus, blank: Tokenizer, settings: Settings, notes: list[str]
 def _counter(blank: Tokenizer, settings: Settings) -> PreTokenCounter:
     unsplit, stages = settings.split == "none", blank.pre_tokenizers
     if settings.trainer.counts_characters:
-        return PreTokenCounter(lambda texts: list("".join(blank.pre_tokenize(texts))))
+        return PreTokenCounter(partial(_characters, blank))
     if stages and isinstance(last := stages[-1], ByteLevel) and not last.add_prefix_space:
         # Putting only the distinct words into Ġ form saves a quarter of the counting time.
         split = (Split(Pattern(GPT2)),) if last.use_regex else ()
         plain = replace(blank, pre_tokenizers=(*stages[:-1], *split))
-        return PreTokenCounter(
-            _without_spans(plain), unsplit, lambda word: to_g_form(word.encode())
-        )
-    return PreTokenCounter(blank.pre_tokenize, unsplit)
+        return PreTokenCounter(partial(_pre_tokens, plain), unsplit, g_form=True)
+    return PreTokenCounter(partial(_pre_tokens, blank), unsplit)
 
 
-def _without_spans(plain: Tokenizer) -> PreTokenize:
-    """Counting needs no spans, so a pipeline that is just a named pattern can be bypassed."""
-    match plain.normalizers + plain.added_tokens + plain.pre_tokenizers:
-        case [Split(pattern) as split] if (
-            split == Split(pattern) and pattern.source in NAMED.values()
-        ):
-            return lambda texts: [
-                word for text in texts for word in pattern.matches(well_formed(text))
-            ]
-    return plain.pre_tokenize
+def _pre_tokens(tokenizer: Tokenizer, texts: list[str]) -> Segments:
+    return tokenizer.stages([well_formed(text) for text in texts]).pre_tokens
+
+
+def _characters(tokenizer: Tokenizer, texts: list[str]) -> Segments:
+    words = _pre_tokens(tokenizer, texts)
+    return words.cut(np.ones(len(words), np.bool_))
 
 
 def train(corpus: Corpus | Sequence[Corpus], settings: Settings) -> Run:

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from explorer.corpus.corpus import Corpus
+from explorer.engine.segments import Segments
 from explorer.errors import ExplorerError, FileError
 from explorer.training import counting
 from explorer.training.counting import PreTokenCounter
@@ -34,12 +35,13 @@ def counted(*paths, **options):
 def test_reading_in_chunks_changes_no_count(settings, monkeypatch):
     monkeypatch.setattr(counting, "CHUNK", 300)
     monkeypatch.setattr(counting, "OVERLAP", 60)
-    pre_tokenize = untrained(settings).pre_tokenize
+    blank = untrained(settings)
+    pre_tokenize = blank.pre_tokenize
     rng = random.Random(0)
     bits = ["a", "Bc", " ", "  ", "\n", "\r\n", "'ll", "你好", "1", "!", "<|end|>"] * 20
     bits += ["x" * 400, " " * 100, "7" * 200]
     documents = ["".join(rng.choices(bits, k=rng.choice([5, 900]))) for _ in range(12)]
-    counter = PreTokenCounter(pre_tokenize)
+    counter = PreTokenCounter(lambda texts: blank.stages(texts).pre_tokens)
     for text in documents:
         counter.add_document(text[i : i + 77] for i in range(0, len(text), 77))
     assert list(counter.result().words.items()) == list(Counter(pre_tokenize(documents)).items())
@@ -49,7 +51,7 @@ def test_memory_follows_the_words_and_not_the_file(monkeypatch):
     monkeypatch.setattr(counting, "CHUNK", 10_000)
 
     def peak(copies):
-        counter = PreTokenCounter(lambda texts: " ".join(texts).split())
+        counter = PreTokenCounter(lambda texts: Segments.of(" ".join(texts).split()))
         tracemalloc.start()
         counter.add_document("some words again " * 100 for _ in range(copies))
         _, most = tracemalloc.get_traced_memory()

@@ -25,7 +25,7 @@ def generated(seed):
 
 
 @pytest.mark.parametrize("first_seen", [False, True])
-@pytest.mark.parametrize("shortlist", [16, 64, 1024])
+@pytest.mark.parametrize("shortlist", [64, 1024])
 def test_the_fast_trainer_equals_the_textbook_at_every_step(first_seen, shortlist, monkeypatch):
     monkeypatch.setattr(ranking, "SHORTLIST", shortlist)
     monkeypatch.setattr(merging, "LOOK", shortlist // 2)

@@ -9,10 +9,11 @@ import numpy as np
 import regex
 
 from explorer.engine import unicode
-from explorer.engine.arrays import Ints, changes, code_points, lengths, offsets, present
+from explorer.engine.arrays import Ints, changes, lengths, offsets, present
 from explorer.engine.segments import Segments
 from explorer.engine.stages.category_matching import match_lengths
 from explorer.engine.stages.dialects import ONIGURUMA, Dialect, translate
+from explorer.engine.stages.gpt2_cuts import gpt2_cuts
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
 from explorer.translation import _
@@ -78,18 +79,13 @@ class Pattern:
         if self.dialect.unicode != "16":
             return None
         source = self.source
+        if source == GPT2:
+            return gpt2_cuts(segments)
         if source in _DEEPSEEK_V3:  # it leaves gaps, which a last alternative fills
             source = rf"{DEEPSEEK_V3}|(?s:(?!{DEEPSEEK_V3}).)+"
         elif source not in NAMED.values():
             return None
         return offsets(match_lengths(source, codes, segments.bounds))[:-1]
-
-    def matches(self, text: str) -> list[str]:
-        """Just the matches, as text. For the named patterns, which leave no gaps."""
-        found: list[str] = self._compiled_for(code_points(text)).findall(
-            text, concurrent=len(text) > _UNINTERRUPTED
-        )
-        return found
 
     def _compiled_for(self, codes: Ints) -> regex.Pattern:
         return self._fast if _agreement(self.dialect.unicode).holds_for(codes) else self._pinned
