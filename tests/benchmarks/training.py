@@ -1,9 +1,11 @@
-"""Training against tokenizers and sentencepiece: python -m tests.benchmarks.training
+"""Training against tokenizers and sentencepiece: python -m tests.benchmarks.training [PART...]
 
+The parts are bpe, spread, unigram and growth.
 Each contestant runs in a process of its own, so that its peak memory is its own.
 """
 
 import io
+import random
 import resource
 import sys
 import tempfile
@@ -84,19 +86,19 @@ def their_unigram(path, unseen):
 
 
 def _timed(function, *arguments):
-    start = time.perf_counter()
+    start, processor = time.perf_counter(), time.process_time()
     result = function(*arguments)
-    end = time.perf_counter()
+    end, processor = time.perf_counter(), time.process_time() - processor
     if isinstance(result, tuple):
         end, result = result
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return end - start, peak / (2**20 if sys.platform == "darwin" else 2**10), result
+    return end - start, processor, peak / (2**20 if sys.platform == "darwin" else 2**10), result
 
 
 def measure(title, function, *arguments):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        seconds, megabytes, result = pool.submit(_timed, function, *arguments).result()
-    print(f"  {title:<36}{seconds:6.1f} s{megabytes:7.0f} MB", flush=True)
+        seconds, processor, megabytes, result = pool.submit(_timed, function, *arguments).result()
+    print(f"  {title:<36}{seconds:6.1f} s{processor:6.1f} s of CPU{megabytes:7.0f} MB", flush=True)
     return seconds, result
 
 
@@ -110,6 +112,37 @@ def bpe():
     for name, function in ("rustbpe", rustbpe_bpe), ("gigabpe", gigabpe_bpe):
         if find_spec(name):
             print(f"  time {ours / measure(name, function, path, 32_000)[0]:.2f}x")
+
+
+SYLLABLES = [consonant + vowel for consonant in "bcdfghjklmnprstvwz" for vowel in "aeiou"]
+SPREAD_LINES = {
+    "random syllables": lambda rng: " ".join(
+        "".join(rng.choices(SYLLABLES, k=rng.randint(1, 5))) for _ in range(12)
+    ),
+    "six-digit numbers": lambda rng: " ".join(f"{rng.randrange(10**6):06}" for _ in range(12)),
+    "DNA": lambda rng: "".join(rng.choices("ACGT", k=60)),
+}
+
+
+def write_lines(path, line, size):
+    rng = random.Random(0)
+    with path.open("wb") as file:
+        while size > 0:
+            size -= file.write(f"{line(rng)}\n".encode())
+
+
+def spread(folder):
+    """Small alphabets, in which nearly every word is new and many pairs tie."""
+    path = folder / "spread.txt"
+    for title, line in SPREAD_LINES.items():
+        print(f"Byte-level BPE, up to 32,000 tokens, 1.35 MB of {title}")
+        write_lines(path, line, 1_350_000)
+        ours, merges = measure("ours", our_bpe, path, 32_000)
+        theirs, expected = measure("tokenizers, by line", their_bpe, path, 32_000, True)
+        print(f"  time {ours / theirs:.2f}x (target: 2); the same merges: {merges == expected}")
+        write_lines(path, line, 13_500_000)
+        larger, _ = measure("ours, on 13.5 MB", our_bpe, path, 32_000)
+        print(f"  time {larger / ours:.1f}x (target: about 10)")
 
 
 def unigram(folder):
@@ -141,10 +174,12 @@ def growth(folder):
         print(f"  time {seconds[1] / seconds[0]:.1f}x (target: about 10)")
 
 
-def main(chosen=("bpe", "unigram", "growth")):
+def main(chosen=("bpe", "spread", "unigram", "growth")):
     with tempfile.TemporaryDirectory() as name:
         if "bpe" in chosen:
             bpe()
+        if "spread" in chosen:
+            spread(Path(name))
         if "unigram" in chosen:
             unigram(Path(name))
         if "growth" in chosen:
