@@ -22,6 +22,7 @@ from explorer.engine.arrays import (
     utf8_widths,
 )
 from explorer.errors import UnsupportedError
+from explorer.translation import _
 
 _HASH_BASE = 0x2545F4914F6CDD1D  # any large odd number; the products wrap around
 _MOST_GROWTH = 100  # NFKC makes one character at most 18, and their bytes are at most 33
@@ -30,8 +31,10 @@ _MOST_GROWTH = 100  # NFKC makes one character at most 18, and their bytes are a
 def check_growth(before: int, after: int) -> None:
     if after > _MOST_GROWTH * before + 100_000:
         raise UnsupportedError(
-            f"This vocabulary's pipeline makes the text over {_MOST_GROWTH} times as long, so it "
-            "was stopped."
+            _(
+                "This vocabulary's pipeline makes the text over {most_growth} times as long, "
+                "so it was stopped."
+            ).format(most_growth=_MOST_GROWTH)
         )
 
 

@@ -22,6 +22,7 @@ from explorer.engine.stages.pre_tokenizers import ByteLevel, WordBoundaries
 from explorer.engine.stages.stage import Stage, apply_all
 from explorer.engine.vocabulary import Kind, Vocabulary
 from explorer.errors import ExplorerError
+from explorer.translation import _
 
 ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")  # the keys of `Tokenizer.role_ids`
 Template = tuple[tuple[int | str, int], ...]  # each an id or a text ("A", "B"), with its type id
@@ -185,7 +186,8 @@ class Tokenizer:
 
     @property
     def description(self) -> str:
-        return f"{'byte-level ' * self.vocabulary.byte_level}{self.model.name}"
+        name = _(self.model.name)
+        return _("byte-level {model}").format(model=name) if self.vocabulary.byte_level else name
 
     @property
     def local(self) -> bool:

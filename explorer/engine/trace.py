@@ -12,6 +12,7 @@ from explorer.engine.document import Document, char_start
 from explorer.engine.models.model import Model, Trace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
+from explorer.translation import _
 
 LONGEST_TRACED = 2_000  # characters of a pre-token; the steps of a longer one are not listed
 
@@ -74,7 +75,13 @@ def made_by(tokenizer: Tokenizer, token_id: int) -> str:
     vocabulary, model = tokenizer.vocabulary, tokenizer.model
     kind = vocabulary.kind(token_id)
     if kind != Kind.NORMAL:
-        return "byte fallback" if kind == Kind.BYTE else f"{kind.name.lower()} token"
+        return {
+            Kind.BYTE: _("byte fallback"),
+            Kind.UNKNOWN: _("unknown token"),
+            Kind.SPECIAL: _("special token"),
+            Kind.ADDED: _("added token"),
+            Kind.UNUSED: _("unused token"),
+        }[kind]
     data, byte_level = vocabulary.bytes_of(token_id), vocabulary.byte_level
     compound = len(data if byte_level else data.decode()) > 1
     spelling = vocabulary.spelling(token_id)

@@ -10,6 +10,7 @@ from explorer.engine.table import IntTable
 from explorer.engine.unicode import CODE_POINTS
 from explorer.errors import UnsupportedError
 from explorer.progress import checkpoint
+from explorer.translation import _
 
 LONGEST_KEY = 20_000  # each level of the trie is a round of array operations
 
@@ -62,7 +63,9 @@ def _grow(codes: Ints, bounds: Ints) -> tuple[Ints, Ints, Ints]:
     """
     if (longest := np.diff(bounds).max(initial=0)) > LONGEST_KEY:
         raise UnsupportedError(
-            f"A token is {longest:,} characters long. The limit is {LONGEST_KEY:,}."
+            _("A token is {longest:,} characters long. The limit is {longest_key:,}.").format(
+                longest=longest, longest_key=LONGEST_KEY
+            )
         )
     node_at = np.zeros(len(codes), np.int64)
     real = np.flatnonzero(np.diff(bounds))

@@ -7,7 +7,7 @@ from explorer.analysis.explain import lattice, matches, merges
 from explorer.analysis.explain.figure import Explanation
 from explorer.analysis.explain.layout import Steps
 from explorer.display.labels import step_label
-from explorer.display.text import counted, quoted
+from explorer.display.text import quoted
 from explorer.engine.document import Document
 from explorer.engine.models.merges import MergeTrace
 from explorer.engine.models.model import Trace
@@ -15,6 +15,7 @@ from explorer.engine.models.paths import LatticeTrace
 from explorer.engine.models.wordpiece import MatchTrace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import LONGEST_TRACED, PreTokenTrace
+from explorer.translation import _, ngettext
 
 
 class _Views(NamedTuple):
@@ -47,17 +48,26 @@ def _why_no_steps(document: Document, trace: PreTokenTrace) -> str:
     tokenizer = document.tokenizer
     name = quoted(step_label(tokenizer, trace.ids[0]))
     if trace.tokens.start not in document.body:
-        return f"{name} is not in the text. The tokenizer adds it, because the model expects it."
+        return _(
+            "{name} is not in the text. The tokenizer adds it, because the model expects it."
+        ).format(name=name)
     if not tokenizer.model.has_steps and trace.ids[0] == tokenizer.model.unk_id:
-        return "This model looks each pre-token up whole, and it does not have this one."
+        return _("This model looks each pre-token up whole, and it does not have this one.")
     if len(trace.ids) == 1 and any(token.id == trace.ids[0] for token in tokenizer.added_tokens):
         if trace.ids[0] != tokenizer.model.unk_id or len(trace.text) <= LONGEST_TRACED:
-            return f"{name} is found in the text as it stands, before the model sees anything."
+            return _(
+                "{name} is found in the text as it stands, before the model sees anything."
+            ).format(name=name)
     elif not tokenizer.model.has_steps:
-        return f"This model looks each pre-token up whole: {name} is token {trace.ids[0]}."
+        return _("This model looks each pre-token up whole: {name} is token {id}.").format(
+            name=name, id=trace.ids[0]
+        )
     if not document.exact:
-        return "The exact tokens are still being worked out."
-    return (
-        f"This pre-token costs {counted(len(trace.ids), 'token')}. Steps are shown for pre-tokens "
-        f"of up to {LONGEST_TRACED:,} symbols, and this one is longer."
-    )
+        return _("The exact tokens are still being worked out.")
+    return ngettext(
+        "This pre-token costs {count:,} token. Steps are shown for pre-tokens of up "
+        "to {limit:,} symbols, and this one is longer.",
+        "This pre-token costs {count:,} tokens. Steps are shown for pre-tokens of up "
+        "to {limit:,} symbols, and this one is longer.",
+        len(trace.ids),
+    ).format(count=len(trace.ids), limit=LONGEST_TRACED)

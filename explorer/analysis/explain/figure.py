@@ -1,9 +1,10 @@
 """What Explain shows of one pre-token."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from explorer.analysis.explain.layout import TileRow
 from explorer.analysis.explain.merge_tree import MergeTree
+from explorer.translation import _
 
 
 @dataclass(frozen=True)
@@ -13,4 +14,4 @@ class Explanation:
     sentence: str
     tree: MergeTree | None = None
     rows: tuple[TileRow, ...] = ()
-    title: str = "Merge tree"  # of its picture
+    title: str = field(default_factory=lambda: _("Merge tree"))  # of its picture

@@ -14,6 +14,7 @@ from explorer.display.text import quoted, visible
 from explorer.engine.models.paths import Edge, LatticeTrace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import PreTokenTrace
+from explorer.translation import _
 
 MOST_PATHS = 4
 
@@ -22,7 +23,7 @@ def explain(
     tokenizer: Tokenizer, trace: PreTokenTrace, steps: LatticeTrace, index: int
 ) -> Explanation:
     taken = _places(tokenizer, trace, steps.paths[0])
-    headings = {0: "Best path", 1: "Next best"}
+    headings = {0: _("Best path"), 1: _("Next best")}
     rows = [
         TileRow(
             tuple(_tile(trace, edge, None if number else taken[edge]) for edge in path),
@@ -32,21 +33,23 @@ def explain(
         for number, path in enumerate(steps.paths[:MOST_PATHS])
     ]
     for number, row in enumerate(_packed(steps.edges)):
-        heading = "" if number else "Lattice: every piece that fits, with its score"
+        heading = "" if number else _("Lattice: every piece that fits, with its score")
         tiles = tuple(_tile(trace, edge, taken.get(edge)) for edge in row)
         rows.append(TileRow(tiles, heading=heading))
-    return Explanation(_why_best(trace, steps), rows=tuple(rows), title="Lattice")
+    return Explanation(_why_best(trace, steps), rows=tuple(rows), title=_("Lattice"))
 
 
 def summarize(tokenizer: Tokenizer, trace: PreTokenTrace, steps: LatticeTrace, index: int) -> Steps:
-    best = f"best, score {_total(steps.paths[0]):.2f}"
+    best = _("best, score {score:.2f}").format(score=_total(steps.paths[0]))
     rows = [TileRow(result_tiles(tokenizer, trace, index), best)]
     for path in steps.paths[1:3]:
         if len(path) <= MOST_TILES:
             tiles = tuple(replace(_tile(trace, edge), note="") for edge in path)
-            rows.append(TileRow(tiles, f"next best, score {_total(path):.2f}"))
-    ending = "Of all the ways to cut the pre-token, the one whose scores add up highest wins."
-    return Steps("How its pre-token was cut", tuple(rows), ending)
+            rows.append(
+                TileRow(tiles, _("next best, score {score:.2f}").format(score=_total(path)))
+            )
+    ending = _("Of all the ways to cut the pre-token, the one whose scores add up highest wins.")
+    return Steps(_("How its pre-token was cut"), tuple(rows), ending)
 
 
 def _tile(trace: PreTokenTrace, edge: Edge, index: int | None = None) -> Tile:
@@ -62,14 +65,18 @@ def _total(path: tuple[Edge, ...]) -> float:
 def _why_best(trace: PreTokenTrace, steps: LatticeTrace) -> str:
     best, *others = steps.paths
     if any(edge.token[0] < 0 for edge in best):
-        _, start, end = next(edge.token for edge in best if edge.token[0] < 0)
-        return f"The vocabulary has no piece for {quoted(visible(trace.text[start:end]))}."
+        _id, start, end = next(edge.token for edge in best if edge.token[0] < 0)
+        return _("The vocabulary has no piece for {text}.").format(
+            text=quoted(visible(trace.text[start:end]))
+        )
     if not others:
-        return "There is only one way to cut this pre-token into pieces of the vocabulary."
+        return _("There is only one way to cut this pre-token into pieces of the vocabulary.")
     lead = _total(best) - _total(others[0])
     if lead < 0.005:
-        return "The best paths all but tie, so the last digits of their sums decide."
-    return f"The path whose scores add up highest wins, here by {lead:.2f} over the next best."
+        return _("The best paths all but tie, so the last digits of their sums decide.")
+    return _(
+        "The path whose scores add up highest wins, here by {lead:.2f} over the next best."
+    ).format(lead=lead)
 
 
 def _places(tokenizer: Tokenizer, trace: PreTokenTrace, path: tuple[Edge, ...]) -> dict[Edge, int]:

@@ -13,6 +13,7 @@ from explorer.display.text import quoted, shortened, visible
 from explorer.engine.models.wordpiece import MatchTrace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import PreTokenTrace
+from explorer.translation import _, ngettext
 
 
 def explain(
@@ -25,7 +26,15 @@ def explain(
         prefix = tokenizer.model.continuing_subword_prefix if start else ""
         rest = Tile(shortened(visible(prefix + text[start:]), 60), start, len(text), missing=True)
         shorter = len(text) - found - 1
-        caption = "not a token" + f", nor is any of {shorter} shorter" * bool(shorter)
+        caption = (
+            ngettext(
+                "not a token, nor is any of {count} shorter",
+                "not a token, nor is any of {count} shorter",
+                shorter,
+            ).format(count=shorter)
+            if shorter
+            else _("not a token")
+        )
         return TileRow((rest,), caption)
 
     for number, match in enumerate(steps.matches):
@@ -34,28 +43,28 @@ def explain(
             rows.append(failed(start, end))
         place = trace.tokens.start + number if reached == len(text) else None
         tile = Tile(symbol_label(tokenizer, trace, match), start, end, index=place)
-        rows.append(TileRow((tile,), f"longest match, id {token_id}"))
+        rows.append(TileRow((tile,), _("longest match, id {token_id}").format(token_id=token_id)))
     if reached < len(text):
         if not steps.too_long:
             rows.append(failed(reached, reached))
         unknown = visible(tokenizer.vocabulary.spelling(trace.ids[0]))
         tile = Tile(unknown, 0, len(text), index=trace.tokens.start)
-        rows.append(TileRow((tile,), f"the whole word, id {trace.ids[0]}"))
-    return Explanation(_how_it_ended(trace, steps), rows=tuple(rows), title="Longest matches")
+        rows.append(TileRow((tile,), _("the whole word, id {id}").format(id=trace.ids[0])))
+    return Explanation(_how_it_ended(trace, steps), rows=tuple(rows), title=_("Longest matches"))
 
 
 def summarize(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MatchTrace, index: int) -> Steps:
-    rows = [TileRow(result_tiles(tokenizer, trace, index), "result")]
+    rows = [TileRow(result_tiles(tokenizer, trace, index), _("result"))]
     if steps.matches and steps.matches[-1][2] < len(trace.text):
-        rows.insert(0, TileRow(symbol_tiles(tokenizer, trace, steps.matches), "longest matches"))
-    return Steps("How its pre-token was cut", tuple(rows), _how_it_ended(trace, steps))
+        rows.insert(0, TileRow(symbol_tiles(tokenizer, trace, steps.matches), _("longest matches")))
+    return Steps(_("How its pre-token was cut"), tuple(rows), _how_it_ended(trace, steps))
 
 
 def _how_it_ended(trace: PreTokenTrace, steps: MatchTrace) -> str:
     reached = steps.matches[-1][2] if steps.matches else 0
     if steps.too_long:
-        return "The word is longer than this model accepts, so all of it is unknown."
+        return _("The word is longer than this model accepts, so all of it is unknown.")
     if reached < len(trace.text):
         stuck = quoted(visible(trace.text[reached]))
-        return f"No piece matches at {stuck}, so the whole word is unknown."
-    return "From the left, the longest piece that the vocabulary has is taken each time."
+        return _("No piece matches at {stuck}, so the whole word is unknown.").format(stuck=stuck)
+    return _("From the left, the longest piece that the vocabulary has is taken each time.")

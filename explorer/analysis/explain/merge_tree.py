@@ -6,11 +6,12 @@ from itertools import groupby
 
 from explorer.analysis.explain.layout import symbol_label
 from explorer.display.characters import characters_in
-from explorer.display.text import counted, glyph, quoted
+from explorer.display.text import glyph, quoted
 from explorer.engine.models.merges import MergeTrace
 from explorer.engine.models.model import Token
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import PreTokenTrace
+from explorer.translation import _, ngettext
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,18 @@ class MergeTree:
 
     def narration(self, step: int) -> str:
         if not step:
-            return (
-                f"It starts as {counted(self.leaf_count, 'symbol')}. Of the neighbours that have "
-                "a merge, the pair with the lowest number is joined first."
-            )
+            return ngettext(
+                "It starts as {count:,} symbol. Of the neighbours that have a merge, the pair "
+                "with the lowest number is joined first.",
+                "It starts as {count:,} symbols. Of the neighbours that have a merge, the "
+                "pair with the lowest number is joined first.",
+                self.leaf_count,
+            ).format(count=self.leaf_count)
         node = self.merges[step - 1]
         left, right = (quoted(self.nodes[part].text) for part in node.parts)
-        return f"Step {step} of {len(self.merges)}: merge {node.merge:,} joins {left} and {right}."
+        return _("Step {step} of {count}: merge {merge:,} joins {left} and {right}.").format(
+            step=step, count=len(self.merges), merge=node.merge, left=left, right=right
+        )
 
 
 def tree_of(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MergeTrace) -> MergeTree:

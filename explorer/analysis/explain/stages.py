@@ -9,8 +9,9 @@ from explorer.display.labels import step_label
 from explorer.display.text import shortened, visible
 from explorer.display.tokens import Look, look_of
 from explorer.engine.document import Document, char_start
-from explorer.engine.stages.stage import Stage
+from explorer.engine.stages.stage import Stage, in_order
 from explorer.engine.trace import PreTokenTrace, trace_pre_token
+from explorer.translation import _, pgettext
 
 MOST_TOKENS = 120  # of an excerpt
 MOST_BYTES = 1500
@@ -53,7 +54,7 @@ def word_at(document: Document, index: int) -> range:
         return not any(space in seam for space in b" \t\r\n")
 
     word = encoding.pre_token_of(index)
-    for _ in range(_WORD_REACH):
+    for _step in range(_WORD_REACH):
         if joined(word.start):
             word = range(encoding.pre_token_of(word.start - 1).start, word.stop)
         if joined(word.stop):
@@ -98,7 +99,7 @@ def each_row(
     window = data[first : char_start(data, end + _CONTEXT)]
     stages = tokenizer.stages([window.decode()], document.parse_special)
     pairs = changes_in(stages, window, start - first, end - first)
-    yield Row("Typed", text=tuple(Part(visible(old), old != new) for old, new in pairs if old))
+    yield Row(_("Typed"), text=tuple(Part(visible(old), old != new) for old, new in pairs if old))
     added, body = {token.id for token in tokenizer.added_tokens}, document.body
     found, pre_tokens, label = [], [], cache(lambda text: shortened(visible(text), 60))
     for trace in traces:
@@ -115,9 +116,9 @@ def each_row(
             pre_tokens.append(Part(label(text), tokens=trace.tokens))
     yield _special_row(document, found)
     yield _normalized_row(tokenizer.normalizers, pairs)
-    rule = _rule(tokenizer.pre_tokenizers) or "no split"
-    yield Row("Pre-tokens", tiles=tuple(pre_tokens), rule=rule)
-    yield Row("Tokens", tokenizer.description, tiles=_tiles(document, tokens), in_text=True)
+    rule = _rule(tokenizer.pre_tokenizers) or _("no split")
+    yield Row(_("Pre-tokens"), tiles=tuple(pre_tokens), rule=rule)
+    yield Row(_("Tokens"), tokenizer.description, tiles=_tiles(document, tokens), in_text=True)
     yield _added_row(document)
 
 
@@ -136,38 +137,53 @@ def _typed_span(document: Document, tokens: range, most_bytes: int) -> tuple[int
 
 def _special_row(document: Document, found: list[int]) -> Row:
     if found:
-        return Row("Special tokens", "taken out first", tiles=_tiles(document, found))
-    return Row("Special tokens", "none here" if document.parse_special else "read as ordinary text")
+        return Row(_("Special tokens"), _("taken out first"), tiles=_tiles(document, found))
+    return Row(
+        _("Special tokens"),
+        _("none here") if document.parse_special else _("read as ordinary text"),
+    )
 
 
 def _normalized_row(normalizers: Sequence[Stage], pairs: list[tuple[str, str]]) -> Row:
     changes = [
-        f"{old} → {new}" if old and new else f"{new} added" if new else f"{old} removed"
+        f"{old} → {new}"
+        if old and new
+        else _("{text} added").format(text=new)
+        if new
+        else _("{text} removed").format(text=old)
         for old, new in dict.fromkeys(
             (_isolated(old), _isolated(new)) for old, new in dict.fromkeys(pairs) if old != new
         )
     ]
     if not changes:
-        return Row("Normalized", "no change", rule=_rule(normalizers))
+        return Row(_("Normalized"), _("no change"), rule=_rule(normalizers))
     summary = ", ".join(changes[:_LISTED_CHANGES]) + ", …" * (len(changes) > _LISTED_CHANGES)
     text = tuple(Part(visible(new), old != new) for old, new in pairs if new)
-    return Row("Normalized", summary, text, rule=_rule(normalizers))
+    return Row(_("Normalized"), summary, text, rule=_rule(normalizers))
 
 
 def _added_row(document: Document) -> Row:
     tokenizer = document.tokenizer
-    sides = {"before": tokenizer.prefix_ids, "after": tokenizer.suffix_ids}
-    places = " and ".join(
-        f"{' '.join(visible(tokenizer.vocabulary.spelling(each)) for each in ids)} {side}"
-        for side, ids in sides.items()
-        if ids
+    title, nothing = pgettext("stage", "Added"), pgettext("what is added", "nothing")
+    before, after = (
+        " ".join(visible(tokenizer.vocabulary.spelling(each)) for each in ids)
+        for ids in (tokenizer.prefix_ids, tokenizer.suffix_ids)
     )
-    if not places:
-        return Row("Added", "nothing")
+    if before and after:
+        added = _("{before} before and {after} after the text")
+        rule = _("adding BOS/EOS would put {before} before and {after} after the text")
+    elif before:
+        added = _("{before} before the text")
+        rule = _("adding BOS/EOS would put {before} before the text")
+    elif after:
+        added = _("{after} after the text")
+        rule = _("adding BOS/EOS would put {after} after the text")
+    else:
+        return Row(title, nothing)
     if not document.add_special:
-        return Row("Added", "nothing", rule=f"adding BOS/EOS would put {places} the text")
+        return Row(title, nothing, rule=rule.format(before=before, after=after))
     outside = [*range(document.body.start), *range(document.body.stop, len(document.encoding))]
-    return Row("Added", f"{places} the text", tiles=_tiles(document, outside))
+    return Row(title, added.format(before=before, after=after), tiles=_tiles(document, outside))
 
 
 def _tiles(document: Document, places: Sequence[int]) -> tuple[Part, ...]:
@@ -186,7 +202,7 @@ def _tiles(document: Document, places: Sequence[int]) -> tuple[Part, ...]:
 
 
 def _rule(stages: Sequence[Stage]) -> str:
-    described = ", then ".join(stage.describe() for stage in stages)
+    described = in_order(stage.describe() for stage in stages)
     return " ".join(map(visible, described.split(" ")))
 
 

@@ -48,8 +48,14 @@ class BPE(Model):
             if -1 in found:
                 number = block.start + found.index(-1) // 3
                 raise ExplorerError(
-                    f"Merge {number + 1:,} ({' + '.join(map(repr, merges[number]))}) needs the "
-                    f"token {parts[found.index(-1)]!r}, which is not in the vocabulary."
+                    _(
+                        "Merge {number:,} ({pair}) needs the token {token!r}, which is not in the "
+                        "vocabulary."
+                    ).format(
+                        number=number + 1,
+                        pair=" + ".join(map(repr, merges[number])),
+                        token=parts[found.index(-1)],
+                    )
                 )
             table[block] = np.reshape(found, (-1, 3))
         return cls(ids, Merges.listed(*table.T), **options)

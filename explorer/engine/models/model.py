@@ -79,8 +79,10 @@ class Model(ABC):
         """The id for text that the vocabulary cannot spell."""
         if (unk_id := self.unk_id) is None:
             raise ExplorerError(
-                f"This vocabulary cannot encode {text[:40]!r}, and it has no unknown token to use "
-                "instead. Its own library fails on this text too."
+                _(
+                    "This vocabulary cannot encode {text!r}, and it has no unknown token to use "
+                    "instead. Its own library fails on this text too."
+                ).format(text=text[:40])
             )
         return unk_id
 
