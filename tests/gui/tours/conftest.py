@@ -1,13 +1,17 @@
 import shutil
+import time
+from functools import cache
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from explorer.storage.folders import downloads_folder
 from explorer.tours import tour as tours
 
 MINE = "My own text,\r\nkept exactly\u00a0"
+_train = cache(tours.Toy.train)
 
 
 class Hall:
@@ -52,11 +56,21 @@ class Hall:
         return not self.player or (self.player.settled and self.window.explore.session.settled)
 
     def settle(self):
-        calm = 0
+        """Sleeps between events, since a window that is polled keeps its jobs waiting."""
+        calm, deadline, alarm = 0, time.monotonic() + 60, QTimer(interval=100)
+        alarm.start()
         while calm < 2:  # one job's end may start a timer, and that the next job
             self._qtbot.wait(1)
-            busy = not self.window.state.worker.idle or not self._at_rest()
-            calm = 0 if busy else calm + 1
+            calm += 1
+            while not (self.window.state.worker.idle and self._at_rest()):
+                assert time.monotonic() < deadline
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+                calm = 0
+
+
+@pytest.fixture(autouse=True)
+def _toys_are_trained_once(monkeypatch):
+    monkeypatch.setattr(tours.Toy, "train", _train)
 
 
 @pytest.fixture
