@@ -19,6 +19,7 @@ STEP = '[[step]]\ntitle = "S"\ncaption = "C"\n'
         ("", "not a tour", "format = 1"),
         ("format = 3", "format 3", "Update"),
         (HEAD + 'x = "open', "not valid TOML", "quotes"),
+        (HEAD + 'language = "Klingon"\n' + STEP, "unknown language", "en"),
         (HEAD, "no steps", "[[step]]"),
         (HEAD + "step = [1]", "step 1 is not a table", "[[step]]"),
         (HEAD + '[[step]]\ntitle = "S"', "step 1 has no caption", "caption ="),

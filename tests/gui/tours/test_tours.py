@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from explorer import translation
 from explorer.gui.theme import theme
 from explorer.tours import tour as tours
+from explorer.tours.captions import amount
 from explorer.training.settings import Settings
-from explorer.vocabularies import library
+from explorer.vocabularies import library, sources
 from tests.gui.tours.conftest import MINE
 
 Key = Qt.Key
@@ -87,6 +90,7 @@ def test_the_whole_lecture_plays_offline_forwards_and_backwards(hall, server):
         said += play(hall, number)
         hall.press(Key.Key_Space)
     assert not hall.presentation.forward.isEnabled()
+    hall.window.setUpdatesEnabled(False)  # every slide has been painted once
     for each in reversed(said):
         assert hall.said == each
         hall.press(Key.Key_Left)
@@ -95,7 +99,8 @@ def test_the_whole_lecture_plays_offline_forwards_and_backwards(hall, server):
     assert not server.requests and not library.entries()
 
 
-def test_the_steps_that_ask_for_gpt2_play_with_it(gpt2, hall, server):
+def test_the_steps_that_ask_for_gpt2_play_with_it(gpt2, hall, server, monkeypatch):
+    monkeypatch.setattr(sources, "load", cache(sources.load))
     theme.reduced_motion = True
     said = {}
     for number, path in enumerate(tours.built_in(), 1):
@@ -330,6 +335,28 @@ def test_a_teachers_own_tours(hall, tmp_path, monkeypatch):
     entries["&Open a tour file…"].trigger()
     hall.settle()
     assert hall.player.caption == "3 bytes"
+
+
+def test_figures_follow_the_tours_language_and_not_the_windows(hall, tmp_path, monkeypatch):
+    for window in translation.languages():
+        monkeypatch.setattr(translation, "_chosen", window)
+        for language in translation.languages():
+            key = f'language = "{language}"\n' * (language != "en")
+            step = '[[step]]\ntitle = "S"\ncaption = "{bytes}"\ntext = "é"'
+            (path := tmp_path / "own.toml").write_text(
+                f'format = 2\ntitle = "T"\n{key}{step}', "utf-8"
+            )
+            hall.presentation.open_tour(path)
+            hall.settle()
+            with translation.in_language(language):
+                assert hall.player.caption == amount("byte", 2)
+
+
+def test_a_caption_without_spaces_breaks_after_its_punctuation(hall):
+    hall.start(1)
+    first, second = "学習テキストを区切ります。" * 4, "この一覧が、語彙です。" * 4
+    hall.presentation.bar.set_caption(first + second)
+    assert hall.presentation.bar.caption.text() == f"{first}\n{second}"
 
 
 def test_launch_imports_only_the_menu():
