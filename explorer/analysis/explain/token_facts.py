@@ -41,12 +41,13 @@ def facts_of(document: Document, index: int) -> TokenFacts:
     )
     text = "".join(character for _, _, character in listed)
     scripts = list(dict.fromkeys(map(characters.script, text)))
+    scripts = [s for s in scripts if s not in ("Common", "Inherited")] or scripts
     facts = {
         "id": str(token.id),
         "spelling": visible(token.spelling) if token.spelling != token.g_form else "",
         "g-form": token.g_form,
         "bytes": token.hex,
-        "script": ", ".join([s for s in scripts if s not in ("Common", "Inherited")] or scripts),
+        "script": ", ".join(map(characters.script_name, scripts)),
         "pre-token": visible(trace.data[: 4 * LONGEST_FACT]) if trace.steps else "",
     }
     return TokenFacts(

@@ -138,3 +138,5 @@ def _show(window: QMainWindow, title: str, content: QHBoxLayout | QVBoxLayout) -
     column.addLayout(content)
     column.addWidget(button(_("Close"), dialog.close, "primary"), 0, Qt.AlignmentFlag.AlignRight)
     dialog.open()
+    # Qt's first guess at the height can be too low for labels that wrap.
+    dialog.resize(dialog.width(), max(dialog.height(), dialog.heightForWidth(dialog.width())))

@@ -34,6 +34,6 @@ def editing_actions(
             (_("Cu&t"), "cut", Keys.Cut),
             (_("&Copy"), "copy", Keys.Copy),
             (_("&Paste"), "paste", Keys.Paste),
-            ("Select &all", "selectAll", Keys.SelectAll),
+            (_("Select &all"), "selectAll", Keys.SelectAll),
         )
     ]
