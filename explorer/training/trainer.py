@@ -1,5 +1,6 @@
 """Counts a corpus and starts the run that the settings ask for."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -56,8 +57,8 @@ def _together(corpora: Sequence[Corpus], parts: list[Counts], settings: Settings
     for corpus, part in zip(corpora, parts, strict=True):
         whole.words.update(part.words)
         whole.size += part.size
-        if settings.balance:
-            whole.languages[corpus.name] = part.words
+        if settings.balance:  # corpora of one name are one language
+            whole.languages.setdefault(corpus.name, Counter()).update(part.words)
     return whole
 
 

@@ -40,6 +40,8 @@ def test_each_merge_is_the_best_pair_of_the_dearest_language(seed):
         assert (merge.top[0][:2], merge.top[0].times) == ranking[0]
         for some in words.values():
             some[:] = [(textbook.merge(word, ranking[0][0], merge.token), 1) for word, _ in some]
+        apart = (run.joined_at > step) & (run.start.words.symbols >= 0)
+        assert run.start.words.weights()[apart].sum() == run.lengths[step]
     assert merge.language in run.scene(run.steps, lambda token: token.spelling).reason
 
 

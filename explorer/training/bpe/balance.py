@@ -18,31 +18,31 @@ class _Text:
     def __init__(self, words: Words, first_mergeable: int, limit: LengthLimit | None) -> None:
         self.pairs = Pairs(words, first_mergeable, limit)
         self.length = words.corpus_length
+        self._words = words
         self._numbers: dict[tuple[int, int], int] = {}
 
     def merge(self, left: int, right: int, token: int) -> Ints:
-        """Returns the positions of the absorbed symbols."""
-        new = range(len(self._numbers) + 1, self.pairs.size)
-        lefts, rights = (ids[new.start : new.stop] for ids in (self.pairs.left, self.pairs.right))
-        pairs = zip(lefts.tolist(), rights.tolist(), strict=True)
-        self._numbers.update(zip(pairs, new, strict=True))
+        """Returns the positions of the absorbed symbols, in the words of all the languages."""
+        if new := range(len(self._numbers) + 1, self.pairs.size):
+            columns = self.pairs.left, self.pairs.right
+            pairs = zip(*(ids[new.start : new.stop].tolist() for ids in columns), strict=True)
+            self._numbers.update(zip(pairs, new, strict=True))
         number = self._numbers.get((left, right))
         if number is None or not self.pairs.count[number]:
             return np.zeros(0, np.int64)
         absorbed, _which, saved = self.pairs.merge(np.array([number]), token)
         self.length -= int(saved[0])
-        return absorbed
+        return self._words.original(absorbed)
 
 
 class BalancedMerger:
-    """Like `Merger`, one merge at a time. `words` are those of all the languages together.
+    """Like `Merger`, one merge at a time.
 
     A language that has no pair of the minimum frequency left passes its turn to the next dearest.
     """
 
     def __init__(
         self,
-        words: Words,
         languages: Mapping[str, Words],
         spellings: list[str],
         first_mergeable: int,
@@ -50,7 +50,6 @@ class BalancedMerger:
         limit: LengthLimit | None,
         min_frequency: int,
     ) -> None:
-        self._all = _Text(words, first_mergeable, limit)
         self._texts = {name: _Text(w, first_mergeable, limit) for name, w in languages.items()}
         self._best = {name: BestPairs(t.pairs, first_seen) for name, t in self._texts.items()}
         self._spellings, self._known = list(spellings), set(spellings)
@@ -64,11 +63,10 @@ class BalancedMerger:
             (left, right, _count), token = top[0], len(self._spellings)
             self._spellings.append(self._spelling(top[0]))
             self._known.add(self._spellings[-1])
-            joined_at[self._all.merge(left, right, token)] = token - first_token + 1
             for text in self._texts.values():
-                text.merge(left, right, token)
+                joined_at[text.merge(left, right, token)] = token - first_token + 1
             lengths = tuple(text.length for text in self._texts.values())
-            yield Merge(top, token, self._all.length, language, lengths)
+            yield Merge(top, token, sum(lengths), language, lengths)
 
     def _choose(self) -> tuple[str, tuple[PairCount, ...]] | None:
         too_rare = None

@@ -88,7 +88,7 @@ class BpeRun(BpeHistory):
         first_seen = settings.tie_break == "first-seen"
         rules = start.spellings, start.first_mergeable, first_seen, start.length_limit(settings)
         if self.languages:
-            return BalancedMerger(start.words, self.languages, *rules, settings.min_frequency)
+            return BalancedMerger(self.languages, *rules, settings.min_frequency)
         return Merger(start.words, *rules)
 
     def _reason_to_stop(self, full: bool, count: int, spelled: int) -> str:

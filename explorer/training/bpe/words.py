@@ -1,6 +1,6 @@
 """The distinct pre-tokens of a corpus as one array of token ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -18,6 +18,8 @@ class Words:
     starts: Ints
     lengths: Ints
     counts: Ints
+    origins: Ints | None = None
+    """Of `recounted` words: where each starts among those that they were taken from."""
 
     @classmethod
     def of(cls, ids: Ints, lengths: Ints, counts: Ints) -> Self:
@@ -38,7 +40,14 @@ class Words:
         """The words with other counts, without those whose count is 0."""
         kept = counts > 0
         ids = self.symbols[runs(self.starts[kept], self.lengths[kept])]
-        return self.of(ids, self.lengths[kept], counts[kept])
+        return replace(self.of(ids, self.lengths[kept], counts[kept]), origins=self.starts[kept])
+
+    def original(self, positions: Ints) -> Ints:
+        """The same positions in the words that these were taken from."""
+        if self.origins is None:
+            return positions
+        words = self.word_at(positions)
+        return positions - self.starts[words] + self.origins[words]
 
     def weights(self) -> Ints:
         """For each position, how often its word occurs."""
