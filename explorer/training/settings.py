@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 MARKS = "marks"
 SPLITS = {
-    "gpt2": "GPT-2 pattern",
-    "gpt4": "GPT-4 pattern",
-    "o200k": "o200k pattern",
+    "gpt2": N_("GPT-2 pattern"),
+    "gpt4": N_("GPT-4 pattern"),
+    "o200k": N_("o200k pattern"),
     MARKS: N_("Keep marks with letters"),
-    "whitespace": "Whitespace",
-    "none": "None",
+    "whitespace": N_("Whitespace"),
+    "none": N_("None"),
 }
-TIE_BREAKS = {"id": "Lowest ids", "first-seen": "First seen"}
+TIE_BREAKS = {"id": N_("Lowest ids"), "first-seen": N_("First seen")}
 DEFAULT_MODEL = "byte-bpe"
 UNKNOWN = "<unk>"
 END_OF_WORD = "</w>"
@@ -78,13 +78,14 @@ class Settings:
         if self.tie_break not in TIE_BREAKS:
             return f"There is no tie rule “{self.tie_break}”. Choose id or first-seen."
         if not 1 <= self.vocab_size <= LARGEST_VOCABULARY:
-            return f"The vocabulary size must be between 1 and {LARGEST_VOCABULARY:,}."
+            problem = _("The vocabulary size must be between 1 and {most:,}.")
+            return problem.format(most=LARGEST_VOCABULARY)
         if self.min_frequency < 0:
-            return "The minimum frequency cannot be negative. Use 1 to keep everything."
+            return _("The minimum frequency cannot be negative. Use 1 to keep everything.")
         if self.split == "":
-            return "The split pattern is empty. Type one, or choose none."
+            return _("The split pattern is empty. Type one, or choose none.")
         if any(len(token) < 2 for token in (*self.special, *self.roles.values())):
-            return "A special token needs two characters or more, such as <s>."
+            return _("A special token needs two characters or more, such as <s>.")
         if self.end_of_word and "end_of_word" not in self.trainer.options:
             problem = _(
                 "Only {models} has an end-of-word mark. Choose that model or drop the mark."

@@ -18,6 +18,7 @@ from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, literal, set_role, tooltip
 from explorer.gui.worker import Job
 from explorer.training.pipeline import can_extend
+from explorer.translation import _
 
 _MERGES = 2000
 
@@ -34,9 +35,11 @@ class Detail(Card):
         self.diagnosis.setFont(ui_font(14))
         self.flags = Label(role="warning", wrap=True)
         self.flags.setStyleSheet("QLabel { font-size: 12px; font-weight: 400; }")
-        self.pattern = button("Try another pattern…", partial(self.open_adapt, True))
-        self.merges = button("Add merges…", self.open_adapt, "primary")
-        self.not_adaptable = Label("Only byte-level BPE can be adapted.", "caption", wrap=True)
+        self.pattern = button(_("Try another pattern…"), partial(self.open_adapt, True))
+        self.merges = button(_("Add merges…"), self.open_adapt, "primary")
+        self.not_adaptable = Label(
+            _("Only byte-level BPE and SentencePiece BPE can be adapted."), "caption", wrap=True
+        )
         self.lists = CostliestLists(self._open_in_explore)
         self._below = QWidget()
         self._lay_out()
@@ -49,7 +52,7 @@ class Detail(Card):
         buttons.addWidget(self.pattern)
         buttons.addWidget(self.merges, 1)
         heading.setContentsMargins(0, 0, 0, 0)
-        heading.addWidget(Label("COSTLIEST", "title"), 1)
+        heading.addWidget(Label(_("Costliest").upper(), "title"), 1)
         heading.addWidget(self.lists.kinds)
         self.body.setContentsMargins(14, 12, 14, 9)
         for label in (self.headline, self.diagnosis, self.flags, self.not_adaptable):
@@ -84,17 +87,20 @@ class Detail(Card):
         set_role(self.headline, "figure" if row else "pending-figure")
         if not (row and tokenizer and text):
             self._job.discard()
-            self.title.setText("LANGUAGE")
-            self.headline.setText("Choose a language")
-            self.diagnosis.setText("See why it costs what it does, and adapt the vocabulary to it.")
-            self.merges.setText("Add merges…")
+            self.title.setText(_("Language").upper())
+            self.headline.setText(_("Choose a language"))
+            self.diagnosis.setText(
+                _("See why it costs what it does, and adapt the vocabulary to it.")
+            )
+            self.merges.setText(_("Add merges…"))
             return
-        self.title.setText(f"{row.name} · {row.vocabulary}".upper())
+        self.title.setText(f"{row.label} · {row.vocabulary}".upper())
         self.headline.setText(headline(row))
         self.headline.setToolTip(tooltip(PREMIUM.definition if row.premium else ""))
         self.diagnosis.setText(diagnosis(row))
         self.flags.setText("\n".join(f"⚠ {sentence}" for sentence in row.flags.values()))
-        self.merges.setText(literal(f"Add merges for {shortened(row.name, 12)}…"))
+        label = _("Add merges for {language}…").format(language=shortened(row.label, 12))
+        self.merges.setText(literal(label))
         work = partial(costliest, LanguageMeter(tokenizer, text, session.reference), row.language)
         self._job.start(work, self.lists.show_lists)
 

@@ -25,7 +25,7 @@ class Controls(Card):
     train_asked = Signal()
 
     def __init__(self, state: State, session: Session) -> None:
-        super().__init__("Corpus and settings")
+        super().__init__(_("Corpus and settings"))
         self._state, self._session = state, session
         self.form = Form(state)
         self.go = button(_("Train"), self._train_or_cancel, "primary")

@@ -49,7 +49,7 @@ class CorpusPicker(QWidget):
         self.source = narrow_combo(_("Corpus"))
         for sample in samples.CORPORA:
             text = sample.text
-            title = f"{sample.title} · {_size(len(text.encode()))}"
+            title = f"{_(sample.title)} · {_size(len(text.encode()))}"
             self.source.addItem(title, Corpus(sample.name, texts=(text,)))
         self.source.insertSeparator(self.source.count())
         for key, title in _OTHER_SOURCES.items():

@@ -23,7 +23,7 @@ def exports(
     def shown() -> View:
         view = session.view
         if view is None or view.run is not session.run:
-            raise NotReady("nothing has been trained yet")
+            raise NotReady(_("nothing has been trained yet"))
         return view
 
     def place() -> str:
@@ -32,7 +32,7 @@ def exports(
 
     def pairs() -> Picture:
         if not shown().scene.bars:
-            raise NotReady("this step has no bars")
+            raise NotReady(_("this step has no bars"))
         return Picture.of(bars.chart).captioned(f"{shown().scene.bars_title} · {place()}")
 
     def curve_picture() -> Picture:
@@ -44,7 +44,7 @@ def exports(
     def save_gif() -> None:
         view = shown()
         if not view.run.steps:
-            raise NotReady("this run has no steps to play")
+            raise NotReady(_("this run has no steps to play"))
         dialog = RangeDialog(step_card, view)
 
         def ask() -> None:
@@ -59,9 +59,11 @@ def exports(
 
     more = {_("Save steps as an animated &GIF…"): save_gif}
     return [
-        Exportable("Training step", step_card, lambda: StepPicture(_HEIGHT).picture(shown()), more),
-        Exportable("Bar chart", bars, pairs),
-        Exportable("Corpus curve", curve, curve_picture),
+        Exportable(
+            _("Training step"), step_card, lambda: StepPicture(_HEIGHT).picture(shown()), more
+        ),
+        Exportable(_("Bar chart"), bars, pairs),
+        Exportable(_("Corpus curve"), curve, curve_picture),
     ]
 
 

@@ -25,11 +25,11 @@ from explorer.training.settings import (
     Settings,
 )
 from explorer.training.trainer_table import TRAINERS, Trainer
-from explorer.translation import _
+from explorer.translation import N_, _
 
 _CUSTOM = "custom"
 _USUAL_SIZE = 456
-_ABOUT_EXTENDING = "The current vocabulary can be extended if it is byte-level BPE. Old ids stay."
+_ABOUT_EXTENDING = N_("Byte-level BPE and SentencePiece BPE can be extended. Old ids stay.")
 
 
 def _combo(name: str, choices: dict[str, str]) -> QComboBox:
@@ -67,25 +67,47 @@ class Form(QScrollArea):
         self._state = state
         self.corpus = CorpusPicker(state)
         self.model = _combo(_("Model"), {key: _(each.title) for key, each in TRAINERS.items()})
-        self.split = _combo(_("Split"), {"": "", **SPLITS, _CUSTOM: _("Custom pattern")})
+        splits = {key: _(title) for key, title in SPLITS.items()}
+        self.split = _combo(_("Split"), {"": "", **splits, _CUSTOM: _("Custom pattern")})
         self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
         self.pattern.setAccessibleName(_("Split pattern"))
         self.vocab_size = _spin(_("Vocabulary size"), _USUAL_SIZE, LARGEST_VOCABULARY)
         self.min_frequency = _spin(_("Minimum frequency"), 2, 2**31 - 1)
-        self.start = _combo(_("Start from"), {"": _("256 bytes"), "extend": ""})
+        self.start = _combo(_("Start from"), {"": "", "extend": ""})
         self.more = button(_("More settings"), self._scroll_to_more, "quiet")
         self.more.setCheckable(True)
-        self.tie_break = _combo(_("Tie rule"), TIE_BREAKS)
+        self.tie_break = _combo(_("Tie rule"), {key: _(t) for key, t in TIE_BREAKS.items()})
         self.special = QLineEdit(placeholderText="<s> </s>")
         self.special.setAccessibleName(_("Special tokens"))
         self.end_of_word = QCheckBox(_("Mark word ends with {mark}").format(mark=END_OF_WORD))
+        self.balance = QCheckBox(_("Balance the languages"))
+        about = _(
+            "The next merge goes to the language that costs most. Give a file or a column for "
+            "each language, with the same sentences line by line."
+        )
+        self.balance.setToolTip(tooltip(about))
+        self.longest = _spin(_("Longest token"), 1, 100_000)
+        self.longest.setMinimum(0)
+        self.longest.setSpecialValueText(_("No limit"))
+        self.longest.setValue(0)
+        about = _("In bytes for byte-level BPE, and in characters for the other models.")
+        self._longest = _field(_("Longest token"), self.longest, help=about)
+        self.bos, self.eos, self.pad = QLineEdit(), QLineEdit(), QLineEdit()
+        self._roles = []
+        for title, edit in (
+            (_("BOS token"), self.bos),
+            (_("EOS token"), self.eos),
+            (_("Padding token"), self.pad),
+        ):
+            edit.setAccessibleName(title)
+            self._roles.append(_field(title, edit))
         self._base_size = 0
         self._brought: Settings | None = None
 
         self._split = _field(
             _("Split"), self.split, self.pattern, help=_("No token crosses a split.")
         )
-        self._start = _field(_("Start from"), self.start, help=_ABOUT_EXTENDING)
+        self._start = _field(_("Start from"), self.start, help=_(_ABOUT_EXTENDING))
         self._tie = _field(
             _("Tie rule"), self.tie_break, help=_("Which of equally frequent pairs wins.")
         )
@@ -109,14 +131,15 @@ class Form(QScrollArea):
         ):
             column.addWidget(widget)
         column.addLayout(sizes)
-        for widget in (self._start, self.more, self._tie, self._special, self.end_of_word):
+        rare = (self.balance, self._longest, self._tie, self._special, *self._roles)
+        for widget in (self._start, self.more, *rare, self.end_of_word):
             column.addWidget(widget)
         column.addStretch()
 
         for combo in (self.model, self.split, self.start):
             combo.currentIndexChanged.connect(self._update)
         self.more.toggled.connect(self._update)
-        for control in (*fields.findChildren(QComboBox), self.vocab_size, self.min_frequency):
+        for control in (*fields.findChildren(QComboBox), *fields.findChildren(QSpinBox)):
             control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             control.installEventFilter(self)
         state.vocabulary_changed.connect(self._update)
@@ -130,6 +153,11 @@ class Form(QScrollArea):
             "tie_break",
             "special",
             "end_of_word",
+            "balance",
+            "longest",
+            "bos",
+            "eos",
+            "pad",
         )
         state.settings.keep_widgets("train", **{name: getattr(self, name) for name in kept})
         state.settings.keep(
@@ -146,6 +174,11 @@ class Form(QScrollArea):
             split = self.pattern.text()
         elif not split:
             split = None
+        longest = self.longest.value() if "max_token_length" in trainer.options else 0
+        bos, eos, pad = (
+            "" if self._extending else edit.text().strip()
+            for edit in (self.bos, self.eos, self.pad)
+        )
         return Settings(
             self.vocab_size.value(),
             trainer.key,
@@ -155,6 +188,11 @@ class Form(QScrollArea):
             self.tie_break.currentData(),
             END_OF_WORD if marked else "",
             self._state.tokenizer if self._extending else None,
+            "balance" in trainer.options and self.balance.isChecked(),
+            longest or None,
+            bos,
+            eos,
+            pad,
         )
 
     def set_settings(self, settings: Settings) -> None:
@@ -171,6 +209,11 @@ class Form(QScrollArea):
         self.special.setText(" ".join(settings.special))
         self.tie_break.setCurrentIndex(self.tie_break.findData(settings.tie_break))
         self.end_of_word.setChecked(bool(settings.end_of_word))
+        self.balance.setChecked(settings.balance)
+        self.longest.setValue(settings.max_token_length or 0)
+        self.bos.setText(settings.bos)
+        self.eos.setText(settings.eos)
+        self.pad.setText(settings.pad)
 
     def is_sample(self) -> bool:
         """Whether it holds a sample with the sample's own settings."""
@@ -200,7 +243,7 @@ class Form(QScrollArea):
 
     def _scroll_to_more(self) -> None:
         bar = self.verticalScrollBar()
-        QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum() * self.more.isChecked()))
+        QTimer.singleShot(0, self, lambda: bar.setValue(self.more.y() * self.more.isChecked()))
 
     @property
     def _trainer(self) -> Trainer:
@@ -216,13 +259,14 @@ class Form(QScrollArea):
         if not extendable:
             self.start.setCurrentIndex(0)
         self.start.setEnabled(extendable)
+        self.start.setItemText(0, _("256 bytes") if trainer.byte_level else _("Single characters"))
         self.start.setItemText(1, _("Extend {name}").format(name=current.name) if current else "")
         # The number of merges asked for stays the same when the starting point changes.
         base_size = len(current.vocabulary) - 256 if current and self._extending else 0
         self.vocab_size.setValue(self.vocab_size.value() + base_size - self._base_size)
         self._base_size = base_size
 
-        usual = SPLITS[trainer.usual_split] if trainer.usual_split else _("Words and signs")
+        usual = _(SPLITS[trainer.usual_split]) if trainer.usual_split else _("Words and signs")
         usual = _("Its own") if self._extending else usual
         self.split.setItemText(0, _("{split} (usual)").format(split=usual))
         self.pattern.setVisible(self.split.currentData() == _CUSTOM)
@@ -232,5 +276,9 @@ class Form(QScrollArea):
         self._start.setVisible("base" in trainer.options)
         self._tie.setVisible(more and "tie_break" in trainer.options)
         self._special.setVisible(more)
+        self.balance.setVisible(more and "balance" in trainer.options)
+        self._longest.setVisible(more and "max_token_length" in trainer.options)
+        for field in self._roles:
+            field.setVisible(more and not self._extending)
         self.end_of_word.setVisible(more and "end_of_word" in trainer.options)
         self.min_frequency.setEnabled("min_frequency" in trainer.options)

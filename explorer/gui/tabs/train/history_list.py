@@ -18,7 +18,11 @@ from explorer.translation import _
 class _Model(TableModel):
     def __init__(self) -> None:
         super().__init__(
-            [Column("No.", 58, right=True), Column("Tokens", mono=True), Column("", 72, right=True)]
+            [
+                Column(_("No."), 58, right=True),
+                Column(_("Tokens"), mono=True),
+                Column("", 72, right=True),
+            ]
         )
         self.listing: Listing | None = None
         self.show: Show = label
