@@ -154,6 +154,7 @@ class PresentationController(QObject):
         """Turns to a step, to a named view, or else to the view that belongs on show."""
         player, tabs = self.player, self._tabs
         self._turning = True
+        self._hidden.restore()
         if player and index is not None:
             player.go_to(index)
         if player or self.screen:
@@ -162,7 +163,6 @@ class PresentationController(QObject):
             self.bar.show()
             self._take_keys()
         else:
-            self._hidden.restore()
             self.slide = None
             self.bar.controls.control(None)
             self.bar.hide()
@@ -174,10 +174,7 @@ class PresentationController(QObject):
         self._describe()
 
     def _put(self, slide: Slide) -> None:
-        """Steps that hide the same widgets leave them hidden, which spares two layouts."""
-        old, self.slide = self.slide, slide
-        if not old or (old.kept, old.hidden) != (slide.kept, slide.hidden):
-            self._hidden.restore()
+        self.slide = slide
         self.bar.controls.control(slide.playback)
         if self.screen:
             self._hidden.isolate(slide.kept)

@@ -16,7 +16,7 @@ class HiddenWidgets(QObject):
         self._layouts: dict[QSplitter, QByteArray] = {}  # Qt collapses a pane that was hidden
 
     def show(self, widgets: list[QWidget]) -> None:
-        self._shown += [each for each in widgets if each not in self._shown]
+        self._shown += widgets
         for widget in widgets:
             widget.show()
 
