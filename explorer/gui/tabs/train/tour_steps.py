@@ -22,6 +22,7 @@ class TourSteps:
         self._step: Step | None = None
         self._run: Run | None = None  # the one that the tour asked for
         self._awaits_run = False
+        self.byte_level = False  # the step's tiles need room for their characters above them
         session.ended.connect(self._trained)
 
     def show(self, step: Step, tour: Tour, afresh: bool) -> None:
@@ -60,7 +61,7 @@ class TourSteps:
         if toy.sample:
             form.corpus.set_sample(toy.sample)
         form.set_settings(toy.settings)
-        self._awaits_run = True
+        self._awaits_run, self.byte_level = True, toy.settings.trainer.byte_level
         self._controls.train(keep=False)
 
     def _trained(self, run: Run | None) -> None:
