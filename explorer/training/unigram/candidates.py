@@ -8,6 +8,7 @@ from explorer.engine.arrays import Ints
 from explorer.progress import report
 from explorer.training.arrays import run_lengths, run_starts, stable_order
 from explorer.training.bpe.words import Words
+from explorer.translation import _
 
 LONGEST_PIECE = 16
 NO_PIECE = -1
@@ -48,7 +49,7 @@ def find_candidates(
     ends = np.flatnonzero(symbols >= first_mergeable)
     pieces = symbols[ends].astype(np.int64)
     for length in range(2, min(longest or LONGEST_PIECE, LONGEST_PIECE) + 1):
-        report("Finding candidates", length, LONGEST_PIECE)
+        report(_("Finding candidates"), length, LONGEST_PIECE)
         grows = symbols[ends + 1] >= first_mergeable
         ends = ends[grows] + 1
         if not len(ends):
