@@ -10,7 +10,7 @@ Give each function a whole sentence with named placeholders, and fill them in af
 
 import gettext
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
@@ -53,9 +53,11 @@ def in_language(language: str) -> Iterator[None]:
         _meanwhile.reset(token)
 
 
-def untranslated() -> AbstractContextManager[None]:
+@contextmanager
+def untranslated() -> Iterator[None]:
     """For making exported data and stored files, which do not change with the language."""
-    return in_language(ENGLISH)
+    with in_language(ENGLISH):
+        yield
 
 
 def _(message: str) -> str:
