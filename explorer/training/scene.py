@@ -68,6 +68,16 @@ class Growth:
 
 
 @dataclass(frozen=True)
+class Balance:
+    """The languages of a balanced run, between two merges."""
+
+    lengths: dict[str, int]
+    """In tokens."""
+    turn: str
+    """The language that gets the next merge. Empty if the run has none."""
+
+
+@dataclass(frozen=True)
 class Scene:
     step: int
     headline: str
@@ -87,6 +97,8 @@ class Scene:
     recount: list[Entry] | None = None
     """The bars after the merge, if they are known yet."""
     growth: Growth | None = None
+    balance: tuple[Balance, Balance] | None = None
+    """Before and after the step, if the run is balanced."""
 
 
 def formula(tokens: tuple[Token, ...], show: Show) -> str:

@@ -9,7 +9,18 @@ from explorer.training.bpe import sentences
 from explorer.training.bpe.characters import pair_notes
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.run import most_frequent
-from explorer.training.scene import ROWS, Entry, Growth, Listing, Row, Scene, Show, Tile, formula
+from explorer.training.scene import (
+    ROWS,
+    Balance,
+    Entry,
+    Growth,
+    Listing,
+    Row,
+    Scene,
+    Show,
+    Tile,
+    formula,
+)
 from explorer.translation import _
 
 _LETTERS, _NEWEST = 30, 24  # the most tokens of the alphabet, and merged ones, that are listed
@@ -52,7 +63,13 @@ def scene(run: BpeHistory, step: int, show: Show) -> Scene:
         reason=reason,
         recount=_pairs(run, step) if step else None,
         growth=_growth(run, step),
+        balance=(_balance(run, max(0, step - 1)), _balance(run, step)) if run.languages else None,
     )
+
+
+def _balance(run: BpeHistory, step: int) -> Balance:
+    turn = run.merges[step].language if step < len(run.merges) else ""
+    return Balance(run.language_lengths(step), turn)
 
 
 def _pairs(run: BpeHistory, step: int) -> list[Entry] | None:

@@ -26,6 +26,7 @@ from explorer.gui.tabs.train.controls import Controls
 from explorer.gui.tabs.train.curve import Curve
 from explorer.gui.tabs.train.exports import exports
 from explorer.gui.tabs.train.history_list import HistoryList
+from explorer.gui.tabs.train.language_bars import LanguageBars
 from explorer.gui.tabs.train.moments import Clock
 from explorer.gui.tabs.train.player import Player
 from explorer.gui.tabs.train.sentence import Sentence
@@ -52,6 +53,8 @@ class TrainTab(Tab):
         self.controls = Controls(state, self.session)
         step_card, timeline = self._build_step_card(), self._build_timeline()
         self.bars, self.history_list = Bars(), HistoryList(self.session)
+        self.language_bars = LanguageBars()
+        charts = (self.language_bars, 27), (self.bars, 48), (self.history_list, 52)
         self.export = ExportButton(state, self.step_card, self.exports)
         self.controls.setMinimumWidth(236)
         self.history_list.setMinimumWidth(240)
@@ -61,7 +64,7 @@ class TrainTab(Tab):
             Qt.Orientation.Horizontal,
             (self.controls, 19),
             (splitter(vertical, (step_card, 76), (timeline, 24)), 54),
-            (splitter(vertical, (self.bars, 48), (self.history_list, 52)), 27),
+            (splitter(vertical, *charts), 27),
         )
         layout.addWidget(self._columns)
         player = self.player
@@ -85,7 +88,7 @@ class TrainTab(Tab):
         self.session.started.connect(self._started)
         self.session.viewed.connect(self._show)
         self.clock = Clock(self)
-        for part in (self.step_card, self.sentence, self.bars):
+        for part in (self.step_card, self.sentence, self.bars, self.language_bars):
             self.clock.ticked.connect(part.show_moment)
         self.controls.form.corpus.source.activated.connect(self._suit_corpus)
         self._tour_steps = TourSteps(state, self.session, self.controls, self.sentence.edit)
@@ -105,7 +108,8 @@ class TrainTab(Tab):
 
         hidden: list[QWidget] = [self.tiles, self.export]
         if view:  # a tour's caption explains the step
-            hidden.append(self.explanation)
+            hidden += [self.explanation, *[self.step_card.vocabulary] * self._tour_steps.byte_level]
+            self.words.setMinimumHeight(110)  # on the tour's own copy, whatever the sentence
 
         def arrange() -> None:
             self._columns.setSizes([0, 69_000, 31_000])
@@ -119,7 +123,7 @@ class TrainTab(Tab):
             player.play_or_pause,
         )
         room = QSize(960, 380) if view else QSize(900, 460)
-        kept: list[QWidget] = [self.step_card, self.bars]
+        kept: list[QWidget] = [self.step_card, self.bars, self.language_bars]
         return Slide(room, kept, hidden, self.sentence.edit, step, arrange, playback=playback)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
