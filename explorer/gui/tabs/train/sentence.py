@@ -79,9 +79,14 @@ class Sentence(QWidget):
         self._before = tiled(view.sentence_before, typed=view.text)
         self._after = tiled(view.sentence, made, view.text)
         tokens = view.sentence
-        # Room above follows the text and not its cut, so that it stays from step to step.
-        above = not view.text.isascii() or any(token.spelling == UNKNOWN for token in tokens)
-        style = TileStyle(_SIZE, view.under, steady=above, han=view.han)
+        trainer, style = view.run.settings.trainer, TileStyle(_SIZE, view.under, han=view.han)
+        # Where characters can be cut into bytes, the room above stays from step to step.
+        above = not view.text.isascii() and (
+            trainer.byte_level
+            or trainer.byte_fallback
+            or any(line.brackets for line in TileLayout(self._before, style, self.width()).lines())
+        )
+        style = replace(style, steady=above or any(token.spelling == UNKNOWN for token in tokens))
         if style != self.strip.tile_style:
             self.strip.set_style(style)
         self._ask_for_room()
