@@ -8,11 +8,12 @@ from explorer.analysis.languages.names import name_of
 from explorer.analysis.languages.row import Row
 from explorer.analysis.languages.seen import Seen
 from explorer.corpus.parallel import ParallelText
+from explorer.display.text import counted
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.training.settings import SPLITS
 from explorer.training.trainer import extend
-from explorer.translation import N_, _, ngettext, untranslated
+from explorer.translation import N_
 from explorer.vocabularies import training_text
 
 HELD_OUT = slice(4, None, 5)  # every fifth line
@@ -61,36 +62,26 @@ def adapt(
     base: Tokenizer, text: ParallelText, code: str, merges: int, split: str | None = None
 ) -> Adaptation:
     if not merges and split is None:
-        raise ExplorerError(
-            _("Nothing would change. Choose another pattern, some merges, or both.")
-        )
-    lines = text.languages[code].read()
+        raise ExplorerError("Nothing would change. Choose another pattern, some merges, or both.")
+    name, lines = name_of(code), text.languages[code].read()
     held_out = set(lines[HELD_OUT]) - {""}
     training = [line for line in lines if line and line not in held_out]
     if not held_out or not training:
-        message = _(
-            "{language} has too few lines to keep some apart for testing. Use five different "
+        raise ExplorerError(
+            f"{name} has too few lines to keep some apart for testing. Use five different "
             "lines or more."
         )
-        raise ExplorerError(message.format(language=name_of(code)))
     seen = training_text.recall(base)
     if not merges:
         tokenizer = extend(base, training, 0, split).tokenizer()
         label = SPLITS.get(split or "", "another pattern")
         tokenizer = replace(tokenizer, name=f"{base.name} + {label}")
-        summary = _("A pattern alone moves the floor. It takes new merges to get near it.")
+        summary = "A pattern alone moves the floor. It takes new merges to get near it."
         return Adaptation(base, tokenizer, text, code, seen, summary)
-    with untranslated():  # it becomes part of the stored name
-        name = name_of(code)
     run = extend(base, training, merges, split, name)
-    merged = ngettext("{count:,} merge", "{count:,} merges", run.steps).format(count=run.steps)
-    summary = ngettext(
-        "Learned {merges} from {count:,} line.",
-        "Learned {merges} from {count:,} lines.",
-        len(training),
-    ).format(merges=merged, count=len(training))
+    summary = f"Learned {counted(run.steps, 'merge')} from {counted(len(training), 'line')}."
     if run.steps < merges:
-        summary += " " + _("No other pair occurs twice in them: more merges need more text.")
+        summary += " No other pair occurs twice in them: more merges need more text."
     if run.steps:
         seen |= Seen.of(training)
     return Adaptation(base, run.tokenizer(), text, code, seen, summary)

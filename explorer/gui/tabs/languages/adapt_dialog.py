@@ -29,7 +29,6 @@ from explorer.gui.widgets.card import GAP
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.worker import Job, publish
 from explorer.training.settings import SPLITS
-from explorer.translation import _
 from explorer.vocabularies import library
 
 _OWN = "own"
@@ -40,9 +39,7 @@ class AdaptDialog(QDialog):
         super().__init__(parent)
         row, base, text = session.chosen, session.focus, session.text
         assert row and base and text
-        self.setWindowTitle(
-            _("Adapt {name} to {language}").format(name=base.name, language=row.label)
-        )
+        self.setWindowTitle(f"Adapt {base.name} to {row.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, self._session = session.state, session
         self._trying = Job(session.state.worker, self)
@@ -50,26 +47,25 @@ class AdaptDialog(QDialog):
         self._try = partial(adapt, base, text, row.language)
         self.adaptation: Adaptation | None = None
         self.split = QComboBox()
-        self.split.setAccessibleName(_("Split pattern"))
-        splits = {key: _(title) for key, title in SPLITS.items()}
-        choices = {"": _("Its own pattern"), **splits, _OWN: _("A regular expression…")}
+        self.split.setAccessibleName("Split pattern")
+        choices = {"": "Its own pattern", **SPLITS, _OWN: "A regular expression…"}
         for key, title in choices.items():
-            self.split.addItem(_("No split") if key == "none" else title, key)
+            self.split.addItem("No split" if key == "none" else title, key)
         self.split.setCurrentIndex(list(choices).index(split or ""))
         self.expression = QLineEdit(placeholderText=r" ?[\p{L}\p{M}]+|\s+|.")
         self.expression.hide()
-        self.expression.setAccessibleName(_("Regular expression"))
+        self.expression.setAccessibleName("Regular expression")
         self.merges = QSpinBox(maximum=100_000, singleStep=500, value=merges)
         self.merges.setGroupSeparatorShown(True)
-        self.merges.setAccessibleName(_("New merges"))
-        self.go = button(_("Try"), self.run, "primary")
+        self.merges.setAccessibleName("New merges")
+        self.go = button("Try", self.run, "primary")
         self.result_card = AdaptResult()
         self.status = Label(role="muted", wrap=True)
         self._bar = QProgressBar(textVisible=False, maximum=len(text.languages))
-        self.save = button(_("Save as…"), self._ask_path)
-        self.keep = button(_("Keep and use"), self.keep_and_use)
-        self.keep.setToolTip(_("Puts it among your vocabularies, and makes it the current one"))
-        self._lay_out(row.label)
+        self.save = button("Save as…", self._ask_path)
+        self.keep = button("Keep and use", self.keep_and_use)
+        self.keep.setToolTip("Puts it among your vocabularies, and makes it the current one")
+        self._lay_out(row.name)
         for edited in (self.split.currentIndexChanged, self.merges.valueChanged):
             edited.connect(self._outdate)
         self.expression.textChanged.connect(self._outdate)
@@ -77,15 +73,14 @@ class AdaptDialog(QDialog):
 
     def _lay_out(self, name: str) -> None:
         top, bottom, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        merges = Label(_("New merges for {language}").format(language=name))
-        for part in (Label(_("Split pattern")), self.split, merges, self.merges):
+        for part in (Label("Split by"), self.split, Label("and learn"), self.merges):
             top.addWidget(part)
-        top.addStretch(1)
+        top.addWidget(Label(f"more merges for {name}"), 1)
         top.addWidget(self.go)
         self.go.setMinimumWidth(90)
         self.merges.setMinimumWidth(100)
-        bottom.addWidget(Label(_(CAUTION), "caption", wrap=True), 1)
-        for each in (button(_("Close"), self.reject), self.save, self.keep):
+        bottom.addWidget(Label(CAUTION, "caption", wrap=True), 1)
+        for each in (button("Close", self.reject), self.save, self.keep):
             bottom.addWidget(each)
         self.go.setDefault(True)
         column.setSpacing(GAP)
@@ -110,7 +105,7 @@ class AdaptDialog(QDialog):
 
         self._take(None)
         self.result_card.clear()
-        self._say(_("Learning…") if merges else _("Measuring…"))
+        self._say("Learning…" if merges else "Measuring…")
         self._bar.setValue(0)
         self._bar.show()
         self._trying.start(work, self._end, partial=self._arrive, failed=self._fail)
@@ -126,8 +121,7 @@ class AdaptDialog(QDialog):
 
         def use(kept: tuple[Tokenizer, Path]) -> None:
             self._session.use_adapted(*kept)
-            message = _("Kept as “{name}”. {caution}")
-            self._state.show_message(message.format(name=kept[0].name, caution=_(CAUTION)))
+            self._state.show_message(f"Kept as “{kept[0].name}”. {CAUTION}")
             self.accept()
 
         self._store(keep, use)
@@ -143,13 +137,13 @@ class AdaptDialog(QDialog):
         self._store(save, lambda _: self._saved(path))
 
     def _store(self, work: Callable[[], object], done: Callable[..., object]) -> None:
-        self._say(_("Saving…"))
+        self._say("Saving…")
         self.setEnabled(False)
         self._saving.start(work, done, failed=self._fail)
 
     def _saved(self, path: Path) -> None:
         self.setEnabled(True)
-        self._say(_("Saved {path}").format(path=path))
+        self._say(f"Saved {path}")
 
     def _ask_path(self) -> None:
         dialogs.ask_where_to_save(self, "tokenizer.json", self.save_to)
@@ -160,8 +154,7 @@ class AdaptDialog(QDialog):
             self._say(result.summary)
         else:
             if not self._bar.value() and pattern_is_the_cause(result.after):
-                message = _("{summary} The pattern still cuts words: try o200k's.")
-                self._say(message.format(summary=self.status.text()))
+                self._say(f"{self.status.text()} The pattern still cuts words: try o200k's.")
             self.result_card.add(result)
             self._bar.setValue(self._bar.value() + 1)
 
@@ -189,8 +182,8 @@ class AdaptDialog(QDialog):
         self._take(None)
         self._bar.hide()
         self.result_card.clear()
-        self.result_card.headline.setText(_("Not tried yet"))
-        self._say(_("Press Try to measure these settings."))
+        self.result_card.headline.setText("Not tried yet")
+        self._say("Press Try to measure these settings.")
 
     def _stop(self) -> None:
         self._trying.discard()
