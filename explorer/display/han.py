@@ -2,7 +2,7 @@
 
 import regex
 
-from explorer.translation import N_
+from explorer.translation import N_, current_language
 
 AUTOMATIC = "auto"
 HAN_FORMS = {
@@ -21,7 +21,7 @@ def guess_han_forms(text: str) -> str:
     """A key of HAN_FORMS, or "" for a text with no Han character.
 
     Kana or Hangul decide, unless they are rare. Otherwise it is the region whose national
-    character set holds most of the characters.
+    character set holds most of the characters, and in a tie the region of the window's language.
 
     >>> [guess_han_forms(text) for text in ("直す", "澁谷直樹", "简体字", "你說嗎", "abc")]
     ['ja', 'ja', 'zh-Hans', 'zh-Hant', '']
@@ -32,4 +32,6 @@ def guess_han_forms(text: str) -> str:
     for forms, letters in (("ja", r"[\p{Hiragana}\p{Katakana}]+"), ("ko", r"\p{Hangul}+")):
         if 10 * len("".join(regex.findall(letters, text))) >= len(han):
             return forms
-    return max(_CHARACTER_SETS, key=lambda key: len(han.encode(_CHARACTER_SETS[key], "ignore")))
+    held = {key: len(han.encode(charset, "ignore")) for key, charset in _CHARACTER_SETS.items()}
+    own = current_language().replace("_", "-")
+    return max(held, key=lambda key: (held[key], key == own))

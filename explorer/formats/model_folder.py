@@ -19,6 +19,7 @@ from explorer.formats import config_tokens
 from explorer.formats.byte_level import NO_SPECIAL_TOKENS
 from explorer.formats.companions import UNNUMBERED, Companions
 from explorer.formats.pieces_with_vocab import renumbered, takes_ids_from_vocab
+from explorer.formats.sentencepiece_model import SHIFTING_FAMILIES
 from explorer.formats.table import Source
 from explorer.formats.transformers_choice import GENERIC, chosen_class
 from explorer.formats.transformers_classes import CLASSES
@@ -152,7 +153,8 @@ def _with_roles(tokenizer: Tokenizer, files: ModelFiles) -> Tokenizer:
     """The tokenizer's config outranks the vocabulary file, which outranks the model's config."""
     companions = files.companions
     roles = {} if tokenizer.model.unk_id is None else {"unk": tokenizer.model.unk_id}
-    for role in ROLES:
+    shifted = files.source is Source.PIECES and companions.family() in SHIFTING_FAMILIES
+    for role in () if shifted else ROLES:
         id_ = companions.model_config.values.get(f"{role}_token_id")
         id_ = id_[0] if isinstance(id_, list) and id_ else id_
         if any(token.id == id_ for token in tokenizer.added_tokens) and type(id_) is int:

@@ -28,7 +28,7 @@ _PRE_TOKENIZERS: dict[int, tuple[Stage, ...]] = {
     _WORD: (Split(Pattern(SPACE_MARK), Behavior.MERGED_WITH_NEXT),),
     _CHAR: (Split(Pattern(r"[\s\S]")),),
 }
-_SHIFTING_FAMILIES = (
+SHIFTING_FAMILIES = (
     "xlmroberta",
     "camembert",
     "mbart",
@@ -85,7 +85,7 @@ def read(path: Path) -> Tokenizer:
         suffix_ids=(eos,)
         if eos is not None and config.get("add_eos_token", bool, bos is None)
         else (),
-        notes=(_(_SHIFTED),) if companions.family() in _SHIFTING_FAMILIES else (),
+        notes=(_(_SHIFTED),) if companions.family() in SHIFTING_FAMILIES else (),
     )
 
 

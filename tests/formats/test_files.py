@@ -268,3 +268,8 @@ def test_a_mutated_file_loads_or_gives_our_error(tmp_path, seed):
 
 def test_a_sentencepiece_file_whose_model_shifts_the_ids_says_so(real):
     assert "shifted" in read_vocabulary(real("xlm-roberta-base/sentencepiece.bpe.model")).notes[0]
+
+
+def test_the_shifted_ids_of_a_models_config_name_no_role(real):
+    tokenizer = read_vocabulary(real("xlm-roberta-base/sentencepiece.bpe.model"))
+    assert "pad" not in tokenizer.role_ids  # the config's 1 is <s> in this file

@@ -148,7 +148,8 @@ def _save_page(state: State, session: Session, parent: QWidget) -> None:
         html = page.as_html(tokens.document, start, end, tokens.hues, *colors)
         return html.encode(errors="replace")
 
-    save(state, parent, "tokens.html", make, page.LIMIT_NOTE * (end - start > page.MOST_BYTES))
+    note = _(page.LIMIT_NOTE) if end - start > page.MOST_BYTES else ""
+    save(state, parent, "tokens.html", make, note)
 
 
 def _css_colors(colors: Colors) -> dict[str, str]:
