@@ -18,9 +18,10 @@ class SizeCurve:
     """Tokens beyond those of the extended vocabulary, or else of the alphabet."""
     tokens: Ints
 
-    def at(self, added: int) -> int:
-        """The text's tokens with at most so many added, or else at the first step."""
-        return int(self.tokens[max(0, int((self.added <= added).sum()) - 1)])
+    def up_to(self, added: int) -> "SizeCurve":
+        """The points with at most so many added, or else the first."""
+        points = max(1, int((self.added <= added).sum()))
+        return SizeCurve(self.added[:points], self.tokens[:points])
 
     def enough(self, share: float) -> int:
         """The fewest added tokens that bring this share of what all the merges save."""

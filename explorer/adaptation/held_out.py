@@ -4,7 +4,7 @@ A trial vocabulary is trained with the same settings on nine tenths of the lines
 the other tenth. Having seen less, it tends to do a little worse than the real one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from explorer.adaptation.curve import SizeCurve, size_curve
@@ -53,6 +53,16 @@ class HeldOut:
         """For all the languages together."""
         first, *others = (cost.curve for cost in self.costs)
         return SizeCurve(first.added, sum((each.tokens for each in others), first.tokens))
+
+    @property
+    def total(self) -> Cost:
+        before = sum(cost.before or 0 for cost in self.costs)
+        return Cost(_("All"), (), before or None, self.curve)
+
+    def up_to(self, added: int) -> "HeldOut":
+        """The figures of a vocabulary with at most so many tokens added."""
+        costs = (replace(cost, curve=cost.curve.up_to(added)) for cost in self.costs)
+        return replace(self, costs=tuple(costs))
 
     @property
     def spread(self) -> float:
@@ -107,12 +117,16 @@ def _languages(run: Run) -> Sequence[Corpus]:
 
 
 def _sample(corpus: Corpus, most: int, run: Run) -> tuple[list[str], int]:
-    """Every line or, past `most` characters, every second, fourth... And how many there are."""
     if run.settings.balance:  # they are in memory already, and must stay aligned
         return list(corpus.texts), len(corpus.texts)
+    return evenly(filter(str.strip, lines_of(corpus, [])), most)
+
+
+def evenly(every: Iterable[str], most: int) -> tuple[list[str], int]:
+    """Every line or, past `most` characters, every second, fourth... And how many there are."""
     lines: list[str] = []
     stride, size, total = 1, 0, 0
-    for total, line in enumerate(filter(str.strip, lines_of(corpus, [])), 1):
+    for total, line in enumerate(every, 1):
         if (total - 1) % stride == 0:
             lines.append(line)
             size += len(line)

@@ -1,6 +1,6 @@
 """What an extension does to text that it was not meant for."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from explorer.analysis.languages.names import name_of
@@ -33,18 +33,15 @@ class OtherText:
 
 
 def other_texts(
-    base: Tokenizer,
-    tokenizer: Tokenizer,
-    scripts: Collection[str],
-    texts: Mapping[str, Sequence[str]] | None = None,
+    base: Tokenizer, tokenizer: Tokenizer, scripts: Collection[str]
 ) -> tuple[OtherText, ...]:
-    """Compares the ids of each line of the texts, by name, or else of the built-in samples.
+    """Compares the ids of each line of the built-in samples.
 
     `scripts` are the corpus's. Latin is shared too widely for a change in it to be taken as meant.
     """
     own = set(scripts) - {"Latin"}
     found = []
-    for name, text in (_samples() if texts is None else texts).items():
+    for name, text in _samples().items():
         lines = [line for line in text if line.strip()]
         ids = zip(lines, base.encode_batch(lines), tokenizer.encode_batch(lines), strict=True)
         changed = [(line, a.ids, b.ids) for line, a, b in ids if a.ids != b.ids]

@@ -1,7 +1,7 @@
 """The way in: extends a vocabulary with any corpus, and reports what that gains and changes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from explorer.adaptation.held_out import HeldOut, NothingHeldOut, held_out
@@ -15,7 +15,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.languages import can_be_read_again, lines_of
 from explorer.training.marks import cuts_at_marks, main_scripts, scripts_in
-from explorer.training.settings import Settings
+from explorer.training.settings import MARKS, Settings
 from explorer.training.trainer import train
 
 _DIAGNOSED_LINES, _DIAGNOSED_LENGTH = 300, 2_000
@@ -33,11 +33,33 @@ class Report:
     new_tokens: NewTokens
     needs_marks: tuple[str, ...]
     """The scripts that the result's pattern still holds back, and the split `marks` would not."""
+    scripts: frozenset[str]
+    """The corpus's own."""
+
+    @property
+    def first_added(self) -> int:
+        """The tokens added before the first merge: the characters that the base lacks."""
+        base = self.run.settings.base
+        return self.run.size_at(0) - len(base.vocabulary) if base else 0
+
+    @property
+    def counted_others(self) -> list[OtherText]:
+        """Those that are not in the corpus's own script, the most changed first."""
+        others = (each for each in self.others if not each.same_script)
+        return sorted(others, key=lambda each: -each.changed / each.lines)
+
+    def at(self, step: int) -> "Report":
+        """With the vocabulary of an earlier step. The held-out figures keep their whole curve."""
+        tokenizer, base = self.run.tokenizer(step), self.run.settings.base
+        others = other_texts(base, tokenizer, self.scripts) if base else ()
+        return replace(
+            self, tokenizer=tokenizer, others=others, new_tokens=new_tokens(self.run, step)
+        )
 
     @property
     def other_lines(self) -> tuple[int, int]:
         """How many lines of other text change their ids, and of how many."""
-        others = [each for each in self.others if not each.same_script]
+        others = self.counted_others
         return sum(each.changed for each in others), sum(each.lines for each in others)
 
 
@@ -59,8 +81,8 @@ def adapt_to(
     return report_on(run)
 
 
-def report_on(run: BpeHistory, others: Mapping[str, Sequence[str]] | None = None) -> Report:
-    """For any finished BPE run. `others` are lines by name, in the built-in samples' place."""
+def report_on(run: BpeHistory) -> Report:
+    """For any finished BPE run."""
     tokenizer, base = run.tokenizer(), run.settings.base
     try:
         figures, reason = held_out(run), ""
@@ -74,10 +96,16 @@ def report_on(run: BpeHistory, others: Mapping[str, Sequence[str]] | None = None
         tokenizer,
         figures,
         reason,
-        other_texts(base, tokenizer, scripts, others) if base else (),
+        other_texts(base, tokenizer, scripts) if base else (),
         new_tokens(run),
         tuple(dict.fromkeys(blamed)),
+        frozenset(scripts),
     )
+
+
+def recommended_split(base: Tokenizer, corpora: Sequence[Corpus]) -> str | None:
+    beginnings = (list(islice(lines_of(each, []), _DIAGNOSED_LINES)) for each in corpora)
+    return MARKS if any(scripts_needing_marks(base, lines) for lines in beginnings) else None
 
 
 def scripts_needing_marks(tokenizer: Tokenizer, lines: Sequence[str]) -> list[str]:

@@ -1,11 +1,25 @@
 """A report's findings in words, for the window and the command line."""
 
+from collections.abc import Iterator, Sequence
+
 from explorer.adaptation.held_out import Cost, HeldOut
 from explorer.adaptation.new_tokens import RARE, NewTokens
+from explorer.adaptation.other_text import OtherText
 from explorer.adaptation.report import Report
-from explorer.translation import _
+from explorer.display.text import shortened, visible
+from explorer.engine.tokenizer import Tokenizer
+from explorer.translation import N_, _
 
+CAUTION = N_(
+    "A model must be trained further before it can use this vocabulary: it has never seen the "
+    "new tokens, or text cut this way."
+)
 _ENOUGH = 0.9
+_SPELLED_TOKENS = 8
+
+
+def no_held_out(report: Report) -> str:
+    return _("There are no figures on held-out text. {why}").format(why=report.why_no_held_out)
 
 
 def cost(cost: Cost) -> str:
@@ -29,6 +43,26 @@ def other_text(report: Report) -> str:
     changed, lines = report.other_lines
     sentence = _("Lines of other text whose ids change: {changed:,} of {lines:,} ({share:.1%}).")
     return sentence.format(changed=changed, lines=lines, share=changed / max(1, lines))
+
+
+def other_basis(report: Report) -> Iterator[str]:
+    yield _("The other text is the built-in samples of languages and code, a small test.")
+    if meant := [text.name for text in report.others if text.same_script]:
+        note = _("Not counted, being in the corpus's own script: {names}.")
+        yield note.format(names=", ".join(meant))
+
+
+def example(report: Report, text: OtherText) -> tuple[str, str]:
+    """A line that changes, and the tokens that differ."""
+    base, first = report.run.settings.base, text.examples[0]
+    assert base
+    change = f"{_spelled(base, first.before)} → {_spelled(report.tokenizer, first.after)}"
+    return shortened(first.line.strip(), 70), change
+
+
+def _spelled(tokenizer: Tokenizer, ids: Sequence[int]) -> str:
+    tokens = [visible(tokenizer.vocabulary.bytes_of(id)) for id in ids[:_SPELLED_TOKENS]]
+    return "|".join(tokens + ["…"] * (len(ids) > _SPELLED_TOKENS))
 
 
 def rare(new: NewTokens) -> str:

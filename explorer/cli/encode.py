@@ -135,7 +135,6 @@ def _table(
     tokenizer: "Tokenizer", encoding: "Encoding", characters: int, size: int
 ) -> Iterator[str]:
     from explorer.display.labels import Form, label_of
-    from explorer.display.text import counted
 
     vocabulary, forms = tokenizer.vocabulary, (Form.TEXT, Form.G_FORM, Form.HEX)
     header = ("Id", "Text", "Ġ form" if vocabulary.byte_level else "Spelling", "Bytes")
@@ -159,5 +158,5 @@ def _table(
         numbered = enumerate(ids[block].tolist(), block.start)
         yield "".join([f"{str(number).rjust(digits)}  {lines[id]}\n" for number, id in numbered])
     totals = {"token": len(encoding), "character": characters, "byte": size}
-    summary = ", ".join(counted(number, noun) for noun, number in totals.items())
+    summary = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in totals.items())
     yield f"\n{summary} ({console.safe(tokenizer.name)})"

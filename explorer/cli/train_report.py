@@ -1,18 +1,15 @@
 """What `train` says about the vocabulary that it saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from explorer.adaptation import sentences
-from explorer.adaptation.adapt import CAUTION
 from explorer.adaptation.held_out import HeldOut
 from explorer.adaptation.report import Report, first_lines, report_on, scripts_needing_marks
-from explorer.display.text import shortened, visible
-from explorer.engine.tokenizer import Tokenizer
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.run import Run
 from explorer.translation import _
 
-_POINTS, _EXAMPLES, _TOKENS = 5, 3, 8
+_POINTS, _EXAMPLES = 5, 3
 
 
 def lines(run: Run) -> Iterator[str]:
@@ -25,10 +22,9 @@ def lines(run: Run) -> Iterator[str]:
         if report.held_out:
             yield from _held_out(report.held_out, balanced=balanced)
         else:
-            missing = _("There are no figures on held-out text. {why}")
-            yield missing.format(why=report.why_no_held_out)
+            yield sentences.no_held_out(report)
         if base:
-            yield from _other_text(report, base)
+            yield from _other_text(report)
         yield sentences.rare(report.new_tokens)
         scripts = list(report.needs_marks)
     else:
@@ -40,7 +36,7 @@ def lines(run: Run) -> Iterator[str]:
         )
         yield advice.format(scripts=", ".join(scripts))
     if base:
-        yield _(CAUTION)
+        yield sentences.CAUTION
 
 
 def _held_out(figures: HeldOut, *, balanced: bool) -> Iterator[str]:
@@ -58,22 +54,10 @@ def _held_out(figures: HeldOut, *, balanced: bool) -> Iterator[str]:
     yield f"  {figures.basis}"
 
 
-def _other_text(report: Report, base: Tokenizer) -> Iterator[str]:
+def _other_text(report: Report) -> Iterator[str]:
     yield sentences.other_text(report)
-    changed = sorted((t for t in report.others if t.changed), key=lambda t: -t.changed / t.lines)
-    for number, text in enumerate(each for each in changed if not each.same_script):
-        yield _("  {name}: {changed:,} of {lines:,}").format_map(vars(text))
+    for number, text in enumerate(each for each in report.counted_others if each.changed):
+        yield f"  {text.name}: {text.changed:,} of {text.lines:,}"
         if number < _EXAMPLES:
-            example = text.examples[0]
-            yield f"    {shortened(example.line.strip(), 70)}"
-            before = _spelled(base, example.before)
-            yield f"    {before} → {_spelled(report.tokenizer, example.after)}"
-    yield _("  The other text is the built-in samples of languages and code, a small test.")
-    if meant := [text.name for text in report.others if text.same_script]:
-        note = _("  Not counted, being in the corpus's own script: {names}.")
-        yield note.format(names=", ".join(meant))
-
-
-def _spelled(tokenizer: Tokenizer, ids: Sequence[int]) -> str:
-    tokens = [visible(tokenizer.vocabulary.bytes_of(id)) for id in ids[:_TOKENS]]
-    return "|".join(tokens + ["…"] * (len(ids) > _TOKENS))
+            yield from (f"    {line}" for line in sentences.example(report, text))
+    yield from (f"  {line}" for line in sentences.other_basis(report))

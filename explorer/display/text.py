@@ -27,15 +27,6 @@ def _mark(character: str) -> str:
     return MARKS.get(character, f"‹U+{code:04X}›")
 
 
-def counted(number: int, noun: str) -> str:
-    """The number with an English noun.
-
-    >>> counted(1, "token"), counted(1200, "byte")
-    ('1 token', '1,200 bytes')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def glyph(character: str) -> str:
     """A character made visible in a single glyph, for where its code point is shown too."""
     return "⬚" if INVISIBLE.match(character) and character not in MARKS else visible(character)

@@ -1,7 +1,7 @@
 """Counts a corpus and starts the run that the settings ask for."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
@@ -99,15 +99,3 @@ def train(corpus: Corpus | Sequence[Corpus], settings: Settings) -> Run:
     run = prepare(corpus, settings)
     run.learn()
     return run
-
-
-def extend(
-    base: Tokenizer,
-    texts: Iterable[str],
-    merges: int,
-    split: str | None = None,
-    name: str = "new text",
-) -> Run:
-    """Add up to `merges` tokens to a BPE vocabulary. The result is `.tokenizer()`."""
-    settings = Settings(len(base.vocabulary) + merges, split=split, base=base)
-    return train(Corpus(name, texts=tuple(texts)), settings)

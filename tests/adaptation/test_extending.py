@@ -15,7 +15,8 @@ from explorer.formats import read_vocabulary
 from explorer.formats.export import tokenizer_json
 from explorer.formats.saving import save_as
 from explorer.training.settings import Settings
-from explorer.training.trainer import extend, prepare, train
+from explorer.training.trainer import prepare, train
+from tests.extending import extend
 from tests.references import ours, reference
 from tests.tokenizers_1 import ids_in_tokenizers_1
 

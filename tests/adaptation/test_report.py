@@ -11,8 +11,9 @@ from explorer.corpus.corpus import Corpus
 from explorer.formats.export import tokenizer_json
 from explorer.formats.saving import save_as
 from explorer.training.settings import Settings
-from explorer.training.trainer import extend, train
+from explorer.training.trainer import train
 from tests.adaptation.test_extending import MISTRAL, ids_of, lines, shuffled, small, untouched
+from tests.extending import extend
 from tests.references import ours
 
 FLORES = Path(__file__).parents[3] / "shared/data/flores200"
@@ -29,7 +30,7 @@ def test_the_curve_is_what_each_size_would_cost(model):
     run, texts = train(Corpus("", lines("deu_Latn")), Settings(400, model)), lines("eng_Latn")
     curve = size_curve(run, texts)
     for step in (0, 1, run.steps // 2, run.steps):
-        assert curve.at(step) == uses(run.tokenizer(step), texts).total()
+        assert curve.up_to(step).tokens[-1] == uses(run.tokenizer(step), texts).total()
 
 
 def test_held_out_figures_come_from_a_vocabulary_that_never_saw_the_lines():

@@ -17,8 +17,9 @@ from explorer.formats.folder_saving import check_folder, save_folder
 from explorer.formats.recognise import read_vocabulary
 from explorer.formats.saving import agreeing, save_as, saving_notes
 from explorer.training.settings import Settings
-from explorer.training.trainer import extend, train
+from explorer.training.trainer import train
 from explorer.vocabularies import library
+from tests.extending import extend
 from tests.real_files import real_path
 from tests.references import ours
 from tests.texts import seeded_texts

@@ -12,8 +12,9 @@ from explorer.errors import UnsupportedError
 from explorer.formats import read_vocabulary
 from explorer.formats.export import tokenizer_json
 from explorer.training.settings import SPLITS, Settings
-from explorer.training.trainer import extend, train
+from explorer.training.trainer import train
 from explorer.training.trainer_table import TRAINERS
+from tests.extending import extend
 from tests.references import ours
 from tests.small import some_tokenizer_json, some_version_2
 from tests.texts import FRAGMENTS, seeded_texts

@@ -7,7 +7,8 @@ from explorer.corpus.corpus import Corpus
 from explorer.errors import ExplorerError, UnsupportedError
 from explorer.formats.export import tokenizer_json
 from explorer.training.settings import Settings
-from explorer.training.trainer import extend, train
+from explorer.training.trainer import train
+from tests.extending import extend
 
 # Llama 3 has " việc" as a token that merging does not reach.
 TEXT = samples.corpus("multilingual").text + " việcx việcy việcz việc" * 20

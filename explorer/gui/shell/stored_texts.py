@@ -3,15 +3,16 @@
 from datetime import datetime
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.display.text import shortened, visible
 from explorer.errors import ExplorerError
 from explorer.gui.shell.autosave import Autosave
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.dialogs import confirm
 from explorer.gui.widgets.labels import literal
 from explorer.gui.widgets.text_edit.exact import LARGEST_TEXT
 from explorer.gui.worker import Job
@@ -81,7 +82,7 @@ def may_quit_unstored(window: QWidget, error: ExplorerError) -> bool:
     question = _(
         "Your text could not be stored. {error}\n\nTo keep it, use File > Save text as."
     ).format(error=error)
-    return _confirmed(window, question, _("Quit and lose it"))
+    return confirm(window, question, _("Quit and lose it"))
 
 
 def _may_delete(window: QWidget, texts: int, settings_files: int = 0) -> bool:
@@ -96,14 +97,4 @@ def _may_delete(window: QWidget, texts: int, settings_files: int = 0) -> bool:
     counts = {about_texts: texts, about_settings: settings_files}
     questions = [question.format(count=count) for question, count in counts.items() if count]
     warning = " ".join([*questions, _("This cannot be undone.")])
-    return not questions or _confirmed(window, warning, _("Delete"))
-
-
-def _confirmed(parent: QWidget, question: str, deed: str) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Tokenizer Explorer", question, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    yes = box.addButton(deed, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.exec()
-    box.deleteLater()
-    return box.clickedButton() is yes
+    return not questions or confirm(window, warning, _("Delete"))

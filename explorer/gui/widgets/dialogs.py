@@ -1,10 +1,10 @@
-"""Asking for a file without stopping the event loop."""
+"""Asking for a file without stopping the event loop, and asking before a loss."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from explorer.translation import _
 
@@ -39,6 +39,16 @@ def ask_where_to_save(parent: QWidget, name: str, then: Then) -> None:
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     _open(dialog, then)
+
+
+def confirm(parent: QWidget, question: str, deed: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Tokenizer Explorer", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    yes = box.addButton(deed, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is yes
 
 
 def _or_any(kinds: str) -> str:

@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 
 import explorer
-from explorer.vocabularies import library
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -96,29 +95,3 @@ def test_a_hidden_tab_measures_only_when_it_is_shown(tab, window, settle):
     window.show_tab("languages")
     settle(window.state)
     assert "NEXT" in tab.detail.title.text()
-
-
-def test_a_kept_cure_is_flagged_on_its_training_text(tab, window, settle):
-    dialog = tab.detail.open_adapt()
-    settle(window.state)
-    before, after = dialog.result_card.bars.rows
-    assert after.tokens < before.tokens and "still cuts words" in dialog.status.text()
-    dialog.keep.click()
-    settle(window.state)
-    assert [saved.name for saved in library.entries()] == [window.state.tokenizer.name]
-    assert "training text" in tab.detail.flags.text() and len(tab.session.tokenizers) == 2
-
-
-def test_a_cure_cannot_be_saved_under_settings_that_were_not_tried(tab, window, settle):
-    dialog = tab.detail.open_adapt()
-    settle(window.state)
-    assert dialog.save.isEnabled()
-    dialog.split.setCurrentIndex(dialog.split.findData("o200k"))
-    assert not (dialog.save.isEnabled() or dialog.keep.isEnabled() or dialog.result_card.bars.rows)
-    dialog.go.click()
-    dialog.merges.setValue(7)
-    settle(window.state)
-    assert dialog.adaptation is None and "Press Try" in dialog.status.text()
-    dialog.go.click()
-    settle(window.state)
-    assert dialog.keep.isEnabled() and "7 merges" in dialog.status.text()

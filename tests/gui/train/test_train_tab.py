@@ -180,7 +180,8 @@ def test_the_save_dialog_names_the_file_after_the_format(tab, done, tmp_path):
         dialog.accept()
 
     QTimer.singleShot(0, choose)
-    tab.controls.save.click()
+    (menu := tab.controls.save.menu()).aboutToShow.emit()
+    menu.actions()[1].trigger()
     done()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["merges.txt", "vocab.json"]
 

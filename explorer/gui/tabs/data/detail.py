@@ -5,15 +5,18 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget
 
+from explorer.adaptation.rows import corpus_of_group
 from explorer.analysis.languages.export import one_line
 from explorer.analysis.stats.batches import encoded_text
 from explorer.analysis.stats.details import Details, details
 from explorer.analysis.stats.headlines import group_headline
 from explorer.analysis.stats.sentences import group_label, place
+from explorer.corpus.corpus import Corpus, name_of
 from explorer.corpus.rows import Row
 from explorer.display.labels import label_of
 from explorer.display.text import shortened, visible
 from explorer.engine.tokenizer import Tokenizer
+from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
 from explorer.gui.tabs.data.listing import Entry, Listing, beginning
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import ui_font
@@ -52,6 +55,7 @@ class Detail(Card):
         self.kinds = KeyedTabBar(_("Lists"), {key: title for key, (title, _m) in lists.items()})
         self.place, self.cells = (Label(role="caption", wrap=True) for _each in range(2))
         self.open = button(_("Open in Explore"), self._open)
+        self.adapt = button(_("Adapt…"), self.open_adapt)
         self._pages = QStackedWidget()
         self._lay_out()
         for table in self.tables.values():
@@ -66,6 +70,7 @@ class Detail(Card):
         for label in (self.place, self.cells, self.diagnosis):
             label.setMinimumWidth(1)  # or a long word would widen the card
         self.header.setStretch(0, 1)
+        self.header.addWidget(self.adapt)
         self.diagnosis.setFont(ui_font(14))
         self.kinds.setObjectName("panels")
         self.kinds.setUsesScrollButtons(False)
@@ -84,6 +89,21 @@ class Detail(Card):
         self.body.addWidget(self.cells)
         self.body.addLayout(foot)
         self.setMinimumWidth(400)
+
+    def open_adapt(self) -> AdaptDialog | None:
+        session = self._session
+        source, found, stats, group = session.source, session.preview, session.stats, session.group
+        if not (source and found and stats and group):
+            return None
+        whole = name_of(source.paths)
+        groups = {whole if key is None else f"{whole} {key}": key for key in stats.groups}
+
+        def read(name: str, notes: list[str]) -> Corpus:
+            return corpus_of_group(name, source.stream(found), stats, groups[name], notes)
+
+        titles = {name: one_line(group_label(stats, key)) for name, key in groups.items()}
+        chosen = next(name for name, key in groups.items() if key == group.name)
+        return open_adapt(self, session.state, self._tokenizer, Texts(titles, read), chosen)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
@@ -108,6 +128,7 @@ class Detail(Card):
                 table.scrollToTop()
             self.longest.show_entries(())
         set_role(self.headline, "figure" if stats and not stats.partial else "pending-figure")
+        self.adapt.setEnabled(bool(stats and group) and not session.running)
         if stats and group:
             name = one_line(shortened(group_label(stats, group.name), 30))
             self.title.setText(f"\u200e{name}\u200e · {self._tokenizer.name}".upper())

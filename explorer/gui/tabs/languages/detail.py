@@ -8,9 +8,11 @@ from explorer.analysis.languages.costliest import Costliest, costliest
 from explorer.analysis.languages.diagnosis import diagnosis, headline
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.metrics import PREMIUM
+from explorer.analysis.languages.names import english_names_of, names_of
 from explorer.analysis.languages.row import Row
+from explorer.corpus.corpus import Corpus
 from explorer.display.text import shortened
-from explorer.gui.tabs.languages.adapt_dialog import AdaptDialog
+from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
 from explorer.gui.tabs.languages.costliest import CostliestLists
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.theme import ui_font
@@ -19,8 +21,6 @@ from explorer.gui.widgets.labels import Label, button, literal, set_role, toolti
 from explorer.gui.worker import Job
 from explorer.training.pipeline import can_extend
 from explorer.translation import _
-
-_MERGES = 2000
 
 
 class Detail(Card):
@@ -35,8 +35,7 @@ class Detail(Card):
         self.diagnosis.setFont(ui_font(14))
         self.flags = Label(role="warning", wrap=True)
         self.flags.setStyleSheet("QLabel { font-size: 12px; font-weight: 400; }")
-        self.pattern = button(_("Try another pattern…"), partial(self.open_adapt, True))
-        self.merges = button(_("Add merges…"), self.open_adapt, "primary")
+        self.adapt = button(_("Adapt…"), self.open_adapt, "primary")
         self.not_adaptable = Label(
             _("Only byte-level BPE and SentencePiece BPE can be adapted."), "caption", wrap=True
         )
@@ -49,8 +48,7 @@ class Detail(Card):
     def _lay_out(self) -> None:
         buttons, heading = QHBoxLayout(), QHBoxLayout(self._below)
         buttons.setContentsMargins(0, 4, 0, 6)
-        buttons.addWidget(self.pattern)
-        buttons.addWidget(self.merges, 1)
+        buttons.addWidget(self.adapt)
         heading.setContentsMargins(0, 0, 0, 0)
         heading.addWidget(Label(_("Costliest").upper(), "title"), 1)
         heading.addWidget(self.lists.kinds)
@@ -63,13 +61,20 @@ class Detail(Card):
         self.body.addWidget(self.lists, 1)
         self.setMinimumWidth(380)
 
-    def open_adapt(self, with_pattern: bool = False) -> AdaptDialog | None:
-        if not self._session.chosen:
+    def open_adapt(self) -> AdaptDialog | None:
+        session = self._session
+        row, base, text = session.chosen, session.focus, session.text
+        if not (row and base and text):
             return None
-        split = "o200k" if with_pattern else None
-        dialog = AdaptDialog(self, self._session, split, 0 if with_pattern else _MERGES)
-        dialog.open()
-        dialog.run()
+        names, titles = english_names_of(text.languages), names_of(text.languages)
+        codes = {names[code]: code for code in sorted(names, key=titles.__getitem__)}
+        texts = Texts(
+            {name: titles[code] for name, code in codes.items()},
+            lambda name, _notes: Corpus(name, tuple(text.languages[codes[name]].read())),
+            session.taken_as_parallel,
+        )
+        if dialog := open_adapt(self, session.state, base, texts, names[row.language]):
+            dialog.accepted.connect(session.focus_on_current)
         return dialog
 
     def _show(self) -> None:
@@ -79,8 +84,7 @@ class Detail(Card):
             return
         self._row = row
         adaptable = bool(row and tokenizer and can_extend(tokenizer))
-        for each in (self.pattern, self.merges):
-            each.setEnabled(adaptable)
+        self.adapt.setEnabled(adaptable)
         self.not_adaptable.setVisible(bool(row) and not adaptable)
         self.flags.setVisible(bool(row and row.flags))
         self.lists.show_lists(Costliest())
@@ -92,15 +96,15 @@ class Detail(Card):
             self.diagnosis.setText(
                 _("See why it costs what it does, and adapt the vocabulary to it.")
             )
-            self.merges.setText(_("Add merges…"))
+            self.adapt.setText(_("Adapt…"))
             return
         self.title.setText(f"{row.label} · {row.vocabulary}".upper())
         self.headline.setText(headline(row))
         self.headline.setToolTip(tooltip(PREMIUM.definition if row.premium else ""))
         self.diagnosis.setText(diagnosis(row))
         self.flags.setText("\n".join(f"⚠ {sentence}" for sentence in row.flags.values()))
-        label = _("Add merges for {language}…").format(language=shortened(row.label, 12))
-        self.merges.setText(literal(label))
+        label = _("Adapt to {language}…").format(language=shortened(row.label, 24))
+        self.adapt.setText(literal(label))
         work = partial(costliest, LanguageMeter(tokenizer, text, session.reference), row.language)
         self._job.start(work, self.lists.show_lists)
 

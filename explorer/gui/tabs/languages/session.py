@@ -13,7 +13,6 @@ from explorer.corpus.parallel import ParallelText
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
 from explorer.gui.tabs.languages import flores
 from explorer.gui.worker import Job, publish
@@ -108,11 +107,10 @@ class Session(QObject):
         if self.focus:
             self.state.vocabularies.promote(self.focus)
 
-    def use_adapted(self, adapted: Tokenizer, source: Path) -> None:
-        """Makes an adapted vocabulary the current one, beside those that are open."""
+    def focus_on_current(self) -> None:
         self._focus = None
-        self.state.vocabularies.add(OpenVocabulary(adapted, source))
-        self.state.vocabularies.promote(adapted)
+        self.changed.emit()
+        self.chosen_changed.emit()
 
     def measure(self) -> None:
         """Measure whatever is still missing."""

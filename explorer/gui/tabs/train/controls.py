@@ -1,23 +1,30 @@
 """The left panel: the form, the Train button with its progress, and what to do with the result."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QProgressBar
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar
 
+from explorer.adaptation.report import report_on
 from explorer.errors import ExplorerError
-from explorer.formats.saving import file_types, save_as, saving_notes
+from explorer.gui.adapt import saving
+from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
+from explorer.gui.adapt.report_dialog import ReportDialog
+from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
 from explorer.gui.tabs.train.form import Form
 from explorer.gui.tabs.train.session import Session
 from explorer.gui.theme import theme
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role
+from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.worker import Job
 from explorer.progress import Progress
+from explorer.training.bpe.history import BpeHistory
 from explorer.training.run import Run
 from explorer.translation import _
-from explorer.vocabularies import library
 from explorer.vocabularies.training_text import result_of
 
 
@@ -34,11 +41,19 @@ class Controls(Card):
         self.status = Label(role="caption", wrap=True)
         self.use = button(_("Explore the result"), lambda: self.explore(session.steps))
         self.use_step = button(_("Explore at this merge"), lambda: self.explore(session.step))
-        self.save = button(_("Save vocabulary…"), self._ask_where)
+        self.choose_size = button(_("Choose the size…"), self.open_report, "quiet")
+        """For the timeline's card."""
+        self.save = menu_button(_("Save"), self._fill_save_menu)
+        self.adapt = button(_("Adapt…"), self.open_adapt)
+        self.adapt.setToolTip(_("Add tokens from this corpus to the current vocabulary"))
         self.body.addWidget(self.form, 1)
         self.body.addWidget(rule())
-        for widget in (self.status, self.progress, self.go, self.use, self.use_step, self.save):
+        for widget in (self.status, self.progress, self.go, self.use, self.use_step):
             self.body.addWidget(widget)
+        row = QHBoxLayout()
+        row.addWidget(self.adapt)
+        row.addWidget(self.save)
+        self.body.addLayout(row)
         session.started.connect(self._update)
         session.progressed.connect(self._show_progress)
         session.ended.connect(self._end)
@@ -65,34 +80,29 @@ class Controls(Card):
                 self._state.show_explore,
             )
 
+    def open_adapt(self) -> AdaptDialog | None:
+        corpus, base = self.form.corpus.corpus(), self._state.tokenizer
+        texts = Texts({corpus.name: corpus.name}, lambda _name, _notes: corpus)
+        return open_adapt(self, self._state, base, texts, corpus.name) if base else None
+
+    def open_report(self) -> ReportDialog | None:
+        if not isinstance(run := self._session.run, BpeHistory):
+            return None
+        dialog = ReportDialog(self, self._state, run.name_at(run.steps))
+        dialog.open()
+        dialog.measure(partial(report_on, run))
+        return dialog
+
     def save_to(self, path: Path) -> None:
-        """The file's name chooses the format."""
-
         if run := self._session.run:
-            Job(self._state.worker).start(
-                lambda: _save(run, path),
-                self._state.show_message,
-                title=_("Saving {file}").format(file=path.name),
-            )
+            self._start_saving(partial(saving.write_file, run, run.steps, path))
 
-    def _ask_where(self) -> None:
-        run = self._session.run
-        trainer, base = (run.settings.trainer, run.settings.base) if run else (None, None)
-        byte_level = base.vocabulary.byte_level if base else bool(trainer and trainer.byte_level)
-        pieces = not byte_level and bool(base or (trainer and trainer.byte_fallback))
-        types = file_types(byte_level=byte_level, pieces=pieces)
-        dialog = QFileDialog(self, _("Save the vocabulary"), "", ";;".join(types))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile("tokenizer.json")
+    def _fill_save_menu(self, menu: QMenu) -> None:
+        if run := self._session.run:
+            saving.fill_menu(menu, self, run, run.steps, self._start_saving)
 
-        def suggest(chosen: str) -> None:
-            dialog.setFocus()  # Qt leaves the name alone while its box has the focus
-            dialog.selectFile(types[chosen])
-
-        dialog.filterSelected.connect(suggest)
-        if dialog.exec():
-            self.save_to(Path(dialog.selectedFiles()[0]))
-        dialog.deleteLater()
+    def _start_saving(self, work: Callable[[], str]) -> None:
+        Job(self._state.worker).start(work, self._state.show_message, title=_("Saving…"))
 
     def _train_or_cancel(self) -> None:
         if self._session.training:
@@ -114,12 +124,14 @@ class Controls(Card):
             self._state.show_message(" ".join(run.notes))
         if run and self._session.kept and run.lengths[0]:
 
-            def kept(saved: library.Saved) -> None:
+            def kept(saved: OpenVocabulary) -> None:
                 if self._session.run is run and not self._session.training:
-                    where = _("It is in your library as “{name}”.").format(name=saved.name)
+                    where = _("It is in your library as “{name}”.").format(
+                        name=saved.tokenizer.name
+                    )
                     self.status.setText(f"{run.outcome} {where}")
 
-            Job(self._state.worker).start(lambda: _keep(run), kept)
+            Job(self._state.worker).start(partial(saving.keep_in_library, run, run.steps), kept)
 
     def _update(self) -> None:
         run, training = self._session.run, self._session.training
@@ -128,21 +140,10 @@ class Controls(Card):
         self.progress.setVisible(training)
         self.use.setEnabled(run is not None and not training)
         self.save.setEnabled(run is not None and not training)
+        self.choose_size.setEnabled(isinstance(run, BpeHistory) and not training)
         self.use_step.setEnabled(self._session.steps > 0)
         if run:
             by_merge = run.unit == "merge"
             self.use_step.setText(
                 _("Explore at this merge") if by_merge else _("Explore at this step")
             )
-
-
-def _save(run: Run, path: Path) -> str:
-    """Returns what to tell the user."""
-    tokenizer = result_of(run)
-    saved = _("Saved {files}.").format(files=", ".join(map(str, save_as(tokenizer, path))))
-    return " ".join([saved, *saving_notes(tokenizer, path)])
-
-
-def _keep(run: Run) -> library.Saved:
-    tokenizer = result_of(run)
-    return library.save(tokenizer.name, tokenizer)

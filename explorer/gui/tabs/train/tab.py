@@ -200,6 +200,7 @@ class TrainTab(Tab):
         )
         card.header.insertWidget(1, self.compression, 100)
         card.header.addWidget(self.forget)
+        card.header.addWidget(self.controls.choose_size)
         card.body.addWidget(self.curve, 1)
         card.body.addWidget(self.player)
         self.forget.hide()
