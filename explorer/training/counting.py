@@ -11,6 +11,7 @@ from explorer.engine.bytemap import to_g_form
 from explorer.engine.segments import Segments
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
+from explorer.translation import _
 
 PreTokenize = Callable[[list[str]], Segments]
 
@@ -101,7 +102,9 @@ class PreTokenCounter:
             self._counts.words = Counter(dict(zip(spellings, plain.values(), strict=True)))
         self._check_distinct()
         if 4 * self._counts.size >= _MOST_TOKENS:
-            raise ExplorerError("The counts add up to over 10¹⁸ bytes. Divide them all by 1,000.")
+            raise ExplorerError(
+                _("The counts add up to over 10¹⁸ bytes. Divide them all by 1,000.")
+            )
         return self._counts
 
     def _count(self, pre_tokens: Segments) -> None:
@@ -130,8 +133,10 @@ class PreTokenCounter:
     def _check_distinct(self) -> None:
         if sum(map(len, self._counts.words)) > MOST_SYMBOLS:
             raise ExplorerError(
-                f"The corpus's distinct words are over {MOST_SYMBOLS:,} symbols long together, "
-                "which is more than can be trained on. Use a part of the corpus."
+                _(
+                    "The corpus's distinct words are over {most:,} symbols long together, "
+                    "which is more than can be trained on. Use a part of the corpus."
+                ).format(most=MOST_SYMBOLS)
             )
 
 
@@ -148,8 +153,10 @@ def _g_forms(words: list[str]) -> list[str]:
 
 def _too_long_unsplit() -> ExplorerError:
     return ExplorerError(
-        f"Text that is not split is held in memory whole, up to {MOST_UNSPLIT // 10**6} MB. "
-        "Choose a split that cuts this corpus, or use a part of it."
+        _(
+            "Text that is not split is held in memory whole, up to {size} MB. "
+            "Choose a split that cuts this corpus, or use a part of it."
+        ).format(size=MOST_UNSPLIT // 10**6)
     )
 
 

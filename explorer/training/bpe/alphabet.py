@@ -101,8 +101,10 @@ def require_room(needed: int, settings: Settings) -> None:
     if settings.vocab_size < needed:
         what = settings.base.name if settings.base else _(settings.trainer.title)
         raise ExplorerError(
-            f"{what} starts with {needed:,} tokens here, and the vocabulary size counts them "
-            f"all. Choose a size above {needed:,}."
+            _(
+                "{name} starts with {needed:,} tokens here, and the vocabulary size counts them "
+                "all. Choose a size above {needed:,}."
+            ).format(name=what, needed=needed)
         )
 
 
