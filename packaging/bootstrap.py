@@ -57,6 +57,7 @@ def main(arguments: list[str]) -> int:
     if not testing:
         command = [PYTHON, "-m", "explorer", *rest]
         return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile every module
     return run_checks(([PYTHON, "-m", "pytest", *rest],) if rest else CHECKS)
 
 

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.real_files import real_path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests use every core already
 os.environ["LANGUAGE"] = "en"  # whatever the system's is
 
 # A longer, unseeded search: pytest --hypothesis-profile thorough

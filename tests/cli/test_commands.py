@@ -127,7 +127,10 @@ def test_pipes_are_exact_under_an_ascii_locale():
 
 def encoding_stdin():
     pipe = subprocess.PIPE
-    return subprocess.Popen([*PROGRAM, "encode"], stdin=pipe, stdout=pipe, stderr=pipe)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    process = subprocess.Popen([*PROGRAM, "encode"], stdin=pipe, stdout=pipe, stderr=pipe)
+    signal.signal(signal.SIGINT, before)
+    return process
 
 
 def test_a_closed_pipe_is_quiet():

@@ -79,13 +79,13 @@ class AdaptDialog(ReportDialog):
         row, split = QHBoxLayout(), Label(_("Split"))
         self.column.insertLayout(0, row)
         self.column.insertWidget(1, self.pattern)
-        for widget in (Label(_("Learn from")), self.sources, self.balance):
-            row.addWidget(widget)
+        for left in (Label(_("Learn from")), self.sources, self.balance):
+            row.addWidget(left)
         row.addStretch()
-        for widget in (split, self.split, Label(_("New tokens to try")), self.tokens, self.go):
-            row.addWidget(widget)
-        for widget in (split, self.split):
-            widget.setVisible(self._base.vocabulary.byte_level)
+        for right in (split, self.split, Label(_("New tokens to try")), self.tokens, self.go):
+            row.addWidget(right)
+        for each in (split, self.split):
+            each.setVisible(self._base.vocabulary.byte_level)
         self.sources.setAutoDefault(False)
         self.tokens.setMinimumWidth(100)
         self.go.setMinimumWidth(90)

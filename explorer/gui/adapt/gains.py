@@ -21,7 +21,8 @@ class Gains(Card):
         super().__init__(_("Tokens on held-out text"))
         self._titles = titles
         self._report: Report | None = None
-        self.added = QSpinBox(singleStep=100, keyboardTracking=False)
+        self.added = QSpinBox(singleStep=100)
+        self.added.setKeyboardTracking(False)
         self.added.setGroupSeparatorShown(True)
         self.added.setMinimumWidth(100)
         self.added.setAccessibleName(_("New tokens to keep"))

@@ -74,8 +74,8 @@ class ReportDialog(QDialog):
         self._resized.stop()
         self._measuring.discard()
         self.report = None
-        for each in (self._bar, self._cards):
-            each.hide()
+        self._bar.hide()
+        self._cards.hide()
         for each in (self.save, self.keep):
             each.setEnabled(False)
         self._say(why)
