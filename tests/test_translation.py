@@ -1,8 +1,16 @@
 """Every message can be translated, and is."""
 
 import ast
+import os
+import runpy
+import subprocess
 import symtable
+import sys
+from functools import cache
 from pathlib import Path
+from string import Formatter
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 SOURCES = sorted((ROOT / "explorer").rglob("*.py"))
@@ -62,3 +70,47 @@ def test_no_throwaway_name_hides_the_translating_function():
             if any(call.func.id == "_" for call in calls(node))
         ]
     assert not hidden
+
+
+catalogues = runpy.run_path(str(ROOT / "packaging" / "make_catalogues.py"))
+
+
+@cache
+def template():
+    return catalogues["template"]()
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def placeholders(text):
+    try:
+        return {part[1:] for part in Formatter().parse(text) if part[1] is not None}
+    except ValueError:  # a brace that is only text
+        return None
+
+
+@pytest.mark.xdist_group("catalogues")
+@pytest.mark.parametrize("language", ["ja", "zh_Hans"])
+def test_every_message_is_translated_with_its_placeholders(language):
+    catalog, faults = catalogues["read"](language), []
+    for message in filter(lambda each: each.id, template()):
+        found, english = catalog.get(message.id, message.context), forms(message.id)[-1]
+        if not found or found.fuzzy or forms(found.id) != forms(message.id):
+            faults.append(("missing", english))
+        elif not all(forms(found.string)):
+            faults.append(("empty", english))
+        elif any(placeholders(each) != placeholders(english) for each in forms(found.string)):
+            faults.append(("placeholders", english))
+    assert not faults
+    assert len(catalog) == len(template()), "run packaging/make_catalogues.py"
+    compiled = catalogues["po_file"](language).with_suffix(".mo").read_bytes()
+    assert compiled == catalogues["compiled"](catalog), "run packaging/make_catalogues.py"
+
+
+@pytest.mark.parametrize("variables", [{"LANG": "ja_JP.UTF-8"}, {"LANGUAGE": "zh_CN"}])
+def test_commands_stay_in_english(variables):
+    command = [sys.executable, "-m", "explorer", "encode", "--vocab", "no such.json", "--text", "a"]
+    result = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+    assert "there is no such file" in result.stderr

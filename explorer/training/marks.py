@@ -14,6 +14,7 @@ from functools import cache
 import numpy as np
 import regex
 
+from explorer.display.characters import script_name
 from explorer.engine import unicode
 from explorer.engine.arrays import Ints, Mask, code_points
 from explorer.engine.stages.dialects import translate
@@ -199,7 +200,7 @@ def _script_of(character: str) -> str:
 
 
 def _names(scripts: Sequence[Script]) -> str:
-    return ", ".join(script.name for script in scripts)
+    return ", ".join(script_name(script.name) for script in scripts)
 
 
 def _cannot_keep(tokenizer: Tokenizer, scripts: Sequence[Script]) -> UnsupportedError:

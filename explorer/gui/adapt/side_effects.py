@@ -30,6 +30,7 @@ class SideEffects(Card):
         self.changed = _Changed()
         self.table = Table(self.changed, _("Lines changed"))
         self.example.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.example.setMargin(3)  # for the marks above and below a line
         for widget in (self.rare, rule(), self.others):
             self.body.addWidget(widget)
         self.body.addWidget(self.table, 100)

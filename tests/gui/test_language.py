@@ -1,0 +1,92 @@
+"""The window in another language."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QAbstractButton, QLabel, QMenu, QTabBar, QWidget
+
+from explorer.analysis.languages import export
+from explorer.gui.shell import app
+from explorer.gui.shell.language import install_language
+from explorer.gui.tabs.tab_set import TABS
+from explorer.translation import untranslated
+
+# Starts as the system says, and then chooses English.
+SCRIPT = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from explorer.gui.shell import app, window
+
+def look():
+    for each in application.topLevelWidgets():
+        if isinstance(each, window.MainWindow) and each.isVisible() and each.state.tokenizer:
+            title = each.tabs.bar.tabText(1)
+            print(ascii(title), each.editor.toPlainText())
+            if title == "Train":
+                each.close()
+            else:
+                each.editor.insertPlainText("all ")
+                each.languages.aboutToShow.emit()
+                next(a for a in each.languages.actions() if a.text() == "English").trigger()
+
+application = QApplication([])
+timer = QTimer(interval=50, timeout=look)
+timer.start()
+raise SystemExit(app.run(text="mine"))
+"""
+
+
+@pytest.fixture(params=["ja", "zh_Hans"])
+def language(request, qapp):
+    install_language(request.param)
+    yield request.param
+    install_language("en")
+
+
+def words_on(window):
+    for widget in window.findChildren(QWidget):
+        if isinstance(widget, QMenu):
+            yield from (each.text() for each in widget.actions())
+        elif not widget.isVisible():
+            continue
+        elif isinstance(widget, QTabBar):
+            yield from map(widget.tabText, range(widget.count()))
+        elif isinstance(widget, QLabel | QAbstractButton):
+            yield widget.text()
+        yield widget.accessibleName()
+
+
+def test_every_view_is_translated_and_fits_a_small_screen(language, window, settle):
+    app.start(window, None, None, "你好\u00a0世界")
+    english = set()
+    for show, keys in (
+        (window.explore.show_panel, window.explore.panels.titles),
+        (window.show_tab, TABS),
+    ):
+        for key in keys:
+            show(key)
+            settle(window.state)
+            english |= {each for each in words_on(window) if re.search("[a-z]{2} [a-z]{3}", each)}
+    assert not {each for each in english if not re.search("[\u3040-\u9fff]", each)}
+    assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
+    assert QCoreApplication.translate("QPlatformTheme", "Cancel") != "Cancel"
+
+    results = window.show_tab("languages").session.results()
+    with untranslated():
+        expected = export.as_csv(results)
+    assert export.as_csv(results) == expected and "Hindi" in expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not read these variables")
+@pytest.mark.parametrize(
+    ("variables", "title"), [({"LANG": "ja_JP.UTF-8"}, "学習"), ({"LANGUAGE": "fr:zh_CN"}, "训练")]
+)
+def test_the_window_follows_the_system_until_a_language_is_chosen(variables, title):
+    plain = {name: value for name, value in os.environ.items() if not re.match("LC_|LANG", name)}
+    environment = plain | {"LANG": "C.UTF-8"} | variables
+    output = subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, timeout=120)
+    assert output.decode().splitlines() == [f"{title!a} mine", "'Train' all mine"]
