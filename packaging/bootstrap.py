@@ -14,6 +14,8 @@ import runpy
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -97,7 +99,8 @@ def prepare_environment(testing: bool) -> None:
         create_environment()
     say("Installing Python packages into .venv. The first time, this takes a minute or two.")
     target = f"{ROOT}[test]" if testing else str(ROOT)
-    if not succeeds([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target]):
+    options = ["--quiet", *["--no-compile"] * testing]  # the tests import few of the modules
+    if not succeeds([PYTHON, "-m", "pip", "install", *options, "--editable", target]):
         sys.exit("The packages could not be installed. Check the connection and try again.")
     stamp.write_bytes(project)
 
@@ -121,11 +124,18 @@ def find_python() -> str:
 
 
 def run_checks(checks: tuple[list[str], ...]) -> int:
+    """The last check prints as it goes. The others run beside it, and print after it."""
+    *others, last = checks
+    quietly = partial(subprocess.run, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    with ThreadPoolExecutor(1) as beside:
+        waiting = beside.map(quietly, others)
+        results = [subprocess.run(last, cwd=ROOT, check=False), *waiting]
     failed = []
-    for check in checks:
-        name = " ".join([Path(check[0]).name, *check[1:]])
-        say(f"\n== {name}")
-        if subprocess.call(check, cwd=ROOT) != 0:
+    for result in results:
+        name = " ".join([Path(result.args[0]).name, *result.args[1:]])
+        if result.stdout is not None:
+            say(f"\n== {name}\n{result.stdout.decode(errors='replace')}")
+        if result.returncode != 0:
             failed.append(name)
     say("\nFailed: " + "; ".join(failed) if failed else "\nAll checks passed.")
     return 1 if failed else 0
