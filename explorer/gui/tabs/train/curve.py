@@ -52,7 +52,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self.setObjectName("timeline")
         self.setAccessibleName(_("Corpus length at each step. The arrow keys move along it."))
         self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setMinimumHeight(70)
+        self.setMinimumHeight(64)
         self.setAntialiasing(True)
         self._session = session
         self._trace: Trace | None = None

@@ -33,7 +33,7 @@ from explorer.gui.tabs.train.sentence import Sentence
 from explorer.gui.tabs.train.session import STEP_SECONDS, Session, View
 from explorer.gui.tabs.train.step_card import StepCard
 from explorer.gui.tabs.train.tour_steps import TourSteps
-from explorer.gui.widgets.card import Card, splitter
+from explorer.gui.widgets.card import GAP, Card, splitter
 from explorer.gui.widgets.keyed import keyed_combo
 from explorer.gui.widgets.labels import Label, button
 from explorer.tours import figures
@@ -54,7 +54,12 @@ class TrainTab(Tab):
         step_card, timeline = self._build_step_card(), self._build_timeline()
         self.bars, self.history_list = Bars(), HistoryList(self.session)
         self.language_bars = LanguageBars()
-        charts = (self.language_bars, 27), (self.bars, 48), (self.history_list, 52)
+        self._charts = QWidget()
+        charts = QVBoxLayout(self._charts)
+        charts.setContentsMargins(0, 0, 0, 0)
+        charts.setSpacing(GAP)
+        charts.addWidget(self.language_bars, 27)
+        charts.addWidget(self.bars, 48)
         self.export = ExportButton(state, self.step_card, self.exports)
         self.controls.setMinimumWidth(236)
         self.history_list.setMinimumWidth(240)
@@ -64,7 +69,7 @@ class TrainTab(Tab):
             Qt.Orientation.Horizontal,
             (self.controls, 19),
             (splitter(vertical, (step_card, 76), (timeline, 24)), 54),
-            (splitter(vertical, *charts), 27),
+            (splitter(vertical, (self._charts, 48), (self.history_list, 52)), 27),
         )
         layout.addWidget(self._columns)
         player = self.player
@@ -123,7 +128,7 @@ class TrainTab(Tab):
             player.play_or_pause,
         )
         room = QSize(960, 380) if view else QSize(900, 460)
-        kept: list[QWidget] = [self.step_card, self.bars, self.language_bars]
+        kept: list[QWidget] = [self.step_card, self._charts]
         return Slide(room, kept, hidden, self.sentence.edit, step, arrange, playback=playback)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
