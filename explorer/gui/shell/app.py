@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.shell.crash import CrashReporter
 from explorer.gui.shell.language import install_language, wanted_language
-from explorer.gui.shell.preload import preload_charts
+from explorer.gui.shell.preload import preload_tabs
 from explorer.gui.shell.window import MainWindow
 from explorer.vocabularies.sources import STARTER
 
@@ -61,7 +61,7 @@ def start(
         window.state.vocabularies.use(vocabulary)
     else:
         window.autosave.start(vocabulary, settings)
-    preload_charts(window.state.worker, window)
+    preload_tabs(window.state.worker, window)
     if file is not None:
         window.state.open_text_file(file)
     elif text is not None and settings:

@@ -1,14 +1,22 @@
-"""Imports the charts' library in the background, so that a tab's first showing need not."""
+"""Imports the other tabs in the background, so that a tab's first showing need not."""
 
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
 
+from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.worker import Job, Worker
+from explorer.progress import checkpoint
 
 _DELAY = 1500  # milliseconds, so that the first bands come first
 
 
-def preload_charts(worker: Worker, owner: QObject) -> None:
+def preload_tabs(worker: Worker, owner: QObject) -> None:
     job = Job(worker, owner)
-    QTimer.singleShot(_DELAY, job, lambda: job.start(lambda: import_module("pyqtgraph")))
+    QTimer.singleShot(_DELAY, job, lambda: job.start(_import_tabs))
+
+
+def _import_tabs() -> None:
+    for key in TABS:
+        checkpoint()
+        import_module(f"explorer.gui.tabs.{key}.tab")
