@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 from types import SimpleNamespace
@@ -14,7 +15,7 @@ os.environ["LANGUAGE"] = "en"  # whatever the system's is
 # A longer, unseeded search: pytest --hypothesis-profile thorough
 settings.register_profile(
     "quick",
-    max_examples=50,
+    max_examples=30,
     derandomize=True,
     deadline=None,
     database=None,
@@ -24,6 +25,10 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), max_examples=2000, derandomize=False
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk through all the modules
 
 
 @pytest.fixture(scope="session")

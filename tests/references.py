@@ -1,6 +1,7 @@
 """Each real vocabulary as we load it, and as the library that owns its format does."""
 
 import base64
+import gc
 import json
 from collections.abc import Callable
 from functools import cache
@@ -46,7 +47,9 @@ class Reference(NamedTuple):
 
 @cache
 def ours(name):
-    return read_vocabulary(real_path(name))
+    tokenizer = read_vocabulary(real_path(name))
+    gc.freeze()  # it is kept to the end, so no collection need walk through it
+    return tokenizer
 
 
 @cache
