@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 from transformers import AutoTokenizer
 
@@ -60,6 +61,16 @@ def test_only_what_was_tried_is_kept_and_it_is_flagged_on_its_training_text(hind
     assert [saved.name for saved in library.entries()] == [kept.name]
     assert len(kept.vocabulary) == len(base.vocabulary) + 7
     assert "training text" in tab.detail.flags.text() and len(tab.session.tokenizers) == 2
+
+
+def test_enter_after_a_typed_size_keeps_the_report(hindi, qtbot):
+    report, size = hindi.report, hindi.gains.added
+    size.setFocus()
+    size.selectAll()
+    qtbot.keyClicks(size, "12")
+    qtbot.keyClick(size, Qt.Key.Key_Return)
+    assert hindi.report is report and hindi.gains.step == 12
+    hindi.reject()
 
 
 def test_groups_of_a_log_become_a_folder_of_the_chosen_size(

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
 from explorer.adaptation import sentences
@@ -79,6 +80,11 @@ class ReportDialog(QDialog):
         for each in (self.save, self.keep):
             each.setEnabled(False)
         self._say(why)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter after a typed size must not press the default button, which would start afresh."""
+        if self.focusWidget() is not self.gains.added or event.key() == Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
 
     def _show_progress(self, progress: Progress) -> None:
         self._say(f"{progress.title}…")

@@ -20,6 +20,7 @@ from explorer.training.pipeline import can_extend
 from explorer.training.settings import (
     END_OF_WORD,
     LARGEST_VOCABULARY,
+    MARKS,
     SPLITS,
     TIE_BREAKS,
     Settings,
@@ -138,7 +139,8 @@ class Form(QScrollArea):
 
         for combo in (self.model, self.split, self.start):
             combo.currentIndexChanged.connect(self._update)
-        self.more.toggled.connect(self._update)
+        for switch in (self.more, self.balance):
+            switch.toggled.connect(self._update)
         for control in (*fields.findChildren(QComboBox), *fields.findChildren(QSpinBox)):
             control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             control.installEventFilter(self)
@@ -267,6 +269,8 @@ class Form(QScrollArea):
         self._base_size = base_size
 
         usual = _(SPLITS[trainer.usual_split]) if trainer.usual_split else _("Words and signs")
+        if "balance" in trainer.options and self.balance.isChecked():
+            usual = _(SPLITS[MARKS])
         usual = _("Its own") if self._extending else usual
         self.split.setItemText(0, _("{split} (usual)").format(split=usual))
         self.pattern.setVisible(self.split.currentData() == _CUSTOM)
