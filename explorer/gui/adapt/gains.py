@@ -50,7 +50,7 @@ class Gains(Card):
         self.chart.setEnabled(figures is not None)
         self.chart.getPlotItem().setVisible(figures is not None)
         if figures:
-            self.chart.show_curve(figures.curve, figures.total.before or 0)
+            self.chart.show_curve(figures.curve, figures.total.before or 0, self.added.maximum())
             enough = [sentences.enough(figures)] * bool(report.run.steps)
             self.basis.setText(" ".join([*enough, figures.basis]))
         else:

@@ -41,9 +41,12 @@ class SizeChart(pg.PlotWidget):  # type: ignore[misc]
         plot.setLabel("bottom", _("Tokens added"), color=colors.muted.name())
         plot.getAxis("bottom").enableAutoSIPrefix(False)
 
-    def show_curve(self, curve: SizeCurve, before: int) -> None:
-        """`before` is the tokens with the old vocabulary, or 0 if there is none."""
-        last, top = max(1, int(curve.added[-1])), max(1, before, int(curve.tokens[0]))
+    def show_curve(self, curve: SizeCurve, before: int, most_added: int) -> None:
+        """`before` is the tokens with the old vocabulary, or 0 if there is none.
+
+        The curve is a trial's, which may run out of pairs short of `most_added`.
+        """
+        last, top = max(1, most_added), max(1, before, int(curve.tokens[0]))
         self._curve.setData(curve.added, curve.tokens)
         self._before.setValue(before)
         self._before.setVisible(before > 0)
