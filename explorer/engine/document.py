@@ -1,7 +1,6 @@
 """A text with its encoding, kept up to date through edits without encoding it all again."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +40,7 @@ class Document:
     parse_special: bool = True
     add_special: bool = False
     exact: bool = True  # if not, the encoding is provisional until `settled`
+    kept: tuple[int, int] = (0, 0)  # how many tokens at each end the last edit did not encode
 
     @classmethod
     def of(
@@ -67,21 +67,28 @@ class Document:
             before = after = ()
         return range(len(before), len(self.encoding) - len(after))
 
-    @cached_property
-    def anchors(self) -> Ints:
-        """The tokens at which encoding can start afresh: each opens a pre-token at a new byte."""
-        body = self.encoding[self.body.start : self.body.stop]
-        return np.flatnonzero(body.opens & changes(body.starts)) + self.body.start
+    def anchors(self, start: int, end: int) -> Ints:
+        """The tokens in these bytes at which encoding can start afresh.
 
-    def edited(self, edit: Edit) -> "Document":
-        data = self.data[: edit.at] + edit.inserted + self.data[edit.at + edit.removed :]
-        body, exact = _Patch(self, edit, data).result()
-        encoding = self.tokenizer.wrapped(body, len(data)) if self.add_special else body
-        return replace(self, data=data, encoding=encoding, exact=exact)
+        Each opens a pre-token at a new byte.
+        """
+        body = self.encoding[self.body.start : self.body.stop]
+        first, stop = body.starts.searchsorted(np.array([start, end + 1], np.int32))
+        near = body[first:stop]
+        return np.flatnonzero(near.opens & changes(near.starts)) + (self.body.start + int(first))
+
+    def edited(self, edit: Edit, data: bytes | None = None) -> "Document":
+        """`data` is the text after the edit, if the caller has it already."""
+        if data is None:
+            data = self.data[: edit.at] + edit.inserted + self.data[edit.at + edit.removed :]
+        replaced, new, exact = _Patch(self, edit, data).result()
+        encoding = self.encoding.spliced(replaced, new, len(data) - len(self.data))
+        kept = replaced.start, len(self.encoding) - replaced.stop
+        return replace(self, data=data, encoding=encoding, exact=exact, kept=kept)
 
 
 class _Patch:
-    """Encodes a window around an edit and joins its tokens to the old ones on both sides.
+    """Encodes a window around an edit and finds where its tokens meet the old ones on both sides.
 
     On each side the window has three margins of whole pre-tokens. The outer one absorbs what the
     pipeline does at the ends of a text. The middle one must come out exactly as it was, which
@@ -90,67 +97,64 @@ class _Patch:
 
     def __init__(self, document: Document, edit: Edit, data: bytes) -> None:
         self.document, self.edit, self.data = document, edit, data
-        self.old, self.anchors = document.encoding, document.anchors
+        self.old, self.body = document.encoding, document.body
         self.growth = len(data) - len(document.data)
 
-    def result(self) -> tuple[Encoding, bool]:
-        """The new tokens, without BOS and EOS, and whether they are exact."""
+    def result(self) -> tuple[range, Encoding, bool]:
+        """Some old tokens, those that take their place, and whether these are exact."""
         tokenizer, budget = self.document.tokenizer, _QUICK_BYTES + len(self.edit.inserted)
         sure = self.document.exact and tokenizer.local
         if len(self.data) <= budget and (not sure or len(self.data) < 200):
-            return self._encode(0, len(self.data)), True
+            return self.body, self._encode(0, len(self.data)), True
         # An added token may form across many pre-tokens, so the window must hold a whole one.
         reach, margin = tokenizer.longest_added, _MARGIN
         if tokenizer.normalizers and any(token.normalized for token in tokenizer.added_tokens):
             margin += reach
-        places = self.old.starts[self.anchors]
-        left = int(np.searchsorted(places, np.int32(self.edit.at - reach))) - 1
-        right = int(
-            np.searchsorted(places, np.int32(self.edit.at + self.edit.removed + reach), "right")
-        )
+        at, resumes = self.edit.at, self.edit.at + self.edit.removed
+        anchors = self.document.anchors(at - budget, resumes + budget)
+        places = self.old.starts[anchors]
+        left = int(places.searchsorted(np.int32(at - reach))) - 1
+        right = int(places.searchsorted(np.int32(resumes + reach), "right"))
         while True:
             outer = left - 3 * margin, right + 3 * margin
             start = char_start(self.data, places[outer[0]]) if outer[0] > 0 else 0
             end = places[outer[1]] + self.growth if outer[1] < len(places) else len(self.data)
             if end - start > budget:
-                return self._provisional(), False
-            new: Encoding | None = self._encode(start, char_start(self.data, end))
-            if new is not None and outer[0] > 0:
-                new = self._sew_left(new, left - 2 * margin, left - margin)
-            if new is not None and outer[1] < len(places):
-                new = self._sew_right(new, right + margin, right + 2 * margin)
-            if new is not None:
-                return new, sure
+                return *self._provisional(), False
+            new = self._encode(start, char_start(self.data, end))
+            first, stop = self.body.start, self.body.stop
+            begins: int | None = 0
+            ends: int | None = len(new)
+            if outer[0] > 0:
+                first, last = anchors[[left - 2 * margin, left - margin]].tolist()
+                begins = _find(new, self.old[first : last + 1])
+            if outer[1] < len(places):
+                stop, last = anchors[[right + margin, right + 2 * margin]].tolist()
+                ends = _find(new, self.old[stop : last + 1].shifted(self.growth))
+            if begins is not None and ends is not None:
+                return range(first, stop), new[begins:ends], sure
             margin *= 3
 
     def _encode(self, start: int, end: int) -> Encoding:
         text = self.data[start:end].decode()
         return self.document.tokenizer.encode(text, self.document.parse_special).shifted(start)
 
-    def _sew_left(self, new: Encoding, first: int, last: int) -> Encoding | None:
-        at = _find(new, self.old[self.anchors[first] : self.anchors[last] + 1])
-        kept = self.old[self.document.body.start : self.anchors[first]]
-        return None if at is None else Encoding.joined(kept, new[at:])
-
-    def _sew_right(self, new: Encoding, first: int, last: int) -> Encoding | None:
-        kept = self.old[self.anchors[first] : self.document.body.stop].shifted(self.growth)
-        at = _find(new, kept[: self.anchors[last] - self.anchors[first] + 1])
-        return None if at is None else Encoding.joined(new[:at], kept)
-
-    def _provisional(self) -> Encoding:
+    def _provisional(self) -> tuple[range, Encoding]:
         """Encode just the tokens that the edit touches, as if their neighbours were not there."""
-        old = self.old[self.document.body.start : self.document.body.stop]
+        old = self.old[self.body.start : self.body.stop]
         start = char_start(self.document.data, max(self.edit.at - 64, 0))
         end = char_start(self.document.data, self.edit.at + self.edit.removed + 64)
-        head = old[: int(np.searchsorted(old.ends, np.int32(start), "right"))]
-        tail = old[max(int(np.searchsorted(old.starts, np.int32(end))), len(head)) :].shifted(
-            self.growth
-        )
-        start = max(head.ends[-1] if len(head) else 0, start - 256)
-        end = min(tail.starts[0] if len(tail) else len(self.data), end + self.growth + 256)
+        first = int(old.ends.searchsorted(np.int32(start), "right"))
+        stop = max(int(old.starts.searchsorted(np.int32(end))), first)
+        before = (old.starts[first - 1], old.ends[first - 1]) if first else (0, 0)
+        after = (len(self.data),) * 2
+        if stop < len(old):
+            after = old.starts[stop] + self.growth, old.ends[stop] + self.growth
+        start, end = max(before[1], start - 256), min(after[0], end + self.growth + 256)
         new = self._encode(char_start(self.data, start), char_start(self.data, end))
-        ids, starts, ends, opens = Encoding.joined(head, new, tail).arrays
-        return Encoding(ids, np.maximum.accumulate(starts), np.maximum.accumulate(ends), opens)
+        # A neighbour may hold a part of the first or last character. Spans never run backwards.
+        starts, ends = map(np.clip, (new.starts, new.ends), before, after)
+        return self.body[first:stop], replace(new, starts=starts, ends=ends)
 
 
 def char_start(data: bytes, at: int) -> int:

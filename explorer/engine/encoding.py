@@ -66,6 +66,13 @@ class Encoding:
     def shifted(self, by: int) -> "Encoding":
         return Encoding(self.id_array, self.starts + int(by), self.ends + int(by), self.opens)
 
+    def spliced(self, old: range, new: "Encoding", growth: int) -> "Encoding":
+        """With `new` in the place of some tokens, and the later ones moved by `growth` bytes."""
+        result = Encoding.joined(self[: old.start], new, self[old.stop :])
+        for offsets in result.starts, result.ends:
+            offsets[old.start + len(new) :] += growth
+        return result
+
     def pre_token_of(self, index: int) -> range:
         """The tokens that come from the same pre-token as this one."""
         earlier, later = self.opens[index::-1], self.opens[index + 1 :]

@@ -97,20 +97,9 @@ def _pre_token_text(document: Document, tokens: range) -> str | None:
     twins = tokens.start - max(
         int(np.searchsorted(document.encoding.starts, wanted.starts[0])), document.body.start
     )
-    tokenizer, data, anchors = document.tokenizer, document.data, document.anchors
-    here, margin = int(np.searchsorted(anchors, tokens.start, "right")) - 1, 8
+    tokenizer, data, margin = document.tokenizer, document.data, 8
     while True:
-        start = (
-            char_start(data, document.encoding.starts[anchors[here - margin]])
-            if here > margin
-            else 0
-        )
-        last = here + margin >= len(anchors)
-        end = (
-            len(data)
-            if last
-            else char_start(data, document.encoding.starts[anchors[here + margin]])
-        )
+        start, end = _window(document, tokens.start, margin)
         stages = tokenizer.stages([data[start:end].decode()], document.parse_special)
         placed = tokenizer.place(stages)
         at = (
@@ -125,6 +114,21 @@ def _pre_token_text(document: Document, tokens: range) -> str | None:
                 not tokenizer.model.local or np.array_equal(placed.ids[own], wanted.id_array)
             ):
                 return None if number < 0 else stages.pre_tokens.words()[number]
-        if not document.exact or (start == 0 and last):
+        if not document.exact or end - start == len(data):
             return None
         margin *= 8
+
+
+def _window(document: Document, token: int, margin: int) -> tuple[int, int]:
+    """The bytes from that many pre-tokens before a token to that many after it."""
+    data, starts = document.data, document.encoding.starts
+    at, reach = int(starts[token]), 256 * margin
+    while True:
+        anchors = document.anchors(max(0, at - reach), min(at + reach, len(data)))
+        here = int(anchors.searchsorted(token, "right")) - 1
+        inside = here > margin, here + margin < len(anchors)
+        if (inside[0] or reach >= at) and (inside[1] or at + reach >= len(data)):
+            break
+        reach *= 16
+    start = char_start(data, starts[anchors[here - margin]]) if inside[0] else 0
+    return start, char_start(data, starts[anchors[here + margin]]) if inside[1] else len(data)

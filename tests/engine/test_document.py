@@ -100,6 +100,20 @@ def test_an_unbounded_edit_is_provisional_until_settled(name, text):
     assert settled.encoding.ids == tokenizer.encode(f"{text[:10_001]}c{text[10_002:]}").ids
 
 
+@pytest.mark.parametrize("add_special", [False, True])
+def test_provisional_tokens_run_forwards_and_keep_the_ends(add_special):
+    rng, text = random.Random(0), "你好世界" * 2_000
+    document = Document.of(ours("roberta-base/tokenizer.json"), text, add_special=add_special)
+    for at in [0, len(text), *rng.choices(range(len(text)), k=20)]:
+        old, edit = document.encoding.ids, Edit(len(text[:at].encode()), 0, "世".encode())
+        text, document = f"{text[:at]}世{text[at:]}", document.edited(edit)
+        ids, starts, ends, _ = (each.tolist() for each in document.encoding.arrays)
+        assert (starts, ends) == (sorted(starts), sorted(ends)) and ends[-1] == len(text.encode())
+        head, tail = document.kept
+        assert ids[:head] + ids[len(ids) - tail :] == old[:head] + old[len(old) - tail :]
+        assert not document.exact and head + tail > len(old) - 500
+
+
 @given(tricky_text, tricky_text, tricky_text)
 def test_the_edit_between_two_texts_is_whole_characters(shared, a, b):
     old, new = (shared + a + shared).encode(), (shared + b + shared).encode()

@@ -94,7 +94,8 @@ class BPE(Model):
     def tokenize_word(self, word: str, steps: list[Merge] | None = None) -> list[Token]:
         if self.ignore_merges and word in self.ids:
             return [(self.ids[word], 0, len(word))]
-        return self.merges.apply(self.symbols(word), steps)
+        symbols = self.symbols(word)
+        return self.merges.recall(symbols) if steps is None else self.merges.apply(symbols, steps)
 
     def tokenize_words(self, words: Sequence[str]) -> Tokens:
         sizes = lengths(words)

@@ -15,6 +15,7 @@ from explorer.engine.trie import prefix_keys
 from explorer.progress import checkpoint
 
 NEVER = np.iinfo(np.int32).max
+_RECENT_WORDS, _LONGEST_RECENT = 256, 100
 
 
 class Merge(NamedTuple):
@@ -114,6 +115,20 @@ class Merges:
             offer(before[at])
             offer(at)
         return [token for token in tokens if token]
+
+    def recall(self, symbols: Sequence[Token]) -> list[Token]:
+        """`apply`, which remembers a few short words: each key asks for those around it again."""
+        if len(symbols) > _LONGEST_RECENT:
+            return self.apply(symbols)
+        if (tokens := self._recent.get(word := tuple(symbols))) is None:
+            if len(self._recent) >= _RECENT_WORDS:
+                self._recent.clear()
+            tokens = self._recent[word] = self.apply(symbols)
+        return list(tokens)
+
+    @cached_property
+    def _recent(self) -> dict[tuple[Token, ...], list[Token]]:
+        return {}
 
 
 def pair_keys(lefts: Ints, rights: Ints) -> Ints:
