@@ -203,15 +203,23 @@ class Grouper:
             return offset, offset
         if self._by_byte:
             return char_start(data, offset), char_end(data, offset + 1)
+        if data[max(0, offset - 1) : offset + 2].isascii():
+            return offset, offset + 1
         if offset not in self._trusted:
-            start = char_start(data, max(0, offset - _CONTEXT))
-            start = max(start, data.rfind(b" ", start, offset))
-            text = data[start : offset + 3 * _CONTEXT].decode(errors="surrogateescape")
-            sizes = (len(each.encode(errors="surrogateescape")) for each in _CLUSTER.findall(text))
-            self._edges = list(accumulate(sizes, initial=start))
-            self._trusted = range(offset, offset + 2 * _CONTEXT)
+            self._find_clusters(offset)
         at = bisect_right(self._edges, offset)
         return self._edges[at - 1], self._edges[at]
+
+    def _find_clusters(self, offset: int) -> None:
+        """Those between the spaces around a byte or, without spaces, those near it."""
+        data, end = self._text.data, offset + 2 * _CONTEXT
+        start = char_start(data, max(0, offset - _CONTEXT))
+        start = max(start, data.rfind(b" ", start, offset))
+        space = data.find(b" ", offset + 1, end)
+        text = data[start : end if space < 0 else space].decode(errors="surrogateescape")
+        sizes = (len(each.encode(errors="surrogateescape")) for each in _CLUSTER.findall(text))
+        self._edges = list(accumulate(sizes, initial=start))
+        self._trusted = range(offset, offset + _CONTEXT if space < 0 else space)
 
 
 def tile_text(token: TileToken) -> tuple[str, bool]:

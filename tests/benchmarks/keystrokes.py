@@ -1,7 +1,8 @@
 """From a key to painted bands and an exact count: python -m tests.benchmarks.keystrokes
 
-Keys come back to back. In Tiles, the time includes painting the tiles.
-The peer is a bare QPlainTextEdit of the same size, with the same font and text. It needs a display.
+Keys come back to back. In Tiles, the time includes painting the tiles. The peer is a bare
+QPlainTextEdit of the same size, with the same font and text. The two take turns at each of several
+places, so that neither a paragraph nor a slow moment decides the ratio. It needs a display.
 """
 
 import statistics
@@ -20,11 +21,13 @@ from explorer.vocabularies.sources import load
 from tests.benchmarks.corpus import corpus_path, samples
 from tests.benchmarks.windows import opened_window, settle, wait
 
+PLACES = [tenth / 10 for tenth in range(1, 10)]
 
-def typing(editor, ready=lambda: True, pause=0):
-    """The median milliseconds that a key takes, typed in the middle of the text."""
+
+def typing(editor, ready=lambda: True, pause=0, place=0.5):
+    """The median milliseconds that a key takes, typed at a share of the text's length."""
     cursor = editor.textCursor()
-    cursor.setPosition(editor.document().characterCount() // 2)
+    cursor.setPosition(int(place * editor.document().characterCount()))
     editor.setTextCursor(cursor)
     wait(200)
     times = []
@@ -59,13 +62,17 @@ def measure(window, name, text, bare):
     def exact():
         return session.exact
 
-    bare.setPlainText(text)
-    peer = typing(bare)
-    editor.setPlainText(text.replace("\n", " ") if "line" in name else text)
+    def turns(place):
+        ours = typing(editor, exact, place=place)
+        settle(window)
+        return ours, typing(bare, place=place)
+
     for look in "tiles", "bands":
+        bare.setPlainText(text)
+        editor.setPlainText(text.replace("\n", " ") if "line" in name else text)
         window.explore.text.look.turn_to(look)
         settle(window)
-        ours = typing(editor, exact)
+        ours, peer = map(statistics.median, zip(*map(turns, PLACES), strict=True))
         print(f"{name}, {look}: {ours:.1f} ms, {ours / peer:.1f}× the bare editor's {peer:.1f} ms")
     paced = [typing(editor, exact, 100)]
     for job in train_for_ever, measure_languages_for_ever:

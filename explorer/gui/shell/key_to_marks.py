@@ -11,7 +11,7 @@ from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered
 from explorer.gui.widgets.legend import Paint
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 from explorer.gui.widgets.text_marks import paint_blank, paint_cut, paint_pin
-from explorer.gui.widgets.tiled_text.layout import PlacedBracket
+from explorer.gui.widgets.tiled_text.line import PlacedBracket
 from explorer.gui.widgets.tiled_text.painting import paint_bracket
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text

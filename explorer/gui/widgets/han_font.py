@@ -1,11 +1,12 @@
 """Fonts that draw Han characters in the forms of a region."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QFont, QFontDatabase
 
 from explorer.display.han import AUTOMATIC, SAMPLE_BYTES, guess_han_forms
 from explorer.gui.theme import theme
+from explorer.translation import current_language
 
 # For Linux, macOS and Windows.
 _FAMILIES = {
@@ -23,7 +24,12 @@ def han_forms(text: str | bytes) -> str:
     """
     if theme.han_forms != AUTOMATIC:
         return theme.han_forms
-    sample = text[:SAMPLE_BYTES]
+    return _guess(text[:SAMPLE_BYTES], current_language())
+
+
+@lru_cache(maxsize=8)
+def _guess(sample: str | bytes, _language: str) -> str:
+    """The language settles a tie, so it is part of the key."""
     return guess_han_forms(sample if isinstance(sample, str) else sample.decode(errors="ignore"))
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.display.tiles import Cell, TileToken, tile_text
 from explorer.gui.widgets.han_font import han_forms
-from explorer.gui.widgets.tiled_text.layout import PlacedTile
+from explorer.gui.widgets.tiled_text.line import PlacedTile
 from explorer.gui.widgets.tiled_text.painting import paint_placed_tile
 from explorer.gui.widgets.tiled_text.style import Role, TileStyle
 

@@ -30,4 +30,4 @@ def paint_swatch(
 def paint_dropped(painter: QPainter, rect: QRectF) -> None:
     color = QColor(theme.colors.muted)
     color.setAlpha(130)
-    painter.fillRect(rect, QBrush(color, Qt.BrushStyle.BDiagPattern))
+    painter.fillRect(rect.toRect(), QBrush(color, Qt.BrushStyle.BDiagPattern))

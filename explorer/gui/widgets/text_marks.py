@@ -32,14 +32,15 @@ def paint_blank(painter: QPainter, character: str, box: QRectF, baseline: float,
     """A character that has no ink."""
     colors, unit = theme.colors, em / 12
     middle = QPointF(box.center().x(), baseline - 0.32 * em)
-    color = colors.muted if character in " \t\n" else colors.warning
-    painter.setPen(QPen(color, max(1, unit * 0.7)))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
     if character == " ":
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colors.muted)
         painter.drawEllipse(middle, unit * 0.7, unit * 0.7)
-    elif character == "\n":
+        return
+    color = colors.muted if character in "\t\n" else colors.warning
+    painter.setPen(QPen(color, max(1, unit * 0.7)))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if character == "\n":
         _stroke(painter, middle, unit, (2.5, -3), (2.5, 1), (-2.5, 1))
         _stroke(painter, middle, unit, (-0.8, -0.7), (-2.5, 1), (-0.8, 2.7))
     elif character == "\t":

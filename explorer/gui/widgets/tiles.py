@@ -2,17 +2,18 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText
 
 from explorer.gui.theme import theme
 
 RADIUS = 5.0
 PADDING = 8.0
-# As an int, because combining enums costs as much as drawing the text.
-_ONE_LINE = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute) | int(
-    Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-)
+_SHARE_BEFORE = {  # of the room that a text leaves
+    Qt.AlignmentFlag.AlignLeft: 0,
+    Qt.AlignmentFlag.AlignHCenter: 0.5,
+    Qt.AlignmentFlag.AlignRight: 1,
+}
 
 
 def tile_width(text: str, font: QFont) -> float:
@@ -39,8 +40,22 @@ def paint_text(
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
 ) -> None:
     """One line, centred vertically and elided to fit."""
+    font, room = painter.font(), rect.width()
+    shaped, width, height = _shaped(text, font)
+    if width > room:
+        shaped, width, height = _shaped(_elided(text, font, room), font)
+    x = rect.left() + (room - width) * _SHARE_BEFORE[align]
     painter.setPen(color)
-    painter.drawText(rect, int(align) | _ONE_LINE, _elided(text, painter.font(), rect.width()))
+    painter.drawStaticText(QPointF(x, rect.top() + (rect.height() - height) / 2), shaped)
+
+
+@lru_cache(maxsize=4096)
+def _shaped(text: str, font: QFont) -> tuple[QStaticText, float, float]:
+    """Shaping a short text takes twice as long as drawing it."""
+    shaped = QStaticText(text.replace("\n", " "))
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    shaped.prepare(font=font)
+    return shaped, shaped.size().width(), shaped.size().height()
 
 
 @lru_cache(maxsize=4096)

@@ -1,16 +1,20 @@
-"""What makes a large text quick must not show: filling in parts, and keeping lines of tiles."""
+"""What makes a large text quick must not show: filling in parts, and keeping pictures."""
 
+import os
 import random
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QApplication
 
 from explorer.display.tiles import TiledText
+from explorer.gui.theme import theme
 from explorer.gui.widgets.text_edit import textmap
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 from explorer.gui.widgets.tiled_text.layout import TileLayout
 from explorer.gui.widgets.tiled_text.style import TileStyle
 
+ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))
 BITS = ["word ", "\n", "\r\n", "नमस्ते", "😀", "\ufeff", " العالم", "你好", "e\u0301"]
 
 
@@ -51,19 +55,46 @@ def test_what_is_done_while_a_text_fills_is_done_to_all_of_it(box, qtbot):
     assert box.selection() == (len(text) - 5, len(text))
 
 
-def test_tiles_after_edits_are_those_of_a_fresh_layout(explore):
+def on_screen(widget):
+    QApplication.processEvents()
+    place = QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
+    return widget.screen().grabWindow(widget.window().winId(), *place.getRect()).toImage()
+
+
+@pytest.mark.parametrize(
+    ("vocabulary", "bits"),
+    [
+        ("gpt2", [*BITS, "word ", " العالم"]),
+        ("bert-base-uncased", ["word ", "\n", "\x07", "a", "."]),
+    ],
+)
+def test_tiles_after_edits_are_laid_out_and_painted_as_afresh(explore, vocabulary, bits):
     rng = random.Random(0)
-    tab = explore("".join(rng.choices(BITS, k=60)).replace("\n", " "))
+    tab = explore("".join(rng.choices(bits, k=120)), f"{vocabulary}/tokenizer.json")
     tab.text.look.turn_to("tiles")
-    view = tab.text.tiles.view
-    for _ in range(20):
-        text = tab.editor.toPlainText()
-        at = len(text[: rng.randrange(80)].encode())
-        tab.editor.replace(at, at, rng.choice(BITS))
-        explore()
-        shown = view.lines
+    view = explore().text.tiles.view
+    for _ in range(ROUNDS * 25):
+        text, place = tab.editor.toPlainText(), rng.randrange(40)
+        start, end = (len(text[:each].encode()) for each in (place, place + rng.randrange(3)))
+        tab.editor.replace(start, end, rng.choice([*bits, "", "s"]))
+        shown, painted = view.lines, on_screen(view)
         view.set_style(view.tile_style)
+        view.viewport().update()
         assert shown == view.lines
+        assert painted == on_screen(view)
+
+
+def test_bands_after_a_key_are_painted_as_afresh(explore, qtbot):
+    rng = random.Random(0)
+    editor = explore("".join(rng.choices(BITS, k=40))).editor
+    editor.clearFocus()  # or the cursor would blink
+    for _ in range(ROUNDS * 15):
+        editor.place_cursor(len(editor.toPlainText()[: rng.randrange(40)].encode()))
+        qtbot.keyClicks(editor, rng.choice(["a", " the ", "W" * 9]))
+        qtbot.waitUntil(lambda: editor._session.settled)
+        painted = on_screen(editor)
+        theme.changed.emit()
+        assert painted == on_screen(editor)
 
 
 def test_a_leading_space_does_not_widen_a_tile_that_shares_a_word_with_hex():

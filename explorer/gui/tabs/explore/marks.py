@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
+from weakref import ref
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,13 @@ from explorer.display.characters import char_end
 from explorer.display.tiles import TiledText
 from explorer.display.tokens import Look, Token, look_of, remark
 from explorer.engine.arrays import Ints
-from explorer.engine.document import Document
+from explorer.engine.document import Document, Edit
 from explorer.engine.vocabulary import Kind
 from explorer.gui.theme import LIGHT
 from explorer.translation import _
 
 HUES = len(LIGHT.tokens)
+Hues = NDArray[np.uint8]
 
 
 class Mark(NamedTuple):
@@ -36,7 +38,9 @@ class Tokens:
     """A document, with a hue for each token."""
 
     document: Document
-    hues: NDArray[np.uint8]
+    hues: Hues
+    source: "ref[Tokens] | None" = None  # what these were edited from
+    unchanged: tuple[int, int] = (0, 0)
 
     def __len__(self) -> int:
         return len(self.hues)
@@ -44,35 +48,41 @@ class Tokens:
     @classmethod
     def of(cls, document: Document, before: "Tokens | None" = None) -> "Tokens":
         """Tokens that an edit left alone keep their hues, so that typing recolours nothing else."""
-        ids = document.encoding.id_array
         if before is None:
-            return cls(document, _hues(len(ids), None, None))
-        old, hues = before.document.encoding.id_array, before.hues
-        head = _common_length(old, ids)
-        tail = _common_length(old[head:][::-1], ids[head:][::-1])
+            return cls(document, _hues(len(document.encoding), None, None))
+        return cls(document, before._recoloured(document, 0, 0)[0])
+
+    def edited(self, edit: Edit, data: bytes) -> "Tokens":
+        document = self.document.edited(edit, data)
+        hues, head, tail = self._recoloured(document, *document.kept)
+        encoding, resumes = document.encoding, edit.at + len(edit.inserted)
+        first = min(edit.at, int(encoding.ends[head - 1])) if head else 0
+        last = len(document.data) - max(resumes, int(encoding.starts[-tail])) if tail else 0
+        return Tokens(document, hues, ref(self), (first, last))
+
+    def _recoloured(self, document: Document, head: int, tail: int) -> tuple[Hues, int, int]:
+        """Its hues, and how many tokens at each end keep theirs.
+
+        `head` and `tail` tokens at the ends are known to be the same, and are not compared.
+        """
+        old, ids, hues = self.document.encoding.id_array, document.encoding.id_array, self.hues
+        ours, theirs = old[head : len(old) - tail], ids[head : len(ids) - tail]
+        same = _common_length(ours, theirs)
+        head, tail = head + same, tail + _common_length(ours[same:][::-1], theirs[same:][::-1])
         if head and tail and head + tail == len(ids) and hues[head - 1] == hues[-tail]:
             tail -= 1
         left = int(hues[head - 1]) if head else None
         right = int(hues[-tail]) if tail else None
         new = _hues(len(ids) - head - tail, left, right)
-        return cls(document, np.concatenate([hues[:head], new, hues[len(hues) - tail :]]))
+        return np.concatenate([hues[:head], new, hues[len(hues) - tail :]]), head, tail
 
     @cached_property
     def tiles(self) -> TiledText:
         return TiledText.of(self.document, self.hues)
 
-    def agrees_until(self, other: "Tokens", part: slice) -> int:
-        """The offset up to which some tokens, and their text, are those of `other`."""
-        ours, theirs = (each.document.encoding[part] for each in (self, other))
-        pairs = zip(
-            (*ours.arrays, self.hues[part]), (*theirs.arrays, other.hues[part]), strict=True
-        )
-        count = min(_common_length(a, b) for a, b in pairs)
-        if not count or self.document.tokenizer is not other.document.tokenizer:
-            return 0
-        start, end = int(ours.starts[0]), int(ours.ends[count - 1])
-        a, b = (np.frombuffer(each.document.data, np.uint8)[start:end] for each in (self, other))
-        return start + _common_length(a, b)
+    def unchanged_since(self, earlier: "Tokens | None") -> tuple[int, int]:
+        """How many bytes at each end are known to have the text, tokens and hues that they had."""
+        return self.unchanged if earlier and self.source and self.source() is earlier else (0, 0)
 
     def touching(self, start: int, end: int) -> range:
         """The tokens that have a byte in start:end, and those inserted between them."""
@@ -139,9 +149,10 @@ def _common_length(a: NDArray[Any], b: NDArray[Any]) -> int:
     return int(differs.argmax()) if differs.any() else length
 
 
-def _hues(count: int, left: int | None, right: int | None) -> NDArray[np.uint8]:
+def _hues(count: int, left: int | None, right: int | None) -> Hues:
     first = 0 if left is None else left + 1
-    hues = np.tile((first + np.arange(HUES, dtype=np.uint8)) % HUES, count // HUES + 1)[:count]
+    cycle = bytearray((first + each) % HUES for each in range(HUES))
+    hues = np.frombuffer(cycle * (count // HUES + 1), np.uint8)[:count]
     if count and hues[-1] == right:
         hues[-1] = (hues[-1] + 2) % HUES
     return hues

@@ -128,7 +128,7 @@ class Session(QObject):
 
         def work() -> Tokens:
             if before is not None and edit:
-                return Tokens.of(before.document.edited(edit), before)
+                return before.edited(edit, data)
             return Tokens.of(Document.of(tokenizer, data, parse_special=parse, add_special=add))
 
         self.exact, waiting_on = False, self.tokens

@@ -32,7 +32,6 @@ def coloured_text(tokens: Tokens, start: int, end: int) -> Picture:
             at, stop = start + shaped.start, start + shaped.end
             marks = [m for m in tokens.marks(at, stop) if _belongs(m, at, stop, tokens)]
             underlay = Underlay(
-                (),
                 tuple((a - at, b - at, look, hue) for a, b, look, hue, _number in marks),
                 tuple((a - at, b - at) for a, b in gaps(marks, at, stop)),
                 tuple((a - at, b - at) for a, b in tokens.cuts(at, stop)),

@@ -12,7 +12,8 @@ from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
 from explorer.gui.tabs.train.spelling import extent, tiled, unwrapped
 from explorer.gui.theme import theme
-from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
+from explorer.gui.widgets.tiled_text.layout import TileLayout
+from explorer.gui.widgets.tiled_text.line import Line
 from explorer.gui.widgets.tiled_text.painting import movement, paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_text

@@ -15,7 +15,8 @@ from explorer.display.tiles import TiledText, TileToken
 from explorer.display.tokens import Look
 from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import well_formed
-from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
+from explorer.gui.widgets.tiled_text.layout import TileLayout
+from explorer.gui.widgets.tiled_text.line import Line
 from explorer.gui.widgets.tiled_text.painting import paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.training.scene import Token

@@ -8,7 +8,8 @@ from PySide6.QtGui import QTextLayout, QTextOption
 
 from explorer.gui.theme import mono_font
 
-_STRONG = regex.compile(r"([\p{Bidi_Class=R}\p{Bidi_Class=AL}])|\p{Bidi_Class=L}")
+_BACKWARDS = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_STRONG = regex.compile(rf"({_BACKWARDS.pattern})|\p{{Bidi_Class=L}}")
 _HEBREW = "א"
 
 
@@ -25,9 +26,9 @@ def visual_order(texts: Sequence[str], right_to_left: bool) -> list[tuple[int, b
 
     Qt's bidirectional algorithm orders a line that has one character for each text.
     """
-    line_text = "".join(map(_stand_in, texts))
-    if not right_to_left and _HEBREW not in line_text:
+    if not right_to_left and not _BACKWARDS.search("".join(texts)):
         return [(index, False) for index in range(len(texts))]
+    line_text = "".join(map(_stand_in, texts))
     layout, option = QTextLayout(line_text, mono_font()), QTextOption()
     directions = Qt.LayoutDirection
     option.setTextDirection(directions.RightToLeft if right_to_left else directions.LeftToRight)

@@ -1,8 +1,6 @@
 """Places tiles in lines. It can begin at any token, so only what is shown is ever laid out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import ceil, inf
 from typing import NamedTuple
@@ -11,42 +9,12 @@ from PySide6.QtCore import QRectF
 
 from explorer.display.tiles import Bracket, Cell, Grouper, TiledText
 from explorer.gui.widgets.tiled_text.direction import runs_right_to_left, visual_order
+from explorer.gui.widgets.tiled_text.line import Line, PlacedBracket, PlacedTile
 from explorer.gui.widgets.tiled_text.style import TileStyle
 
 MARGIN = 3  # around all lines, for the ring of a selected tile
-_LOOK_AHEAD = 8  # bytes after a group that can still join it
+_LOOK_AHEAD = 8  # bytes beside a group that can still join it
 _LOOK_BACK = 300  # tokens; a longer paragraph is wrapped from there, not from its beginning
-
-
-class PlacedTile(NamedTuple):
-    cell: Cell
-    box: QRectF
-    right_to_left: bool
-
-
-class PlacedBracket(NamedTuple):
-    offset: int
-    text: str
-    box: QRectF  # holds the characters, with the bracket along its foot
-    note: str
-    right_to_left: bool = False
-
-
-@dataclass(frozen=True)
-class Line:
-    tokens: range
-    tiles: list[PlacedTile]  # in the order of the text
-    brackets: list[PlacedBracket]
-    top: float
-    bottom: float
-    label: tuple[str, QRectF] | None = None
-    reach: float = inf  # the offset up to which the text decided how it was laid out
-
-    @cached_property
-    def appearance(self) -> tuple[object, ...]:
-        """All that is painted of it. An edit elsewhere changes only numbers and offsets."""
-        tiles = [(cell.text, cell.token[2:], *place) for cell, *place in self.tiles]
-        return tiles, [bracket[1:] for bracket in self.brackets], self.label
 
 
 class _Group(NamedTuple):
@@ -80,6 +48,36 @@ class TileLayout:
             ended = self.text.data.find(b"\n", start, end) >= 0
         if groups:
             yield self._line(groups, first, top)
+
+    def in_view(self, first: int, height: float, kept: Iterable[Line] = ()) -> list[Line]:
+        """The lines from a token on that begin within a height. `kept` ones are not made again."""
+        ready = {line.tokens.start: line for line in kept}
+        lines: list[Line] = []
+        top: float = MARGIN
+        fresh = self.lines(first)
+        while top <= height or not lines:
+            line = ready[first].at(top) if first in ready else next(fresh, None)
+            if line is None:
+                break
+            if first in ready:
+                fresh = self.lines(line.tokens.stop, top=line.bottom)
+            lines.append(line)
+            first, top = line.tokens.stop, line.bottom
+        return lines
+
+    def kept(self, lines: list[Line], old: TiledText, unchanged: tuple[int, int]) -> Iterator[Line]:
+        """Those lines of an older text that an edit left alone, given the bytes at each end."""
+        (head, tail), data = unchanged, self.text.data
+        for line in lines:
+            if line.reach < head:
+                moved = line
+            elif line.start - _LOOK_AHEAD >= len(old.data) - tail:
+                added = len(self.text.tokens) - len(old.tokens)
+                moved = line.renumbered(added, len(data) - len(old.data))
+            else:
+                continue
+            if moved.tokens and moved.right_to_left == runs_right_to_left(data, moved.start):
+                yield moved
 
     def one_line(self, first: int = 0, stop: int | None = None) -> Line:
         """The tokens first:stop side by side, even across a line end."""
@@ -155,35 +153,34 @@ class TileLayout:
         above = style.above_height * (style.steady or any(group.brackets for group in groups))
         slack = self._room + self._gap - sum(sum(group.widths) + self._gap for group in groups)
         x = MARGIN + self._indent + (slack / 2 if style.centred else slack * right_to_left)
-        y, label = top + above, None
+        y, height, label = top + above, style.tile_height, None
         if text.label and first == 0:
-            label = text.label, QRectF(x - self._indent, y, self._indent, style.tile_height)
+            label = text.label, QRectF(x - self._indent, y, self._indent, height)
         tiles: dict[int, list[PlacedTile]] = {}
         brackets = []
         for index, backwards in visual_order([text.typed(*span) for span in spans], right_to_left):
             group = groups[index]
-            row = QRectF(x, y, sum(group.widths), style.tile_height)
+            edges = [0, *accumulate(group.widths)]
+            side, way = (x + edges[-1], -1) if backwards else (x, 1)
+            xs = [side + way * each for each in edges]
             tiles[index] = [
-                PlacedTile(cell, self._part(group, n, n + 1, row, backwards), backwards)
+                PlacedTile(cell, self._box(xs[n], xs[n + 1], y, height), backwards)
                 for n, cell in enumerate(group.cells)
             ]
-            row.setRect(x, top, row.width(), above)
-            brackets += [
-                PlacedBracket(
-                    offset, typed, self._part(group, a, b, row, backwards), note, backwards
-                )
-                for offset, typed, a, b, note in group.brackets
-            ]
-            x += row.width() + self._gap
+            for offset, typed, a, b, note in group.brackets:
+                start, end = (side + way * _reach(group.widths, each) for each in (a, b))
+                box = self._box(start, end, top, above)
+                brackets.append(PlacedBracket(offset, typed, box, note, backwards))
+            x += edges[-1] + self._gap
         placed = [tile for index in sorted(tiles) for tile in tiles[index]]
         stop = first + sum(tile.cell.number is not None for tile in placed)
         bottom = y + style.line_height - style.above_height
-        return Line(range(first, stop), placed, brackets, top, bottom, label, reach)
+        return Line(range(first, stop), placed, brackets, top, bottom, label, reach, right_to_left)
 
-    def _part(self, group: _Group, a: float, b: float, row: QRectF, backwards: bool) -> QRectF:
-        start, end = _reach(group.widths, a), _reach(group.widths, b)
-        left = row.right() - end if backwards else row.left() + start
-        return QRectF(left + self._seam / 2, row.top(), end - start - self._seam, row.height())
+    def _box(self, start: float, end: float, top: float, height: float) -> QRectF:
+        """Rounded, since the last bit of a sum could move the text of an equal box by a pixel."""
+        left, width = min(start, end) + self._seam / 2, abs(end - start) - self._seam
+        return QRectF(round(left, 8), top, round(width, 8), height)
 
 
 def _reach(widths: list[float], place: float) -> float:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.theme import theme
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
-from explorer.gui.widgets.tiled_text.layout import Line, PlacedBracket, PlacedTile
+from explorer.gui.widgets.tiled_text.line import Line, PlacedBracket, PlacedTile
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 

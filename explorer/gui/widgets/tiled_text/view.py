@@ -1,8 +1,8 @@
 """The widget that shows a tiled text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -21,7 +21,8 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.han_font import han_forms
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.tiled_text.direction import runs_right_to_left
-from explorer.gui.widgets.tiled_text.layout import MARGIN, Line, TileLayout
+from explorer.gui.widgets.tiled_text.layout import MARGIN, TileLayout
+from explorer.gui.widgets.tiled_text.line import Line
 from explorer.gui.widgets.tiled_text.painting import movement, paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline
@@ -54,15 +55,19 @@ class TileView(QAbstractScrollArea):
         self.verticalScrollBar().actionTriggered.connect(self._scroll)
         theme.han_changed.connect(self._arrange)
 
-    def show_text(self, text: TiledText, keep_place: bool = False, unchanged: int = 0) -> None:
-        """The lines in view are kept as far as the text and tokens are `unchanged`, in bytes."""
-        kept = [line for line in self.lines if line.reach < unchanged]
-        offset = self.span_in_view()[0] if self._top else 0
+    def show_text(
+        self, text: TiledText, keep_place: bool = False, unchanged: tuple[int, int] = (0, 0)
+    ) -> None:
+        """Lines are not laid out again within the `unchanged` bytes at each end of the text."""
+        old, offset = self.text, self.span_in_view()[0] if self._top else 0
         self.text = text
-        self._top = text.token_at(offset) if keep_place and offset else 0
-        if kept and not self.fitted and self._style() == self._layout.style:
+        if keep_place and offset >= unchanged[0]:
+            self._top = text.token_at(offset) if offset else 0
+        elif not keep_place:
+            self._top = 0
+        if any(unchanged) and not self.fitted and self._style() == self._layout.style:
             self._layout = TileLayout(text, self._layout.style, self.viewport().width())
-            self._scroll_to(kept[0].tokens.start, kept)
+            self._scroll_to(self._first(), self._layout.kept(self.lines, old, unchanged))
         else:
             self._arrange()
 
@@ -79,18 +84,16 @@ class TileView(QAbstractScrollArea):
         if self._fusion is None or self._fusion[0] is not after:
             layout = TileLayout(after, self._layout.style, self.viewport().width())
             first = after.token_at(self.text.tokens[self._top].start) if self._top else 0
-            self._fusion = after, self._in_view(layout, first)
+            self._fusion = after, layout.in_view(first, self.viewport().height())
             self.viewport().update()
         elif movement(time) != movement(self._time):
             self.viewport().update()
         self._time = time
 
     def mark(self, selected: int | None, hovered: int | None, covered: range = range(0)) -> None:
-        moved = {self.selected, self.hovered, selected, hovered}
-        for line in self.lines:
-            if covered != self.covered or any(n in line.tokens for n in moved if n is not None):
-                self.viewport().update(self._area(line))
+        self._update_rings(self.lines)
         self.selected, self.hovered, self.covered = selected, hovered, covered
+        self._update_rings(self.lines)
 
     def reveal(self, number: int) -> None:
         """Scroll, if need be, until this token is in view."""
@@ -136,22 +139,18 @@ class TileView(QAbstractScrollArea):
             self._layout = TileLayout(self.text, style, self.viewport().width())
         if style != before:
             self.viewport().update()
-        self._scroll_to(0 if self._top and self._fits() else self._top)
+        self._scroll_to(self._first())
+
+    def _first(self) -> int:
+        """The token to scroll to, to stay in place."""
+        return 0 if self._top and self._fits() else self._top
 
     def _fits(self) -> bool:
-        if len(self.text.tokens) > 2000:
+        style, room = self._layout.style, self.viewport().size()
+        if len(self.text.tokens) * style.size * style.tile_height > room.width() * room.height():
             return False
-        lines = self._in_view(self._layout, 0)
+        lines = self._layout.in_view(0, self.viewport().height())
         return not lines or lines[-1].bottom <= self.viewport().height()
-
-    def _in_view(self, layout: TileLayout, first: int, kept: Sequence[Line] = ()) -> list[Line]:
-        lines = []
-        first, top = (kept[-1].tokens.stop, kept[-1].bottom) if kept else (first, MARGIN)
-        for line in chain(kept, layout.lines(first, top=top)):
-            lines.append(line)
-            if line.bottom > self.viewport().height():
-                break
-        return lines
 
     def _whole(self) -> range:
         """The tokens of the lines that are not cut off."""
@@ -164,11 +163,11 @@ class TileView(QAbstractScrollArea):
             return 0
         return max(0, (self.viewport().height() - self.lines[-1].bottom) // 2)
 
-    def _scroll_to(self, first: int, kept: Sequence[Line] = ()) -> None:
+    def _scroll_to(self, first: int, kept: Iterable[Line] = ()) -> None:
         if self._fusion or self.tile_style.centred:
             self.viewport().update()
         self._top, self._fusion = first, None
-        before, self.lines = self.lines, self._in_view(self._layout, first, kept)
+        before, self.lines = self.lines, self._layout.in_view(first, self.viewport().height(), kept)
         self._update_changed(before)
         bar, shown, count = self.verticalScrollBar(), self._whole(), len(self.text.tokens)
         bar.setRange(0, first if shown.stop >= count else max(first + 1, count - len(shown)))
@@ -176,14 +175,35 @@ class TileView(QAbstractScrollArea):
         bar.setValue(first)
 
     def _update_changed(self, before: list[Line]) -> None:
-        """Painting takes longer than laying out, and a key leaves most lines as they were."""
-        marked = self.selected, self.hovered
+        """Painting takes longer than laying out, and a key leaves most tiles as they were."""
         for old, new in zip_longest(before, self.lines):
-            same = old is new or (old and new and old.appearance == new.appearance)
-            if same and old.tokens != new.tokens:  # then the rings are on other tiles
-                same = not self.covered and not {*marked} & {*old.tokens, *new.tokens}
-            for line in () if same else filter(None, (old, new)):
+            if not (old and new and (old.top, old.bottom) == (new.top, new.bottom)):
+                for line in filter(None, (old, new)):
+                    self.viewport().update(self._area(line))
+            elif old is not new:
+                self._update(new, list(old.unlike(new)))
+        self._update_rings(before)  # the same numbers may now be other tiles
+        self._update_rings(self.lines)
+
+    def _update_rings(self, lines: list[Line]) -> None:
+        marked = {self.selected, self.hovered} - {None}
+        for line in lines:
+            if self.covered:
                 self.viewport().update(self._area(line))
+            elif any(each in line.tokens for each in marked):
+                self._update(line, [each.box for each in line.tiles if each.cell.number in marked])
+
+    def _update(self, line: Line, boxes: list[QRectF]) -> None:
+        if boxes:
+            area, overhang = self._area(line), self._overhang
+            area.setLeft(int(min(map(QRectF.left, boxes))) - overhang)
+            area.setRight(int(max(map(QRectF.right, boxes))) + overhang)
+            self.viewport().update(area)
+
+    @property
+    def _overhang(self) -> int:
+        """How far a ring, a note or a glyph may reach beyond its box."""
+        return self._layout.style.size // 2
 
     def _area(self, line: Line) -> QRect:
         top = line.top + self._drop() - MARGIN
@@ -211,7 +231,12 @@ class TileView(QAbstractScrollArea):
             if self._fusion:
                 paint_fusion(painter, self.lines, self._fusion[1], self._layout.style, self._time)
                 return
-            lines = [line for line in self.lines if event.region().intersects(self._area(line))]
+            stale = (event.region().intersected(self._area(line)) for line in self.lines)
+            lines = [
+                line.between(part.left() - self._overhang, part.right() + self._overhang)
+                for line, region in zip(self.lines, stale, strict=True)
+                if (part := region.boundingRect()).isValid()
+            ]
             paint_lines(painter, lines, self._layout.style)
             for cell, box, _backwards in (tile for line in lines for tile in line.tiles):
                 if cell.number is None:

@@ -33,7 +33,7 @@ class ShapedLine:
         backwards = self.layout.textOption().textDirection() == Qt.LayoutDirection.RightToLeft
         runs = measure_runs(line, self.text, self.first, (0, 0), self.mixed, backwards, EM)
         rect = QRectF(line.x(), 0, line.width(), HEIGHT)
-        return Line(self.start, self.end, self.text, rect, BASELINE, (), runs)
+        return Line(self.start, self.end, self.text, rect, BASELINE, runs)
 
     def draw(self, painter: QPainter) -> None:
         line = self.layout.lineAt(self.number)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import regex
 from PySide6.QtCore import QRectF
@@ -25,10 +25,9 @@ _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Component}]")
 
 @dataclass(frozen=True)
 class Underlay:
-    """All that is painted under a line, in offsets from its start. Equal ones share a picture."""
+    """All that is painted under a line, in offsets from its start."""
 
-    shape: tuple[object, ...]
-    bands: tuple[tuple[float, float, Look, int], ...] = field(hash=False)  # slow to hash
+    bands: tuple[tuple[float, float, Look, int], ...]
     dropped: tuple[Span, ...]
     cuts: tuple[Span, ...]
 

@@ -4,9 +4,10 @@ Nothing here formats the text: a format per token would tear joined scripts and 
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, pairwise
 
 import regex
 from PySide6.QtCore import QRectF, Qt
@@ -17,6 +18,7 @@ from explorer.gui.widgets.text_edit.textmap import TextMap, units, utf16
 
 _CLUSTER = regex.compile(r"\X")
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\u202b\u202e\u2067]")
+_MOST_KEPT = 500  # lines
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,6 @@ class Line:
     text: str
     rect: QRectF
     ascent: float
-    shape: tuple[object, ...]  # lines of equal shape have equal runs
     runs: list[Run]
 
     def extents(self, start: float, end: float) -> Iterator[tuple[float, float]]:
@@ -63,21 +64,26 @@ class Line:
 class Geometry:
     def __init__(self, editor: QPlainTextEdit, text_map: TextMap) -> None:
         self._editor, self._map = editor, text_map
-        self._runs: dict[tuple[object, ...], list[Run]] = {}
+        self._runs: dict[tuple[object, ...], list[Run]] = {}  # by all that decides them
 
-    def visible_lines(self) -> list[Line]:
+    def forget(self) -> None:
+        self._runs.clear()
+
+    def lines(self, top: float, bottom: float) -> list[Line]:
+        """Those that reach between two heights of the viewport."""
+        if len(self._runs) > _MOST_KEPT:
+            self._runs.clear()
         editor, lines = self._editor, list[Line]()
-        block, origin = editor.firstVisibleBlock(), editor.contentOffset()
-        top = editor.blockBoundingGeometry(block).top() + origin.y()
-        height = editor.viewport().height()
-        while block.isValid() and top < height:
-            block_height = editor.blockBoundingRect(block).height()  # also lays the block out
-            lines += self._lines_of(block, top, height)
-            block, top = block.next(), top + block_height
-        self._runs = {line.shape: line.runs for line in lines}
+        block = editor.firstVisibleBlock()
+        y = editor.blockBoundingGeometry(block).top() + editor.contentOffset().y()
+        while block.isValid() and y <= bottom:
+            height = editor.blockBoundingRect(block).height()  # also lays the block out
+            if y + height >= top:
+                lines += self._lines_of(block, y, top, bottom)
+            block, y = block.next(), y + height
         return lines
 
-    def _lines_of(self, block: QTextBlock, top: float, height: int) -> Iterator[Line]:
+    def _lines_of(self, block: QTextBlock, y: float, top: float, bottom: float) -> Iterator[Line]:
         offset, row = self._map.row(block.blockNumber())
         layout, wide = block.layout(), utf16(row)
         mixed = not row.isascii() and RIGHT_TO_LEFT.search(row) is not None
@@ -86,14 +92,14 @@ class Geometry:
         count, em = layout.lineCount(), self._editor.font().pixelSize()
         for number in range(count):
             line = layout.lineAt(number)
-            rect = line.rect().translated(0, top)
-            if rect.top() > height:
+            rect = line.rect().translated(0, y)
+            if rect.top() > bottom:
                 return
             first = _in_text(line.textStart(), preedit)
             after = _in_text(line.textStart() + line.textLength(), preedit)
             text = wide[2 * first : None if number == count - 1 else 2 * after].decode("utf-16-le")
             start, offset = offset, offset + len(text.encode())
-            if rect.bottom() < 0:
+            if rect.bottom() < top:
                 continue
             # Qt never wraps spaces, so a run of them can reach far beyond the edge.
             text = text[: len(text.rstrip(" \n")) + int(5 * rect.width() / em)]
@@ -104,7 +110,8 @@ class Geometry:
             if runs is None:
                 backwards = block.textDirection() == Qt.LayoutDirection.RightToLeft
                 runs = measure_runs(line, text, first, preedit, mixed, backwards, em)
-            yield Line(start, offset, text, rect, line.ascent(), shape, runs)
+                self._runs[shape] = runs
+            yield Line(start, offset, text, rect, line.ascent(), runs)
 
 
 def _in_text(position: int, preedit: tuple[int, int]) -> int:
@@ -124,27 +131,35 @@ def measure_runs(
     body = text.removesuffix("\n")
     clusters = list(body) if body.isascii() else _CLUSTER.findall(body)
     lengths = list(map(len if units(body) == len(body) else units, clusters))
+    positions = list(accumulate(lengths, initial=first))
+    offsets = list(accumulate(map(len, map(str.encode, clusters)), initial=0))
+    xs = [] if mixed or preedit[1] else [_cursor_x(line, each) for each in positions]
+    if len(xs) > 1 and xs == sorted(xs):
+        runs = [Run(offsets, xs)]
+    else:
+        places = (each + preedit[1] * (each >= preedit[0]) for each in positions)
+        runs = _runs(offsets, map(partial(_edges, line, mixed), places, lengths))
+    if body != text:
+        ink = line.naturalTextRect()
+        x, width = (ink.left(), -0.75 * em) if backwards else (ink.right(), 0.75 * em)
+        xs = [x, *(edge for run in runs for edge in run.xs)]
+        x = min(xs) if backwards else max(xs)
+        runs.append(Run([offsets[-1], offsets[-1] + 1], [x, x + width]))
+    return runs
+
+
+def _runs(offsets: list[int], all_edges: Iterable[tuple[float, float]]) -> list[Run]:
     runs: list[Run] = []
-    offset, previous = 0, None
-    positions = accumulate(lengths, initial=first)
-    for cluster, length, position in zip(clusters, lengths, positions, strict=False):
-        position += preedit[1] if position >= preedit[0] else 0
-        edges = _edges(line, position, length, mixed)
-        end = offset + len(cluster.encode())
+    previous = None
+    for (start, end), edges in zip(pairwise(offsets), all_edges, strict=True):
         if edges == previous:  # one ligature
             runs[-1].offsets[-1] = end
         elif runs and _continues(runs[-1], edges):
             runs[-1].offsets.append(end)
             runs[-1].xs.append(edges[1])
         else:
-            runs.append(Run([offset, end], list(edges)))
-        offset, previous = end, edges
-    if body != text:
-        ink = line.naturalTextRect()
-        x, width = (ink.left(), -0.75 * em) if backwards else (ink.right(), 0.75 * em)
-        xs = [x, *(edge for run in runs for edge in run.xs)]
-        x = min(xs) if backwards else max(xs)
-        runs.append(Run([offset, offset + 1], [x, x + width]))
+            runs.append(Run([start, end], list(edges)))
+        previous = edges
     return runs
 
 
@@ -153,7 +168,7 @@ def _continues(run: Run, edges: tuple[float, float]) -> bool:
     return same_way and abs(run.xs[-1] - edges[0]) < 1
 
 
-def _edges(line: QTextLine, position: int, length: int, mixed: bool) -> tuple[float, float]:
+def _edges(line: QTextLine, mixed: bool, position: int, length: int) -> tuple[float, float]:
     """The x at which a cluster begins and ends, in reading order."""
     # Where the direction changes a cursor position has two places, so ask for the glyphs instead.
     if mixed and (glyphs := line.glyphRuns(position, length)):

@@ -24,7 +24,8 @@ from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.text_edit.textmap import units
-from explorer.gui.widgets.tiled_text.layout import MARGIN, Line, PlacedTile, TileLayout
+from explorer.gui.widgets.tiled_text.layout import MARGIN, TileLayout
+from explorer.gui.widgets.tiled_text.line import Line, PlacedTile
 from explorer.gui.widgets.tiled_text.painting import paint_lines, paint_placed_tile
 from explorer.gui.widgets.tiled_text.style import ID, TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text

@@ -10,7 +10,7 @@ from explorer.gui.tabs.explore.explain.picture import Picture, paint_token
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
-from explorer.gui.widgets.tiled_text.layout import PlacedBracket
+from explorer.gui.widgets.tiled_text.line import PlacedBracket
 from explorer.gui.widgets.tiled_text.painting import paint_bracket
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile

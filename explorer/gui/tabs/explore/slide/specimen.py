@@ -12,7 +12,8 @@ from explorer.display.tiles import TiledText
 from explorer.gui.tabs.explore.slide.content import Content, Part
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.han_font import han_forms
-from explorer.gui.widgets.tiled_text.layout import Line, TileLayout
+from explorer.gui.widgets.tiled_text.layout import TileLayout
+from explorer.gui.widgets.tiled_text.line import Line
 from explorer.gui.widgets.tiled_text.painting import paint_fusion, paint_lines
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_text

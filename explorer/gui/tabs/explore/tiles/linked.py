@@ -41,10 +41,9 @@ class LinkedTiles(TileView):
             self.reveal(selected)
 
     def _show_tokens(self) -> None:
-        before, tokens, unchanged = self._tokens, self._session.tokens, 0
-        if before and tokens and self.lines and self.text is before.tiles and not self._other:
-            shown = slice(self.lines[0].tokens.start, self.lines[-1].tokens.stop)
-            unchanged = tokens.agrees_until(before, shown)
+        before, tokens, unchanged = self._tokens, self._session.tokens, (0, 0)
+        if before and tokens and self.text is before.tiles and not self._other:
+            unchanged = tokens.unchanged_since(before)
         self._tokens = tokens
         own = TiledText() if tokens is None else tokens.tiles
         self.show_text(self._other or own, keep_place=True, unchanged=unchanged)
