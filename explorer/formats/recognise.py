@@ -54,12 +54,14 @@ def looks_like_vocabulary(path: Path) -> bool:
         return False
 
 
-def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer":
+def read_vocabulary(
+    path: Path | str, pattern: str | None = None, title: str | None = None
+) -> "Tokenizer":
     """Reads a vocabulary file or a model folder.
 
     `pattern` is for the formats that store no split pattern: a name or a regular expression.
+    `title` takes the place of the name that the file gives it.
     """
-    from explorer.formats import byt5
     from explorer.formats.byte_level import chosen_pattern
     from explorer.formats.model_folder import with_companions
 
@@ -78,6 +80,8 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer"
                 )
     with blaming(path):
         if is_byt5_config(path):
+            from explorer.formats import byt5
+
             tokenizer, source = byt5.read(path), Source.COMPLETE
         else:
             file = VocabularyFile(path, pattern)
@@ -86,6 +90,7 @@ def read_vocabulary(path: Path | str, pattern: str | None = None) -> "Tokenizer"
         name = tokenizer.name or _name(path)
         tokenizer = replace(tokenizer, name=name, notes=(*notes, *tokenizer.notes))
         tokenizer = with_companions(tokenizer, path, source, whole=whole)
+        tokenizer = replace(tokenizer, name=title or name)
         for id_ in tokenizer.prefix_ids + tokenizer.suffix_ids:
             if id_ not in tokenizer.vocabulary:
                 raise ExplorerError(

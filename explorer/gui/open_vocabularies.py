@@ -66,7 +66,8 @@ class OpenVocabularies(QObject):
             self._report(error, source, self.load)
 
         self.loading.emit()
-        self._loading.start(work, self._use, title=_loading(source), failed=failed)
+        quick = source == sources.STARTER  # so it may load while Qt first shows the window
+        self._loading.start(work, self._use, title=_loading(source), urgent=quick, failed=failed)
 
     def make(self, title: str, work: Callable[[], Tokenizer], then: Callable[[], object]) -> None:
         """Builds the current one in the background."""
@@ -168,7 +169,7 @@ class OpenVocabularies(QObject):
 
 
 def _open(source: Source, pattern: str | None) -> OpenVocabulary:
-    return OpenVocabulary(sources.load(source, pattern).prepared(), source, pattern)
+    return OpenVocabulary(sources.load(source, pattern), source, pattern)
 
 
 def _loading(source: Source) -> str:

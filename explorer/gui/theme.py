@@ -5,10 +5,12 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 from typing import Literal
+from weakref import WeakSet
 
 from PySide6.QtCore import QLoggingCategory, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from explorer.display.han import AUTOMATIC, HAN_FORMS
 
@@ -70,9 +72,10 @@ class Theme(QObject):
         self.han_forms = AUTOMATIC
         self.han_family = ""  # for the window's own words
         self._installed = False
+        self._styled: WeakSet[QWidget] = WeakSet()
 
     def install(self) -> None:
-        """Style the application, and follow the system from now on."""
+        """Sets the application's font and colours, and follows the system from now on."""
         if not self._installed:
             self._installed = True
             # Qt logs each font that it passes over while it looks for one that has a script.
@@ -81,6 +84,16 @@ class Theme(QObject):
             QApplication.setFont(ui_font())
             QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
             self._apply()
+
+    def style(self, window: QWidget) -> None:
+        """Gives the style sheet to a widget that has no parent, and so to all within it.
+
+        With the sheet on the application, Qt would style each widget again for each ancestor that
+        it gets while a tab is put together, which takes four times as long as the rest.
+        """
+        if window not in self._styled:
+            self._styled.add(window)
+            window.setStyleSheet(_style_sheet(self.colors))
 
     def set_han_family(self, family: str) -> None:
         if family != self.han_family:
@@ -101,10 +114,9 @@ class Theme(QObject):
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_dark if self.mode == "system" else self.mode == "dark"
         self.colors = DARK if dark else LIGHT
-        application = QApplication.instance()
-        if isinstance(application, QApplication):
-            application.setPalette(_palette(self.colors))
-            application.setStyleSheet(_style_sheet(self.colors))
+        QApplication.setPalette(_palette(self.colors))
+        for window in filter(isValid, self._styled):
+            window.setStyleSheet(_style_sheet(self.colors))
         self.changed.emit()
 
 

@@ -63,8 +63,7 @@ def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
     from explorer.formats import read_vocabulary
 
     report(_("Loading {name}").format(name=name or path.name))
-    tokenizer = read_vocabulary(path, pattern)
-    return replace(tokenizer, name=name).prepared() if name else tokenizer
+    return read_vocabulary(path, pattern, name)
 
 
 def _unknown(text: str) -> FileError:

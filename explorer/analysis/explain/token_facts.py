@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from explorer.analysis.explain.explanation import summarize
 from explorer.analysis.explain.layout import Steps
 from explorer.display import characters
 from explorer.display.text import shortened, visible
@@ -34,6 +33,8 @@ class TokenFacts:
 
 
 def facts_of(document: Document, index: int) -> TokenFacts:
+    from explorer.analysis.explain.explanation import summarize  # not while the window starts
+
     token, data = Token.at(document, index), document.data
     trace = trace_pre_token(document, index)
     listed = characters.characters_in(

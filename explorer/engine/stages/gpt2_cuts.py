@@ -37,6 +37,6 @@ def gpt2_cuts(segments: Segments) -> Ints:
 @cache
 def _kinds() -> Ints:
     kinds = [{"L": _LETTER, "N": _NUMBER}.get(name[0], _OTHER) for name in unicode.category_names()]
-    table = np.array(kinds, np.uint8)[unicode.categories("16")]
+    table = np.array(kinds, np.uint8).take(unicode.categories("16"))
     table[unicode.char_set("space")] = _SPACE
     return table

@@ -14,7 +14,6 @@ class SizeChart(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(background=None, enableMenu=False)
-        self.setStyleSheet("background: transparent")
         self.setAccessibleName(_("Tokens on held-out text"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)

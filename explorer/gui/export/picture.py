@@ -30,6 +30,7 @@ class Picture:
     @classmethod
     def of(cls, widget: QWidget) -> Picture:
         """The widget at its present size. It need not be on screen."""
+        theme.style(widget.window())
         flags = QWidget.RenderFlag.DrawChildren
         return cls(
             QSizeF(widget.size()),

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QSizePolicy, QVBoxLayout, QWidget
 
+from explorer.gui.theme import theme
 from explorer.translation import _
 
 
@@ -20,6 +21,7 @@ class Zoom(QGraphicsView):
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         # The flag keeps menus and dialogs in windows of their own.
         self._sheet = QWidget(None, Qt.WindowType.BypassGraphicsProxyWidget)
+        theme.style(self._sheet)
         self._sheet.setMinimumSize(1, 1)  # or views that are not on show would claim room
         self._column = QVBoxLayout(self._sheet)
         self._column.setContentsMargins(0, 0, 0, 0)

@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         add_menus(
             self, self.state, self.tabs, self.opener, self.autosave, self.tours, self.languages
         )
+        theme.style(self)
         self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(QSize(1400, 900)))
         self.state.settings.keep_widgets("window", tab=self.tabs.bar)
         self.state.settings.keep(

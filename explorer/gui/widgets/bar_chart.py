@@ -46,7 +46,6 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._cursor: Hashable = None
         self._items: dict[tuple[int, str, int], pg.BarGraphItem] = {}
         self.setAccessibleName(name)
-        self.setStyleSheet("QGraphicsView { background: transparent }")
         self.setInteractive(False)
         self.setAntialiasing(True)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)

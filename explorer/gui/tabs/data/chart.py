@@ -38,7 +38,6 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._edges = bin_edges(())
         self._legend: list[tuple[str, QColor | QPen]] = []
         self._is_still = False
-        self.setStyleSheet("QGraphicsView { background: transparent }")
         self.setAccessibleName(_("Tokens in each row. The arrow keys move the limit."))
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.setMinimumHeight(110)

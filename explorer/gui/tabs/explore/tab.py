@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.commands import Commands
@@ -183,7 +183,7 @@ class ExploreTab(Tab):
     def _bytes_card(self) -> Card:
         card = Card(_("Bytes around the cursor"))
         card.body.addWidget(self.ribbon)
-        card.setFixedHeight(card.sizeHint().height())
+        card.body.setVerticalSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         return card
 
     def _token_table(self) -> TokenTable:

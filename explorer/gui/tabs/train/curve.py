@@ -48,7 +48,6 @@ class Trace:
 class Curve(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, session: Session) -> None:
         super().__init__(background=None, enableMenu=False)
-        self.setStyleSheet("background: transparent")
         self.setObjectName("timeline")
         self.setAccessibleName(_("Corpus length at each step. The arrow keys move along it."))
         self.setCursor(Qt.CursorShape.SizeHorCursor)

@@ -24,7 +24,7 @@ class Total(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(7)
         grid.setVerticalSpacing(0)
-        grid.setRowMinimumHeight(0, self.remove.sizeHint().height())
+        grid.setRowMinimumHeight(0, self.fontMetrics().height() + 4)  # the button's, shown or not
         grid.addWidget(self.count, 0, 0, 2, 1)
         grid.addWidget(self.name, 0, 1)
         grid.addWidget(self.remove, 0, 2, Qt.AlignmentFlag.AlignLeft)

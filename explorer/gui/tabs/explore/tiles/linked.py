@@ -24,8 +24,9 @@ class LinkedTiles(TileView):
 
     def show_other(self, text: TiledText | None) -> None:
         """Show tiles that are not the session's tokens, or with None go back to those."""
-        self._other = text
-        self._show_tokens()
+        if text is not self._other:
+            self._other = text
+            self._show_tokens()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()
