@@ -34,7 +34,7 @@ def size_curve(run: BpeHistory, texts: Sequence[str]) -> SizeCurve:
 
     Undoing a merge turns each use of its token into a use of both its parts: one token more.
     """
-    steps, base = run.steps, run.settings.base
+    steps = run.steps
     tokenizer, totals = run.tokenizer(steps), np.zeros(run.size_at(steps), np.int64)
     for block in blocks(len(texts), 2_000):
         ids = np.concatenate([each.id_array for each in tokenizer.encode_batch(texts[block])])
@@ -44,5 +44,4 @@ def size_curve(run: BpeHistory, texts: Sequence[str]) -> SizeCurve:
         uses[merge.top[0].left] += uses[merge.token]
         uses[merge.top[0].right] += uses[merge.token]
         tokens.append(tokens[-1] + uses[merge.token])
-    first = run.size_at(0) - len(base.vocabulary) if base else 0
-    return SizeCurve(first + np.arange(steps + 1), np.array(tokens[::-1]))
+    return SizeCurve(run.first_added + np.arange(steps + 1), np.array(tokens[::-1]))

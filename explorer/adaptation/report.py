@@ -37,12 +37,6 @@ class Report:
     """The corpus's own."""
 
     @property
-    def first_added(self) -> int:
-        """The tokens added before the first merge: the characters that the base lacks."""
-        base = self.run.settings.base
-        return self.run.size_at(0) - len(base.vocabulary) if base else 0
-
-    @property
     def counted_others(self) -> list[OtherText]:
         """Those that are not in the corpus's own script, the most changed first."""
         others = (each for each in self.others if not each.same_script)

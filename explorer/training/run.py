@@ -61,6 +61,12 @@ class Run(ABC):
         step = self.steps if step is None else step
         return replace(self._blank, model=self._model(step), name=self.name_at(step), notes=())
 
+    @property
+    def first_added(self) -> int:
+        """The tokens added before the first step: the characters that the base lacks."""
+        base = self.settings.base
+        return self.size_at(0) - len(base.vocabulary) if base else 0
+
     def name_at(self, step: int) -> str:
         base = self.settings.base
         start = f"{base.name} + {self.name}" if base else f"{self.name} {self.settings.model}"

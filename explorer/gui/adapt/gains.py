@@ -34,7 +34,7 @@ class Gains(Card):
         self.body.addWidget(self.costs)
         self.body.addWidget(self.chart, 1)
         self.body.addWidget(self.basis)
-        self.chart.dragged.connect(self.added.setValue)
+        self.chart.dragged.connect(self._drag)
         self.added.valueChanged.connect(self._show_size)
 
     @property
@@ -44,11 +44,11 @@ class Gains(Card):
     def show_report(self, report: Report) -> None:
         self._report, figures = report, report.held_out
         self.added.blockSignals(True)
-        self.added.setRange(report.first_added, report.first_added + report.run.steps)
+        self.added.setRange(report.run.first_added, report.run.first_added + report.run.steps)
         self.added.setValue(self.added.maximum())
         self.added.blockSignals(False)
         self.chart.setEnabled(figures is not None)
-        self.chart.getPlotItem().setVisible(figures is not None)
+        self.chart.box.setVisible(figures is not None)
         if figures:
             self.chart.show_curve(figures.curve, figures.total.before or 0, self.added.maximum())
             enough = [sentences.enough(figures)] * bool(report.run.steps)
@@ -74,3 +74,6 @@ class Gains(Card):
             lines.append(sentences.spread(figures))
         self.costs.setText("\n".join(lines))
         self.costs.setVisible(len(costs) > 1)
+
+    def _drag(self, added: float) -> None:
+        self.added.setValue(round(added))

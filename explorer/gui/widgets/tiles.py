@@ -9,11 +9,8 @@ from explorer.gui.theme import theme
 
 RADIUS = 5.0
 PADDING = 8.0
-_SHARE_BEFORE = {  # of the room that a text leaves
-    Qt.AlignmentFlag.AlignLeft: 0,
-    Qt.AlignmentFlag.AlignHCenter: 0.5,
-    Qt.AlignmentFlag.AlignRight: 1,
-}
+# As ints, because combining enums costs as much as drawing the text.
+_CENTRE, _RIGHT = int(Qt.AlignmentFlag.AlignHCenter), int(Qt.AlignmentFlag.AlignRight)
 
 
 def tile_width(text: str, font: QFont) -> float:
@@ -44,7 +41,8 @@ def paint_text(
     shaped, width, height = _shaped(text, font)
     if width > room:
         shaped, width, height = _shaped(_elided(text, font, room), font)
-    x = rect.left() + (room - width) * _SHARE_BEFORE[align]
+    side = int(align)
+    x = rect.left() + (room - width) * (0.5 if side & _CENTRE else 1 if side & _RIGHT else 0)
     painter.setPen(color)
     painter.drawStaticText(QPointF(x, rect.top() + (rect.height() - height) / 2), shaped)
 

@@ -88,7 +88,7 @@ def test_playing_reaches_the_end_and_dragging_pauses(tab, qtbot, done):
     done()
     assert tab.step_card.title.text() == "MERGE 200 OF 200"
     tab.play(0.2)
-    middle = tab.curve.getViewBox().sceneBoundingRect().center()
+    middle = tab.curve.area.center()
     qtbot.mouseClick(tab.curve.viewport(), LEFT, pos=QPoint(int(middle.x()), int(middle.y())))
     assert tab.session.step == pytest.approx(100, abs=2)
     assert not tab.player.playing

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from explorer.analysis.languages.export import one_line
@@ -14,6 +14,7 @@ from explorer.analysis.stats.sentences import group_label
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.plot import Plot, Ticks
 from explorer.gui.widgets.tiles import paint_text, paint_tile
 from explorer.training.arrays import Floats
 from explorer.translation import _
@@ -25,43 +26,26 @@ _LOWEST = 0.015  # of the highest bar, so that a single long row shows
 _STEPS = 8  # of the arrow keys, in each doubling
 
 
-class Chart(pg.PlotWidget):  # type: ignore[misc]
+class Chart(Plot):
     """Bars for the vocabulary in focus, and lines for the others.
 
     x is the logarithm of the tokens. Bins hold whole lengths and so differ in width: a bar's area
     stands for its rows.
     """
 
+    tick_size = 12
+
     def __init__(self, session: Session) -> None:
-        super().__init__(background=None, enableMenu=False)
+        super().__init__(_("Tokens in each row. The arrow keys move the limit."))
         self._session = session
         self._edges = bin_edges(())
         self._legend: list[tuple[str, QColor | QPen]] = []
-        self._is_still = False
-        self.setAccessibleName(_("Tokens in each row. The arrow keys move the limit."))
-        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.setMinimumHeight(110)
-        self.setAntialiasing(True)
-        plot = self.getPlotItem()
-        plot.hideButtons()
-        plot.hideAxis("left")
-        plot.setMouseEnabled(False, False)
-        plot.layout.setContentsMargins(0, _LEGEND, 0, 0)
-        plot.getAxis("bottom").setStyle(tickLength=0, tickFont=ui_font(12), tickTextOffset=4)
-        plot.getAxis("bottom").setHeight(22)
+        self.margins = QMarginsF(0, _LEGEND, 0, 2)
+        self.box.hide()
+        self.dragged.connect(self._move_limit)
         for signal in (session.changed, session.limit_changed, theme.changed):
             signal.connect(self.redraw)
-
-    def redraw(self) -> None:
-        self._draw(self.devicePixelRatioF())
-
-    def paint_still(self, painter: QPainter) -> None:
-        """For a picture, in which there is nothing to drag."""
-        self._is_still = True
-        self._draw(painter.transform().m11())
-        self.render(painter, QRectF(self.rect()), self.rect())
-        self._is_still = False
-        self.redraw()
 
     def step_limit(self, by: int, steps: int = _STEPS) -> None:
         """Moves to the next of `steps` round numbers in each doubling."""
@@ -69,13 +53,11 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         size = max(1, 2 ** (max(1, limit - (by < 0)).bit_length() - 1) // steps)
         self._session.set_limit((limit // size + 1 if by > 0 else (limit - 1) // size) * size)
 
-    def _draw(self, scale: float) -> None:
-        """The plot's pens count the device's pixels, of which `scale` make one of ours."""
-        session, plot, colors = self._session, self.getPlotItem(), theme.colors
-        plot.clear()
+    def draw(self, scale: float) -> None:
+        session, colors = self._session, theme.colors
+        self.box.clear()
+        self.box.setVisible(bool(session.stats and session.group))
         self._legend = []
-        plot.showAxis("bottom", bool(session.stats))
-        self.viewport().update()
         if not ((stats := session.stats) and (group := session.group)):
             return
         everything = [figures.distribution for figures in stats.all.figures]
@@ -96,18 +78,15 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         for number, color, dashes in zip(others, line_colors, _DASHES, strict=False):
             middles = np.r_[xs[0], (xs[:-1] + xs[1:]) / 2, xs[-1]]
             pen = pg.mkPen(color, width=2 * scale, style=dashes)
-            plot.addItem(
+            self.box.addItem(
                 pg.PlotCurveItem(middles, np.pad(heights[number], 1), pen=pen, antialias=True)
             )
             self._legend.append((stats.tokenizers[number].name, QPen(color, 2, dashes)))
         room = max(0.04 * (xs[-1] - xs[0]), (3 - xs[-1] + xs[0]) / 2)
         low, high = xs[0] - room, xs[-1] + room
         powers = range(max(0, math.ceil(low)), math.floor(high) + 1)
-        axis = plot.getAxis("bottom")
-        axis.setTicks([[(power, f"{2**power:,}") for power in powers[:: len(powers) // 13 + 1]]])
-        axis.setPen(colors.border)
-        axis.setTextPen(colors.muted)
-        plot.setRange(xRange=(low, high), yRange=(0, top * 1.1), padding=0)
+        ticks: Ticks = {power: f"{2**power:,}" for power in powers[:: len(powers) // 13 + 1]}
+        self.set_axes((low, high), top * 1.1, ticks, {})
 
     def _heights(self, rows: Distribution) -> Floats:
         heights: Floats = binned(rows, self._edges) / np.diff(np.log2(self._edges - 0.5))
@@ -123,7 +102,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         ):
             if (shown := (x0 < x1) & (heights > 0)).any():
                 height = np.maximum(heights[shown], top * _LOWEST)
-                self.addItem(
+                self.box.addItem(
                     pg.BarGraphItem(
                         x0=x0[shown], x1=x1[shown], height=height, brush=color, pen=pg.mkPen(None)
                     )
@@ -150,16 +129,15 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def _paint_limit(self, painter: QPainter) -> None:
         """A limit outside the chart stands at its edge, with an arrow."""
-        box, limit, color = self.getViewBox(), self._session.limit, theme.colors.warning
-        area = box.sceneBoundingRect().adjusted(6, 0, -6, 0)
-        true_x = box.mapViewToScene(QPointF(math.log2(limit + 0.5), 0)).x()
+        limit, color = self._session.limit, theme.colors.warning
+        area, true_x = self.area.adjusted(6, 0, -6, 0), self.point(math.log2(limit + 0.5)).x()
         x = min(max(true_x, area.left()), area.right())
-        is_focused = self.hasFocus() and not self._is_still
+        is_focused = self.hasFocus() and not self.still
         painter.setPen(QPen(color, 3 if is_focused else 1.6, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(x, area.top() + 2), QPointF(x, area.bottom()))
-        text = _("limit {limit:,}") if self._is_still else _("limit {limit:,} · drag it")
+        text = _("limit {limit:,}") if self.still else _("limit {limit:,} · drag it")
         text = "← " * (true_x < x) + text.format(limit=limit) + " →" * (true_x > x)
-        if not self._is_still:
+        if not self.still:
             paint_tile(painter, QRectF(x - 5, area.top(), 10, 18), fill=color)
         width = QFontMetricsF(painter.font()).horizontalAdvance(text) + 8
         place = QRectF(x + 7, area.top(), width, 18)
@@ -179,23 +157,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         if event.isAccepted():
             self.step_limit(*moves[event.key()])
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not self._session.stats:
-            return
-        box = self.getViewBox()
-        x = box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-        low, high = box.viewRange()[0]
-        tokens = 2 ** min(max(x, low), high)
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            size = max(1, 2 ** int(math.log2(tokens)) // 16)  # so that it meets 512 and 1,024
-            self._session.set_limit(round(tokens / size) * size)
-        self.setToolTip(tooltip(self._about_bin(round(tokens))))
+        super().mouseMoveEvent(event)
+        self.setToolTip(tooltip(self._about_bin(round(2 ** self.x_at(event)))))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+    def _move_limit(self, power: float) -> None:
+        size = max(1, 2 ** int(power) // 16)  # so that it meets 512 and 1,024
+        self._session.set_limit(round(2**power / size) * size)
 
     def _about_bin(self, tokens: int) -> str:
         edges, stats = self._edges, self._session.stats

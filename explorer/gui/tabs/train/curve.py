@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from explorer.gui.tabs.train.session import Session
 from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.plot import Plot, Ticks
 from explorer.gui.widgets.tiles import paint_text
 from explorer.training.arrays import Floats
 from explorer.training.run import Run
@@ -45,35 +46,25 @@ class Trace:
         return cls(run.name_at(last), run.unit, size, steps, lengths / size)
 
 
-class Curve(pg.PlotWidget):  # type: ignore[misc]
+class Curve(Plot):
     def __init__(self, session: Session) -> None:
-        super().__init__(background=None, enableMenu=False)
+        super().__init__(_("Corpus length at each step. The arrow keys move along it."))
         self.setObjectName("timeline")
-        self.setAccessibleName(_("Corpus length at each step. The arrow keys move along it."))
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setMinimumHeight(64)
-        self.setAntialiasing(True)
         self._session = session
         self._trace: Trace | None = None
         self._run: Run | None = None
         self._kept = False
         self.earlier: list[Trace] = []
-        self._still = False
-        plot = self.getPlotItem()
-        plot.hideButtons()
-        plot.setMouseEnabled(False, False)
         self._earlier_lines = [pg.PlotCurveItem(antialias=True) for _n in range(_MOST_EARLIER)]
         self._future, self._past = (
             pg.PlotCurveItem(antialias=True),
             pg.PlotCurveItem(antialias=True),
         )
         for line in (*self._earlier_lines, self._future, self._past):
-            plot.addItem(line)
-        for side in ("left", "bottom"):
-            plot.getAxis(side).setStyle(
-                tickLength=0, tickFont=ui_font(11), hideOverlappingLabels=False
-            )
-        plot.getAxis("bottom").setHeight(20)
+            self.box.addItem(line)
+        self.box.hide()
+        self.dragged.connect(self._seek)
         session.started.connect(self._begin)
         for signal in (session.grew, theme.changed):
             signal.connect(self.redraw)
@@ -91,7 +82,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._run, self._kept = new, kept
         self.redraw()
 
-    def redraw(self) -> None:
+    def draw(self, scale: float) -> None:
         if not (run := self._run):
             return
         trace = self._trace = Trace.of(run)
@@ -99,33 +90,28 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         last = max(1, run.steps, planned if run.unit == "merge" else 0)
         others = [self._comparable(each, last) for each in self.earlier]
         top = max([trace.heights.max(), *(heights.max() for _steps, heights in others)]) or 1.0
-        colors, plot = theme.colors, self.getPlotItem()
         for number, line in enumerate(self._earlier_lines):
             line.setVisible(number < len(self.earlier))
             if number < len(self.earlier):
                 line.setData(*others[number])
+                line.setPen(theme.colors.muted, width=_THIN * scale, style=_DASHES[number])
         if run.steps:
             self._future.setData(trace.steps, trace.heights)
         else:
             self._future.setData([0, last], [trace.heights[0]] * 2)
-        self._set_pens(self.devicePixelRatioF())
+        self._future.setPen(theme.colors.accent_faded, width=2 * scale)
+        self._past.setPen(theme.colors.accent, width=2.5 * scale)
 
-        plot.layout.setContentsMargins(0, 7, _MARGIN + _LEGEND * bool(self.earlier) + 6, 0)
+        self.margins = QMarginsF(0, 7, _MARGIN + _LEGEND * bool(self.earlier) + 6, 0)
         alike = all(each.corpus_size == trace.corpus_size for each in self.earlier)
         highest = (
             f"{round(top * trace.corpus_size):,}"
             if alike
             else _("{tokens:.2f} per byte").format(tokens=top)
         )
-        left, bottom = plot.getAxis("left"), plot.getAxis("bottom")
-        left.setTicks([[(0, "0"), (top, highest)]])
-        left.setWidth(QFontMetricsF(ui_font(11)).horizontalAdvance(highest) + 12)
-        marks = sorted({0, last // 2, last}) if run.steps else []
-        bottom.setTicks([[(step, f"{step:,}") for step in marks]])
-        for axis in (left, bottom):
-            axis.setPen(colors.border)
-            axis.setTextPen(colors.muted)
-        plot.setRange(xRange=(0, last * 1.002), yRange=(0, top * 1.04), padding=0)
+        marks: Ticks = {step: f"{step:,}" for step in (0, last // 2, last) if run.steps}
+        self.set_axes((0, last * 1.002), top * 1.04, marks, {0: "0", top: highest})
+        self.box.show()
         self._move()
 
     def _comparable(self, other: Trace, last: int) -> tuple[Floats, Floats]:
@@ -134,12 +120,8 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             return other.steps, other.heights
         return np.array([0.0, last]), other.heights[[-1, -1]]
 
-    def _set_pens(self, scale: float) -> None:
-        """The plot's pens count the device's pixels, of which `scale` make one of ours."""
-        self._future.setPen(theme.colors.accent_faded, width=2 * scale)
-        self._past.setPen(theme.colors.accent, width=2.5 * scale)
-        for line, dashes in zip(self._earlier_lines, _DASHES, strict=True):
-            line.setPen(theme.colors.muted, width=_THIN * scale, style=dashes)
+    def _seek(self, step: float) -> None:
+        self._session.seek(round(step))
 
     def _move(self) -> None:
         if self._trace and self._run:
@@ -151,19 +133,10 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             )
             self.viewport().update()
 
-    def paint_still(self, painter: QPainter) -> None:
-        """For a picture, in which there is nothing to drag."""
-        self._still = True
-        self._set_pens(painter.transform().m11())
-        self.render(painter, QRectF(self.rect()), self.rect())
-        self._still = False
-        self.redraw()
-
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if not (self._run and self._trace):
             return
-        box, colors, step = self.getViewBox(), theme.colors, self._session.step
-        area = box.sceneBoundingRect()
+        area, colors, step = self.area, theme.colors, self._session.step
         painter.setFont(ui_font(11))
         metrics = QFontMetricsF(painter.font())
         left = Qt.AlignmentFlag.AlignLeft
@@ -177,12 +150,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         if not self._run.steps:
             return
         length = self._run.lengths[step]
-        point = box.mapViewToScene(QPointF(step, length / self._trace.corpus_size))
+        point = self.point(step, length / self._trace.corpus_size)
         painter.setPen(QPen(colors.warning, 3 if self.hasFocus() else 2))
         painter.drawLine(QPointF(point.x(), area.top()), QPointF(point.x(), area.bottom()))
         painter.setBrush(colors.warning)
         painter.drawEllipse(point, 3, 3)
-        text = ("{length:,}" if self._still else _("{length:,} · drag to scrub")).format(
+        text = ("{length:,}" if self.still else _("{length:,} · drag to scrub")).format(
             length=length
         )
         place = QRectF(point.x() + 8, area.bottom() - 16, metrics.horizontalAdvance(text) + 2, 14)
@@ -191,14 +164,3 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         if place.right() > area.right():
             place.moveRight(point.x() - 8)
         paint_text(painter, place, text, colors.warning, left)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            point = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
-            self._session.seek(round(point.x()))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()

@@ -1,0 +1,106 @@
+"""A plot with a line that is dragged along x.
+
+The axes are painted here: pyqtgraph's own take longer to build than all the rest of the plot.
+"""
+
+from collections.abc import Mapping
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
+from PySide6.QtWidgets import QGraphicsView
+
+from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.tiles import paint_text
+
+Ticks = Mapping[float, str]
+ROW = 20  # pixels for a row of labels
+
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """Items go into `box`, in the data's units. The scene is in pixels."""
+
+    dragged = Signal(float)  # to this x
+    tick_size = 11  # pixels
+
+    def __init__(self, name: str) -> None:
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.margins = QMarginsF()  # around the box and its ticks
+        self.still = False  # while it is painted for a picture, in which there is nothing to drag
+        self._x_ticks: Ticks = {}
+        self._y_ticks: Ticks = {}
+        super().__init__(background=None)
+        self.addItem(self.box)
+        self.setAccessibleName(name)
+        self.setInteractive(False)
+        self.setAntialiasing(True)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def draw(self, scale: float) -> None:
+        """Puts the items in. Their pens count the device's pixels, `scale` to each of ours."""
+
+    def redraw(self) -> None:
+        self.draw(self.devicePixelRatioF())
+        self.viewport().update()
+
+    def set_axes(self, xs: tuple[float, float], top: float, x_ticks: Ticks, y_ticks: Ticks) -> None:
+        """y starts at 0, and has no axis without ticks."""
+        self._x_ticks, self._y_ticks = x_ticks, y_ticks
+        self._place_box()
+        self.box.setRange(xRange=xs, yRange=(0, top), padding=0)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(self.box.geometry())
+
+    def point(self, x: float, y: float = 0) -> QPointF:
+        """In pixels."""
+        return QPointF(self.box.mapViewToScene(QPointF(x, y)))
+
+    def x_at(self, event: QMouseEvent) -> float:
+        low, high = self.box.viewRange()[0]
+        return float(min(max(self.box.mapSceneToView(event.position()).x(), low), high))
+
+    def paint_still(self, painter: QPainter) -> None:
+        self.still = True
+        self.draw(painter.transform().m11())
+        self.render(painter, QRectF(self.rect()), self.rect())
+        self.still = False
+        self.redraw()
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        if not self.box.isVisible():
+            return
+        area, colors = self.area, theme.colors
+        painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), colors.border)
+        if self._y_ticks:
+            painter.fillRect(QRectF(area.left() - 1, area.top(), 1, area.height()), colors.border)
+        painter.setFont(ui_font(self.tick_size))
+        for x, text in self._x_ticks.items():
+            width = QFontMetricsF(painter.font()).horizontalAdvance(text) + 2
+            left = min(max(self.point(x).x() - width / 2, 0), self.width() - width)
+            paint_text(painter, QRectF(left, area.bottom(), width, ROW), text, colors.muted)
+        for y, text in self._y_ticks.items():
+            place = QRectF(0, self.point(0, y).y() - ROW / 2, area.left() - 6, ROW)
+            paint_text(painter, place, text, colors.muted, Qt.AlignmentFlag.AlignRight)
+
+    def resizeEvent(self, event: QEvent | None) -> None:
+        if event:  # pyqtgraph sends None while it is being built.
+            QGraphicsView.resizeEvent(self, event)  # type: ignore[arg-type]
+            self._place_box()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton and self.box.isVisible():
+            self.dragged.emit(self.x_at(event))
+
+    def _place_box(self) -> None:
+        width = QFontMetricsF(ui_font(self.tick_size)).horizontalAdvance
+        left = max((round(width(text)) + 12 for text in self._y_ticks.values()), default=0)
+        whole = QRectF(self.viewport().rect())
+        self.setSceneRect(whole)
+        self.box.setGeometry(whole.marginsRemoved(self.margins).adjusted(left, 0, 0, -ROW))
