@@ -17,6 +17,7 @@ def preload_tabs(worker: Worker, owner: QObject) -> None:
 
 
 def _import_tabs() -> None:
-    for key in TABS:
+    # numpy imports `ma` when `unique` is first called, which would be in an animation.
+    for name in *(f"explorer.gui.tabs.{key}.tab" for key in TABS), "numpy.ma":
         checkpoint()
-        import_module(f"explorer.gui.tabs.{key}.tab")
+        import_module(name)

@@ -14,6 +14,7 @@ from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 _NEW_CHARACTER = regex.compile(" (?![89AB])")  # in hex: a space before any but a continuation byte
 _MOVES_AT, _JOINS_AT = 0.35, 0.75  # of a fusion's time
+_SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 def paint_lines(painter: QPainter, lines: Iterable[Line], style: TileStyle) -> None:
@@ -43,14 +44,17 @@ def paint_fusion(
             paint_placed_tile(painter, goal, style, lit=len(parts) > 1)
             painter.setOpacity(1)
             continue
+        if len(parts) == 1:
+            cell, box, backwards = parts[0]
+            moving = PlacedTile(cell, _between(box, goal.box, moved), backwards)
+            paint_placed_tile(painter, moving, style)
+            continue
         total, done = sum(part.box.width() for part in parts), 0.0
         for part in parts[:: -1 if goal.right_to_left else 1]:
             share = goal.box.width() * part.box.width() / total
             box = QRectF(goal.box.left() + done, goal.box.top(), share, goal.box.height())
             moving = part._replace(box=_between(part.box, box, moved))
-            paint_placed_tile(
-                painter, moving, style, lit=len(parts) > 1, notes=len(parts) == 1 or not moved
-            )
+            paint_placed_tile(painter, moving, style, lit=True, notes=not moved)
             done += share
 
 
@@ -86,9 +90,9 @@ def _paint_moving_brackets(
 
 
 def _between(a: QRectF, b: QRectF, share: float) -> QRectF:
-    return QRectF(
-        a.topLeft() * (1 - share) + b.topLeft() * share, a.size() * (1 - share) + b.size() * share
-    )
+    by = (b.topLeft() - a.topLeft()) * share
+    grown = by if a.size() == b.size() else (b.bottomRight() - a.bottomRight()) * share
+    return a.adjusted(by.x(), by.y(), grown.x(), grown.y())
 
 
 def _paint_label(painter: QPainter, line: Line, style: TileStyle) -> None:
@@ -102,7 +106,7 @@ def paint_bracket(painter: QPainter, bracket: PlacedBracket, style: TileStyle) -
     box, tick = bracket.box, 0.18 * style.size
     left, right, foot = box.left() + 1, box.right() - 1, box.bottom() - 0.12 * style.size
     y = round(foot - tick) + 0.5
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setRenderHint(_SMOOTH)
     painter.setPen(QPen(theme.colors.muted, max(1, style.size / 20)))
     corners = (left, foot), (left, y), (right, y), (right, foot)
     painter.drawPolyline([QPointF(*corner) for corner in corners])
@@ -126,9 +130,10 @@ def paint_placed_tile(
     painter: QPainter, tile: PlacedTile, style: TileStyle, lit: bool = False, notes: bool = True
 ) -> None:
     cell, box, colors = tile.cell, tile.box, theme.colors
-    token, opacity = cell.token, painter.opacity()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setOpacity(opacity * (0.45 if token.faded else 1))
+    if (token := cell.token).faded:
+        painter.save()
+        painter.setOpacity(0.45 * painter.opacity())
+    painter.setRenderHint(_SMOOTH)
     if cell.number is None:
         paint_dropped(painter, box)
     elif lit or token.lit:
@@ -148,7 +153,8 @@ def paint_placed_tile(
         for note in style.notes(token):
             paint_text(painter, row, note, colors.muted)
             row.translate(0, style.under_height)
-    painter.setOpacity(opacity)
+    if token.faded:
+        painter.restore()
 
 
 def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> None:
@@ -163,6 +169,9 @@ def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> N
         texts = [_backwards(cell.text)]
     painter.setFont(style.font("hex" if cell.is_code else "text"))
     color = theme.colors.muted if cell.number is None else theme.colors.text
+    if len(texts) == 1:
+        paint_text(painter, box, texts[0], color)
+        return
     column = QRectF(box.left(), box.top(), box.width() / len(texts), box.height())
     for text in texts:
         paint_text(painter, column, text, color)
