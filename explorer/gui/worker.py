@@ -17,7 +17,15 @@ from functools import partial as bind
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import (
+    QAbstractEventDispatcher,
+    QCoreApplication,
+    QObject,
+    Qt,
+    QThread,
+    QTimer,
+    Signal,
+)
 from shiboken6 import isValid
 
 from explorer import process
@@ -30,6 +38,7 @@ T = TypeVar("T")
 LONGEST_PAUSE = 0.1  # seconds; a window that is never idle slows a long job but cannot starve it
 SHORTEST_RUN = 0.01
 PROGRESS_INTERVAL = 0.05
+_SLICE = 0.02  # seconds of work on the GUI thread before it looks at its events
 
 _publisher: ContextVar[Callable[[object], None]] = ContextVar("publisher")
 
@@ -107,6 +116,32 @@ class Job(QObject):
             "cancelled": cancelled,
         }
         self._worker.begin(self, _Call(work, urgent, callbacks, Progress(title) if title else None))
+
+    def run_here(self, work: Callable[[], T], done: Callable[[T], object], title: str) -> None:
+        """For painting, which only the GUI thread may do. The window answers at each `report`."""
+        call = _Call(work, True, {}, Progress(title), next_pause=time.monotonic() + _SLICE)
+
+        def answer(progress: Progress | None) -> None:
+            if progress is None:  # a bare checkpoint may lie inside a widget's paint event
+                return
+            call.shown = progress
+            if time.monotonic() >= call.next_pause:
+                with watching(lambda _progress: None):
+                    self._worker.progressed.emit()
+                    QCoreApplication.processEvents()
+                call.next_pause = time.monotonic() + _SLICE
+            if call.stale:
+                raise Cancelled
+
+        self._worker.calls[self] = call
+        try:
+            with watching(answer):
+                result = work()
+        except Cancelled:
+            return
+        finally:
+            self.discard()
+        done(result)
 
     def cancel(self) -> None:
         """Raises Cancelled once in the work. If that catches it and returns, `done` is called."""

@@ -3,53 +3,76 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.export.exportable import Exportable
-from explorer.gui.export.picture import SLIDE, png
+from explorer.gui.export.picture import DRAWING, SLIDE, Picture, png
 from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.worker import Job
 from explorer.storage.atomic import write_atomically
 from explorer.translation import _
 
+T = TypeVar("T")
+_FORMS: dict[str, Callable[[Picture], QImage | bytes]] = {
+    "PNG": Picture.cropped_image,
+    "SVG": Picture.svg,
+}
+
 
 def copy_picture(state: State, subject: Exportable, form: str) -> None:
-    picture, clipboard = subject.picture(), QGuiApplication.clipboard()
-    if form == "PNG":
-        clipboard.setImage(picture.cropped_image())
-    else:
-        svg, content = picture.svg(), QMimeData()
-        content.setData("image/svg+xml", svg)
-        content.setText(svg.decode())  # Some drawing programs look only there.
-        clipboard.setMimeData(content)
-    state.show_message(
-        _("Copied the {picture} as {form}. {note}")
-        .format(picture=subject.title.lower(), form=form, note=picture.note)
-        .strip()
-    )
+    def copy(content: QImage | bytes, note: str) -> None:
+        if isinstance(content, QImage):
+            QGuiApplication.clipboard().setImage(content)
+        else:
+            mime = QMimeData()
+            mime.setData("image/svg+xml", content)
+            mime.setText(content.decode())  # Some drawing programs look only there.
+            QGuiApplication.clipboard().setMimeData(mime)
+        copied = _("Copied the {picture} as {form}. {note}")
+        state.show_message(
+            copied.format(picture=subject.title.lower(), form=form, note=note).strip()
+        )
+
+    _draw(state, subject, _FORMS[form], copy)
 
 
 def copy_slide(state: State, subject: Exportable) -> None:
-    picture = subject.picture()
-    QGuiApplication.clipboard().setImage(picture.slide_image())
-    copied = _("Copied a picture of {width}×{height} pixels. Paste it into a slide. {note}")
-    state.show_message(copied.format(width=SLIDE.width(), height=SLIDE.height(), note=picture.note))
+    def copy(image: QImage, note: str) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        copied = _("Copied a picture of {width}×{height} pixels. Paste it into a slide. {note}")
+        state.show_message(copied.format(width=SLIDE.width(), height=SLIDE.height(), note=note))
+
+    _draw(state, subject, Picture.slide_image, copy)
 
 
 def save_slide(state: State, subject: Exportable) -> None:
-    picture = subject.picture()
-    make = partial(png, picture.slide_image())
-    save(state, subject.widget, f"{subject.stem}-slide.png", make, picture.note)
+    _draw(state, subject, Picture.slide_image, partial(_save, state, subject, "-slide.png"))
 
 
 def save_picture(state: State, subject: Exportable, form: str) -> None:
-    picture = subject.picture()
-    make = partial(png, picture.cropped_image()) if form == "PNG" else partial(bytes, picture.svg())
-    save(state, subject.widget, f"{subject.stem}.{form.lower()}", make, picture.note)
+    _draw(state, subject, _FORMS[form], partial(_save, state, subject, f".{form.lower()}"))
+
+
+def _draw(
+    state: State, subject: Exportable, make: Callable[[Picture], T], then: Callable[[T, str], None]
+) -> None:
+    def work() -> tuple[T, str]:
+        picture = subject.picture()
+        return make(picture), picture.note
+
+    Job(state.worker).run_here(work, lambda made: then(*made), _(DRAWING))
+
+
+def _save(
+    state: State, subject: Exportable, ending: str, content: QImage | bytes, note: str
+) -> None:
+    make = partial(png, content) if isinstance(content, QImage) else partial(bytes, content)
+    save(state, subject.widget, subject.stem + ending, make, note)
 
 
 def save(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMargins, QPoint, QRect, QRectF, QSize, QSizeF, Qt
@@ -12,7 +13,11 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.gui.export.svg import Outlines
 from explorer.gui.theme import theme, ui_font
+from explorer.progress import report
+from explorer.translation import N_, _
 
+T = TypeVar("T")
+DRAWING = N_("Drawing the picture")
 _SCALE = 2  # sharp on a slide
 _MOST_PIXELS, _LONGEST_SIDE = 50e6, 32_000
 _MARGIN = 16
@@ -57,6 +62,7 @@ class Picture:
 
     def image(self, scale: float) -> QImage:
         """Uncropped, with a margin."""
+        report(_(DRAWING))
         image = QImage((self._page() * scale).toSize(), QImage.Format.Format_RGB32)
         image.fill(theme.colors.card)
         with QPainter(image) as painter:
@@ -67,7 +73,9 @@ class Picture:
     def cropped_image(self) -> QImage:
         scale = self._fitting()
         image = self.image(scale)
-        return image.copy(_content(image, scale))
+        box = _content(image, scale)
+        report(_(DRAWING), 1, 1)
+        return image.copy(box)
 
     def slide_image(self) -> QImage:
         """The content, as large as fits, in the middle of a full HD slide."""
@@ -87,6 +95,7 @@ class Picture:
         with QPainter(drawing) as painter:
             painter.fillRect(drawing.box, theme.colors.card)
             self._paint_page(painter)
+        report(_(DRAWING), 1, 1)
         return drawing.data()
 
     def _content_box(self) -> QRectF:
@@ -108,6 +117,13 @@ class Picture:
         width, height = self._page().width(), self._page().height()
         by_area: float = (_MOST_PIXELS / width / height) ** 0.5
         return min(_SCALE, by_area, _LONGEST_SIDE / max(width, height))
+
+
+def in_turn(lines: Sequence[T]) -> Iterator[T]:
+    """For a long picture, between whose lines the window answers and shows the progress."""
+    for number, line in enumerate(lines):
+        report(_(DRAWING), number, len(lines))
+        yield line
 
 
 def png(image: QImage) -> bytes:

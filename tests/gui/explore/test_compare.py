@@ -126,10 +126,12 @@ def test_a_drag_in_one_lane_selects_its_tokens(window, compare, qtbot):
 
 def test_every_line_paints_onto_any_painter(compare):
     lane_painter = compare("\n".join(seeded_texts(64, 12)) + "\nend", BERT, T5).picture
-    image = QImage(lane_painter.size.toSize(), QImage.Format.Format_ARGB32)
+    lines = list(lane_painter.lines.onwards(0))
+    height = len(lines) * lane_painter.line_height
+    image = QImage(int(lane_painter.width), height, QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:
-        lane_painter.paint(painter)
+        lane_painter.paint(painter, lines)
     assert image.height() > 13 * 3 * LANE
     assert any(image.pixelColor(x, image.height() - LANE + 5).alpha() for x in range(200))
 

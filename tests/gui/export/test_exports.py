@@ -5,11 +5,12 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
+from explorer.gui import worker
 from explorer.gui.tabs.explore import text_pictures
 from explorer.gui.tabs.train.animation import MOST_STEPS, GifExport
 from explorer.gui.tabs.train.exports import RangeDialog
@@ -100,6 +101,23 @@ def test_saving_and_copying(app, settle, tmp_path):
     answer(app, tmp_path / "a.png" / "b.png")
     settle(app.state)
     assert "cannot be written" in app.messages.label.text()
+
+
+def test_a_long_picture_lets_the_window_answer_and_can_be_cancelled(app, qtbot, monkeypatch):
+    monkeypatch.setattr(worker, "_SLICE", 0)
+    app.explore.editor.setPlainText("a line\n" * 30)
+    qtbot.waitUntil(lambda: app.explore.session.settled)
+    seen = []
+
+    def watch():
+        seen.extend(progress.done for _job, progress in app.state.worker.shown)
+        if seen[-1:] == [20]:
+            QTimer.singleShot(0, app.tasks.cancel.click)
+
+    app.state.worker.progressed.connect(watch)
+    choose(app, "Coloured text", "Copy as PNG")
+    assert set(seen) == set(range(21))
+    assert QApplication.clipboard().image().isNull() and not app.state.worker.shown
 
 
 def test_one_click_copies_a_view_at_the_size_of_a_slide(app, settle):

@@ -16,7 +16,7 @@ from explorer.display.tiles import TiledText
 from explorer.engine.document import char_start
 from explorer.gui.export.delivery import save
 from explorer.gui.export.exportable import Exportable, NotReady
-from explorer.gui.export.picture import Picture
+from explorer.gui.export.picture import Picture, in_turn
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.compare.lanes import LanePainter
 from explorer.gui.tabs.explore.marks import Tokens
@@ -124,7 +124,7 @@ def _lanes(session: Session, panel: ComparePanel) -> Picture:
     most = MOST_LINES // len(lane_painter.names)
     too_long = any(islice(lane_painter.lines.onwards(0), most, None))
     start = panel.view.top if too_long else 0
-    count = sum(1 for _line in islice(lane_painter.lines.onwards(start), most))
+    lines = list(islice(lane_painter.lines.onwards(start), most))
     totals = (
         f"{name}: {len(lane):,}"
         for name, lane in zip(lane_painter.names, shown.comparison.lanes, strict=True)
@@ -132,8 +132,8 @@ def _lanes(session: Session, panel: ComparePanel) -> Picture:
     note = _("A picture holds {most} lines of these lanes, from the first one in view.").format(
         most=most
     )
-    size = QSizeF(_LANES_WIDTH, count * lane_painter.line_height)
-    picture = Picture(size, lambda painter: lane_painter.paint(painter, start, count))
+    size = QSizeF(_LANES_WIDTH, len(lines) * lane_painter.line_height)
+    picture = Picture(size, lambda painter: lane_painter.paint(painter, in_turn(lines)))
     caption = _("Tokens in the whole text · {totals} · ▲ a cut that not all make").format(
         totals=" · ".join(totals)
     )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter
 
 from explorer.display.tiles import TiledText
-from explorer.gui.export.picture import Picture
+from explorer.gui.export.picture import Picture, in_turn
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines
 from explorer.gui.tabs.explore.editor.bands import Underlay, paint_underlay
 from explorer.gui.tabs.explore.marks import Mark, Tokens, gaps
@@ -28,7 +28,7 @@ def coloured_text(tokens: Tokens, start: int, end: int) -> Picture:
     shown = start + lines[-1].end
 
     def paint(painter: QPainter) -> None:
-        for shaped in lines:
+        for shaped in in_turn(lines):
             at, stop = start + shaped.start, start + shaped.end
             marks = [m for m in tokens.marks(at, stop) if _belongs(m, at, stop, tokens)]
             underlay = Underlay(
@@ -55,9 +55,8 @@ def tile_picture(text: TiledText, style: TileStyle, numbers: range, caption: str
     note = _(
         "A picture holds {count} lines of tiles. Select a part of the text to export that part."
     )
-    picture = Picture(
-        QSizeF(_WIDTH, lines[-1].bottom), lambda painter: paint_lines(painter, lines, style)
-    )
+    size = QSizeF(_WIDTH, lines[-1].bottom)
+    picture = Picture(size, lambda painter: paint_lines(painter, in_turn(lines), style))
     cut_short = lines[-1].tokens.stop < numbers.stop
     return picture.captioned(caption, note.format(count=MOST_TILE_LINES) * cut_short)
 

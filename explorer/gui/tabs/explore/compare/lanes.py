@@ -1,9 +1,10 @@
 """Paints the lanes: each line of the text once for every vocabulary."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.analysis.compare.differences import Differences
@@ -42,8 +43,6 @@ class Comparison:
 
 
 class LanePainter:
-    """`paint` draws the whole text at `size`, or some lines from an offset on."""
-
     def __init__(self, comparison: Comparison, width: float) -> None:
         self.comparison, self.width = comparison, width
         self.names = [lane.document.tokenizer.name for lane in comparison.lanes]
@@ -53,21 +52,15 @@ class LanePainter:
         self.line_height = LANE * len(self.names) + BETWEEN
         self._measured: dict[int, Line] = {}
 
-    @property
-    def size(self) -> QSizeF:
-        """This lays out every line."""
-        return QSizeF(self.width, sum(self.line_height for _ in self.lines.onwards(0)))
-
     def paint(
         self,
         painter: QPainter,
-        start: int = 0,
-        count: int | None = None,
+        lines: Iterable[ShapedLine],
         selection: tuple[int, int] = (0, 0),
     ) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for shaped in islice(self.lines.onwards(start), count):
+        for shaped in lines:
             painter.translate(0, 3)
             for number in range(len(self.names)):
                 self._paint_lane(painter, shaped, number, selection)

@@ -1,5 +1,7 @@
 """Scrolls the lanes, and selects in all of them at once."""
 
+from itertools import islice
+
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
@@ -68,7 +70,8 @@ class LanesView(QAbstractScrollArea):
         if self.lane_painter:
             with QPainter(self.viewport()) as painter:
                 painter.scale(self._scale, self._scale)
-                self.lane_painter.paint(painter, self.top, self._fitting() + 1, self.selection)
+                lines = islice(self.lane_painter.lines.onwards(self.top), self._fitting() + 1)
+                self.lane_painter.paint(painter, lines, self.selection)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rewrap()
