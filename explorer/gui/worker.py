@@ -148,6 +148,13 @@ class Job(QObject):
         if call := self._worker.calls.get(self):
             call.cancel_asked = True
 
+    def abandon(self) -> None:
+        """Stops the work, and calls `cancelled` without waiting for it."""
+        if call := self._worker.calls.get(self):
+            self.discard()
+            if cancelled := call.callbacks.get("cancelled"):
+                cancelled()
+
     def discard(self, wait: bool = False) -> None:
         """Stops the work without any callback, and may wait until it has ended."""
         if call := self._worker.calls.get(self):

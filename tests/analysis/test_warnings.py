@@ -100,7 +100,8 @@ def test_harmless_normalization_is_no_loss(name, text):
     assert scan(Document.of(load(name), text)) == []
 
 
-def test_nothing_is_missed_or_doubled_between_blocks():
+def test_nothing_is_missed_or_doubled_between_blocks(monkeypatch):
+    monkeypatch.setattr("explorer.analysis.warnings.scan._PART", 20_000)
     unit = "p\u0430y e\u0301\u200b 👩\u200d💻 ok\r\n"
     document = Document.of(load(GPT2), unit * 2001)
     findings = scan(document)

@@ -1,5 +1,6 @@
 """Characters that the vocabulary's normalization deletes or turns into others."""
 
+import codecs
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -24,16 +25,16 @@ _HARMLESS = (
 )
 
 
-def losses(document: Document, text: str, reported: set[str]) -> Iterator[Loss]:
+def losses(document: Document, reported: set[str]) -> Iterator[Loss]:
     """One for each lost character that is not `reported` already, and one for all capitals."""
     if not document.tokenizer.normalizers:
         return
-    kept = _added_tokens(document)
-    for spelling in kept:
-        text = text.replace(spelling, " " * len(spelling.encode()))
+    kept, data = _added_tokens(document), document.data
+    for spelling in map(str.encode, kept):
+        data = data.replace(spelling, b" " * len(spelling))
     counts: Counter[str] = Counter()
-    for block in blocks(len(text), 20_000):
-        counts.update(text[block])
+    for text in codecs.iterdecode((data[block] for block in blocks(len(data), 20_000)), "utf-8"):
+        counts.update(text)
     characters = [each for each in counts if each not in _HARMLESS and each not in reported]
     changed = {
         old: new
@@ -42,7 +43,6 @@ def losses(document: Document, text: str, reported: set[str]) -> Iterator[Loss]:
     }
     capitals = {old: new for old, new in changed.items() if new == old.lower()}
     groups = [{old: new} for old, new in changed.items() if old not in capitals]
-    data = text.encode()
     for swaps in filter(None, [capitals, *groups]):
         checkpoint()
         old, new = next(iter(swaps.items()))

@@ -17,6 +17,7 @@ from explorer.translation import N_, _, ngettext
 
 _BLOCK = 4000  # characters, a millisecond or two of work
 _OVERLAP = 200
+_PART = 1_000_000  # bytes of whole lines; while they are decoded, no other thread runs
 
 _HIDDEN = r"\u00ad\u180e\u200b-\u200d\u2060-\u2064\u3164\ufeff\U000e0000-\U000e007f"
 _SELECTOR = r"[\ufe00-\ufe0f\U000e0100-\U000e01ef]"
@@ -56,30 +57,34 @@ class _Rule:
 
 def scan(document: Document) -> list[Finding]:
     """In the order of the text."""
-    text = document.data.decode()
-    hits = [(*hit, rule.kind) for rule in _RULES for hit in _hits(rule, text)]
-    if (end := len(text.rstrip(" \t"))) < len(text) and end:
+    data, findings, start = document.data, list[Finding](), 0
+    while start < len(data):
+        end = data.find(b"\n", start + _PART) + 1 or len(data)
+        findings += _findings(data[start:end].decode(), start)
+        start = end
+    if data.endswith((b" ", b"\t")) and (end := len(data.rstrip(b" \t"))):
         detail = _("The next word's token would have carried this space")
-        hits.append((end, len(text), detail, "", N_("Trailing space")))
-    hits.sort()
-    findings: list[Finding] = []
-    done = offset = 0
-    for block in blocks(len(hits), 500):
-        for start, end, detail, replacement, kind in hits[block]:
-            done, offset = start, offset + len(text[done:start].encode())
-            findings.append(Finding(_(kind), detail, offset, text[start:end], replacement))
-    if ends := document.data.count(b"\r\n"):
+        findings.append(Finding(_("Trailing space"), detail, end, data[end:].decode(), ""))
+    if ends := data.count(b"\r\n"):
         detail = ngettext(
             "A carriage return before the newline, on {count:,} line",
             "A carriage return before the newline, on {count:,} lines",
             ends,
         ).format(count=ends)
-        first = document.data.find(b"\r\n")
+        first = data.find(b"\r\n")
         findings.append(LineEndings(_("Windows line ending"), detail, first, "\r\n", "\n"))
     reported = {each.found[0] for each in findings if not each.found[0].isprintable()}
     reported.update(*(each.found for each in findings if compatibility.RUN.match(each.found)))
-    findings += [*doubled_bos(document), *losses(document, text, reported)]
+    findings += [*doubled_bos(document), *losses(document, reported)]
     return sorted(findings, key=lambda each: each.start)
+
+
+def _findings(text: str, offset: int) -> Iterator[Finding]:
+    hits, done = sorted((*hit, rule.kind) for rule in _RULES for hit in _hits(rule, text)), 0
+    for block in blocks(len(hits), 500):
+        for start, end, detail, replacement, kind in hits[block]:
+            done, offset = start, offset + len(text[done:start].encode())
+            yield Finding(_(kind), detail, offset, text[start:end], replacement)
 
 
 def _hits(rule: _Rule, text: str) -> Iterator[tuple[int, int, str, str]]:

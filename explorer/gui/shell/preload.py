@@ -1,10 +1,10 @@
-"""Imports the other tabs in the background, so that a tab's first showing need not."""
+"""Imports the other tabs and panels in the background, so that their first showing need not."""
 
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
 
-from explorer.gui.tabs.tab_set import TABS
+from explorer.gui.tabs.tab_set import LATER_MODULES
 from explorer.gui.worker import Job, Worker
 from explorer.progress import checkpoint
 
@@ -18,6 +18,6 @@ def preload_tabs(worker: Worker, owner: QObject) -> None:
 
 def _import_tabs() -> None:
     # numpy imports `ma` when `unique` is first called, which would be in an animation.
-    for name in *(f"explorer.gui.tabs.{key}.tab" for key in TABS), "numpy.ma":
+    for name in *LATER_MODULES, "numpy.ma":
         checkpoint()
         import_module(name)

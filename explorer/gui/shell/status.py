@@ -76,4 +76,4 @@ class TaskBar(QFrame):
 
     def _cancel(self) -> None:
         for job, _progress in self._worker.shown[-1:]:
-            job.discard()
+            job.abandon()

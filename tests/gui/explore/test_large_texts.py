@@ -13,7 +13,9 @@ from explorer.gui.widgets.text_edit import textmap
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 from explorer.gui.widgets.tiled_text.layout import TileLayout
 from explorer.gui.widgets.tiled_text.style import TileStyle
+from tests.references import reference
 
+GPT2 = "gpt2/tokenizer.json"
 ROUNDS = int(os.environ.get("TEST_ROUNDS", "1"))
 BITS = ["word ", "\n", "\r\n", "नमस्ते", "😀", "\ufeff", " العالم", "你好", "e\u0301"]
 
@@ -104,3 +106,13 @@ def test_a_leading_space_does_not_widen_a_tile_that_shares_a_word_with_hex():
 
     first = " الع".encode()
     assert width([first, b"\xd8", b"\xa7"]) == pytest.approx(width([first, "ا".encode()]))
+
+
+def test_encoding_a_long_text_shows_its_progress_and_can_be_cancelled(explore, window):
+    tab = explore("")
+    tab.editor.setPlainText("a line of text\n" * 80_000)
+    assert window.tasks.label.text() == "Encoding…"
+    window.tasks.cancel.click()
+    assert "cancelled" in window.messages.label.text() and tab.session.tokens is None
+    tab.editor.replace(7, len(tab.session.data), "")
+    assert explore().session.tokens.document.encoding.ids == reference(GPT2).encode("a line ")

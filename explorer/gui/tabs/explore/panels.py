@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 TOKENS, EXPLAIN, COMPARE = "tokens", "explain", "compare"
 IDS, CHAT, WARNINGS = "ids", "chat", "warnings"
+LATER_PANELS = (EXPLAIN, COMPARE, IDS, CHAT, WARNINGS)  # each is also the name of its folder
 
 
 class ExplorePanels(Panels):

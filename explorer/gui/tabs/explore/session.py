@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from explorer.engine.blocks import BLOCK_BYTES
 from explorer.engine.document import Document, Edit
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.marks import Tokens
 from explorer.gui.widgets.text_edit.history import Change
 from explorer.gui.worker import Job
+from explorer.translation import _
 
 SMALL_EDIT = 20_000  # bytes; larger ones would hold up the urgent lane
 FRAME_WAIT = 0.025  # seconds that a key waits for its tokens, to be painted together with them
@@ -133,7 +135,10 @@ class Session(QObject):
 
         self.exact, waiting_on = False, self.tokens
         urgent = before is not None or len(data) <= SMALL_EDIT
-        self._job.start(work, self._arrive, urgent=urgent, failed=self._fail)
+        title = _("Encoding") if before is None and len(data) > BLOCK_BYTES else ""
+        self._job.start(
+            work, self._arrive, title=title, urgent=urgent, failed=self._fail, cancelled=self._stop
+        )
         if urgent:
             self._job.hurry(FRAME_WAIT)
         if self.tokens is waiting_on:
@@ -150,6 +155,10 @@ class Session(QObject):
             )
         self.changed.emit()
         self._views.start()
+
+    def _stop(self) -> None:
+        stopped = _("The encoding was cancelled. It starts again when you change the text.")
+        self._fail(ExplorerError(stopped))
 
     def _fail(self, error: ExplorerError) -> None:
         self.tokens = self.selected = self.hovered = None
