@@ -49,18 +49,19 @@ class DocumentTiles(Sequence[TileToken]):
 
     def __init__(self, document: Document, hues: Any = None) -> None:
         self._document, self._hues = document, hues
+        self._numbers = range(len(document.encoding))
 
     def __len__(self) -> int:
-        return len(self._document.encoding)
+        return len(self._numbers)
 
     def __getitem__(self, index: Any) -> Any:
-        chosen = range(len(self))[index]
+        chosen = self._numbers[index]
         return self.token(chosen) if isinstance(chosen, int) else list(map(self.token, chosen))
 
     def token(self, index: int) -> TileToken:
-        each = Token.at(self._document, index)
-        hue = index if self._hues is None else int(self._hues[index])
-        return TileToken(each.start, each.end, each.bytes, each.spelling, each.id, each.look, hue)
+        id, start, end, spelling, data, look = Token.at(self._document, index)
+        hue = index if self._hues is None else self._hues.item(index)
+        return TileToken(start, end, data, spelling, id, look, hue)
 
 
 @dataclass(frozen=True, eq=False)

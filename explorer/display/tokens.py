@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from explorer.display.characters import characters_in, code_point
 from explorer.display.labels import Form, tile_label, token_label
@@ -22,17 +22,16 @@ class Look(Enum):
     INSERTED = auto()
 
 
-_LOOKS = {Kind.SPECIAL: Look.SPECIAL, Kind.UNKNOWN: Look.UNKNOWN}
+_LOOKS: dict[int, Look] = {Kind.SPECIAL: Look.SPECIAL, Kind.UNKNOWN: Look.UNKNOWN}
 
 
-def look_of(kind: Kind, empty: bool) -> Look:
+def look_of(kind: int, empty: bool) -> Look:
     if empty:
         return Look.INSERTED
     return _LOOKS.get(kind, Look.PLAIN)
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     id: int
     start: int
     end: int
@@ -43,9 +42,9 @@ class Token:
     @classmethod
     def at(cls, document: Document, index: int) -> "Token":
         encoding, vocabulary = document.encoding, document.tokenizer.vocabulary
-        id = int(encoding.id_array[index])
-        start, end = int(encoding.starts[index]), int(encoding.ends[index])
-        look = look_of(vocabulary.kind(id), start == end)
+        id = encoding.id_array.item(index)
+        start, end = encoding.starts.item(index), encoding.ends.item(index)
+        look = look_of(vocabulary.kinds.item(id), start == end)
         return cls(id, start, end, vocabulary.spelling(id), vocabulary.bytes_of(id), look)
 
     @property

@@ -72,8 +72,10 @@ def measure(window, name, text, bare):
         editor.setPlainText(text.replace("\n", " ") if "line" in name else text)
         window.explore.text.look.turn_to(look)
         settle(window)
-        ours, peer = map(statistics.median, zip(*map(turns, PLACES), strict=True))
+        times = list(map(turns, PLACES))
+        ours, peer = map(statistics.median, zip(*times, strict=True))
         print(f"{name}, {look}: {ours:.1f} ms, {ours / peer:.1f}× the bare editor's {peer:.1f} ms")
+        print("  at each place:", *(f"{ours / peer:.0f}×" for ours, peer in times))
     paced = [typing(editor, exact, 100)]
     for job in train_for_ever, measure_languages_for_ever:
         (busy := Job(window.state.worker)).start(job, print)

@@ -15,7 +15,6 @@ from explorer.display.tiles import TiledText
 from explorer.display.tokens import Look, Token, look_of, remark
 from explorer.engine.arrays import Ints
 from explorer.engine.document import Document, Edit
-from explorer.engine.vocabulary import Kind
 from explorer.gui.theme import LIGHT
 from explorer.translation import _
 
@@ -105,7 +104,7 @@ class Tokens:
         part = slice(near.start, near.stop)
         starts, ends = encoding.starts[part].tolist(), encoding.ends[part].tolist()
         kinds = vocabulary.kinds[encoding.id_array[part]].tolist()
-        looks = {each: look_of(Kind(each), empty=False) for each in set(kinds)}
+        looks = {each: look_of(each, empty=False) for each in set(kinds)}
         shown = [
             looks[each] if a < b else Look.INSERTED
             for each, a, b in zip(kinds, starts, ends, strict=True)
@@ -135,6 +134,8 @@ def _search(offsets: Ints, offset: int) -> int:
 
 
 def _share_overlaps(starts: list[float], ends: list[float]) -> None:
+    if starts[1:] == ends[:-1]:
+        return
     filled = [i for i in range(len(starts)) if starts[i] < ends[i]]
     overlaps = [(starts[b], ends[a], a, b) for a, b in pairwise(filled) if starts[b] < ends[a]]
     for (first, last), group in groupby(overlaps, lambda overlap: overlap[:2]):

@@ -1,6 +1,8 @@
 """Places tiles in lines. It can begin at any token, so only what is shown is ever laid out."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import ceil, inf
 from typing import NamedTuple
@@ -10,7 +12,7 @@ from PySide6.QtCore import QRectF
 from explorer.display.tiles import Bracket, Cell, Grouper, TiledText
 from explorer.gui.widgets.tiled_text.direction import runs_right_to_left, visual_order
 from explorer.gui.widgets.tiled_text.line import Line, PlacedBracket, PlacedTile
-from explorer.gui.widgets.tiled_text.style import TileStyle
+from explorer.gui.widgets.tiled_text.style import Role, TileStyle
 
 MARGIN = 3  # around all lines, for the ring of a selected tile
 _LOOK_AHEAD = 8  # bytes beside a group that can still join it
@@ -118,18 +120,17 @@ class TileLayout:
         """A group that is wider than a line comes in parts."""
         for cells in self._grouper.groups(first, stop):
             widths = [min(self._width(cell), self._room) for cell in cells]
-            while cells:
-                count = sum(reach <= self._room for reach in accumulate(widths))
+            while (count := bisect_right(list(accumulate(widths)), self._room)) < len(cells):
                 yield self._group(cells[:count], widths[:count])
                 cells, widths = cells[count:], widths[count:]
+            yield self._group(cells, widths)
 
     def _width(self, cell: Cell) -> float:
         style = self.style
-        text = style.width(cell.text, "hex" if cell.is_code else "text")
+        role: Role = "hex" if cell.is_code else "text"
         if cell.number is None:
-            return text + 0.3 * style.size
-        notes = [style.width(note, "under") + 0.2 * style.size for note in style.notes(cell.token)]
-        return max(text + 0.7 * style.size, style.least_width, *notes) + self._seam
+            return style.width(cell.text, role) + 0.3 * style.size
+        return _tile_width(style, cell.text, role, style.notes(cell.token)) + self._seam
 
     def _group(self, cells: Sequence[Cell], widths: list[float]) -> _Group:
         """Widened until the characters above have room."""
@@ -181,6 +182,12 @@ class TileLayout:
         """Rounded, since the last bit of a sum could move the text of an equal box by a pixel."""
         left, width = min(start, end) + self._seam / 2, abs(end - start) - self._seam
         return QRectF(round(left, 8), top, round(width, 8), height)
+
+
+@lru_cache(maxsize=4096)
+def _tile_width(style: TileStyle, text: str, role: Role, notes: tuple[str, ...]) -> float:
+    under = (style.width(note, "under") + 0.2 * style.size for note in notes)
+    return max(style.width(text, role) + 0.7 * style.size, style.least_width, *under)
 
 
 def _reach(widths: list[float], place: float) -> float:

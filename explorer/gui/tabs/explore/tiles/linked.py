@@ -14,6 +14,7 @@ class LinkedTiles(TileView):
 
     def __init__(self, name: str, style: TileStyle, session: Session) -> None:
         super().__init__(name, style)
+        self.viewport().setAutoFillBackground(True)  # or each key would repaint all that is behind
         self._session = session
         self._tokens: Tokens | None = None
         self._other: TiledText | None = None
