@@ -116,8 +116,8 @@ class TabSet(QStackedWidget):
         if key not in self.built:
             self.built[key] = tab = TABS[key].build(self._state)
             tab.view_changed.connect(self.view_changed)
+            self.addWidget(tab)  # first, since the least sizes depend on the window's style sheet
             self._state.settings.keep_splitters(key, tab)
-            self.addWidget(tab)
         self.setCurrentWidget(self.built[key])
         if not self.bar.hasFocus():
             self.built[key].setFocus()
