@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
+    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
@@ -92,8 +93,14 @@ def _accessors(widget: QWidget) -> tuple[Callable[[], Any], Callable[[Any], obje
         case QSplitter():
             return (
                 lambda: bytes(widget.saveState().data()).hex(),
-                lambda state: widget.restoreState(bytes.fromhex(state)),
+                partial(_restore_splitter, widget),
             )
         case KeyedTabBar():
             return lambda: widget.key, widget.turn_to
     raise TypeError(f"{type(widget).__name__} has no value to keep")
+
+
+def _restore_splitter(splitter: QSplitter, state: str) -> None:
+    for layout in splitter.findChildren(QLayout):
+        layout.invalidate()  # Qt keeps to least sizes, which may date from before the style sheet
+    splitter.restoreState(bytes.fromhex(state))
