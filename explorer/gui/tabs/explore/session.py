@@ -15,6 +15,7 @@ from explorer.translation import _
 
 SMALL_EDIT = 20_000  # bytes; larger ones would hold up the urgent lane
 FRAME_WAIT = 0.025  # seconds that a key waits for its tokens, to be painted together with them
+_LONGEST_AWAITED = 8_000_000  # bytes; copying the tokens of more takes longer than that
 VIEW_DELAY = 40  # milliseconds with no key until the other views follow; a held key takes 33
 
 
@@ -139,7 +140,7 @@ class Session(QObject):
         self._job.start(
             work, self._arrive, title=title, urgent=urgent, failed=self._fail, cancelled=self._stop
         )
-        if urgent:
+        if urgent and len(data) <= _LONGEST_AWAITED:
             self._job.hurry(FRAME_WAIT)
         if self.tokens is waiting_on:
             self.changed.emit()
