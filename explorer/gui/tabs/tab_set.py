@@ -55,6 +55,7 @@ TABS = {
 LATER_MODULES = (
     *(f"explorer.gui.tabs.explore.{key}.panel" for key in LATER_PANELS),
     *(f"explorer.gui.tabs.{key}.tab" for key in TABS),
+    "explorer.training.bpe.run",  # Train opens on a sample
 )
 
 

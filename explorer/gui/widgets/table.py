@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -30,7 +31,7 @@ class Column:
         """For a column in a constant, whose words are marked with N_."""
         return replace(self, title=_(self.title), help=_(self.help))
 
-    @property
+    @cached_property
     def alignment(self) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if self.right else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute
@@ -84,12 +85,11 @@ class TableModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return None
         column = self.columns[section]
-        answers: dict[int, object] = {
-            Role.DisplayRole: column.title,
-            Role.ToolTipRole: tooltip(column.help) or None,
-            Role.TextAlignmentRole: column.alignment,
-        }
-        return answers.get(role)
+        if role == Role.DisplayRole:
+            return column.title
+        if role == Role.ToolTipRole:
+            return tooltip(column.help) or None
+        return column.alignment if role == Role.TextAlignmentRole else None
 
 
 class Table(QTableView):
