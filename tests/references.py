@@ -14,7 +14,7 @@ import tokenizers
 from tiktoken_ext import openai_public
 from tokenizers import decoders, implementations, pre_tokenizers
 
-from explorer.formats import read_vocabulary
+from explorer.formats.recognise import read_vocabulary
 from tests.real_files import HUB_MODELS, real_path
 
 TOKENIZER_JSON = [f"{model}/tokenizer.json" for model in [*HUB_MODELS, "deepseek"]]

@@ -10,7 +10,7 @@ import tokenizers
 from tokenizers import AddedToken, Regex, decoders, models, normalizers, processors, trainers
 from tokenizers import pre_tokenizers as pre
 
-from explorer.formats import read_vocabulary
+from explorer.formats.recognise import read_vocabulary
 from tests.texts import FRAGMENTS, seeded_texts
 
 BEHAVIORS = ["removed", "isolated", "merged_with_previous", "merged_with_next", "contiguous"]

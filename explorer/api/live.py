@@ -11,9 +11,9 @@ from explorer.engine.stages import decoders, patterns
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
 from explorer.errors import ExplorerError, FileError, UnsupportedError
-from explorer.formats import read_vocabulary
 from explorer.formats.byte_level import split_by
 from explorer.formats.ranks import model_of
+from explorer.formats.recognise import read_vocabulary
 from explorer.translation import _
 
 _WANTED = "str | Path | tokenizers.Tokenizer | transformers.PreTrainedTokenizer | tiktoken.Encoding"

@@ -2,12 +2,10 @@
 
 import ctypes
 import os
-import socket
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from explorer.cli import system_packages
 from explorer.errors import ExplorerError
 
 _WITHOUT_A_WINDOW = "The commands, such as “tokenizer-explorer encode”, need no window."
@@ -38,6 +36,8 @@ def _wayland_answers() -> bool:
     name = os.environ.get("WAYLAND_DISPLAY")
     if not name:
         return "WAYLAND_SOCKET" in os.environ
+    import socket
+
     with socket.socket(socket.AF_UNIX) as connection:
         path = Path(os.environ.get("XDG_RUNTIME_DIR", ""), name)
         return connection.connect_ex(str(path)) == 0
@@ -70,6 +70,8 @@ def _load(library: Path) -> None:
     try:
         ctypes.CDLL(str(library))
     except OSError as error:
+        from explorer.cli import system_packages
+
         command = system_packages.install_command(system_packages.missing_libraries())
         remedy = f"Run: sudo {' '.join(command)}" if command else "Install the package that has it."
         raise ExplorerError(f"The window needs a system library ({error}). {remedy}") from error

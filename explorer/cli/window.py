@@ -14,6 +14,9 @@ _WITHOUT_QT = (
     "explorer.vocabularies.sources",
     "explorer.analysis.explain.token_facts",
     "explorer.analysis.history.merge_history",
+    "explorer.analysis.totals.counts",
+    "explorer.corpus.samples",
+    "explorer.corpus.text",
     "explorer.display.tiles",
     "explorer.storage.workspace",
 )

@@ -1,4 +1,7 @@
-"""tokenizer.json, read as the `tokenizers` library reads it."""
+"""tokenizer.json, read as the `tokenizers` library reads it.
+
+The window's start waits for this module, so models other than BPE are imported when they are met.
+"""
 
 import math
 import sys
@@ -7,9 +10,6 @@ from typing import Any
 
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
-from explorer.engine.models.unigram import Unigram
-from explorer.engine.models.wordlevel import WordLevel
-from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ROLES, Tokenizer
 from explorer.errors import ExplorerError
@@ -70,9 +70,13 @@ def _model(spec: Fields) -> Model:
         return _unigram(spec)
     ids = checked_vocabulary(spec.get("vocab", dict), "“vocab”")
     if kind == "WordLevel":
+        from explorer.engine.models.wordlevel import WordLevel
+
         return WordLevel(ids, spec.get("unk_token", str))
     prefix = spec.get("continuing_subword_prefix", str, "")
     if kind == "WordPiece":
+        from explorer.engine.models.wordpiece import WordPiece
+
         longest = spec.get("max_input_chars_per_word", int, sys.maxsize)
         return WordPiece(ids, spec.get("unk_token", str), prefix, longest)
     return BPE.from_merges(
@@ -107,7 +111,9 @@ def merge_pairs(merges: list[Any]) -> list[list[str]]:
     return pairs
 
 
-def _unigram(spec: Fields) -> Unigram:
+def _unigram(spec: Fields) -> Model:
+    from explorer.engine.models.unigram import Unigram
+
     try:
         entries = spec.get("vocab", list)
         pieces, scores = [piece for piece, _score in entries], [score for _piece, score in entries]

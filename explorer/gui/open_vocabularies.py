@@ -66,8 +66,7 @@ class OpenVocabularies(QObject):
             self._report(error, source, self.load)
 
         self.loading.emit()
-        quick = source == sources.STARTER  # so it may load while Qt first shows the window
-        self._loading.start(work, self._use, title=_loading(source), urgent=quick, failed=failed)
+        self._loading.start(work, self._use, title=_loading(source), failed=failed)
 
     def make(self, title: str, work: Callable[[], Tokenizer], then: Callable[[], object]) -> None:
         """Builds the current one in the background."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from explorer.errors import FileError
 from explorer.progress import report
 from explorer.translation import _
-from explorer.vocabularies import address, catalogue, hub, library, network, openai
+from explorer.vocabularies import catalogue, library
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
@@ -21,12 +21,25 @@ STARTER = "starter"
 def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokenizer":
     """Tries a file or folder, the catalogue, the user's library and then Hugging Face."""
     if source == STARTER:
-        with as_file(files("explorer.resources") / "starter.json") as starter:
-            return _read(starter, "Starter", pattern)
-    text = os.fspath(source)
+        return _starter()
     if path := as_path(source):
         is_saved = path.parent == library.folder()
         return _read(path, library.Saved(path).name if is_saved else None, pattern)
+    return _named(os.fspath(source), pattern)
+
+
+def _starter() -> "Tokenizer":
+    """The window's start waits for this, so nothing is imported to recognise it."""
+    from explorer.formats import tokenizer_json
+    from explorer.formats.files import VocabularyFile
+
+    with as_file(files("explorer.resources") / "starter.json") as path:
+        return replace(tokenizer_json.read(VocabularyFile(path).json), name="Starter").prepared()
+
+
+def _named(text: str, pattern: str | None) -> "Tokenizer":
+    from explorer.vocabularies import address, hub, network, openai
+
     place = address.parse(text)
     if entry := catalogue.find(str(place or text)):
         if entry.repository:
@@ -54,13 +67,15 @@ def as_path(source: str | os.PathLike[str]) -> Path | None:
 
 
 def is_downloaded(entry: catalogue.Entry) -> bool:
+    from explorer.vocabularies import hub, openai
+
     if entry.repository:
         return hub.local_copy(entry.repository) is not None
     return openai.is_here(entry.name)
 
 
 def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
-    from explorer.formats import read_vocabulary
+    from explorer.formats.recognise import read_vocabulary
 
     report(_("Loading {name}").format(name=name or path.name))
     return read_vocabulary(path, pattern, name)

@@ -11,8 +11,8 @@ from explorer.corpus import samples
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import UnsupportedError
-from explorer.formats import read_vocabulary
 from explorer.formats.export import tokenizer_json
+from explorer.formats.recognise import read_vocabulary
 from explorer.formats.saving import save_as
 from explorer.training.settings import Settings
 from explorer.training.trainer import prepare, train

@@ -10,7 +10,7 @@ import tokenizers
 from sentencepiece import sentencepiece_model_pb2
 
 from explorer.analysis.history.merge_history import MergeHistory
-from explorer.formats import read_vocabulary
+from explorer.formats.recognise import read_vocabulary
 from tests.real_files import real_path
 from tests.references import openai_settings, ours
 

@@ -10,7 +10,7 @@ import tracemalloc
 import tiktoken
 import tokenizers
 
-from explorer.formats import read_vocabulary
+from explorer.formats.recognise import read_vocabulary
 from tests.benchmarks.corpus import samples
 from tests.real_files import real_path
 from tests.references import openai_settings, reference

@@ -11,8 +11,9 @@ from explorer.engine.segments import Segments
 from explorer.engine.stages.normalizers import Replace
 from explorer.engine.stages.patterns import Pattern
 from explorer.engine.vocabulary import Kind
-from explorer.formats import read_vocabulary, sentencepiece_model
+from explorer.formats import sentencepiece_model
 from explorer.formats.export import tokenizer_json
+from explorer.formats.recognise import read_vocabulary
 from tests.references import of_sentencepiece
 from tests.references import ours as real_ours
 from tests.small import PATTERNS, some_sentencepiece, some_tokenizer_json

@@ -12,7 +12,8 @@ import tokenizers
 
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.errors import ExplorerError, FileError, PatternNeeded, UnsupportedError
-from explorer.formats import read_vocabulary, sentencepiece_model
+from explorer.formats import sentencepiece_model
+from explorer.formats.recognise import read_vocabulary
 from tests.formats.gguf_writer import gguf_bytes
 from tests.references import LLAMA3_PATTERN, ranks_of, reference
 from tests.small import some_sentencepiece, some_tokenizer_json

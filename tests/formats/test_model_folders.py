@@ -16,8 +16,8 @@ from transformers.models.auto import tokenization_auto
 
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.errors import FileError
-from explorer.formats import read_vocabulary
 from explorer.formats.folder import hub_vocabulary_files, vocabulary_files
+from explorer.formats.recognise import read_vocabulary
 from explorer.formats.transformers_choice import ALIASES, CLASS_OF_TYPE, OTHER
 from explorer.formats.transformers_classes import CLASSES
 from tests.formats.test_files import small_ranks

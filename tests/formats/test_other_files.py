@@ -11,8 +11,7 @@ import tiktoken
 import tokenizers
 
 from explorer.errors import FileError
-from explorer.formats import read_vocabulary
-from explorer.formats.recognise import looks_like_vocabulary
+from explorer.formats.recognise import looks_like_vocabulary, read_vocabulary
 from tests.references import LLAMA3_PATTERN, ranks_of
 from tests.texts import seeded_texts
 

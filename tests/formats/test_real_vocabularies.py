@@ -9,7 +9,7 @@ from hypothesis import given
 
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
-from explorer.formats import read_vocabulary
+from explorer.formats.recognise import read_vocabulary
 from tests.references import ALL, SENTENCEPIECE, TOKENIZER_JSON, openai_settings, ours, reference
 from tests.texts import DATA, case_text, cases, needs_data, seeded_texts, tricky_text
 

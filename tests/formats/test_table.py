@@ -4,9 +4,8 @@ import pytest
 
 import explorer
 from explorer.errors import FileError, UnsupportedError
-from explorer.formats import read_vocabulary
 from explorer.formats.folder import hub_vocabulary_files, vocabulary_files
-from explorer.formats.recognise import looks_like_vocabulary
+from explorer.formats.recognise import looks_like_vocabulary, read_vocabulary
 from explorer.formats.saving import check_savable, save_as
 from explorer.formats.table import FORMATS
 

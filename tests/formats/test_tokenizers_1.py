@@ -9,8 +9,8 @@ import tokenizers
 from explorer.corpus import samples
 from explorer.corpus.corpus import Corpus
 from explorer.errors import UnsupportedError
-from explorer.formats import read_vocabulary
 from explorer.formats.export import tokenizer_json
+from explorer.formats.recognise import read_vocabulary
 from explorer.training.settings import SPLITS, Settings
 from explorer.training.trainer import train
 from explorer.training.trainer_table import TRAINERS

@@ -37,6 +37,7 @@ def gpt2_cuts(segments: Segments) -> Ints:
 @cache
 def _kinds() -> Ints:
     kinds = [{"L": _LETTER, "N": _NUMBER}.get(name[0], _OTHER) for name in unicode.category_names()]
-    table = np.array(kinds, np.uint8).take(unicode.categories("16"))
+    translated = bytearray(unicode.categories("16").data).translate(bytes(kinds).ljust(256))
+    table = np.frombuffer(translated, np.uint8)
     table[unicode.char_set("space")] = _SPACE
     return table
