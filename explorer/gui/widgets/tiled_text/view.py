@@ -59,7 +59,7 @@ class TileView(QAbstractScrollArea):
         self, text: TiledText, keep_place: bool = False, unchanged: tuple[int, int] = (0, 0)
     ) -> None:
         """Lines are not laid out again within the `unchanged` bytes at each end of the text."""
-        old, offset = self.text, self.span_in_view()[0] if self._top else 0
+        old, offset = self.text, self.lines[0].start if self._top and self.lines else 0
         self.text = text
         if keep_place and offset >= unchanged[0]:
             self._top = text.token_at(offset) if offset else 0
@@ -91,9 +91,10 @@ class TileView(QAbstractScrollArea):
         self._time = time
 
     def mark(self, selected: int | None, hovered: int | None, covered: range = range(0)) -> None:
-        self._update_rings(self.lines)
-        self.selected, self.hovered, self.covered = selected, hovered, covered
-        self._update_rings(self.lines)
+        if (selected, hovered, covered) != (self.selected, self.hovered, self.covered):
+            self._update_rings(self.lines)
+            self.selected, self.hovered, self.covered = selected, hovered, covered
+            self._update_rings(self.lines)
 
     def reveal(self, number: int) -> None:
         """Scroll, if need be, until this token is in view."""
