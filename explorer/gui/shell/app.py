@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -72,7 +73,11 @@ def start(
 
 def _show(window: MainWindow) -> int:
     window.show()
-    handlers = {each: signal.signal(each, lambda *_: window.close()) for each in _ENDING_SIGNALS}
+
+    def close(*_signal: object) -> None:
+        QTimer.singleShot(0, window.close)  # a handler can run in the middle of a paint event
+
+    handlers = {each: signal.signal(each, close) for each in _ENDING_SIGNALS}
     try:
         return QApplication.exec()
     finally:
