@@ -21,19 +21,21 @@ STARTER = "starter"
 def load(source: str | os.PathLike[str], pattern: str | None = None) -> "Tokenizer":
     """Tries a file or folder, the catalogue, the user's library and then Hugging Face."""
     if source == STARTER:
-        return _starter()
+        return _starter(pattern)
     if path := as_path(source):
         is_saved = path.parent == library.folder()
         return _read(path, library.Saved(path).name if is_saved else None, pattern)
     return _named(os.fspath(source), pattern)
 
 
-def _starter() -> "Tokenizer":
-    """The window's start waits for this, so nothing is imported to recognise it."""
+def _starter(pattern: str | None) -> "Tokenizer":
+    """The window's start waits for this, so only a pattern to check brings in the recogniser."""
     from explorer.formats import tokenizer_json
     from explorer.formats.files import VocabularyFile
 
     with as_file(files("explorer.resources") / "starter.json") as path:
+        if pattern:
+            return _read(path, "Starter", pattern)
         return replace(tokenizer_json.read(VocabularyFile(path).json), name="Starter").prepared()
 
 

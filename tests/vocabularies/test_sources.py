@@ -63,3 +63,8 @@ def test_the_manuals_example(server, real):
     names = {}
     exec(manual.split("```python")[1].split("```")[0], names)
     assert names["tokenizer"].name == "GPT-2"
+
+
+def test_a_bad_pattern_is_refused_with_the_starter_too():
+    with pytest.raises(explorer.ExplorerError, match="unclosed"):
+        sources.load(sources.STARTER, "(")
