@@ -17,12 +17,13 @@ from PySide6.QtWidgets import QGraphicsView, QToolTip
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.bar import Bar, Layer
 from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.pixel_view import PixelView
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 _LEFT, _Key = Qt.AlignmentFlag.AlignLeft, Qt.Key
 
 
-class BarChart(pg.GraphicsView):  # type: ignore[misc]
+class BarChart(PixelView):
     """The scene is in pixels, and every place in it follows from `slot` and `extent`."""
 
     moved = Signal(object)  # the key of the bar that a click or the keyboard went to
@@ -35,7 +36,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, name: str, filters: bool = False) -> None:
         """If it `filters`, a click, Space or Enter toggles a bar."""
-        super().__init__(background=None)
+        super().__init__(name)
         self.bars: Sequence[Bar] = ()
         self.chosen: Hashable = None
         self.legend: Sequence[Layer] = ()
@@ -45,18 +46,13 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._sliding: list[tuple[float, Bar]] = []  # each at a row's number, or between two
         self._cursor: Hashable = None
         self._items: dict[tuple[int, str, int], pg.BarGraphItem] = {}
-        self.setAccessibleName(name)
-        self.setInteractive(False)
-        self.setAntialiasing(True)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setResizeAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         if filters:
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        theme.changed.connect(self._place_bars)
-        self.verticalScrollBar().valueChanged.connect(self._place_bars)
+        theme.changed.connect(self.place_items)
+        self.verticalScrollBar().valueChanged.connect(self.place_items)
 
     def show_bars(self, bars: Sequence[Bar], chosen: Hashable = None) -> None:
         is_new, self.bars, self.chosen = chosen != self.chosen, bars, chosen
@@ -67,7 +63,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._label_width = min(max((width(bar.label) for bar in bars), default=0) + 20, 200)
         self.figure_width = max((width(bar.figure) for bar in bars), default=0) + 10
         self.setAccessibleDescription("; ".join(bar.description for bar in bars))
-        self._place_bars()
+        self.place_items()
         if is_new and chosen is not None:
             self._cursor = chosen
             self.reveal()
@@ -92,7 +88,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
             )
         longest = (max((bar.value for bar in bars), default=0) or 1.0 for bars in (before, after))
         self.longest = between(*longest)
-        self._place_bars()
+        self.place_items()
 
     def reveal(self) -> None:
         """Scroll to the bar that the keyboard is on."""
@@ -173,11 +169,6 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
                 painter.fillRect(QRectF(0, top, whole.width(), height), theme.colors.card)
         self.paint_frame(painter, rows)
 
-    def resizeEvent(self, event: QEvent | None) -> None:
-        if event:  # pyqtgraph sends None while it is being built.
-            QGraphicsView.resizeEvent(self, event)  # type: ignore[arg-type]
-            self._place_bars()
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if bar := self.bar_at(event.position()):
             self._go_to(bar)
@@ -207,7 +198,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
             return True
         return bool(super().viewportEvent(event))
 
-    def _place_bars(self) -> None:
+    def place_items(self) -> None:
         """One item draws all that look alike. Its outline rounds their corners."""
         bottom = max(self.slot(len(self.bars) - 1).bottom() + self.footing, self.height())
         self.setSceneRect(0, 0, self.viewport().width(), bottom)

@@ -6,18 +6,18 @@ The axes are painted here: pyqtgraph's own take longer to build than all the res
 from collections.abc import Mapping
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
-from PySide6.QtWidgets import QGraphicsView
 
 from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.pixel_view import PixelView
 from explorer.gui.widgets.tiles import paint_text
 
 Ticks = Mapping[float, str]
 ROW = 20  # pixels for a row of labels
 
 
-class Plot(pg.GraphicsView):  # type: ignore[misc]
+class Plot(PixelView):
     """Items go into `box`, in the data's units. The scene is in pixels."""
 
     dragged = Signal(float)  # to this x
@@ -29,13 +29,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.still = False  # while it is painted for a picture, in which there is nothing to drag
         self._x_ticks: Ticks = {}
         self._y_ticks: Ticks = {}
-        super().__init__(background=None)
+        super().__init__(name)
         self.addItem(self.box)
-        self.setAccessibleName(name)
-        self.setInteractive(False)
-        self.setAntialiasing(True)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
     def draw(self, scale: float) -> None:
@@ -48,7 +43,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def set_axes(self, xs: tuple[float, float], top: float, x_ticks: Ticks, y_ticks: Ticks) -> None:
         """y starts at 0, and has no axis without ticks."""
         self._x_ticks, self._y_ticks = x_ticks, y_ticks
-        self._place_box()
+        self.place_items()
         self.box.setRange(xRange=xs, yRange=(0, top), padding=0)
 
     @property
@@ -86,11 +81,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             place = QRectF(0, self.point(0, y).y() - ROW / 2, area.left() - 6, ROW)
             paint_text(painter, place, text, colors.muted, Qt.AlignmentFlag.AlignRight)
 
-    def resizeEvent(self, event: QEvent | None) -> None:
-        if event:  # pyqtgraph sends None while it is being built.
-            QGraphicsView.resizeEvent(self, event)  # type: ignore[arg-type]
-            self._place_box()
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
@@ -98,7 +88,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if event.buttons() & Qt.MouseButton.LeftButton and self.box.isVisible():
             self.dragged.emit(self.x_at(event))
 
-    def _place_box(self) -> None:
+    def place_items(self) -> None:
         width = QFontMetricsF(ui_font(self.tick_size)).horizontalAdvance
         left = max((round(width(text)) + 12 for text in self._y_ticks.values()), default=0)
         whole = QRectF(self.viewport().rect())
