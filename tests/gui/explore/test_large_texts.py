@@ -67,10 +67,11 @@ def on_screen(widget):
     ("vocabulary", "bits"),
     [
         ("gpt2", [*BITS, "word ", " العالم"]),
+        ("gpt2", [each.replace("\n", " ") for each in BITS]),
         ("bert-base-uncased", ["word ", "\n", "\x07", "a", "."]),
     ],
 )
-def test_tiles_after_edits_are_laid_out_and_painted_as_afresh(explore, vocabulary, bits):
+def test_tiles_after_edits_are_laid_out_and_painted_as_afresh(explore, qtbot, vocabulary, bits):
     rng = random.Random(0)
     tab = explore("".join(rng.choices(bits, k=120)), f"{vocabulary}/tokenizer.json")
     tab.text.look.turn_to("tiles")
@@ -79,7 +80,8 @@ def test_tiles_after_edits_are_laid_out_and_painted_as_afresh(explore, vocabular
         text, place = tab.editor.toPlainText(), rng.randrange(40)
         start, end = (len(text[:each].encode()) for each in (place, place + rng.randrange(3)))
         tab.editor.replace(start, end, rng.choice([*bits, "", "s"]))
-        shown, painted = view.lines, on_screen(view)
+        qtbot.waitUntil(lambda: tab.session.exact)
+        painted, shown = on_screen(view), view.lines
         view.set_style(view.tile_style)
         view.viewport().update()
         assert shown == view.lines
