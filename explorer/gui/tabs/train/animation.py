@@ -37,7 +37,6 @@ class StepPicture(StepCard):
         self.setProperty("role", "")
         self.body.setContentsMargins(0, 0, 0, 0)
         self.setFixedSize(_WIDTH, height)
-        theme.style(self)
 
     def picture(self, view: View, time: float = 1.0) -> Picture:
         self.show_moment(Moment(view, time))

@@ -91,8 +91,8 @@ def _paint_moving_brackets(
 
 def _between(a: QRectF, b: QRectF, share: float) -> QRectF:
     by = (b.topLeft() - a.topLeft()) * share
-    grown = by if a.size() == b.size() else (b.bottomRight() - a.bottomRight()) * share
-    return a.adjusted(by.x(), by.y(), grown.x(), grown.y())
+    far = (b.bottomRight() - a.bottomRight()) * share
+    return a.adjusted(by.x(), by.y(), far.x(), far.y())
 
 
 def _paint_label(painter: QPainter, line: Line, style: TileStyle) -> None:

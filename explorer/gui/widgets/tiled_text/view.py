@@ -61,10 +61,10 @@ class TileView(QAbstractScrollArea):
         """Lines are not laid out again within the `unchanged` bytes at each end of the text."""
         old, offset = self.text, self.lines[0].start if self._top and self.lines else 0
         self.text = text
-        if keep_place and offset >= unchanged[0]:
-            self._top = text.token_at(offset) if offset else 0
-        elif not keep_place:
+        if not (keep_place and offset):
             self._top = 0
+        elif offset >= unchanged[0]:  # before that, tokens have the numbers that they had
+            self._top = text.token_at(offset)
         if any(unchanged) and not self.fitted and self._style() == self._layout.style:
             self._layout = TileLayout(text, self._layout.style, self.viewport().width())
             self._scroll_to(self._first(), self._layout.kept(self.lines, old, unchanged))
