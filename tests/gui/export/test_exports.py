@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -52,6 +53,13 @@ def pixels(image):
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1).astype(int)
 
 
+def assert_same_drawing(one, other):
+    """Qt shifts a glyph's outline by up to 1/64 pixel, by where it last drew in that font."""
+    one, other = (re.split(rb"(-?\d+(?:\.\d+)?)", svg) for svg in (one, other))
+    assert one[::2] == other[::2]
+    assert list(map(float, one[1::2])) == pytest.approx(list(map(float, other[1::2])), abs=0.02)
+
+
 @pytest.mark.parametrize(
     ("place", "titles"),
     [
@@ -96,7 +104,7 @@ def test_saving_and_copying(app, settle, tmp_path):
     assert QApplication.clipboard().image().size() == QImage(str(tmp_path / "a.png")).size()
     choose(app, "Coloured text", "Copy as SVG")
     copied = QApplication.clipboard().mimeData().data("image/svg+xml")
-    assert copied.data() == (tmp_path / "a.svg").read_bytes()
+    assert_same_drawing(copied.data(), (tmp_path / "a.svg").read_bytes())
     choose(app, "Byte ribbon", "as PNG…")
     answer(app, tmp_path / "a.png" / "b.png")
     settle(app.state)
