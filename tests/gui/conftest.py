@@ -4,6 +4,7 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent, QtMsgType
+from PySide6.QtGui import QFontMetrics
 
 # The offscreen platform says so whenever a window asks for something that needs a desktop.
 HARMLESS = ("This plugin does not support",)
@@ -11,9 +12,11 @@ HARMLESS = ("This plugin does not support",)
 
 @pytest.fixture(autouse=True)
 def _checked(qapp, qtlog, caplog):
-    from explorer.gui.theme import theme
+    from explorer.gui.theme import theme, ui_font
 
     theme.install()
+    # Qt judges every font by the first it measures. In the window that is never the emoji font.
+    QFontMetrics(ui_font()).minRightBearing()
     yield
     theme.set_mode("system")
     theme.reduced_motion = False
