@@ -190,6 +190,11 @@ def test_tokens_from_one_character_divide_its_width(explore):
     assert len(tab.ribbon.lines[0].tiles) == 3
 
 
+def test_nothing_of_the_next_line_reaches_into_the_ribbon(explore):
+    ribbon = explore("မြန်မာ နိုင်ငံ " * 8).ribbon
+    assert len(ribbon.lines) == 1 and ribbon.verticalScrollBar().maximum()
+
+
 def test_a_megabyte_on_one_line(explore, qtbot):
     tab = explore("many words, " * 85_000)
     tab.editor.moveCursor(QTextCursor.MoveOperation.End)

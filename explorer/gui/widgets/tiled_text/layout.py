@@ -52,12 +52,12 @@ class TileLayout:
             yield self._line(groups, first, top)
 
     def in_view(self, first: int, height: float, kept: Iterable[Line] = ()) -> list[Line]:
-        """The lines from a token on that begin within a height. `kept` ones are not made again."""
+        """The lines from a token on that reach into a height. `kept` ones are not made again."""
         ready = {line.tokens.start: line for line in kept}
         lines: list[Line] = []
         top: float = MARGIN
         fresh = self.lines(first)
-        while top <= height or not lines:
+        while top < height - MARGIN or not lines:
             line = ready[first].at(top) if first in ready else next(fresh, None)
             if line is None:
                 break

@@ -150,8 +150,7 @@ class TileView(QAbstractScrollArea):
         style, room = self._layout.style, self.viewport().size()
         if len(self.text.tokens) * style.size * style.tile_height > room.width() * room.height():
             return False
-        lines = self._layout.in_view(0, self.viewport().height())
-        return not lines or lines[-1].bottom <= self.viewport().height()
+        return all(line.bottom <= room.height() for line in self._layout.lines())
 
     def _whole(self) -> range:
         """The tokens of the lines that are not cut off."""
