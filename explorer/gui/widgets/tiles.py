@@ -8,14 +8,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticT
 from explorer.gui.theme import theme
 
 RADIUS = 5.0
-PADDING = 8.0
 # As ints, because combining enums costs as much as drawing the text.
 _CENTRE, _RIGHT = int(Qt.AlignmentFlag.AlignHCenter), int(Qt.AlignmentFlag.AlignRight)
-
-
-def tile_width(text: str, font: QFont) -> float:
-    metrics = QFontMetricsF(font)
-    return max(metrics.horizontalAdvance(text) + 2 * PADDING, metrics.height() * 1.2)
 
 
 def paint_tile(painter: QPainter, rect: QRectF, text: str = "", fill: QColor | None = None) -> None:
