@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
@@ -123,14 +124,13 @@ def _fetch(origin: str) -> str | None:
 
 
 def _from_hub(model: str) -> None:
-    from huggingface_hub import snapshot_download
+    """File by file, as the product does: a mirror of the Hub may not list a model's tree."""
+    from huggingface_hub import hf_hub_download, model_info
 
-    snapshot_download(
-        MODEL_FOLDERS[model],
-        allow_patterns=HUB_FILES,
-        ignore_patterns="*/*",
-        local_dir=CACHE / model,
-    )
+    for file in model_info(MODEL_FOLDERS[model]).siblings:
+        name = file.rfilename
+        if "/" not in name and any(fnmatch(name, pattern) for pattern in HUB_FILES):
+            hf_hub_download(MODEL_FOLDERS[model], name, local_dir=CACHE / model)
 
 
 def _pip(command: str, *arguments) -> None:
