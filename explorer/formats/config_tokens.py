@@ -7,7 +7,7 @@ from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ROLES, Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.companions import UNNUMBERED, Companions
-from explorer.formats.transformers_classes import TokenizerClass
+from explorer.formats.transformers.classes import TokenizerClass
 from explorer.formats.whisper import whisper_prefix
 from explorer.translation import _
 

@@ -11,7 +11,7 @@ from explorer.errors import FileError, UnsupportedError
 from explorer.formats.companions import Companions
 from explorer.formats.export import json_notes, saved_json
 from explorer.formats.new_tokens import new_tokens
-from explorer.formats.transformers_choice import overruling_class
+from explorer.formats.transformers.choice import overruling_class
 from explorer.storage.atomic import write_folder
 from explorer.translation import _
 

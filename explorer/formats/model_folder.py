@@ -21,10 +21,10 @@ from explorer.formats.companions import UNNUMBERED, Companions
 from explorer.formats.pieces_with_vocab import renumbered, takes_ids_from_vocab
 from explorer.formats.sentencepiece_model import SHIFTING_FAMILIES
 from explorer.formats.table import Source
-from explorer.formats.transformers_choice import GENERIC, chosen_class
-from explorer.formats.transformers_classes import CLASSES
-from explorer.formats.transformers_notes import transformers_notes
-from explorer.formats.transformers_pipeline import ModelFiles
+from explorer.formats.transformers.choice import GENERIC, chosen_class
+from explorer.formats.transformers.classes import CLASSES
+from explorer.formats.transformers.notes import transformers_notes
+from explorer.formats.transformers.pipeline import ModelFiles
 from explorer.translation import N_, _, ngettext
 
 _UNREADABLE = N_("The config files could not be read, so what they add is missing. {error}")

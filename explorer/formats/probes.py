@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
-from explorer.formats.transformers_notes import VARIED_TEXTS, ids_of_texts
+from explorer.formats.transformers.notes import VARIED_TEXTS, ids_of_texts
 from explorer.translation import _
 
 _SAMPLE = 1500

@@ -139,7 +139,7 @@ FORMATS = (
         file_names=("*.gguf",),
         signature=r"GGUF[\x00-\x03]",
         resembles=lambda file: file.head.startswith(b"GGUF"),
-        read=lambda file: _module("gguf").read(file.path),
+        read=lambda file: _module("gguf.reader").read(file.path),
     ),
 )
 

@@ -24,8 +24,8 @@ from explorer.formats.files import (
     unsupported,
 )
 from explorer.formats.tokenizer_json import merge_pairs
-from explorer.formats.transformers_choice import chosen_class
-from explorer.formats.transformers_classes import CLASSES, CLIP_STEPS
+from explorer.formats.transformers.choice import chosen_class
+from explorer.formats.transformers.classes import CLASSES, CLIP_STEPS
 from explorer.translation import _
 
 _ROBERTA_LIKE = ("roberta", "bart", "longformer", "led")

@@ -6,7 +6,7 @@ import pytest
 
 from explorer.engine.bytemap import BYTE_CHARS, from_g_form
 from explorer.errors import UnsupportedError
-from explorer.formats.gguf_splits import SPLITS
+from explorer.formats.gguf.splits import SPLITS
 from explorer.formats.recognise import read_vocabulary
 from tests.formats.gguf_writer import gguf_bytes
 from tests.real_files import real_path

@@ -18,8 +18,8 @@ from explorer.engine.bytemap import BYTE_CHARS
 from explorer.errors import FileError
 from explorer.formats.folder import hub_vocabulary_files, vocabulary_files
 from explorer.formats.recognise import read_vocabulary
-from explorer.formats.transformers_choice import ALIASES, CLASS_OF_TYPE, OTHER
-from explorer.formats.transformers_classes import CLASSES
+from explorer.formats.transformers.choice import ALIASES, CLASS_OF_TYPE, OTHER
+from explorer.formats.transformers.classes import CLASSES
 from tests.formats.test_files import small_ranks
 from tests.real_files import MODEL_FOLDERS, real_path
 from tests.references import LLAMA3_PATTERN, openai_settings, ranks_of

@@ -10,7 +10,7 @@ import pytest
 
 from explorer.errors import ExplorerError
 from explorer.formats.recognise import read_vocabulary
-from explorer.formats.transformers_classes import CLASSES
+from explorer.formats.transformers.classes import CLASSES
 from tests.formats.test_files import BYTES, TEXT, mutated_bytes, mutated_json, small_json
 from tests.small import some_sentencepiece, some_version_2
 

@@ -13,7 +13,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.formats import config_tokens
 from explorer.formats.companions import UNNUMBERED, Companions
 from explorer.formats.table import Source
-from explorer.formats.transformers_classes import CLASSES, TokenizerClass
+from explorer.formats.transformers.classes import CLASSES, TokenizerClass
 
 _BPE_OPTIONS_OFF: dict[str, Any] = {
     "unk_token": None,

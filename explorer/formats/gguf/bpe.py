@@ -10,9 +10,9 @@ from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.files import unsupported
-from explorer.formats.gguf_splits import SPLITS, Splits
-from explorer.formats.gguf_stages import SimpleLowercase
-from explorer.formats.gguf_vocabulary import GgufVocabulary
+from explorer.formats.gguf.splits import SPLITS, Splits
+from explorer.formats.gguf.stages import SimpleLowercase
+from explorer.formats.gguf.vocabulary import GgufVocabulary
 from explorer.formats.words import with_word_boundaries
 from explorer.translation import N_, _
 

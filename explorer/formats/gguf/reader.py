@@ -9,11 +9,11 @@ from explorer.engine.stages import decoders
 from explorer.engine.stages.charsmap import Charsmap, SentencePieceNormalizer
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
 from explorer.errors import UnsupportedError
-from explorer.formats.gguf_added import added_token_notes, added_tokens
-from explorer.formats.gguf_bpe import listed_bpe
-from explorer.formats.gguf_metadata import read_metadata
-from explorer.formats.gguf_stages import BaseLetters, BertWords, DeleteControls, SimpleLowercase
-from explorer.formats.gguf_vocabulary import GgufVocabulary
+from explorer.formats.gguf.added import added_token_notes, added_tokens
+from explorer.formats.gguf.bpe import listed_bpe
+from explorer.formats.gguf.metadata import read_metadata
+from explorer.formats.gguf.stages import BaseLetters, BertWords, DeleteControls, SimpleLowercase
+from explorer.formats.gguf.vocabulary import GgufVocabulary
 from explorer.formats.words import with_word_boundaries
 from explorer.translation import _
 

@@ -1,7 +1,7 @@
 """The tokens that llama.cpp cuts out of a text: by their type in the file, and by their text."""
 
 from explorer.engine.stages.added_tokens import AddedToken
-from explorer.formats.gguf_vocabulary import GgufVocabulary
+from explorer.formats.gguf.vocabulary import GgufVocabulary
 from explorer.formats.piece_list import Type
 from explorer.translation import _
 

@@ -12,9 +12,9 @@ from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.formats.table import Source
-from explorer.formats.transformers_choice import GENERIC, OTHER, has_own_code
-from explorer.formats.transformers_classes import CLASSES
-from explorer.formats.transformers_pipeline import ModelFiles, transformers_pipeline
+from explorer.formats.transformers.choice import GENERIC, OTHER, has_own_code
+from explorer.formats.transformers.classes import CLASSES
+from explorer.formats.transformers.pipeline import ModelFiles, transformers_pipeline
 from explorer.translation import N_, _
 
 # The plainest come first, since the first that differs is shown.

@@ -1,0 +1,1 @@
+"""GGUF files, as llama.cpp tokenizes with them. Start at `reader.py`."""
