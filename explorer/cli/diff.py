@@ -45,8 +45,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from explorer.analysis.diff.run import compare
-    from explorer.analysis.languages.export import one_line
     from explorer.corpus.rows import RowStream
+    from explorer.display.text import one_line
 
     stream = RowStream(args.data, args.field, args.encoding) if args.data else None
     a, b = (options.vocabulary(source, args.pattern) for source in (args.a, args.b))

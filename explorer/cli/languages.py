@@ -42,6 +42,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     from explorer.analysis.languages import export, names
     from explorer.corpus.parallel_sources import open_parallel
+    from explorer.display.text import one_line
 
     with console.progress_bar():
         text = open_parallel(args.path, args.encoding)
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         print("\n".join(_tables(results)))
     for note in _cautions(results):
-        console.note(export.one_line(note))
+        console.note(one_line(note))
 
 
 def _measure(tokenizer: "Tokenizer", text: "ParallelText", reference: str) -> list["Row"]:
@@ -78,8 +79,8 @@ def _measure(tokenizer: "Tokenizer", text: "ParallelText", reference: str) -> li
 
 
 def _tables(results: "Results") -> Iterator[str]:
-    from explorer.analysis.languages.export import one_line
     from explorer.analysis.languages.metrics import METRICS, fairness
+    from explorer.display.text import one_line
 
     ranking = []
     for number, (rows, fair) in enumerate(zip(results, fairness(results), strict=True)):

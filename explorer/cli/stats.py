@@ -74,8 +74,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _print(stats: "Stats", args: argparse.Namespace) -> None:
-    from explorer.analysis.languages.export import one_line
     from explorer.analysis.stats import export, sentences
+    from explorer.display.text import one_line
 
     if args.format == "json":
         print(console.safe(export.as_json(stats, args.limit), mark="\\u{:04x}"), end="")
@@ -93,9 +93,8 @@ def _print(stats: "Stats", args: argparse.Namespace) -> None:
 
 
 def _tables(stats: "Stats", limit: int | None) -> Iterator[str]:
-    from explorer.analysis.languages.export import one_line
     from explorer.analysis.stats import export, sentences
-    from explorer.display.text import shortened
+    from explorer.display.text import one_line, shortened
 
     records, size = export.records(stats, limit), len(stats.groups)
     titles = {"rows": _("Rows"), "tokens": _("Tokens"), "margin": "±", "median": _("Median")}

@@ -39,3 +39,18 @@ def shortened(text: str, length: int) -> str:
 def quoted(text: str) -> str:
     """The text in quotes, isolated so that right-to-left text cannot reorder the sentence."""
     return f"“{text}”" if text.isascii() else f"“\u2068{text}\u2069”"
+
+
+def one_line(text: str) -> str:
+    """A name from the user's file, with its controls made visible."""
+    return str(INVISIBLE.sub(lambda match: " " if match[0] == " " else visible(match[0]), text))
+
+
+def csv_cell(value: object) -> object:
+    """A value for a spreadsheet, which would run text that starts like a formula."""
+    if isinstance(value, float):
+        return round(value, 6)
+    if not isinstance(value, str):
+        return value
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{one_line(value)}" if is_formula else one_line(value)

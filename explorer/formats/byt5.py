@@ -10,7 +10,7 @@ from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.stages.pre_tokenizers import ByteLevel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.formats.companions import Companions
-from explorer.formats.config_tokens import extra_ids, with_config_flags, with_tokens
+from explorer.formats.transformers.config_tokens import extra_ids, with_config_flags, with_tokens
 
 _ROLES = {"pad": "<pad>", "eos": "</s>", "unk": "<unk>"}
 

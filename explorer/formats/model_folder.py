@@ -15,12 +15,12 @@ from explorer.engine.stages.dummy_prefix import FirstDummyPrefix
 from explorer.engine.stages.pre_tokenizers import ByteLevel
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
 from explorer.errors import ExplorerError
-from explorer.formats import config_tokens
 from explorer.formats.byte_level import NO_SPECIAL_TOKENS
 from explorer.formats.companions import UNNUMBERED, Companions
 from explorer.formats.pieces_with_vocab import renumbered, takes_ids_from_vocab
 from explorer.formats.sentencepiece_model import SHIFTING_FAMILIES
 from explorer.formats.table import Source
+from explorer.formats.transformers import config_tokens
 from explorer.formats.transformers.choice import GENERIC, chosen_class
 from explorer.formats.transformers.classes import CLASSES
 from explorer.formats.transformers.notes import transformers_notes

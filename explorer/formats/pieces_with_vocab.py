@@ -8,8 +8,8 @@ from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import FileError
 from explorer.formats.companions import Companions
-from explorer.formats.config_tokens import role_ids
 from explorer.formats.files import Fields, blaming, checked_vocabulary, read_json
+from explorer.formats.transformers.config_tokens import role_ids
 from explorer.translation import _
 
 # M2M-100 numbers its languages in this order, after the last id of vocab.json.

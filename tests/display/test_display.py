@@ -1,9 +1,14 @@
+import csv
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import explorer
 from explorer.display import characters
 from explorer.display.text import visible
+from explorer.display.token_lists import as_table
 
 
 @pytest.mark.parametrize(
@@ -40,3 +45,16 @@ def test_any_bytes_show_as_something_safe(data):
 def test_character_facts(character, facts):
     asked = (characters.name, characters.script, characters.category)
     assert tuple(each(character) for each in asked) == facts
+
+
+def test_a_copied_table_of_tokens_keeps_text_as_text():
+    tokenizer = explorer.load("starter")
+    ids = [tokenizer.encode(text).ids[0] for text in '=\t"']
+    table = as_table(tokenizer, [*ids, 10**7], {"Uses": [3, 2, 1, 0]})
+    assert [row[1:] for row in csv.reader(io.StringIO(table), delimiter="\t")] == [
+        ["Text", "Ġ form", "Bytes", "Uses"],
+        ["'=", "'=", "3D", "3"],
+        ["⇥", "ĉ", "09", "2"],
+        ['"', '"', "22", "1"],
+        ["", "", "", "0"],
+    ]

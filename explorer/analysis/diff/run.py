@@ -10,9 +10,8 @@ from explorer.analysis.diff.search import Search
 from explorer.analysis.diff.sides import matched
 from explorer.analysis.diff.templates import template_differences
 from explorer.analysis.diff.tokens import token_differences
-from explorer.analysis.languages.export import one_line
 from explorer.corpus.rows import RowStream
-from explorer.display.text import shortened
+from explorer.display.text import one_line, shortened
 from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import report

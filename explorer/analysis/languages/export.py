@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from explorer.analysis.languages.diagnosis import diagnosis
 from explorer.analysis.languages.metrics import METRICS, gini
 from explorer.analysis.languages.row import FLAG_LABELS, Row
-from explorer.display.text import INVISIBLE, visible
+from explorer.display.text import csv_cell
 from explorer.translation import untranslated
 
 Results = Sequence[Sequence[Row]]
@@ -45,17 +45,3 @@ def as_csv(results: Results) -> str:
     writer.writerows(list(row) for row in rows[:1])
     writer.writerows(map(csv_cell, row.values()) for row in rows)
     return out.getvalue()
-
-
-def one_line(text: str) -> str:
-    """A name from the user's file, with its controls made visible."""
-    return str(INVISIBLE.sub(lambda match: " " if match[0] == " " else visible(match[0]), text))
-
-
-def csv_cell(value: object) -> object:
-    if isinstance(value, float):
-        return round(value, 6)
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet would run text that starts like a formula.
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + one_line(value)

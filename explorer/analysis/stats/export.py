@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from explorer.analysis.languages.export import csv_cell
 from explorer.analysis.stats.counting import Counts
 from explorer.analysis.stats.results import Group, Stats
 from explorer.corpus.rows import Row
+from explorer.display.text import csv_cell
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import FileError
 from explorer.translation import _

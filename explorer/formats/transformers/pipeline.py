@@ -10,9 +10,9 @@ from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.stages.charsmap import Precompiled, SentencePieceNormalizer
 from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
-from explorer.formats import config_tokens
 from explorer.formats.companions import UNNUMBERED, Companions
 from explorer.formats.table import Source
+from explorer.formats.transformers import config_tokens
 from explorer.formats.transformers.classes import CLASSES, TokenizerClass
 
 _BPE_OPTIONS_OFF: dict[str, Any] = {

@@ -20,7 +20,7 @@ class Exportable:
     title: str
     widget: QWidget  # It is on offer while this is visible, and in this widget's context menu.
     picture: Callable[[], Picture]  # may raise NotReady
-    more: Mapping[str, Callable[[], object]] = field(default_factory=dict)  # other commands
+    more: Mapping[str, Callable[[], object]] = field(default_factory=dict)  # listed first
 
     @property
     def stem(self) -> str:

@@ -57,7 +57,7 @@ def _add_commands(menu: QMenu, state: State, subject: Exportable) -> None:
         _("Save as &SVG…"): partial(save_picture, state, subject, "SVG"),
         _("Save for a sl&ide…"): partial(save_slide, state, subject),
     }
-    for group in (copying, saving, subject.more):
+    for group in (subject.more, copying, saving):
         menu.addSeparator()
         for title, command in group.items():
             menu.addAction(action(menu, title, partial(run, state, command)))

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer import __version__
-from explorer.gui.shell.glossary import TERMS
+from explorer.display.glossary import TERMS
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
 from explorer.gui.widgets.legend import Sample

@@ -6,9 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from explorer.analysis.languages.costliest import Item, Sentence
-from explorer.analysis.languages.export import one_line
 from explorer.display.characters import code_point, name
-from explorer.display.text import glyph, shortened
+from explorer.display.text import glyph, one_line, shortened
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel

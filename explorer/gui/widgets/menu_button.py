@@ -6,10 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 
-def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
+def menu_button(text: str, fill: Callable[[QMenu], object], role: str = "") -> QPushButton:
+    """Roles: primary, quiet."""
     made = QPushButton(text)
-    made.setStyleSheet("QPushButton { padding-right: 24px; }")
+    made.setProperty("role", role)
+    made.setProperty("hasMenu", True)
     menu = QMenu(made)
+    menu.setToolTipsVisible(True)
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(partial(fill, menu))
     made.setMenu(menu)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
+from PySide6.QtGui import QAction, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
@@ -128,10 +128,13 @@ def test_a_long_picture_lets_the_window_answer_and_can_be_cancelled(app, qtbot, 
     assert QApplication.clipboard().image().isNull() and not app.state.worker.shown
 
 
-def test_one_click_copies_a_view_at_the_size_of_a_slide(app, settle):
-    tab = app.show_tab("train")
+def test_export_copies_a_view_at_the_size_of_a_slide(app, settle):
+    menu = app.show_tab("train").export.menu()
     settle(app.state)
-    tab.export.click()
+    menu.aboutToShow.emit()
+    next(
+        each for each in menu.findChildren(QAction) if each.text() == "Copy for a s&lide"
+    ).trigger()
     image = QApplication.clipboard().image()
     assert image.size().toTuple() == (1920, 1080)
     rows, columns = (np.flatnonzero((pixels(image) < 255).any(axis=axis)) for axis in (1, 0))

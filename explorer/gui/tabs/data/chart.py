@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from explorer.analysis.languages.export import one_line
 from explorer.analysis.stats.distribution import Distribution
 from explorer.analysis.stats.histogram import bin_edges, binned
 from explorer.analysis.stats.sentences import group_label
+from explorer.display.text import one_line
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip

@@ -6,9 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from explorer.analysis.languages.export import one_line
 from explorer.corpus import columns
-from explorer.display.text import shortened
+from explorer.display.text import one_line, shortened
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import theme
 from explorer.gui.widgets.card import Card

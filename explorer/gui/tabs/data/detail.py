@@ -6,7 +6,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget
 
 from explorer.adaptation.rows import corpus_of_group
-from explorer.analysis.languages.export import one_line
 from explorer.analysis.stats.batches import encoded_text
 from explorer.analysis.stats.details import Details, details
 from explorer.analysis.stats.headlines import group_headline
@@ -14,7 +13,7 @@ from explorer.analysis.stats.sentences import group_label, place
 from explorer.corpus.corpus import Corpus, name_of
 from explorer.corpus.rows import Row
 from explorer.display.labels import label_of
-from explorer.display.text import shortened, visible
+from explorer.display.text import one_line, shortened, visible
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
 from explorer.gui.tabs.data.listing import Entry, Listing, beginning

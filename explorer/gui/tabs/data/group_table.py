@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from explorer.analysis.languages.export import one_line
 from explorer.analysis.stats.headlines import percent
 from explorer.analysis.stats.results import Figures, Group, Stats
 from explorer.analysis.stats.sentences import group_label
+from explorer.display.text import one_line
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip

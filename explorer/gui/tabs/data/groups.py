@@ -2,10 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QWidget
 
-from explorer.analysis.languages.export import one_line
 from explorer.analysis.stats.batches import content_of, text_of
 from explorer.analysis.stats.sentences import place
-from explorer.display.text import shortened
+from explorer.display.text import one_line, shortened
 from explorer.gui.tabs.data.group_table import GroupTable
 from explorer.gui.tabs.data.listing import Entry, Listing, beginning
 from explorer.gui.tabs.data.overview import cautions

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from explorer.analysis.languages.export import one_line
 from explorer.analysis.stats.batches import content_of, text_of
 from explorer.corpus.rows import Row
-from explorer.display.text import shortened
+from explorer.display.text import one_line, shortened
 from explorer.gui.theme import theme
 from explorer.gui.widgets.table import Column, Index, Role, TableModel
 

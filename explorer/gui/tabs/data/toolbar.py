@@ -7,10 +7,9 @@ from typing import Any
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSpinBox, QWidget
 
-from explorer.analysis.languages.export import one_line
 from explorer.corpus.tables import SUFFIXES
 from explorer.corpus.text import CHOICES
-from explorer.display.text import quoted, shortened
+from explorer.display.text import one_line, quoted, shortened
 from explorer.gui.tabs.data.columns_dialog import ColumnsDialog
 from explorer.gui.tabs.data.session import HIGHEST_LIMIT, Session
 from explorer.gui.widgets import dialogs

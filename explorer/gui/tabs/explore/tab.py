@@ -19,7 +19,7 @@ from explorer.gui.tabs.explore.ribbon import Ribbon
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.tabs.explore.text_card import BANDS, TILES, TextCard
 from explorer.gui.tabs.explore.token_table import TokenTable
-from explorer.gui.tabs.export_button import ExportButton
+from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.tab import MenuEntries, Restore, Slide, Tab
 from explorer.gui.theme import theme
 from explorer.gui.widgets.actions import Keys, action
@@ -57,8 +57,10 @@ class ExploreTab(Tab):
         self.commands = Commands(self, state, self.session, self.editor)
         self.table = self._token_table()
         self.panels = ExplorePanels(state, self.session, self.text, self.table)
-        self.text.controls.append(ExportButton(state, self.text, self.exports))
-        self._panel_export = ExportButton(state, self.panels, self.exports)
+        self.text.controls.append(export_button(state, self.text, self.exports))
+        self.text.header.addWidget(self.text.controls[-1])
+        self._panel_export = export_button(state, self.panels, self.exports)
+        self.panels.header.addWidget(self._panel_export)
         self._panel_export.hide()
         self.text.controls.append(self._panel_export)
         self._bytes = self._bytes_card()

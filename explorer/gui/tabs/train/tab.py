@@ -19,7 +19,7 @@ from explorer.corpus import samples
 from explorer.display.labels import FORM_NAMES, Form
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
-from explorer.gui.tabs.export_button import ExportButton
+from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.tab import Playback, Restore, Slide, Tab
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
@@ -60,7 +60,8 @@ class TrainTab(Tab):
         charts.setSpacing(GAP)
         charts.addWidget(self.language_bars, 27)
         charts.addWidget(self.bars, 48)
-        self.export = ExportButton(state, self.step_card, self.exports)
+        self.export = export_button(state, self.step_card, self.exports)
+        self.step_card.header.addWidget(self.export)
         self.controls.setMinimumWidth(236)
         self.history_list.setMinimumWidth(240)
         vertical, layout = Qt.Orientation.Vertical, QVBoxLayout(self)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from explorer.analysis.vocabulary.search import Mode
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
-from explorer.gui.tabs.export_button import ExportButton
+from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.tabs.vocabulary.browser import Browser
 from explorer.gui.tabs.vocabulary.byte_map import ByteMap
@@ -62,7 +62,7 @@ class VocabularyTab(Tab):
         layout.addWidget(splitter(Qt.Orientation.Horizontal, *parts))
         self.addAction(action(self, _("Find a token"), self._find, Keys.Find))
         self.setFocusProxy(self.panels)
-        ExportButton(state, self.overview, self.exports)
+        self.overview.header.addWidget(export_button(state, self.overview, self.exports))
 
     def search(self, text: str, mode: Mode = Mode.ANY, script: str = "", kind: str = "") -> None:
         """List the matches and select the closest. `kind` is a key of `Index.kinds`."""

@@ -1,6 +1,6 @@
 """The terms that the window uses, each in a sentence or two."""
 
-from explorer.translation import N_
+from explorer.translation import N_, _
 
 TERMS = {
     N_("Token"): N_(
@@ -41,6 +41,7 @@ TERMS = {
         "How byte-level vocabularies write bytes as printable letters. A space is Ġ, and a "
         "newline is Ċ."
     ),
+    N_("Spelling"): N_("How the vocabulary's own file writes a token: ▁the, ##ing or <0xE4>."),
     "▁": N_("How SentencePiece writes a space."),
     N_("Unknown token"): N_("Stands for text that the vocabulary cannot spell. That text is lost."),
     N_("Byte fallback"): N_("Spelling a character in bytes when it has no token of its own."),
@@ -55,3 +56,13 @@ TERMS = {
         "The lowest premium that the split pattern allows, however many merges there are."
     ),
 }
+
+
+def meaning(term: str) -> str:
+    """What a term says when the pointer rests on it. `term` is in English."""
+    return _(TERMS[term])
+
+
+def spelling_term(byte_level: bool) -> str:
+    """The term, in English, for the way in which that kind of vocabulary writes its tokens."""
+    return "Ġ form" if byte_level else "Spelling"
