@@ -12,6 +12,7 @@ from explorer.analysis.stats.export import records
 from explorer.analysis.stats.run import Options, count_rows
 from explorer.api import arguments
 from explorer.api.tokenizer import load
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 from explorer.errors import ExplorerError
 from explorer.translation import _
@@ -45,7 +46,7 @@ def row_stream(data: Any, field: str | None) -> RowStream:
     if isinstance(data, str | os.PathLike):
         data = [Path(arguments.text("data", os.fspath(data)))]
     if isinstance(data, list | tuple) and data and all(map(_is_path, data)):
-        return RowStream([Path(each).expanduser() for each in data], field)
+        return RowStream(DataSet(tuple(Path(each).expanduser() for each in data), field))
     if isinstance(data, Mapping) or hasattr(data, "columns"):
         message = _("Iterating over a {kind} gives no rows. Pass one column, or a list of rows.")
         raise ExplorerError(message.format(kind=type(data).__name__))

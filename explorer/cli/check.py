@@ -27,10 +27,9 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add = parser.add_argument
     add("data", nargs="*", type=Path, metavar="DATA", help=_("tables, text files or folders"))
     options.add_vocabulary(parser)
-    add("--field", metavar="NAME", help=_("the column to read (default: text, or else messages)"))
+    options.add_data(parser)
     add("--strict", action="store_true", help=_("exit with 3 on a warning too"))
     add("--format", choices=("text", "json"), default="text", help=_("default: text"))
-    add("--encoding", metavar="E", help=_("the files' encoding (default: detected)"))
     parser.set_defaults(run=run)
 
 
@@ -41,9 +40,10 @@ def run(args: argparse.Namespace) -> int:
 
     if args.field and not args.data:
         raise ExplorerError(_("--field names a column of DATA. Give a data file too."))
+    data = options.data_set(args.data, args) if args.data else None
     tokenizer = options.vocabulary(args.vocab, args.pattern)
     with console.progress_bar():
-        report = run_checks(Index.of(tokenizer), args.data, args.field, args.encoding)
+        report = run_checks(Index.of(tokenizer), data)
     for note in report.notes:
         console.note(note)
     if args.format == "json":

@@ -36,22 +36,20 @@ def add_parser(subparsers: options.Subparsers) -> None:
         metavar="DATA",
         help=_("tables, text files or folders"),
     )
-    add("--field", metavar="NAME", help=_("the column to read (default: text, or else messages)"))
+    options.add_data(parser)
     add("--pattern", metavar="P", help=_("the split pattern of an unknown rank file"))
-    add("--encoding", metavar="E", help=_("the data's encoding (default: detected)"))
     add("--format", choices=("text", "json"), default="text", help=_("default: text"))
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
     from explorer.analysis.diff.run import compare
-    from explorer.corpus.rows import RowStream
     from explorer.display.text import one_line
 
-    stream = RowStream(args.data, args.field, args.encoding) if args.data else None
+    data = options.data_set(args.data, args) if args.data else None
     a, b = (options.vocabulary(source, args.pattern) for source in (args.a, args.b))
     with console.progress_bar():
-        diff = compare(a, b, stream)
+        diff = compare(a, b, data)
     if args.format == "json":
         written = json.dumps(diff.as_dict(), ensure_ascii=False, indent=2)
         print(console.safe(written, mark="\\u{:04x}"))

@@ -35,7 +35,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--reference", metavar="LANG", help="a code or a name (default: English)")
     add("--format", choices=("table", "csv", "json"), default="table", help="default: table")
     add("--not-parallel", action="store_true", help="the lines are not translations of each other")
-    add("--encoding", metavar="E", help="the files' encoding (default: detected)")
+    options.add_data(parser, field=())
     parser.set_defaults(run=run)
 
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     from explorer.display.text import one_line
 
     with console.progress_bar():
-        text = open_parallel(args.path, args.encoding)
+        text = open_parallel(options.data_set([args.path], args) if args.path else None)
     if args.not_parallel:
         text = text.unaligned()
     for note in text.notes:

@@ -3,13 +3,17 @@
 import argparse
 import os
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import explorer
 from explorer.cli import console
 from explorer.errors import ExplorerError, PatternNeeded
+from explorer.translation import _
 
 if TYPE_CHECKING:
+    from explorer.corpus.dataset import DataSet
     from explorer.engine.tokenizer import Tokenizer
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -41,6 +45,35 @@ def vocabulary(source: str | None, pattern: str | None = None) -> "Tokenizer":
     for note in tokenizer.notes:
         console.note(note)
     return tokenizer
+
+
+def add_data(parser: argparse.ArgumentParser, field: Sequence[str] = ("--field",)) -> None:
+    """Adds the options that say how data files are read. `field` is that option's spellings."""
+    add = parser.add_argument
+    parser.set_defaults(field=None)
+    if field:
+        add(*field, metavar="NAME", help=_("the column to read (default: text, or else messages)"))
+    add("--sheet", metavar="NAME", help=_("the sheet of a workbook to read"))
+    add(
+        "--no-header",
+        dest="header",
+        action="store_false",
+        help=_("the first row is data, and the columns are called 1, 2 and so on"),
+    )
+    add("--encoding", metavar="E", help=_("the files' encoding (default: detected)"))
+
+
+def data_set(paths: Sequence[Path], args: argparse.Namespace) -> "DataSet":
+    """The files, to be read as the options of `add_data` say."""
+    from explorer.corpus.dataset import DataSet
+
+    return DataSet(
+        tuple(paths),
+        field=args.field and typed(args.field),
+        sheet=args.sheet and typed(args.sheet),
+        header=args.header,
+        encoding=args.encoding,
+    )
 
 
 def add_switches(parser: argparse.ArgumentParser) -> None:

@@ -24,7 +24,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("data", nargs="+", type=Path, metavar="DATA", help=_("tables, text files or folders"))
     add("--vocab", action="append", metavar="V", help=f"{options.VOCABULARY_HELP}; may be repeated")
     add("--pattern", metavar="P", help=_("the split pattern of an unknown rank file"))
-    add("--field", metavar="NAME", help=_("the column to count (default: text, or else messages)"))
+    options.add_data(parser)
     add("--group-by", metavar="NAME", help=_("a column (default: each row's script)"))
     add("--limit", type=_at_least(0), metavar="N", help=_("count the rows of over N tokens"))
     add("--sample", type=_at_least(1), metavar="N", help=_("estimate from N random rows"))
@@ -33,7 +33,6 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_switches(parser)
     add("--rows", type=Path, metavar="OUT.csv", help=_("write a count for every row"))
     add("--format", choices=("table", "csv", "json"), default="table", help=_("default: table"))
-    add("--encoding", metavar="E", help=_("the files' encoding (default: detected)"))
     parser.set_defaults(run=run)
 
 
@@ -51,9 +50,10 @@ def run(args: argparse.Namespace) -> None:
     from explorer.corpus.preview import preview
     from explorer.corpus.rows import RowStream
 
-    stream = RowStream(args.data, args.field, args.encoding)
+    data = options.data_set(args.data, args)
+    stream = RowStream(data)
     chosen = Options(
-        args.group_by and preview(args.data, args.encoding).find(args.group_by),
+        args.group_by and preview(data).find(args.group_by),
         args.parse_special,
         args.add_special,
         args.sample,

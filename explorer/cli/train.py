@@ -50,9 +50,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
     )
     add("--extend", metavar="V", help="a byte-level or SentencePiece BPE vocabulary to add to")
     add("--pattern", metavar="P", help="the split pattern of V, if it is an unknown rank file")
-    add("--field", "--column", metavar="NAME", help="of a table (default: text, or else messages)")
+    options.add_data(parser, field=("--field", "--column"))
     add("--frequencies", action="store_true", help="the files list words with their counts")
-    add("--encoding", metavar="E", help="the files' encoding (default: detected)")
     add("--keep", action="store_true", help="also keep the result in the window's library")
     parser.set_defaults(run=run)
 
@@ -60,14 +59,14 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     from explorer.cli import train_report
     from explorer.cli.train_outputs import Outputs
-    from explorer.corpus.corpus import Corpus, name_of
+    from explorer.corpus.corpus import Corpus
     from explorer.training.trainer import prepare
     from explorer.vocabularies.training_text import result_of
 
     paths, outputs = tuple(args.corpus), Outputs(args.output, args.keep, args.replace)
     outputs.check_places(paths)
     settings = _settings(args)
-    corpus = Corpus(name_of(paths), (), paths, args.field, args.frequencies, args.encoding)
+    corpus = Corpus.of(options.data_set(paths, args), args.frequencies)
     with console.progress_bar():
         training = prepare(corpus, settings)
     for note in training.notes:

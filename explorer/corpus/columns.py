@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.layout import TEXT_NAMES
 from explorer.corpus.tables import Table, place_of, suffix_of
 from explorer.corpus.text import OnRead
@@ -79,10 +80,10 @@ def header_note(table: Table) -> str | None:
     return None
 
 
-def json_table(path: Path, encoding: str | None, on_read: OnRead | None = None) -> Table | None:
+def json_table(path: Path, data: DataSet, on_read: OnRead | None = None) -> Table | None:
     """A .json file as a table, unless it is no list of rows, such as a program's settings."""
     try:
-        table = Table(path, encoding, on_read=on_read)
+        table = Table(path, data, on_read)
         rows = list(islice(table.reader.records(), 2))
     except FileError:
         return None

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from explorer.corpus.columns import default_fields, header_note, json_table, text_fields
+from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.files import about, files_in, skipped
 from explorer.corpus.frequencies import read_frequencies
 from explorer.corpus.reader import Record
@@ -48,12 +50,18 @@ class Corpus:
 
     name: str
     texts: tuple[str, ...] = ()
-    paths: tuple[Path, ...] = ()
-    column: str | None = None
-    """The column of tables that holds the text."""
+    data: DataSet = NO_DATA
     frequencies: bool = False
     """Whether the files list words with their counts."""
-    encoding: str | None = None
+
+    @classmethod
+    def of(cls, data: DataSet, frequencies: bool = False) -> Self:
+        """The files of a data set, named after the first."""
+        return cls(name_of(data.paths), data=data, frequencies=frequencies)
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return self.data.paths
 
     def documents(self, notes: list[str]) -> Iterator[Document]:
         """A document for each typed text, each text file and each row of a table."""
@@ -63,7 +71,7 @@ class Corpus:
             if path.is_dir():
                 yield from self._folder(path, notes)
             else:
-                yield from self._file(path, notes, as_table=bool(self.column))
+                yield from self._file(path, notes, as_table=bool(self.data.field))
 
     def whole_files(self, notes: list[str]) -> Iterator[Document]:
         """Reads every file as one text in memory, and skips those that are empty or unreadable."""
@@ -72,7 +80,7 @@ class Corpus:
             report(_("Reading {name}").format(name=self.name), number, len(paths))
             try:
                 with watching(lambda progress: None):  # progress is counted in files
-                    file = read_text(path, self.encoding)
+                    file = read_text(path, self.data.encoding)
             except FileError as error:
                 notes.append(skipped(path, error.cause))
                 continue
@@ -92,7 +100,7 @@ class Corpus:
         for path in files_in(folder):
             try:
                 if not is_binary(path):
-                    next(TextStream(path, self.encoding).chunks())
+                    next(TextStream(path, self.data.encoding).chunks())
             except FileError as error:
                 notes.append(skipped(path, error.cause))
             else:
@@ -104,13 +112,13 @@ class Corpus:
     def _file(self, path: Path, notes: list[str], as_table: bool = False) -> Iterator[Document]:
         if self.frequencies:
             found: list[str] = []
-            for line, word, count in read_frequencies(path, self.column, self.encoding, found):
+            for line, word, count in read_frequencies(path, self.data, found):
                 yield Document((word,), path, line, weight=count)
             notes += about(path, found)
         elif table := self._table(path, as_table, notes):
             yield from self._table_documents(table, notes)
         else:
-            stream = TextStream(path, self.encoding)
+            stream = TextStream(path, self.data.encoding)
             chunks = stream.chunks()
             first = next(chunks)  # settles the encoding, and so the note
             notes += about(path, [stream.note])
@@ -118,17 +126,17 @@ class Corpus:
 
     def _table(self, path: Path, as_table: bool, notes: list[str]) -> Table | None:
         if as_table or suffix_of(path) != ".json":
-            return Table(path, self.encoding) if as_table or is_table(path) else None
-        table = json_table(path, self.encoding)
-        if table and not (self.column in table.columns or default_fields(table.columns)):
+            return Table(path, self.data) if as_table or is_table(path) else None
+        table = json_table(path, self.data)
+        if table and not (self.data.field in table.columns or default_fields(table.columns)):
             note = _("It is read as plain text, with its JSON syntax. Choose a field (--field).")
             notes += about(path, [note])
             return None
         return table
 
     def _table_documents(self, table: Table, notes: list[str]) -> Iterator[Document]:
-        stream = RowStream((), self.column)
-        names = text_fields(table, self.column)
+        stream = RowStream.of((), self.data.field)
+        names = text_fields(table, self.data.field)
         for row in stream.from_records(table.path, _unbroken(table), names):
             for text in contents(row.messages) if row.messages else [row.text or ""]:
                 yield Document((text,), table.path, row.line, row.cells())

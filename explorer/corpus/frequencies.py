@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.tables import Cells, Table, is_table
 from explorer.corpus.text import TextStream
 from explorer.corpus.values import as_text
@@ -30,25 +32,23 @@ _SAMPLE = 100
 _REMEDY = N_("Each row needs a word and a whole number, such as “hello,7”.")
 
 
-def read_frequencies(
-    path: Path, column: str | None, encoding: str | None, notes: list[str]
-) -> Iterator[tuple[int, str, int]]:
-    """Each row's line, word and count. `column` names the words' column if there is a choice.
+def read_frequencies(path: Path, data: DataSet, notes: list[str]) -> Iterator[tuple[int, str, int]]:
+    """Each row's line, word and count. The field names the words' column if there is a choice.
 
     What the user should be told about the file is added to `notes` at the end.
     """
-    stream, table = TextStream(path, encoding), None
+    stream, table = TextStream(path, data.encoding), None
     names: Sequence[str] = ()
     rows = None if is_table(path) else _spaced_rows(stream)
     if rows is None:
-        table = Table(path, encoding, header=False)
+        table = Table(path, replace(data, header=False))
         rows = _json_pairs(table)
         rows, names = (rows, ()) if rows else (table.rows(), table.columns)
     sample = list(islice(rows, _SAMPLE))
     if len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
         names = [cell.strip() for cell in sample.pop(0).cells]
     try:
-        word_at, count_at = _columns(path, sample, [name.casefold() for name in names], column)
+        word_at, count_at = _columns(path, sample, [name.casefold() for name in names], data.field)
     except FileError as error:  # A wrong guess of the encoding may be the cause.
         remedy = " ".join([*(table.notes if table else []), error.remedy])
         raise FileError(path, error.cause, remedy) from None

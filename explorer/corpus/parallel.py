@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from explorer.corpus.columns import describe
+from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.files import about, listed
 from explorer.corpus.logs import NotParallel, is_log, names_a_language
 from explorer.corpus.preview import preview
@@ -49,10 +50,10 @@ class ParallelText:
         return replace(self, languages=languages)
 
 
-def read_table(path: Path, encoding: str | None = None) -> ParallelText:
+def read_table(path: Path, data: DataSet = NO_DATA) -> ParallelText:
     """A table with a column for each language. Columns such as ids and URLs are left out."""
-    table = Table(path, encoding)
-    labels = _labels_beside_languages(table, encoding)
+    table = Table(path, data)
+    labels = _labels_beside_languages(table, data)
     # `index` refuses a repeated name, which would hide a column.
     columns: dict[str, list[str]] = {table.columns[table.index(n)]: [] for n in table.columns}
     size = 0
@@ -79,12 +80,12 @@ def read_table(path: Path, encoding: str | None = None) -> ParallelText:
     return ParallelText(path.name, languages, tuple(notes))
 
 
-def _labels_beside_languages(table: Table, encoding: str | None) -> set[str]:
+def _labels_beside_languages(table: Table, data: DataSet) -> set[str]:
     """The columns such as a category, which repeat a few values. A log is refused."""
     columns = describe(table)
     texts = [column for column in columns if _holds_text(column.name, list(column.values))]
     if is_log(columns, texts):
-        look = preview([table.path], encoding)
+        look = preview(replace(data, paths=(table.path,)))
         options = {"--field": look.field, "--group-by": look.group_by}
         words = [word for flag, name in options.items() if name for word in (flag, name)]
         cause = _("its columns are not translations of each other, so it is a log or a data set")

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.files import entries_of, first_notes, listed
 from explorer.corpus.parallel import Language, ParallelText
 from explorer.corpus.text import read_text
@@ -40,7 +41,7 @@ _EMPTY_LINE_RULES: tuple[Callable[[Lines], Lines], ...] = (
 
 def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
     """Reads every file once, to count its lines and find which languages are aligned."""
-    corpus = Corpus(folder.name, paths=tuple(_files(folder)), encoding=encoding)
+    corpus = Corpus(folder.name, data=DataSet(tuple(_files(folder)), encoding=encoding))
     notes: list[str] = []
     place = folder.resolve()
     name = f"{place.parent.name} {place.name}" if place.name in PARTS else place.name

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.text import OnRead, TextStream
 from explorer.errors import FileError
 from explorer.translation import _
@@ -16,12 +17,11 @@ class Source:
     """A file, and how to read it."""
 
     path: Path
-    encoding: str | None = None
-    header: bool = True
+    data: DataSet = NO_DATA  # the data set that it is part of
     on_read: OnRead | None = None
 
     def text(self) -> TextStream:
-        return TextStream(self.path, self.encoding, on_read=self.on_read)
+        return TextStream(self.path, self.data.encoding, on_read=self.on_read)
 
     def empty(self) -> FileError:
         return FileError(self.path, _("it is empty"), _("Choose a table that has rows."))
@@ -39,6 +39,7 @@ Record = tuple[int, dict[str, Any] | FileError]
 
 class Reader(ABC):
     columns: tuple[str, ...]
+    sheets: tuple[str, ...] = ()  # the visible ones of a workbook
 
     def __init__(self, source: Source) -> None:
         self.source = source

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from explorer.corpus import files
 from explorer.corpus.columns import DEFAULT_FIELDS, header_note, json_table, text_fields
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.reader import Record
 from explorer.corpus.skips import Reason, Skip
 from explorer.corpus.tables import Table, is_table, suffix_of
@@ -15,9 +16,6 @@ from explorer.corpus.values import Messages, as_messages, as_text, flatten, valu
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import checkpoint
 from explorer.translation import N_, _, ngettext
-
-TextRows = Literal["auto", "lines", "files"]
-"""What a row of plain text is. "auto" is a line, except for the documents in a folder."""
 
 _BY_LINE = N_("Each line of a text file is a row.")
 _BY_FILE = N_("Each text file is one row.")
@@ -45,18 +43,12 @@ class RowStream:
     (['one', 'two'], 1)
     """
 
-    def __init__(
-        self,
-        paths: Sequence[Path],
-        field: str | None = None,
-        encoding: str | None = None,
-        text_rows: TextRows = "auto",
-    ) -> None:
-        self._field, self._encoding, self._text_rows = field, encoding, text_rows
+    def __init__(self, data: DataSet) -> None:
+        self.data = data
         self._items: Iterable[Any] = ()
         self._files = [
             (file, file != path)
-            for path in map(Path, paths)
+            for path in data.paths
             for file in (files.files_in(path) if path.is_dir() else [path])
         ]
         self._sizes = [_size(path) for path, _in_folder in self._files]
@@ -72,7 +64,7 @@ class RowStream:
     @classmethod
     def of(cls, items: Iterable[Any], field: str | None = None) -> Self:
         """From texts, rows or lists of messages that are in memory."""
-        stream = cls((), field)
+        stream = cls(DataSet((), field))
         stream._items = items
         return stream
 
@@ -110,7 +102,7 @@ class RowStream:
         ]
 
     def skip_notes(self) -> list[str]:
-        total, field = self.rows + self.skipped, self._field or next(iter(self.used), "text")
+        total, field = self.rows + self.skipped, self.data.field or next(iter(self.used), "text")
         return [skip.sentence(reason, total, field) for reason, skip in self.skips.items()]
 
     def from_records(
@@ -140,12 +132,12 @@ class RowStream:
                 yield Row(path, line, as_text(value), None, record)
 
     def _from_items(self) -> Iterator[Row]:
-        names = [self._field] if self._field else DEFAULT_FIELDS
+        names = [self.data.field] if self.data.field else DEFAULT_FIELDS
         for number, item in enumerate(self._items, 1):
             if isinstance(item, str):
                 yield from self._from_texts(None, [(number, item)])
             else:
-                name = self._field or ("messages" if isinstance(item, list) else "text")
+                name = self.data.field or ("messages" if isinstance(item, list) else "text")
                 row = dict(item) if isinstance(item, Mapping) else {name: item}
                 # pandas keeps a list as a numpy array.
                 row = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in row.items()}
@@ -153,20 +145,20 @@ class RowStream:
 
     def _from_file(self, path: Path, in_folder: bool) -> Iterator[Row]:
         if table := self._table_of(path, in_folder):
-            names = text_fields(table, self._field)
+            names = text_fields(table, self.data.field)
             self._table = table
             yield from self.from_records(path, table.reader.records(), names)
             self._about_files += files.about(path, [header_note(table), *table.notes])
             self._table = None
             return
         is_document = in_folder and suffix_of(path) != ".log"
-        if self._text_rows == "files" or (self._text_rows == "auto" and is_document):
-            file = read_text(path, self._encoding, on_read=self._advance)
+        if self.data.text_rows == "files" or (self.data.text_rows == "auto" and is_document):
+            file = read_text(path, self.data.encoding, on_read=self._advance)
             self._general[_BY_FILE] = None
             self._about_files += files.about(path, [file.note])
             yield from self._from_texts(path, [(1, file.text)])
         else:
-            stream = TextStream(path, self._encoding, on_read=self._advance)
+            stream = TextStream(path, self.data.encoding, on_read=self._advance)
             lines = (line.rstrip("\r\n") for line in stream.lines())
             first = list(islice(lines, 1))  # settles the encoding, and so the note
             self._general[_BY_LINE] = None
@@ -175,9 +167,9 @@ class RowStream:
 
     def _table_of(self, path: Path, in_folder: bool) -> Table | None:
         if in_folder and suffix_of(path) == ".json":
-            return json_table(path, self._encoding, self._advance)
-        if is_table(path) or (self._field and not in_folder):
-            return Table(path, self._encoding, on_read=self._advance)
+            return json_table(path, self.data, self._advance)
+        if is_table(path) or (self.data.field and not in_folder):
+            return Table(path, self.data, self._advance)
         return None
 
     def _from_texts(self, path: Path | None, texts: Iterable[tuple[int, str]]) -> Iterator[Row]:

@@ -25,13 +25,15 @@ class SeparatedReader(Reader):
             raise source.empty()
         if isinstance(rows[0], FileError):
             raise rows[0]
-        self.columns = column_names([row for row in rows if isinstance(row, list)], source.header)
+        self.columns = column_names(
+            [row for row in rows if isinstance(row, list)], source.data.header
+        )
         if count := self._layout.title_lines:
             self.notes["title"] = _("The table starts at line {line}.").format(line=count + 1)
 
     def records(self) -> Iterator[Record]:
         columns, width = self.columns, len(self.columns)
-        for line, cells in islice(self._rows(), self.source.header, None):
+        for line, cells in islice(self._rows(), self.source.data.header, None):
             if isinstance(cells, FileError):
                 yield line, cells
             elif len(cells) > width and "".join(cells[width:]).strip():

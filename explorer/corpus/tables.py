@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.corpus.arrow import ArrowReader, ParquetReader
+from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.json_rows import JsonReader, is_json
 from explorer.corpus.reader import Reader, Source
 from explorer.corpus.separated import SeparatedReader
@@ -30,6 +31,8 @@ FORMATS = (
     Format(WorkbookReader, (".xlsx", ".xlsm", ".xls", ".ods"), (b"PK\x03\x04", b"\xd0\xcf\x11")),
 )
 SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes)
+PATTERNS = tuple(f"*{suffix}" for suffix in (*SUFFIXES, ".txt", ".md", ".log", ".gz"))
+"""The usual names of the files that can be read, for a file dialog."""
 
 
 def suffix_of(path: Path) -> str:
@@ -56,19 +59,15 @@ class Cells:
 class Table:
     """A table in any of the formats. Nested fields are columns such as "translation.en".
 
-    With `header=False` the first row of a CSV file or a sheet is data, and the columns are
+    Without a header, the first row of a CSV file or a sheet is data, and the columns are
     called "1", "2" and so on.
     """
 
     def __init__(
-        self,
-        path: Path | str,
-        encoding: str | None = None,
-        header: bool = True,
-        on_read: OnRead | None = None,
+        self, path: Path | str, data: DataSet = NO_DATA, on_read: OnRead | None = None
     ) -> None:
         self.path = Path(path)
-        source = Source(self.path, encoding, header, on_read)
+        source = Source(self.path, data, on_read)
         self.reader = _reader_of(source)(source)
         self.columns = self.reader.columns
 

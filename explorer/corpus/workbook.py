@@ -21,7 +21,9 @@ class WorkbookReader(Reader):
         if not head:
             raise source.empty()
         self._titles = count_titles(head)
-        self.columns = column_names([cells for _line, cells in head[self._titles :]], source.header)
+        self.columns = column_names(
+            [cells for _line, cells in head[self._titles :]], source.data.header
+        )
         if self._titles:
             line = head[self._titles][0]
             self.notes["title"] = _("The table starts at line {line}.").format(line=line)
@@ -29,7 +31,7 @@ class WorkbookReader(Reader):
     def records(self) -> Iterator[Record]:
         path, height = self.source.path, self._sheet.total_height + 1
         size = path.stat().st_size
-        for line, cells in islice(self._rows(), self._titles + self.source.header, None):
+        for line, cells in islice(self._rows(), self._titles + self.source.data.header, None):
             if line % 1000 == 0:
                 report_read(self.source.on_read, path, size * line // max(line, height), size)
             yield line, dict(zip(self.columns, cells, strict=False))
@@ -41,6 +43,9 @@ class WorkbookReader(Reader):
             book = CalamineWorkbook.from_filelike(file)
             sheets = book.sheets_metadata
             names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+            self.sheets = tuple(names)
+            if wanted := self.source.data.sheet:
+                return book.get_sheet_by_name(wanted)
             largest = max(
                 map(book.get_sheet_by_name, names),
                 key=lambda sheet: sheet.height * sheet.width,

@@ -26,7 +26,8 @@ def by_file(corpus: Corpus) -> list[Corpus]:
     if len(set(names)) < len(names):
         names = list(map(str, paths))
     return [
-        replace(corpus, name=n, texts=(), paths=(p,)) for n, p in zip(names, paths, strict=True)
+        replace(corpus, name=name, texts=(), data=replace(corpus.data, paths=(path,)))
+        for name, path in zip(names, paths, strict=True)
     ]
 
 
@@ -38,7 +39,7 @@ def joined(corpora: Sequence[Corpus]) -> Corpus:
     return (
         corpora[0]
         if len(corpora) == 1
-        else replace(corpora[0], name=name, texts=texts, paths=paths)
+        else replace(corpora[0], name=name, texts=texts, data=replace(corpora[0].data, paths=paths))
     )
 
 
@@ -103,7 +104,7 @@ def _languages_in(corpus: Corpus, notes: list[str]) -> list[Corpus]:
     files = by_file(corpus)
     if len(files) != 1 or not is_table(files[0].paths[0]):
         return files
-    table = read_table(files[0].paths[0], corpus.encoding)
+    table = read_table(files[0].paths[0], corpus.data)
     notes += table.notes
     return [
         Corpus(code, tuple(_LINE_END.sub(" ", cell) for cell in language.read()))

@@ -24,12 +24,14 @@ BATCH = 10_000
 # In a process of its own, so that the peers' libraries are not in its memory.
 ONE_GIGABYTE = """
 import sys, time
+from pathlib import Path
 start, times = time.perf_counter(), []
 import explorer
 from explorer.analysis.stats.run import Options, count_rows
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 stats = count_rows(
-    RowStream([sys.argv[1]]), [explorer.load(sys.argv[2])], Options(keep_rows=True),
+    RowStream(DataSet((Path(sys.argv[1]),))), [explorer.load(sys.argv[2])], Options(keep_rows=True),
     lambda partial: times.append(time.perf_counter() - start),
 )
 gap = max(b - a for a, b in zip(times, times[1:]))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.gui.worker import Job
 from explorer.training.settings import Settings
@@ -45,7 +46,7 @@ def typing(editor, ready=lambda: True, pause=0, place=0.5):
 
 def train_for_ever():
     while True:
-        train(Corpus("benchmark", paths=(corpus_path(),)), Settings(32_000))
+        train(Corpus("benchmark", data=DataSet((corpus_path(),))), Settings(32_000))
 
 
 def measure_languages_for_ever():

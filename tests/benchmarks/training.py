@@ -16,6 +16,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.engine.stages.patterns import GPT2
 from explorer.training.settings import Settings
 from explorer.training.trainer import train
@@ -23,7 +24,7 @@ from tests.benchmarks.corpus import corpus_path, samples
 
 
 def our_bpe(path, size):
-    run = train(Corpus("benchmark", paths=(path,)), Settings(size))
+    run = train(Corpus("benchmark", data=DataSet((path,))), Settings(size))
     tokenizer = run.tokenizer()
     return tokenizer.model.merge_list()
 
@@ -63,7 +64,9 @@ def gigabpe_bpe(path, size):
 
 
 def our_unigram(path, unseen):
-    tokenizer = train(Corpus("benchmark", paths=(path,)), Settings(8000, "unigram")).tokenizer()
+    tokenizer = train(
+        Corpus("benchmark", data=DataSet((path,))), Settings(8000, "unigram")
+    ).tokenizer()
     trained = time.perf_counter()
     return trained, sum(map(len, tokenizer.encode_batch(unseen)))
 

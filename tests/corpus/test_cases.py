@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.logs import NotParallel
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import FileError
@@ -38,22 +39,24 @@ def test_case(tmp_path, line, expected):
     path.write_bytes(case["content"].encode())
     if case["kind"] == "log-is-not-parallel":
         with pytest.raises(NotParallel) as refusal:
-            open_parallel(path)
+            open_parallel(DataSet((path,)))
         read, notes = None, [str(refusal.value)]
     elif case["kind"] == "quote-across-rows":
-        read = open_parallel(path).languages["English"].read()
+        read = open_parallel(DataSet((path,))).languages["English"].read()
     elif case["kind"].startswith("frequencies"):
-        documents = Corpus("test", paths=(path,), frequencies=True).documents(notes)
+        documents = Corpus("test", data=DataSet((path,)), frequencies=True).documents(notes)
         read = {document.text: document.weight for document in documents}
     else:
-        read = [document.text for document in Corpus("test", paths=(path,)).documents(notes)]
+        read = [
+            document.text for document in Corpus("test", data=DataSet((path,))).documents(notes)
+        ]
     assert read == expected[0] and expected[1] in " ".join(notes)
 
 
 def test_a_point_that_may_mark_thousands_is_refused(tmp_path):
     (tmp_path / "a.csv").write_text("word;count\nthe;12.000\nof;5.000\n")
     with pytest.raises(FileError, match="thousands or decimals"):
-        list(Corpus("test", paths=(tmp_path,), frequencies=True).documents([]))
+        list(Corpus("test", data=DataSet((tmp_path,)), frequencies=True).documents([]))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +73,7 @@ def test_a_point_that_may_mark_thousands_is_refused(tmp_path):
 def test_a_log_is_told_from_parallel_text(tmp_path, content, languages):
     (tmp_path / "a.csv").write_text(content, "utf-8")
     if languages:
-        assert list(open_parallel(tmp_path / "a.csv").languages) == languages
+        assert list(open_parallel(DataSet((tmp_path / "a.csv",))).languages) == languages
     else:
         with pytest.raises(NotParallel, match="stats"):
-            open_parallel(tmp_path / "a.csv")
+            open_parallel(DataSet((tmp_path / "a.csv",)))

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.files import first_notes
 from explorer.corpus.parallel import read_table
 from explorer.errors import FileError
@@ -14,7 +15,7 @@ def test_a_document_knows_its_file_line_and_row(tmp_path):
     (tmp_path / "a.txt").write_text("one\ntwo", "utf-16")
     (tmp_path / "b.csv").write_text('id,text\n1,"x\ny"\n\n2,z\n', newline="")
     notes = []
-    documents = Corpus("test", ("typed",), (tmp_path,)).documents(notes)
+    documents = Corpus("test", ("typed",), DataSet((tmp_path,))).documents(notes)
     assert [(d.text.split(), d.path, d.line, d.fields) for d in documents] == [
         (["typed"], None, 1, {}),
         (["one", "two"], tmp_path / "a.txt", 1, {}),
@@ -26,7 +27,7 @@ def test_a_document_knows_its_file_line_and_row(tmp_path):
 
 def test_a_frequency_table_gives_weights(tmp_path):
     (tmp_path / "a.csv").write_text("word,count\nhill,3\nworld,7\n")
-    documents = Corpus("test", paths=(tmp_path,), frequencies=True).documents([])
+    documents = Corpus("test", data=DataSet((tmp_path,)), frequencies=True).documents([])
     assert [(d.text, d.line, d.weight) for d in documents] == [("hill", 2, 3), ("world", 3, 7)]
 
 
@@ -43,7 +44,7 @@ def test_many_notes_are_counted():
 def test_a_script_can_read_a_long_cell(tmp_path):
     csv.field_size_limit(131_072)
     (tmp_path / "a.csv").write_text("id,text\n1," + "a" * 200_000)
-    [document] = Corpus("test", paths=(tmp_path,)).documents([])
+    [document] = Corpus("test", data=DataSet((tmp_path,))).documents([])
     assert len(document.text) == 200_000
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import FileError
 
@@ -10,7 +11,7 @@ def folder(root, files):
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return open_parallel(root)
+    return open_parallel(DataSet((root,)))
 
 
 def lines(text):
@@ -38,7 +39,10 @@ def test_flores_as_downloaded_and_in_parts(tmp_path):
     parts = {f"x/{p}/{c}.{p}": f"{c} {p}\n" for p in ("dev", "devtest") for c in ("eng", "hin")}
     text = folder(tmp_path, {**parts, "x/metadata_dev.tsv": "URL\n"})
     assert lines(text)["hin"] == ["hin dev", "hin devtest"]
-    assert lines(open_parallel(tmp_path / "x/dev")) == {"eng": ["eng dev"], "hin": ["hin dev"]}
+    assert lines(open_parallel(DataSet((tmp_path / "x/dev",)))) == {
+        "eng": ["eng dev"],
+        "hin": ["hin dev"],
+    }
 
 
 def test_the_language_may_be_the_ending(tmp_path):
@@ -61,7 +65,7 @@ def test_a_missing_translation_shifts_nothing(tmp_path):
 
 def test_a_file_that_changed_and_an_empty_folder_are_refused(tmp_path):
     with pytest.raises(FileError, match="no text files"):
-        open_parallel(tmp_path)
+        open_parallel(DataSet((tmp_path,)))
     text = folder(tmp_path, {"en.txt": "a\nb"})
     (tmp_path / "en.txt").write_text("b")
     with pytest.raises(FileError, match="now has 1"):
@@ -78,7 +82,7 @@ def test_a_file_that_changed_and_an_empty_folder_are_refused(tmp_path):
 )
 def test_tables_keep_only_their_columns_of_sentences(tmp_path, content):
     (tmp_path / "t.csv").write_bytes(content.encode())
-    assert lines(open_parallel(tmp_path / "t.csv")) == {
+    assert lines(open_parallel(DataSet((tmp_path / "t.csv",)))) == {
         "en": ["Good day", "Thank you"],
         "id": ["Selamat siang", "Terima kasih"],
     }

@@ -13,6 +13,7 @@ import pytest
 
 from explorer.corpus import text
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.layout import count_titles
 from explorer.corpus.preview import preview
 from explorer.corpus.rows import RowStream
@@ -102,27 +103,27 @@ def saved(tmp_path):
 def test_every_format_gives_the_same_rows(saved, name):
     content, lines = FILES[name]
     path = saved(name, content)
-    stream, filled = RowStream([path]), [row for row in ROWS if row["text"]]
+    stream, filled = RowStream(DataSet((path,))), [row for row in ROWS if row["text"]]
     rows = list(stream)
     assert [row.cells() for row in rows] == [{**row, "id": str(row["id"])} for row in filled]
     assert [row.line for row in rows] == lines and rows[1].cell("LANG") == "hi"
     assert (stream.used, stream.skipped, stream.done) == (["text"], 1, len(content))
     assert "1 of 4 rows has no text" in " ".join(stream.notes())
-    look = preview([path])
+    look = preview(DataSet((path,)))
     assert (look.field, look.group_by) == ("text", "lang")
     for source in (path, path.parent):
-        documents = Corpus("test", paths=(source,)).documents([])
+        documents = Corpus("test", data=DataSet((source,))).documents([])
         assert [document.text for document in documents] == [row["text"] for row in filled]
 
 
 @pytest.mark.parametrize("name", ["array.json", "indented.json", "a.csv", "a.jsonl"])
 def test_a_block_may_end_anywhere(saved, monkeypatch, name):
     path = saved(name, FILES[name][0])
-    whole = list(RowStream([path]))
+    whole = list(RowStream(DataSet((path,))))
     monkeypatch.setitem(text.TextStream.__init__.__kwdefaults__, "sample", 3)
     for size in range(1, 9):
         monkeypatch.setattr(text, "_BLOCK_BYTES", size)
-        assert list(RowStream([path], encoding="utf-8")) == whole
+        assert list(RowStream(DataSet((path,), encoding="utf-8"))) == whole
 
 
 @pytest.mark.parametrize(
@@ -136,7 +137,9 @@ def test_a_block_may_end_anywhere(saved, monkeypatch, name):
 )
 def test_messages_in_any_shape(saved, cell):
     path = saved("a.parquet", arrow([{"chat": {"turns": cell}}], pq.ParquetWriter))
-    assert [(row.text, row.messages) for row in RowStream([path], "chat.turns")] == [(None, CHAT)]
+    assert [(row.text, row.messages) for row in RowStream(DataSet((path,), "chat.turns"))] == [
+        (None, CHAT)
+    ]
     assert [row.messages for row in RowStream.of([{"conversations": cell}, CHAT])] == [CHAT] * 2
 
 
@@ -155,7 +158,7 @@ def test_a_sheet_starts_at_its_header(above):
 
 def test_skipped_rows_are_counted_by_reason(saved):
     lines = b'{"text": "a"}\n{"text": \n{"body": "b"}\n{"text": null}\n{"text": [1]}\n{"text": ""}'
-    stream = RowStream([saved("a.jsonl", lines)])
+    stream = RowStream(DataSet((saved("a.jsonl", lines),)))
     assert [row.text for row in stream] == ["a"]
     counts = {reason: (skip.count, skip.line) for reason, skip in stream.skips.items()}
     assert counts == {"broken": (1, 2), "missing": (1, 3), "empty": (2, 4), "not-text": (1, 5)}
@@ -163,27 +166,27 @@ def test_skipped_rows_are_counted_by_reason(saved):
 
 def test_a_row_of_plain_text_is_a_line_or_a_document(saved):
     path = saved("a.txt", b"one\r\n\r\ntwo\n")
-    assert [(row.line, row.text) for row in RowStream([path])] == [(1, "one"), (3, "two")]
-    assert [row.text for row in RowStream([path.parent])] == ["one\r\n\r\ntwo\n"]
-    assert len(list(RowStream([path.parent], text_rows="lines"))) == 2
+    assert [(row.line, row.text) for row in RowStream(DataSet((path,)))] == [(1, "one"), (3, "two")]
+    assert [row.text for row in RowStream(DataSet((path.parent,)))] == ["one\r\n\r\ntwo\n"]
+    assert len(list(RowStream(DataSet((path.parent,), text_rows="lines")))) == 2
 
 
 def test_a_saved_data_set_is_read_without_its_description(saved):
     saved("state.json", b'{"_split": null}')
     saved("cache-1.arrow", FILES["stream.arrow"][0])
     path = saved("data-00000-of-00001.arrow", FILES["stream.arrow"][0])
-    assert [row.path for row in RowStream([path.parent])] == [path] * 3
+    assert [row.path for row in RowStream(DataSet((path.parent,)))] == [path] * 3
 
 
 def test_a_table_without_text_suggests_a_column(saved):
     path = saved("a.csv", b"id,message\n1,Where is my refund?\n")
     with pytest.raises(ExplorerError, match=r"one of: id, message\. It may be “message”"):
-        list(RowStream([path]))
+        list(RowStream(DataSet((path,))))
 
 
 def test_training_reads_other_json_as_text(saved):
     content = '{\n "name": "ferry",\n "files": [{"a": 1}]\n}\n'
-    corpus = Corpus("test", paths=(saved("package.json", content.encode()),))
+    corpus = Corpus("test", data=DataSet((saved("package.json", content.encode()),)))
     assert [document.text for document in corpus.documents([])] == [content]
 
 
@@ -198,8 +201,8 @@ def test_a_damaged_file_gives_rows_or_a_refusal(saved, name):
             content[at : at + chance.choice([len(new), len(new), 0, 9, 9999])] = new
         path = saved(name, content)
         with suppress(ExplorerError):
-            preview([path], "utf-8")
-            for row in RowStream([path], encoding="utf-8"):
+            preview(DataSet((path,), encoding="utf-8"))
+            for row in RowStream(DataSet((path,), encoding="utf-8")):
                 assert (row.text is None) != (row.messages is None)
                 assert "".join(row.cells().values()).encode()
 

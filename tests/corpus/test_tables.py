@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.tables import Table
 from explorer.errors import ExplorerError
 
@@ -21,7 +22,7 @@ def column(table, name):
 def table(tmp_path):
     def read(text, name="table.csv", encoding="utf-8", **options):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return Table(tmp_path / name, **options)
+        return Table(tmp_path / name, DataSet((), **options))
 
     return read
 

@@ -5,6 +5,7 @@ import tokenizers
 
 from explorer.corpus import samples
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.errors import ExplorerError
 from explorer.formats.export import tokenizer_json
 from explorer.training.bpe import textbook
@@ -53,11 +54,14 @@ def test_files_are_aligned_as_people_save_them_or_refused_by_name(tmp_path):
     (table := tmp_path / "both.csv").write_text("a,b\none,uno\ntwo,dos\n")
     settings = Settings(260, balance=True)
     for paths in ((a, b), (table,)):
-        assert train(Corpus("", paths=paths), settings).language_lengths(0) == {"a": 6, "b": 6}
+        assert train(Corpus("", data=DataSet(paths)), settings).language_lengths(0) == {
+            "a": 6,
+            "b": 6,
+        }
     with pytest.raises(ExplorerError, match=r"c\.txt: 3"):
-        train(Corpus("", paths=(a, b, c)), settings)
+        train(Corpus("", data=DataSet((a, b, c))), settings)
     with pytest.raises(ExplorerError, match="two languages"):
-        train(Corpus("", paths=(a,)), settings)
+        train(Corpus("", data=DataSet((a,))), settings)
 
 
 @pytest.mark.parametrize("longest", [2, 3, 6])

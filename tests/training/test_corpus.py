@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.engine.segments import Segments
 from explorer.errors import ExplorerError, FileError
 from explorer.training import counting
@@ -18,9 +19,11 @@ from explorer.training.trainer import count, train
 FRENCH = "nous avons mangé une crème brûlée après le dîner chez mon frère aîné"
 
 
-def counted(*paths, **options):
+def counted(*paths, field=None, frequencies=False):
     settings, notes = Settings(300, "char-bpe"), []
-    counts = count(Corpus("test", paths=paths, **options), untrained(settings), settings, notes)
+    counts = count(
+        Corpus.of(DataSet(paths, field), frequencies), untrained(settings), settings, notes
+    )
     return list(counts.words.items()), notes
 
 
@@ -83,7 +86,7 @@ def test_a_column_or_a_field(tmp_path):
     table, lines = tmp_path / "a.csv", tmp_path / "b.jsonl"
     table.write_text('id,body\n1,"one, two"\n2,two\n')
     lines.write_text(json.dumps({"id": 1, "text": "one\ntwo"}))
-    assert counted(table, column="body")[0] == [("one,", 1), ("two", 2)]
+    assert counted(table, field="body")[0] == [("one,", 1), ("two", 2)]
     assert counted(lines)[0] == [("one", 1), ("two", 1)]
     with pytest.raises(FileError, match="one of: id, body"):
         counted(table)
@@ -131,6 +134,8 @@ def test_a_guessed_encoding_is_announced(tmp_path):
 
 def test_counts_beyond_32_bits_are_trained_on(tmp_path):
     (tmp_path / "a.csv").write_text("ab,5000000000000\ncd,5000000000001\n")
-    run = train(Corpus("test", paths=(tmp_path / "a.csv",), frequencies=True), Settings(258))
+    run = train(
+        Corpus("test", data=DataSet((tmp_path / "a.csv",)), frequencies=True), Settings(258)
+    )
     assert run.tokenizer().model.merge_list() == [("c", "d"), ("a", "b")]
     assert run.lengths[-1] == 10_000_000_000_001

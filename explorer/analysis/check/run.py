@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.analysis.check.chat_template import chat_template
@@ -16,6 +15,7 @@ from explorer.analysis.check.special_tokens import special_tokens
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.check.usage import unreachable, unused
 from explorer.analysis.vocabulary.index import Index
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 from explorer.engine.arrays import Mask
 from explorer.progress import report
@@ -87,11 +87,9 @@ class Report:
         )
 
 
-def run_checks(
-    index: Index, paths: Sequence[Path] = (), field: str | None = None, encoding: str | None = None
-) -> Report:
+def run_checks(index: Index, data: DataSet | None = None) -> Report:
     # Text files are read whole, or every token with a line end would seem unused.
-    stream = RowStream(paths, field, encoding, text_rows="files") if paths else None
+    stream = RowStream(replace(data, text_rows="files")) if data else None
     subject, results = Subject.of(index, stream), []
     for done, (name, check) in enumerate(CHECKS.items()):
         report(_("Checking the vocabulary"), done, len(CHECKS))

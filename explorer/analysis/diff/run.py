@@ -10,6 +10,7 @@ from explorer.analysis.diff.search import Search
 from explorer.analysis.diff.sides import matched
 from explorer.analysis.diff.templates import template_differences
 from explorer.analysis.diff.tokens import token_differences
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 from explorer.display.text import one_line, shortened
 from explorer.engine.stages.stage import Stage
@@ -20,7 +21,9 @@ from explorer.translation import _
 _STEPS = 5
 
 
-def compare(a: Tokenizer, b: Tokenizer, stream: RowStream | None = None) -> Diff:
+def compare(a: Tokenizer, b: Tokenizer, rows: DataSet | RowStream | None = None) -> Diff:
+    """`rows` are also compared one by one. A stream is for those that are in memory."""
+    stream = RowStream(rows) if isinstance(rows, DataSet) else rows
     data = differing_rows(a, b, stream) if stream else None
     _step(0)
     search = Search(*matched(a, b))

@@ -13,6 +13,7 @@ from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.metrics import METRICS, fairness, gini
 from explorer.analysis.languages.row import Row
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel import Language, ParallelText
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.training.settings import Settings
@@ -42,7 +43,7 @@ def cl100k(real):
 )
 def test_the_counts_of_petrov_et_al(real, name, published):
     tokenizer = explorer.load(real(name))
-    meter = LanguageMeter(tokenizer, open_parallel(FLORES), "eng_Latn")
+    meter = LanguageMeter(tokenizer, open_parallel(DataSet((FLORES,))), "eng_Latn")
     for code, count in zip(("eng_Latn", "hin_Deva", "mya_Mymr"), published, strict=True):
         files = [FLORES / part / f"{code}.{part}" for part in ("dev", "devtest")]
         items = [item for file in files for item in file.read_bytes().decode().split("\n")]

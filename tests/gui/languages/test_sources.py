@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 import explorer
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import ExplorerError
 from explorer.gui.tabs.languages import flores
@@ -49,12 +50,12 @@ def served(server, monkeypatch):
 def test_an_archive_is_read_once(tmp_path):
     path = tmp_path / "flores.tgz"
     path.write_bytes(archive())
-    languages = open_parallel(path).languages
+    languages = open_parallel(DataSet((path,))).languages
     path.write_bytes(archive()[:-60])
     assert list(languages) == ["eng_Latn", "hin_Deva"]
     assert languages["hin_Deva"].read() == ["नमस्ते", "धन्यवाद", "नाव आई"]
     with pytest.raises(ExplorerError, match="cannot be read as tar"):
-        open_parallel(path)
+        open_parallel(DataSet((path,)))
 
 
 def test_flores_is_offered_downloaded_and_kept(tab, window, settle, served):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.stats.results import Group, Stats
 from explorer.analysis.stats.run import count_rows
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.preview import Preview, preview
 from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import Tokenizer
@@ -150,8 +151,9 @@ class Session(QObject):
 
 
 def _look(source: Source) -> tuple[Source, Preview, int]:
-    size = RowStream(source.paths).total
-    found = preview(source.paths, source.encoding)
+    data = DataSet(source.paths, encoding=source.encoding)
+    size = RowStream(data).total
+    found = preview(data)
     return source.fitted(found), found, size
 
 

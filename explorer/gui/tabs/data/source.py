@@ -6,8 +6,9 @@ from typing import Any, Self, get_args
 
 from explorer.analysis.stats.run import Options
 from explorer.corpus.columns import DEFAULT_FIELDS
+from explorer.corpus.dataset import DataSet, TextRows
 from explorer.corpus.preview import Preview
-from explorer.corpus.rows import RowStream, TextRows
+from explorer.corpus.rows import RowStream
 from explorer.translation import _
 
 
@@ -39,7 +40,9 @@ class Source:
         """A column that is read anyway goes unnamed, so that plain text may stand beside tables."""
         usual = [each.name for each in preview.columns if each.name.casefold() in DEFAULT_FIELDS]
         field = None if usual == [self.field] else self.field
-        return RowStream(self.paths, field, self.encoding, self.text_rows)
+        return RowStream(
+            DataSet(self.paths, field, encoding=self.encoding, text_rows=self.text_rows)
+        )
 
     def options(self, rows_file: Path | None = None) -> Options:
         """A file of rows gets every row, also where the figures are a sample's."""

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.names import find, reference_among
 from explorer.analysis.languages.row import Row
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.logs import NotParallel
 from explorer.corpus.parallel import ParallelText
 from explorer.corpus.parallel_sources import open_parallel
@@ -180,7 +181,7 @@ class Session(QObject):
 
 
 def _read(path: Path | None, encoding: str | None, reference: str) -> tuple[ParallelText, str]:
-    text = open_parallel(path, encoding)
+    text = open_parallel(DataSet((path,), encoding=encoding) if path else None)
     return text, reference if reference in text.languages else reference_among(text.languages)
 
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from explorer.corpus import samples
-from explorer.corpus.corpus import Corpus, name_of
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.preview import Preview, preview
 from explorer.corpus.text import CHOICES
 from explorer.gui.settings import PRIVATE
@@ -81,11 +82,11 @@ class CorpusPicker(QWidget):
         corpus = self._corpus_at(self._chosen)
         if corpus is None:
             return Corpus("typed", texts=(self._typed_text(),))
-        corpus = replace(corpus, encoding=self.encoding.currentData())
+        data = replace(corpus.data, encoding=self.encoding.currentData())
         if self.column.isHidden():
-            return corpus
+            return replace(corpus, data=data)
         column = self.column.currentData()
-        return replace(corpus, column=column, frequencies=column is None)
+        return replace(corpus, data=replace(data, field=column), frequencies=column is None)
 
     @property
     def sample(self) -> samples.Sample | None:
@@ -103,7 +104,7 @@ class CorpusPicker(QWidget):
         self._select(samples.CORPORA.index(samples.corpus(name)))
 
     def set_paths(self, paths: list[Path], frequencies: bool = False) -> None:
-        corpus = Corpus(name_of(tuple(paths)), paths=tuple(paths), frequencies=frequencies)
+        corpus = Corpus.of(DataSet(tuple(paths)), frequencies)
         title = (
             paths[0].name
             if len(paths) == 1
@@ -163,7 +164,7 @@ class CorpusPicker(QWidget):
         self.column.hide()
         self._job.discard()
         if corpus and corpus.paths and not corpus.frequencies:
-            self._job.start(lambda: preview(corpus.paths), self._offer)
+            self._job.start(lambda: preview(corpus.data), self._offer)
 
     def _offer(self, look: Preview) -> None:
         self.column.clear()

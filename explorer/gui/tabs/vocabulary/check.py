@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 from explorer.analysis.check.finding import Status
 from explorer.analysis.check.run import CHECKS, Report, Result, run_checks
 from explorer.analysis.vocabulary.index import RARE, UNUSED
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.preview import Preview, preview
 from explorer.display.text import shortened
 from explorer.engine.tokenizer import Tokenizer
@@ -109,10 +110,11 @@ class CheckView(QWidget):
         if index is None or self._checked is None:
             return
         self._session.set_usage({})
-        if self._paths and not self.field.count():
-            self._run(partial(preview, self._paths), self._previewed)
+        data = DataSet(tuple(self._paths), self.field.currentData()) if self._paths else None
+        if data and not self.field.count():
+            self._run(partial(preview, data), self._previewed)
         else:
-            self._run(partial(run_checks, index, self._paths, self.field.currentData()), self._done)
+            self._run(partial(run_checks, index, data), self._done)
 
     def _run(self, work: Callable[[], object], done: Callable[..., None]) -> None:
         cancelled = partial(self._stopped, _("The check was cancelled."))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.analysis.diff.results import Diff, Difference
+from explorer.corpus.dataset import DataSet
 from explorer.display.text import shortened
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
@@ -124,13 +125,12 @@ class DiffView(QWidget):
 
     def _start(self) -> None:
         from explorer.analysis.diff.run import compare
-        from explorer.corpus.rows import RowStream
 
         pair, data = self._asked = self.pair, self._data
         if pair:
             self._say(_("Looking for differences…"))
             self._job.start(
-                lambda: compare(*pair, RowStream([data]) if data else None),
+                lambda: compare(*pair, DataSet((data,)) if data else None),
                 lambda diff: self._show(diff, pair),
                 title=_("Looking for differences"),
                 failed=self._failed,
