@@ -20,6 +20,7 @@ class LazyJob(QObject, Generic[T]):
     """
 
     changed = Signal()  # the outcome, or whether it is running
+    ended = Signal()  # after `changed`, when the work has returned or failed
 
     def __init__(self, worker: Worker, view: QWidget) -> None:
         super().__init__(view)
@@ -78,7 +79,7 @@ class LazyJob(QObject, Generic[T]):
         if self._work is not None:
             self._job.start(
                 self._work,
-                self._take,
+                self._finish,
                 title=self._title,
                 urgent=self._urgent,
                 partial=self._take,
@@ -90,9 +91,14 @@ class LazyJob(QObject, Generic[T]):
         self.result = result
         self.changed.emit()
 
+    def _finish(self, result: T) -> None:
+        self._take(result)
+        self.ended.emit()
+
     def _fail(self, error: ExplorerError) -> None:
         self.error = str(error)
         self.changed.emit()
+        self.ended.emit()
 
     def _cancel(self) -> None:
         self.cancelled = True

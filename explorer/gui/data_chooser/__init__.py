@@ -1,0 +1,1 @@
+"""Choosing data: files or a folder, the sheet, the columns and the encoding."""

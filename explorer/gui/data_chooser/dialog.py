@@ -1,0 +1,147 @@
+"""Choosing the sheet, the header, the column and the encoding, with the first rows in view."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from explorer.corpus.columns import Column
+from explorer.corpus.dataset import DataSet
+from explorer.corpus.parallel_archive import is_archive
+from explorer.corpus.rows import RowStream
+from explorer.corpus.text import CHOICES
+from explorer.display.text import one_line, shortened
+from explorer.gui.data_chooser.first_rows import FirstRows
+from explorer.gui.data_chooser.look import Look, look_at
+from explorer.gui.lazy_job import LazyJob
+from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.keyed import choose
+from explorer.gui.widgets.labels import Label, button
+from explorer.gui.worker import Worker
+from explorer.translation import _
+
+
+class _Choice(QWidget):
+    """A label and a list of names. Its `value` is None for "Automatic"."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__()
+        self.combo = QComboBox(maxVisibleItems=20)
+        self.combo.setAccessibleName(label)
+        self.combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 10, 0)
+        row.addWidget(Label(label, "muted"))
+        row.addWidget(self.combo)
+
+    @property
+    def value(self) -> str | None:
+        return self.combo.currentData() or None
+
+    def offer(self, names: Sequence[str], chosen: str | None) -> None:
+        self.combo.clear()
+        self.combo.addItem(_("Automatic"), "")
+        for name in dict.fromkeys(filter(None, (*names, chosen))):
+            self.combo.addItem(one_line(shortened(name, 24)), name)
+        choose(self.combo, chosen or "")
+
+
+class ReadingDialog(QDialog):
+    chosen = Signal(object)  # a DataSet
+
+    def __init__(self, parent: QWidget, worker: Worker, data: DataSet, has_field: bool) -> None:
+        """Unless it `has_field`, all the columns are read and none is chosen."""
+        super().__init__(parent)
+        self.setWindowTitle(_("How to read {name}").format(name=data.name))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._data, self._has_field = data, has_field
+        self._looking = LazyJob[tuple[Look, Sequence[Column]]](worker, self)
+        self.sheet, self.field = _Choice(_("Sheet")), _Choice(_("Column with the text"))
+        self.encoding = _Choice(_("Encoding"))
+        self.header = QCheckBox(_("The first row names the columns"))
+        self.header.setChecked(data.header)
+        self.sheet.offer((), data.sheet)
+        self.field.offer((), data.field)
+        self.encoding.offer(CHOICES, data.encoding)
+        self.rows, self.problem = FirstRows(), Label(role="remark", wrap=True)
+        self._hint = Label(_("Click a heading to read that column."), "caption")
+        self._lay_out()
+        for choice in (self.sheet, self.field, self.encoding):
+            choice.combo.activated.connect(self._look)
+        self.header.toggled.connect(self._look)
+        if has_field:
+            self.rows.column_clicked.connect(self._choose_field)
+        self._looking.ended.connect(self._show)
+        self.finished.connect(self._finish)
+        self._look()
+
+    @property
+    def data(self) -> DataSet:
+        return replace(
+            self._data,
+            field=self.field.value,
+            sheet=self.sheet.value,
+            header=self.header.isChecked(),
+            encoding=self.encoding.value,
+        )
+
+    def _lay_out(self) -> None:
+        card, choices, buttons = Card(_("First rows")), QHBoxLayout(), QHBoxLayout()
+        card.header.addWidget(self._hint)
+        card.body.addWidget(self.problem)
+        card.body.addWidget(self.rows, 1)
+        for widget in (self.sheet, self.encoding, self.header):
+            choices.addWidget(widget)
+        choices.addStretch()
+        buttons.addWidget(self.field)
+        buttons.addStretch()
+        buttons.addWidget(button(_("Cancel"), self.reject))
+        buttons.addWidget(read := button(_("Read"), self.accept, "primary"))
+        column = QVBoxLayout(self)
+        column.addLayout(choices)
+        column.addWidget(card, 1)
+        column.addLayout(buttons)
+        for optional in (self.sheet, self.field, self._hint, self.problem):
+            optional.hide()
+        read.setDefault(True)
+        self.resize(900, 480)
+
+    def _choose_field(self, name: str) -> None:
+        choose(self.field.combo, name)
+        self._look()
+
+    def _look(self) -> None:
+        self._looking.want(self.data, partial(_first_rows, self.data))
+
+    def _show(self) -> None:
+        """The choices stay on offer when reading fails, so that there is a way back."""
+        look, columns = self._looking.result or (None, ())
+        problem = look.error if look else self._looking.error
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        self.rows.show_columns(columns, look.field if look and self._has_field else None)
+        if look and not problem:
+            names = [column.name for column in look.preview.columns]
+            self.sheet.offer(look.preview.sheets, self.sheet.value)
+            self.field.offer(names, look.field)
+            self.header.setVisible(bool(names))
+            for widget in (self.field, self._hint):
+                widget.setVisible(bool(names) and self._has_field)
+        self.sheet.setVisible(self.sheet.combo.count() > 1)
+
+    def _finish(self, code: int) -> None:
+        self._looking.clear()
+        if code == QDialog.DialogCode.Accepted:
+            self.chosen.emit(self.data)
+
+
+def _first_rows(data: DataSet) -> tuple[Look, Sequence[Column]]:
+    """Plain text is shown as one column, by which to judge the encoding."""
+    look = look_at(data)
+    if look.error or look.preview.columns or is_archive(data.paths[0]):
+        return look, look.preview.columns
+    texts = tuple(shortened(row.text or "", 300) for row in islice(RowStream(look.data), 20))
+    return look, [Column(_("Text"), texts, "text")]
