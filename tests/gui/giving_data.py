@@ -1,10 +1,10 @@
-"""Ways in which a user gives data to a view."""
+"""Ways in which a user gives data to a view, and takes it away."""
 
 import zipfile
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 KIND = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -13,8 +13,18 @@ def drop(view, *paths):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(view, QDragEnterEvent(QPoint(), *how))
+    QApplication.sendEvent(view, QDragEnterEvent(QPointF(), *how))
     QApplication.sendEvent(view, QDropEvent(QPointF(), *how))
+
+
+def export(tab, *titles):
+    """Walks down the menu of the tab's Export button."""
+    menu = tab.findChild(QPushButton, "exportButton").menu()
+    menu.aboutToShow.emit()
+    for title in titles:
+        entry = next(each for each in menu.actions() if title in each.text().replace("&", ""))
+        menu = entry.menu()
+    entry.trigger()
 
 
 def write_workbook(path, **sheets):

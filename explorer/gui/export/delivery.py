@@ -62,6 +62,7 @@ def _draw(
     state: State, subject: Exportable, make: Callable[[Picture], T], then: Callable[[T, str], None]
 ) -> None:
     def work() -> tuple[T, str]:
+        assert subject.picture
         picture = subject.picture()
         return make(picture), picture.note
 

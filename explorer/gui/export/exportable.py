@@ -17,9 +17,9 @@ class NotReady(ExplorerError):
 
 @dataclass(frozen=True)
 class Exportable:
-    title: str
+    title: str  # of its submenu. Without one, its commands stand in the menu itself.
     widget: QWidget  # It is on offer while this is visible, and in this widget's context menu.
-    picture: Callable[[], Picture]  # may raise NotReady
+    picture: Callable[[], Picture] | None = None  # may raise NotReady
     more: Mapping[str, Callable[[], object]] = field(default_factory=dict)  # listed first
 
     @property

@@ -1,4 +1,4 @@
-"""The same commands for every picture, in File > Export and in its context menu."""
+"""The same commands for every picture and list, in the Export menus and in its context menu."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,7 +22,8 @@ def fill(menu: QMenu, state: State, subjects: list[Exportable]) -> None:
     menu.clear()
     subjects = [each for each in subjects if each.widget.isVisible()]
     for subject in subjects:
-        _add_commands(menu.addMenu(subject.title) if len(subjects) > 1 else menu, state, subject)
+        is_nested = len(subjects) > 1 and subject.title
+        _add_commands(menu.addMenu(subject.title) if is_nested else menu, state, subject)
 
 
 def pop_up(
@@ -57,7 +58,7 @@ def _add_commands(menu: QMenu, state: State, subject: Exportable) -> None:
         _("Save as &SVG…"): partial(save_picture, state, subject, "SVG"),
         _("Save for a sl&ide…"): partial(save_slide, state, subject),
     }
-    for group in (subject.more, copying, saving):
-        menu.addSeparator()
+    for group in (subject.more, copying, saving) if subject.picture else (subject.more,):
         for title, command in group.items():
             menu.addAction(action(menu, title, partial(run, state, command)))
+        menu.addSeparator()

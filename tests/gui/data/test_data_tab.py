@@ -6,12 +6,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import tokenizers
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from explorer.gui.tabs.data import session as sessions
 from explorer.gui.tabs.data.exports import save_rows
 from explorer.gui.tabs.data.source import Source
+from tests.gui.giving_data import drop, export
 
 TEXTS = {"ta": "என் பணம் எங்கே? ", "hi": "मेरा पैसा कहाँ है? ", "<b>en</b>": "Where is it? "}
 ROWS = [
@@ -78,7 +79,17 @@ def test_the_figures_are_the_references_and_a_row_opens_under_its_vocabulary(
     assert window.state.tokenizer is stats.tokenizers[1]
     window.show_tab("data")
     assert tab.session.stats is stats and tab.session.focus == 1
-    assert b"<svg" in tab.exports()[0].picture().svg()
+    assert b"<svg" in tab.exports()[1].picture().svg()
+    settle(window.state)
+    tab.detail.kinds.turn_to("tokens")
+    export(tab, "Top tokens", "Copy as ids")
+    settle(window.state)
+    assert set(map(int, QApplication.clipboard().text().split())) == {
+        each
+        for row in ROWS
+        if row["language"] == "ta"
+        for each in reference.encode(row["message"]).ids
+    }
 
 
 def test_the_limit_moves_by_keys_and_by_mouse(tab, qtbot):
@@ -94,13 +105,16 @@ def test_the_limit_moves_by_keys_and_by_mouse(tab, qtbot):
 
 
 def test_columns_are_chosen_from_the_first_rows(tab, window, settle):
-    dialog = tab.overview.toolbar.choose_columns()
-    assert dialog.table.model().cell(2, 1) == "<b>en</b>"
-    dialog.group_by.setCurrentIndex(0)
-    dialog.accept()
+    (menu := tab.overview.toolbar.group_by.menu()).aboutToShow.emit()
+    menu.actions()[0].trigger()
     settle(window.state)
     assert {row[0] for row in table_of(tab)} == {"All", "Tamil", "Devanagari", "Latin"}
-    tab.session.change(field="id", sample=5)
+    tab.session.change(sample=5)
+    dialog = tab.session.chooser.ask_how_to_read()
+    settle(window.state)
+    assert dialog.rows.model().cell(2, 1) == "<b>en</b>"
+    dialog.rows.horizontalHeader().sectionClicked.emit(0)
+    dialog.accept()
     settle(window.state)
     assert "does not look like text" in tab.overview.caution.text()
     assert tab.session.stats.all.rows == 5 and table_of(tab)[0][1] == "25"
@@ -112,16 +126,14 @@ def test_files_arrive_by_open_and_by_drop(tab, window, settle, log, tmp_path):
     window.opener.open(parquet)
     settle(window.state)
     assert tab.isVisible() and tab.session.stats.all.rows == 3
-    mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(str(path)) for path in (log, parquet)])
-    how = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    tab.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, *how))
+    drop(tab, log, parquet)
     settle(window.state)
     assert tab.session.stats.all.rows == 27
     (tmp_path / "empty.csv").touch()
     window.opener.open(tmp_path / "empty.csv")
     settle(window.state)
     assert tab.overview.headline.text() == "empty.csv could not be counted" and not table_of(tab)
+    assert tab.overview.reading.isVisible()
 
 
 def test_a_hidden_tab_and_a_large_file_wait(tab, window, settle, monkeypatch, real):
@@ -129,7 +141,7 @@ def test_a_hidden_tab_and_a_large_file_wait(tab, window, settle, monkeypatch, re
     state.show_explore()
     state.vocabularies.compare_with(real("gpt2/tokenizer.json"))
     settle(state)
-    assert len(tab.session.stats.tokenizers) == 1
+    assert not (tab.session.stats or tab.session.running)
     monkeypatch.setattr(sessions, "_UNASKED_BYTES", 100)
     state.settings.load(stored)
     settle(state)
@@ -140,11 +152,27 @@ def test_a_hidden_tab_and_a_large_file_wait(tab, window, settle, monkeypatch, re
     assert Source.restored(stored["data/source"] | {"sample": "many"}) is None
 
 
+def test_a_source_stored_without_a_sheet_or_a_header_opens(tab, window, settle, log):
+    stored = {
+        "paths": [str(log)],
+        "field": "message",
+        "group_by": "id",
+        "encoding": "UTF-8",
+        "text_rows": "auto",
+        "sample": 1000,
+        "add_special": True,
+    }
+    window.state.settings.load({"data/source": stored})
+    settle(window.state)
+    assert tab.session.stats.all.rows == 24 and tab.session.stats.group_by == "id"
+    assert stored.items() <= window.state.settings.snapshot()["data/source"].items()
+
+
 def test_cancel_keeps_partial_figures_and_ends_the_processes(tab, window, settle, qtbot, tmp_path):
     (path := tmp_path / "large.txt").write_text("Where is my refund? I paid twice.\n" * 1_000_000)
     before = set(multiprocessing.active_children())
     window.state.open_data([path])
-    qtbot.waitUntil(lambda: tab.session.stats is not None, timeout=30_000)
+    qtbot.waitUntil(lambda: bool(tab.session.stats and tab.session.stats.partial), timeout=30_000)
     window.tasks.cancel.click()
     settle(window.state)
     assert tab.overview.headline.text().startswith("Partial") and tab.overview.count.isVisible()

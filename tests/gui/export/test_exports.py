@@ -29,7 +29,9 @@ def app(window, settle, qtbot):
 
 
 def subjects_of(window):
-    return [each for each in window.tabs.current.exports() if each.widget.isVisible()]
+    return [
+        each for each in window.tabs.current.exports() if each.picture and each.widget.isVisible()
+    ]
 
 
 def choose(window, *titles):

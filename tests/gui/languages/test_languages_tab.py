@@ -63,23 +63,24 @@ def test_cancel_keeps_the_rows_and_continue_finishes(tab, window, settle):
     def cancel_at_three():
         if session.running and session.progress()[0] == 3:
             session.changed.disconnect(cancel_at_three)
-            session.cancel()
+            window.tasks.cancel.click()
 
     session.changed.connect(cancel_at_three)
     session.set_reference("French")
     settle(window.state)
     tab.overview.refresh()
-    assert len(tab.overview.bars.rows) == 3 and tab.overview.stop.text() == "Continue"
-    tab.overview.stop.click()
+    assert len(tab.overview.bars.rows) == 3 and tab.overview.go_on.isVisible()
+    tab.overview.go_on.click()
     settle(window.state)
     assert len(session.rows(session.focus)) == len(session.text.languages)
     assert session.rows(session.focus)["fra_Latn"].premium == 1
 
 
 def test_a_bad_file_leaves_the_results_and_unaligned_text_says_so(tab, window, settle, tmp_path):
-    tab.measure(tmp_path / "missing.csv")
+    tab.chooser.open([tmp_path / "missing.csv"])
     settle(window.state)
     assert "missing.csv" in window.messages.label.text() and tab.session.chosen.premium
+    assert tab.chooser.text() == "Built-in sample"
     tab.session.set_parallel(False)
     settle(window.state)
     tab.overview.refresh()

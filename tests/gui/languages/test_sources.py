@@ -10,6 +10,7 @@ from explorer.corpus.parallel_sources import open_parallel
 from explorer.errors import ExplorerError
 from explorer.gui.tabs.languages import flores
 from explorer.progress import Cancelled, watching
+from tests.gui.giving_data import drop, write_workbook
 
 MEMBERS = {
     "README": "About the data",
@@ -36,7 +37,7 @@ def tab(window, settle, tmp_path):
     window.state.vocabularies.use(explorer.load("starter"))
     (tmp_path / "a.csv").write_text("en,de\nYes,Ja\n")
     tab = window.show_tab("languages")
-    tab.measure(tmp_path / "a.csv")
+    drop(tab, tmp_path / "a.csv")
     settle(window.state)
     return tab
 
@@ -60,7 +61,7 @@ def test_an_archive_is_read_once(tmp_path):
 
 def test_flores_is_offered_downloaded_and_kept(tab, window, settle, served):
     served.serve("/flores.tar.gz", body := archive())
-    flores.offer(tab, tab.session.open_flores)
+    flores.offer(tab, tab.overview.toolbar.download_flores)
     box = tab.findChild(QMessageBox)
     assert "NLLB Team" in box.informativeText() and "CC BY-SA 4.0" in box.informativeText()
     assert not served.requests
@@ -94,13 +95,27 @@ def test_a_log_goes_to_data(tab, window, settle, tmp_path):
     path, opened = tmp_path / "log.csv", []
     path.write_text("customer,language,message\nAda,en,Where is my refund?\n")
     window.state.data_opened.connect(opened.append)
-    tab.measure(path)
+    drop(tab, path)
     settle(window.state)
     assert opened == [[path]] and tab.session.text.name == "a.csv"
 
 
+def test_a_chosen_sheet_is_measured_and_stored(tab, window, settle, tmp_path):
+    large, small = [["en", "fr"], *[["Yes", "Oui"]] * 3], [["en", "de"], ["Yes", "Ja"]]
+    write_workbook(path := tmp_path / "a.xlsx", French=large, German=small)
+    tab.chooser.use(DataSet((path,), sheet="German"))
+    settle(window.state)
+    tab.session.set_reference("de")
+    stored = window.state.settings.snapshot()["languages/text"]
+    for value, languages in ([str(path), "", "fr"], ["en", "fr"]), (stored, ["en", "de"]):
+        window.state.settings.load({"languages/text": value})
+        settle(window.state)
+        assert list(tab.session.text.languages) == languages
+        assert tab.session.reference == languages[1]
+
+
 def test_text_that_is_not_parallel_is_not_ranked(tab, window, settle):
-    tab.measure()
+    tab.chooser.use(None)
     settle(window.state)
     tab.session.set_parallel(False)
     settle(window.state)

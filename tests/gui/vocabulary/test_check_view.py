@@ -1,7 +1,8 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
+from tests.gui.giving_data import drop, export
 from tests.references import ours, reference
 
 GPT2 = "gpt2/tokenizer.json"
@@ -29,22 +30,23 @@ def test_it_follows_the_vocabulary_and_examples_open_in_explore(view, window, qt
 def test_dropped_data_filters_the_token_list(view, window, qtbot, settle, tmp_path):
     text, tab = "The cat sat on the mat.", window.show_tab("vocabulary")
     (path := tmp_path / "rows.csv").write_text(f"id,body\n1,{text}\n2,{text}\n")
-    mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(path)])
-    no_keys = Qt.KeyboardModifier.NoModifier
-    view.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, no_keys))
+    drop(view, path)
     settle(window.state)
     assert "“body”" in view.notes.text()
+    unused = set(range(50_256)) - set(reference(GPT2).encode(text))
+    export(tab, "Unused", "Copy as ids")
+    settle(window.state)
+    assert set(map(int, QApplication.clipboard().text().split())) == unused
     qtbot.mouseClick(view.lists["rare"], LEFT)
     settle(window.state)
     assert set(tab.browser.table.tokens.ids) == set(reference(GPT2).encode(text))
     tab.panels.show_panel("check")
-    qtbot.mouseClick(view.remove, LEFT)
+    view.chooser.use(None)
     settle(window.state)
     assert tab.browser.table.tokens.rowCount() == 50_257 and tab.browser.kind.findData("rare") < 0
 
 
 def test_data_that_cannot_be_read_is_named(view, window, settle, tmp_path):
-    view.use_data([tmp_path / "gone.txt"])
+    view.chooser.open([tmp_path / "gone.txt"])
     settle(window.state)
     assert "gone.txt" in view.summary.text() and view.again.isVisible()

@@ -17,8 +17,8 @@ def test_an_example_opens_in_compare_with_its_switches(window, qtbot, settle, tm
     settle(window.state)
     assert view.verdict.text() == "No difference was found."
     vocabularies.add(wrapped := OpenVocabulary(replace(a, name="wrapped", prefix_ids=(5,))))
-    (data := tmp_path / "rows.txt").write_text("one\ntwo\n")
-    view.use_data(data)
+    (data := tmp_path / "rows.csv").write_text("id,body\n1,one\n2,two\n")
+    view.chooser.open([data])
     settle(window.state)
     assert view.other.currentText() == "wrapped"
     assert [each.verdict for each in view.findings.findings] == ["Data set", "BOS and EOS"]
@@ -29,7 +29,7 @@ def test_an_example_opens_in_compare_with_its_switches(window, qtbot, settle, tm
     assert (explore.editor.toPlainText(), explore.panels.current) == ("Hello", "compare")
     assert explore.session.add_special
     vocabularies.remove(wrapped.tokenizer)
-    assert view.diff is None
+    assert view.job.result is None
     window.show_tab("vocabulary")
     settle(window.state)
-    assert view.diff.same
+    assert view.job.result.same

@@ -2,11 +2,13 @@ import gc
 import weakref
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from explorer.analysis.vocabulary.search import Mode
 from explorer.gui.worker import Job
 from explorer.vocabularies.sources import STARTER
+from tests.gui.giving_data import export
 from tests.references import ours, reference
 
 GPT2 = "gpt2/tokenizer.json"
@@ -76,6 +78,42 @@ def test_the_byte_map_can_be_asked_for_before_a_vocabulary_is_read(window, qtbot
     settle(window.state)
     assert "written Ċ" in tab.byte_map.sentence.text()
     assert [tab.session.family.id] == reference(GPT2).encode("\n")
+
+
+def test_the_results_and_a_family_are_copied_whole(tab, window, settle):
+    tab.search("^the.$", Mode.PATTERN)
+    settle(window.state)
+    export(tab, "Listed tokens", "Copy as ids")
+    settle(window.state)
+    ids = reference(GPT2).encode
+    assert {*ids("they"), *ids("them")} < set(map(int, QApplication.clipboard().text().split()))
+    tab.session.select(*ids(" the"))
+    settle(window.state)
+    export(tab, "Parents", "Copy as a table")
+    settle(window.state)
+    rows = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    assert [int(row[0]) for row in rows[1:]] == [*ids(" t"), *ids("he")]
+
+
+def test_the_spelling_is_named_by_the_kind_of_vocabulary(tab, window, settle):
+    def names():
+        heading = tab.browser.table.model().headerData(2, Qt.Orientation.Horizontal)
+        return {heading, tab.browser.mode.itemText(3), tab.details.titles["spelling"].text()}
+
+    assert names() == {"Ġ form"} and "space is Ġ" in tab.details.titles["spelling"].toolTip()
+    window.state.vocabularies.use(ours("bert-base-uncased/tokenizer.json"))
+    settle(window.state)
+    assert names() == {"Spelling"}
+
+
+def test_the_strip_stays_and_diff_and_check_get_the_full_width(tab, window, settle):
+    places, widths = set(), {}
+    for key in tab.panels.titles:
+        tab.panels.show_panel(key)
+        settle(window.state)
+        places.add(tab.panels.bar.mapTo(window, QPoint()).toTuple())
+        widths[key] = tab.panels.width()
+    assert len(places) == 1 and widths["diff"] == widths["check"] == tab.width()
 
 
 def test_a_hidden_tab_does_no_work_and_frees_a_closed_vocabulary(window, qtbot, settle):

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget
 
 from explorer.adaptation.rows import corpus_of_group
@@ -11,11 +10,12 @@ from explorer.analysis.stats.details import Details, details
 from explorer.analysis.stats.headlines import group_headline
 from explorer.analysis.stats.sentences import group_label, place
 from explorer.corpus.corpus import Corpus, name_of
-from explorer.corpus.rows import Row
+from explorer.corpus.rows import Row, RowStream
 from explorer.display.labels import label_of
 from explorer.display.text import one_line, shortened, visible
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
+from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.data.listing import Entry, Listing, beginning
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import ui_font
@@ -32,9 +32,8 @@ class Detail(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._job, self._opening = Job(session.state.worker, self), Job(session.state.worker, self)
-        self._subject: object = None
-        self.details: Details | None = None
+        self._job = LazyJob[Details](session.state.worker, self)
+        self._opening = Job(session.state.worker, self)
         self.headline, self.diagnosis = Label(role="figure", wrap=True), Label(wrap=True)
         times = Column(_("Times"), 76, right=True)
         self.longest = Listing(
@@ -61,6 +60,7 @@ class Detail(Card):
             table.activated.connect(self._open)
             table.selectionModel().currentChanged.connect(self._show_chosen)
         self.kinds.turned.connect(self._show_chosen)
+        self._job.changed.connect(self._show_details)
         session.changed.connect(self._show)
         session.limit_changed.connect(self._show_longest)
 
@@ -91,21 +91,22 @@ class Detail(Card):
 
     def open_adapt(self) -> AdaptDialog | None:
         session = self._session
-        source, found, stats, group = session.source, session.preview, session.stats, session.group
-        if not (source and found and stats and group):
+        source, stats, group = session.source, session.stats, session.group
+        if not (source and stats and group):
             return None
-        whole = name_of(source.paths)
+        whole = name_of(source.data.paths)
         groups = {whole if key is None else f"{whole} {key}": key for key in stats.groups}
 
         def read(name: str, notes: list[str]) -> Corpus:
-            return corpus_of_group(name, source.stream(found), stats, groups[name], notes)
+            return corpus_of_group(name, RowStream(source.data), stats, groups[name], notes)
 
         titles = {name: one_line(group_label(stats, key)) for name, key in groups.items()}
         chosen = next(name for name, key in groups.items() if key == group.name)
         return open_adapt(self, session.state, self._tokenizer, Texts(titles, read), chosen)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._show()
+    @property
+    def details(self) -> Details | None:
+        return self._job.result
 
     @property
     def _tokenizer(self) -> Tokenizer:
@@ -114,25 +115,17 @@ class Detail(Card):
 
     def _show(self) -> None:
         session, stats, group = self._session, self._session.stats, self._session.group
-        # While rows come in, a group is looked at once, and once more at the end.
-        subject = group and (group.name, self._tokenizer, session.running or stats)
-        if subject != self._subject:
-            self._subject = subject if self.isVisible() else None
-            self._job.discard()
-            self._show_details(None)
-            if stats and group and self.isVisible():
-                work = partial(details, stats, group.name, session.focus)
-                self._job.start(work, self._show_details)
-            for table in self.tables.values():
-                table.scrollToTop()
-            self.longest.show_entries(())
         set_role(self.headline, "figure" if stats and not stats.partial else "pending-figure")
         self.adapt.setEnabled(bool(stats and group) and not session.running)
         if stats and group:
             name = one_line(shortened(group_label(stats, group.name), 30))
             self.title.setText(f"\u200e{name}\u200e · {self._tokenizer.name}".upper())
             self.headline.setText(group_headline(stats, group.name, session.focus))
+            # While rows come in, a group is looked at once, and once more at the end.
+            key = group.name, self._tokenizer, session.running or stats
+            self._job.want(key, partial(details, stats, group.name, session.focus))
         else:
+            self._job.clear()
             self.title.setText(_("Group").upper())
             self.headline.setText(_("No figures yet"))
         self._show_longest()
@@ -148,10 +141,12 @@ class Detail(Card):
         )
         self._show_chosen()
 
-    def _show_details(self, found: Details | None) -> None:
-        self.details = found
-        waiting = _("Looking at the rows…") if self._session.stats else ""
-        self.diagnosis.setText(found.diagnosis if found else waiting)
+    def _show_details(self) -> None:
+        found = self.details
+        if not found:
+            self.longest.show_entries(())  # so that the next group starts at its first row
+        waiting = "" if self._job.settled else _("Looking at the rows…")
+        self.diagnosis.setText(found.diagnosis if found else self._job.error or waiting)
         self.words.show_items(found.words if found else ())
         self.lost.show_entries(
             [
@@ -165,7 +160,7 @@ class Detail(Card):
                 for id_, times in (found.tokens if found else ())
             ]
         )
-        self._show_chosen()
+        self._show_longest()
 
     def _chosen(self) -> Row | str | None:
         """The row or the word that the list is on, which is the first until another is chosen."""
@@ -177,15 +172,15 @@ class Detail(Card):
         return entries[number].row if entries else None
 
     def _show_chosen(self) -> None:
-        key, chosen, source = self.kinds.key, self._chosen(), self._session.source
+        key, chosen, look = self.kinds.key, self._chosen(), self._session.chooser.look
         self._pages.setCurrentWidget(self.tables[key])
         self.open.setVisible(chosen is not None)
         if chosen is not None and not self.tables[key].currentIndex().isValid():
             self.tables[key].selectRow(0)
         where, cells = "", []
-        if isinstance(chosen, Row) and source:
+        if isinstance(chosen, Row) and look:
             where = place(chosen)
-            others = ((name, cell) for name, cell in chosen.cells().items() if name != source.field)
+            others = ((name, cell) for name, cell in chosen.cells().items() if name != look.field)
             cells = [
                 f"{one_line(shortened(name, 16))}:\u00a0{one_line(shortened(cell, 200))}"
                 for name, cell in others

@@ -17,15 +17,15 @@ from explorer.translation import _, ngettext
 
 def cautions(session: Session) -> Iterator[str]:
     """Why the figures may mislead, the gravest first."""
-    stats, source = session.stats, session.source
-    if not (stats and source and session.preview):
+    stats, look = session.stats, session.chooser.look
+    if not (stats and look):
         return
     if session.error:
         yield session.error
     yield from sentences.cautions(stats)
-    kinds = {column.name: column.kind for column in session.preview.columns}
-    if source.field and kinds.get(source.field) in ("label", "other"):
-        yield _("The column {name} does not look like text.").format(name=quoted(source.field))
+    for column in look.preview.columns:
+        if column.name == look.field and column.kind in ("label", "other"):
+            yield _("The column {name} does not look like text.").format(name=quoted(column.name))
     if stats.skipped:
         yield ngettext(
             "{count:,} row was skipped; Notes says why.",
@@ -38,24 +38,26 @@ def cautions(session: Session) -> Iterator[str]:
 
 
 class Overview(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, toolbar: Toolbar) -> None:
         super().__init__(_("Tokens in each row"))
         self._session = session
-        self.toolbar, self.chart = Toolbar(session), Chart(session)
+        self.toolbar, self.chart = toolbar, Chart(session)
         self.headline = Label(role="figure")
         self.headline.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.sentence, self.caution = Label("", "muted", True), Label("", "remark", True)
         self.sentence.setFont(ui_font(14))
-        self.count = button(_("Count all rows"), session.count_again, "primary")
+        self.count = button(_("Count"), session.count_again, "primary")
+        self.reading = button(_("Sheet, columns and encoding…"), session.chooser.ask_how_to_read)
         heading = QHBoxLayout()
         heading.addWidget(self.headline, 1)
+        heading.addWidget(self.reading)
         heading.addWidget(self.count)
         self.body.addWidget(self.toolbar)
         self.body.addLayout(heading)
         self.body.addWidget(self.sentence)
         self.body.addWidget(self.caution)
         self.body.addWidget(self.chart, 1)
-        self.setFocusProxy(self.toolbar.source)
+        self.setFocusProxy(session.chooser)
         session.changed.connect(self._show)
         session.limit_changed.connect(self._show)
 
@@ -63,7 +65,7 @@ class Overview(Card):
         session, stats = self._session, self._session.stats
         if not session.source:
             return
-        headline, sentence = self._words(session.source.name)
+        headline, sentence = self._words(session.source.data.name)
         is_whole = bool(stats and not stats.partial)
         self.headline.setText(headline)
         self.headline.setToolTip(tooltip(headline))
@@ -76,6 +78,7 @@ class Overview(Card):
         self.caution.setVisible(bool(said))
         self.count.setText(_("Count again") if stats or session.error else _("Count"))
         self.count.setVisible(not (is_whole or session.running))
+        self.reading.setVisible(bool(session.error))
         self.chart.setEnabled(bool(stats))
         self.chart.setAccessibleDescription(f"{headline}. {sentence}")
 
@@ -88,11 +91,11 @@ class Overview(Card):
             if stats.partial:
                 headline = _("Partial: {headline}").format(headline=headline)
             saving = headlines.saving(stats, session.focus, session.limit)
-            cheapest = saving or _("Compare + adds another vocabulary.")
+            cheapest = saving or _("To compare vocabularies, add one with + at the top.")
             return headline, f"{headlines.total(stats, session.focus)} {cheapest}"
         if session.error:
             return _("{name} could not be counted").format(name=name), session.error
         if session.running:
             return _("Reading {name}…").format(name=name), ""
-        advice = _("A large data set takes a while. The files' menu also offers a random sample.")
+        advice = _("A large data set takes a while. Settings also offers a random sample.")
         return _("{name} has not been counted yet").format(name=name), advice

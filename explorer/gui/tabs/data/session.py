@@ -1,27 +1,22 @@
 """The data set that is open, its figures, and what the user looks at."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.stats.results import Group, Stats
 from explorer.analysis.stats.run import count_rows
-from explorer.corpus.dataset import DataSet
-from explorer.corpus.preview import Preview, preview
 from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import Tokenizer
-from explorer.errors import ExplorerError
+from explorer.gui.data_chooser.chooser import DataChooser
+from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
 from explorer.gui.tabs.data.source import Source
-from explorer.gui.worker import Job, publish
+from explorer.gui.worker import publish
 from explorer.translation import _
-
-T = TypeVar("T")
 
 MOST_VOCABULARIES = 4
 HIGHEST_LIMIT = 99_999_999
@@ -33,26 +28,39 @@ class Session(QObject):
     limit_changed = Signal()
 
     def __init__(self, state: State, tab: QWidget) -> None:
-        """It starts work only while `tab` is visible."""
         super().__init__(tab)
-        self.state, self._tab = state, tab
+        self.state = state
+        self.chooser = DataChooser(state, _("Files"))
         self.source: Source | None = None
-        self.preview: Preview | None = None
-        self.stats: Stats | None = None
-        self.error = ""
         self.limit = 1024
-        self.focus = 0  # a place in `stats.tokenizers`
+        self._focused: Tokenizer | None = None  # None is the current one
         self._chosen: tuple[str | None, ...] = ()  # the group's name, once the user has chosen
-        self._asked = False  # for this source, in this run
-        self._started: object = None  # what the last job was given
-        self._job = Job(state.worker, self)
-        self._job.ended.connect(self.changed, Qt.ConnectionType.QueuedConnection)  # as by Cancel
-        state.vocabulary_changed.connect(self._follow_current)
-        state.vocabularies.compared_changed.connect(self.catch_up)
+        self._restored: Source | None = None  # until the chooser has looked at it
+        self._waiting = False  # for the user to ask for the count
+        self._job = LazyJob[Stats](state.worker, tab)
+        self._job.changed.connect(self.changed)
+        self.chooser.changed.connect(self._take_data)
+        state.vocabulary_changed.connect(self._follow_vocabularies)
+        state.vocabularies.compared_changed.connect(self._follow_vocabularies)
+
+    @property
+    def stats(self) -> Stats | None:
+        return self._job.result
+
+    @property
+    def error(self) -> str:
+        return self._job.error
 
     @property
     def running(self) -> bool:
         return self._job.running
+
+    @property
+    def focus(self) -> int:
+        """The place in `stats.tokenizers` of the vocabulary that the details are about."""
+        counted = self.stats.tokenizers if self.stats else ()
+        focused = self._focused or self.state.tokenizer
+        return counted.index(focused) if focused in counted else 0
 
     @property
     def group(self) -> Group | None:
@@ -64,22 +72,22 @@ class Session(QObject):
             groups[name] for name in (*self._chosen, *list(groups)[1:2], None) if name in groups
         )
 
-    def open(self, paths: Sequence[Path]) -> None:
-        self._chosen = ()
-        self._use(Source(tuple(path.absolute() for path in paths)), None)
-
-    def close(self) -> None:
-        self._use(None, None)
-
     def change(self, **choices: Any) -> None:
-        if self.source and (source := replace(self.source, **choices)) != self.source:
-            self._use(source, None if "encoding" in choices else self.preview)
+        """Changes some fields of the source, and counts."""
+        if self.source:
+            self.source, self._waiting = replace(self.source, **choices), False
+            self._count()
 
     def count_again(self) -> None:
-        self._use(self.source, None)
+        self.chooser.use(self.chooser.data)
+
+    def stored(self) -> dict[str, Any]:
+        source = self._restored or self.source
+        return source.stored() if source else {}
 
     def restore(self, stored: dict[str, Any]) -> None:
-        self._use(Source.restored(stored), None, asked=False)
+        self._restored = Source.restored(stored)
+        self.chooser.use(self._restored.data if self._restored else None)
 
     def set_limit(self, limit: int) -> None:
         if (limit := min(max(limit, 1), HIGHEST_LIMIT)) != self.limit:
@@ -87,11 +95,11 @@ class Session(QObject):
             self.limit_changed.emit()
 
     def choose(self, name: str | None, focus: int) -> None:
-        self._chosen, self.focus = (name,), focus
-        self.changed.emit()
+        self._chosen = (name,)
+        self.set_focus(focus)
 
     def set_focus(self, focus: int) -> None:
-        self.focus = focus
+        self._focused = self.stats.tokenizers[focus] if self.stats else None
         self.changed.emit()
 
     def open_in_explore(self, tokenizer: Tokenizer, text: str) -> None:
@@ -99,63 +107,36 @@ class Session(QObject):
         self.state.open_text(text)
         self.state.vocabularies.promote(tokenizer)
 
-    def catch_up(self) -> None:
-        """Starts the next step, unless the figures are already those of the open vocabularies."""
+    def _take_data(self) -> None:
+        """The choices about counting stay for as long as the files do."""
+        look, restored, self._restored = self.chooser.look, self._restored, None
+        before = restored or self.source
+        self._job.clear()
+        if not look:
+            self.source = None
+        elif before and before.data.paths == look.data.paths:
+            self.source = replace(before, data=look.data)
+            names = [column.name for column in look.preview.columns]
+            if not look.error and before.group_by not in (None, *names):
+                self.source = replace(self.source, group_by=look.preview.group_by)
+            self._waiting = before is restored and look.size > _UNASKED_BYTES
+        else:
+            self.source = Source(look.data, look.preview.group_by)
+            self._chosen, self._waiting = (), False
+        self._count()
+
+    def _follow_vocabularies(self) -> None:
+        self._focused = None
+        self._count()
+
+    def _count(self) -> None:
         source, tokenizers = self.source, self.state.vocabularies.tokenizers[:MOST_VOCABULARIES]
-        wanted = (source, set(tokenizers) if self.preview else None)
-        if wanted != self._started and not self._tab.isVisible():
-            if self.running:
-                self._job.discard()
-                self._started = None
-        elif source and wanted != self._started:
-            self._started, self.stats, self.error = wanted, None, ""
-            if not self.preview:
-                self._start(source, partial(_look, source), self._take_preview)
-            elif self._asked and self.state.tokenizer:
-                self._start(source, partial(_count, source, self.preview, tokenizers), self._take)
+        if source and self.state.tokenizer and not self._waiting:
+            title = _("Reading {name}").format(name=source.data.name)
+            work = partial(_count_rows, source, tokenizers)
+            self._job.want((source, set(tokenizers)), work, title=title)
         self.changed.emit()
 
-    def _use(self, source: Source | None, preview: Preview | None, asked: bool = True) -> None:
-        self._job.discard()
-        self.source, self.preview, self._asked = source, preview, asked
-        self._started, self.stats, self.error = None, None, ""
-        self.catch_up()
 
-    def _start(self, source: Source, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        self._job.start(
-            work,
-            done,
-            title=_("Reading {name}").format(name=source.name),
-            partial=self._take,
-            failed=self._fail,
-        )
-
-    def _take_preview(self, looked: tuple[Source, Preview, int]) -> None:
-        source, found, size = looked
-        self._use(source, found, self._asked or size <= _UNASKED_BYTES)
-
-    def _take(self, stats: Stats) -> None:
-        if not self.stats:
-            self.focus = 0
-        self.stats = stats
-        self.changed.emit()
-
-    def _fail(self, error: ExplorerError) -> None:
-        self.error = str(error)
-        self.changed.emit()
-
-    def _follow_current(self) -> None:
-        if self.stats and self.state.tokenizer in self.stats.tokenizers:
-            self.focus = self.stats.tokenizers.index(self.state.tokenizer)
-        self.catch_up()
-
-
-def _look(source: Source) -> tuple[Source, Preview, int]:
-    data = DataSet(source.paths, encoding=source.encoding)
-    size = RowStream(data).total
-    found = preview(data)
-    return source.fitted(found), found, size
-
-
-def _count(source: Source, found: Preview, tokenizers: list[Tokenizer]) -> Stats:
-    return count_rows(source.stream(found), tokenizers, source.options(), publish)
+def _count_rows(source: Source, tokenizers: list[Tokenizer]) -> Stats:
+    return count_rows(RowStream(source.data), tokenizers, source.options(), publish)

@@ -1,13 +1,10 @@
 """What the tab shows until a data set is open."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout
 
-from explorer.gui.tabs.data.session import Session
-from explorer.gui.tabs.data.toolbar import ask_files, ask_folder
+from explorer.gui.data_chooser.chooser import DataChooser
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
@@ -20,13 +17,13 @@ _EMBLEM = (0.14, 0.34, 0.66, 1.0, 0.88, 0.6, 0.42, 0.28, 0.18, 0.12)  # the heig
 
 
 class Welcome(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, chooser: DataChooser) -> None:
         super().__init__()
-        self.files = button(_("Open files…"), partial(ask_files, self, session), "primary")
+        self.files = button(_("Open files…"), chooser.ask_files, "primary")
         buttons = QHBoxLayout()
         buttons.addStretch()
         buttons.addWidget(self.files)
-        buttons.addWidget(button(_("Open a folder…"), partial(ask_folder, self, session)))
+        buttons.addWidget(button(_("Open a folder…"), chooser.ask_folder))
         buttons.addStretch()
         self.body.setSpacing(14)
         self.body.addStretch(2)

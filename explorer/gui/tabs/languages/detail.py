@@ -1,7 +1,5 @@
 """The card about one language: what it costs, why, and on what."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from explorer.analysis.languages.costliest import Costliest, costliest
@@ -9,16 +7,15 @@ from explorer.analysis.languages.diagnosis import diagnosis, headline
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.metrics import PREMIUM
 from explorer.analysis.languages.names import english_names_of, names_of
-from explorer.analysis.languages.row import Row
 from explorer.corpus.corpus import Corpus
 from explorer.display.text import shortened
 from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
+from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.languages.costliest import CostliestLists
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, literal, set_role, tooltip
-from explorer.gui.worker import Job
 from explorer.training.pipeline import can_extend
 from explorer.translation import _
 
@@ -27,8 +24,7 @@ class Detail(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._job = Job(session.state.worker, self)
-        self._row: Row | None = None
+        self._job = LazyJob[Costliest](session.state.worker, self)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.header.setStretch(0, 1)
         self.headline, self.diagnosis = Label(role="figure", wrap=True), Label(wrap=True)
@@ -42,7 +38,8 @@ class Detail(Card):
         self.lists = CostliestLists(self._open_in_explore)
         self._below = QWidget()
         self._lay_out()
-        session.chosen_changed.connect(self._show)
+        self._job.changed.connect(self._show_lists)
+        session.changed.connect(self._show)
         self._show()
 
     def _lay_out(self) -> None:
@@ -80,17 +77,13 @@ class Detail(Card):
     def _show(self) -> None:
         session = self._session
         row, tokenizer, text = session.chosen, session.focus, session.text
-        if row and row is self._row:
-            return
-        self._row = row
         adaptable = bool(row and tokenizer and can_extend(tokenizer))
         self.adapt.setEnabled(adaptable)
         self.not_adaptable.setVisible(bool(row) and not adaptable)
         self.flags.setVisible(bool(row and row.flags))
-        self.lists.show_lists(Costliest())
         set_role(self.headline, "figure" if row else "pending-figure")
         if not (row and tokenizer and text):
-            self._job.discard()
+            self._job.clear()
             self.title.setText(_("Language").upper())
             self.headline.setText(_("Choose a language"))
             self.diagnosis.setText(
@@ -105,8 +98,16 @@ class Detail(Card):
         self.flags.setText("\n".join(f"⚠ {sentence}" for sentence in row.flags.values()))
         label = _("Adapt to {language}…").format(language=shortened(row.label, 24))
         self.adapt.setText(literal(label))
-        work = partial(costliest, LanguageMeter(tokenizer, text, session.reference), row.language)
-        self._job.start(work, self.lists.show_lists)
+        reference, language = session.reference, row.language
+        self._job.want(
+            (tokenizer, text, reference, language),
+            lambda: costliest(LanguageMeter(tokenizer, text, reference), language),
+        )
+
+    def _show_lists(self) -> None:
+        self.lists.show_lists(self._job.result or Costliest())
+        if self._job.error:
+            self._session.state.show_error(self._job.error)
 
     def _open_in_explore(self, text: str) -> None:
         """Explore shows the window's vocabulary, so the one in question changes places with it."""

@@ -11,7 +11,7 @@ from explorer.gui.tabs.languages.session import Session
 from explorer.translation import _
 
 
-def chart_export(session: Session, overview: Overview) -> Exportable:
+def exports(session: Session, overview: Overview) -> list[Exportable]:
     def results() -> list[list[Row]]:
         if session.running or not any(session.results()):
             raise NotReady(_("the languages have not all been measured yet"))
@@ -37,4 +37,4 @@ def chart_export(session: Session, overview: Overview) -> Exportable:
         save(session.state, overview, "languages.json", lambda: data, note())
 
     more = {_("Save the figures as CS&V…"): save_csv, _("Save the figures as &JSON…"): save_json}
-    return Exportable(_("Languages chart"), overview, chart, more)
+    return [Exportable("", overview, more=more), Exportable(_("Languages chart"), overview, chart)]

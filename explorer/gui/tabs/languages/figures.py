@@ -34,7 +34,7 @@ class _Model(TableModel):
     def cell(self, row: int, column: int) -> str:
         own = self.rows[row][1]
         if column < _NAMES:
-            return (own.label + " ⚠" * bool(own.flags), own.vocabulary)[column]
+            return (f"{own.label} ⚠" if own.flags else own.label, own.vocabulary)[column]
         if column - _NAMES < len(METRICS):
             return METRICS[column - _NAMES].text(own)
         return ", ".join(own.flag_labels())

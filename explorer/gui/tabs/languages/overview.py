@@ -3,13 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QProgressBar,
-    QSizePolicy,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from explorer.analysis.languages.metrics import ABOUT_GINI, cheapest_first, fairness
 from explorer.analysis.languages.row import Row
@@ -27,11 +21,11 @@ _LONGEST_NOTES = 420
 
 
 class Overview(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, toolbar: Toolbar) -> None:
         super().__init__()
         self._session = session
         self._compared = len(session.others)
-        self.toolbar = Toolbar(session)
+        self.toolbar = toolbar
         self.bars, self.heat_map, self.figures = Bars(), HeatMap(), Figures()
         self.views = KeyedTabBar(
             _("View"), {"bars": _("Bars"), "heat-map": _("Heat map"), "table": _("Table")}
@@ -47,8 +41,7 @@ class Overview(Card):
         self.notes, self.gini = Label(role="caption", wrap=True), Label(role="caption")
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.gini.setToolTip(tooltip(_(ABOUT_GINI)))
-        self.status, self._bar = Label(role="muted"), QProgressBar(textVisible=False)
-        self.stop = button(_("Cancel"), self._stop_or_go_on, "quiet")
+        self.status, self.go_on = Label(role="muted"), button(_("Continue"), session.measure)
         self._lay_out()
         # Rows can arrive by the hundred a second.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -65,15 +58,14 @@ class Overview(Card):
         self.header.addWidget(self.gini)
         self.header.addWidget(self.views)
         self.body.setContentsMargins(14, 3, 14, 9)
-        self._progress = QWidget()
-        row = QHBoxLayout(self._progress)
+        self._stopped = QWidget()
+        row = QHBoxLayout(self._stopped)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.status)
-        row.addWidget(self._bar, 1)
-        row.addWidget(self.stop)
+        row.addWidget(self.status, 1)
+        row.addWidget(self.go_on)
         self.body.addWidget(self.toolbar)
         self.body.addWidget(self.pages, 1)
-        self.body.addWidget(self._progress)
+        self.body.addWidget(self._stopped)
         self.body.addWidget(self.notes)
         self.setFocusProxy(self.bars)
 
@@ -95,19 +87,11 @@ class Overview(Card):
         is_long = len(notes) > _LONGEST_NOTES
         cut_short = _("{notes}… (point here for the rest)").format(notes=notes[:_LONGEST_NOTES])
         self.notes.setText(cut_short if is_long else notes)
-        self.notes.setToolTip(tooltip(notes * is_long))
+        self.notes.setToolTip(tooltip(notes) if is_long else "")
         self.notes.setVisible(bool(notes))
         done, total = session.progress()
-        self._progress.setVisible(done < total)
-        self._bar.setRange(0, total)
-        self._bar.setValue(done)
-        status = (
-            _("Measured {done} of {total}")
-            if session.running
-            else _("Stopped at {done} of {total}")
-        )
-        self.status.setText(status.format(done=done, total=total))
-        self.stop.setText(_("Cancel") if session.running else _("Continue"))
+        self._stopped.setVisible(done < total and not session.running)
+        self.status.setText(_("Stopped at {done} of {total}").format(done=done, total=total))
 
     def poster(self) -> tuple[QWidget, str]:
         """The chart on its own, with all of its rows, and whatever must be said about them."""
@@ -117,7 +101,7 @@ class Overview(Card):
         chart.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         text, focus = self._session.text, self._session.focus
         assert text and focus
-        about = [text.name] + [focus.name] * isinstance(chart, Bars)
+        about = [text.name, focus.name] if isinstance(chart, Bars) else [text.name]
         chart.setFixedWidth(1000)
         return chart, "\n".join([" · ".join([self._heading(False), *about]), *text.notes])
 
@@ -168,6 +152,3 @@ class Overview(Card):
     def _pick(self, language: str, column: int = -1) -> None:
         self._session.choose(language, self._session.tokenizers[column] if column >= 0 else None)
         self.refresh()
-
-    def _stop_or_go_on(self) -> None:
-        (self._session.cancel if self._session.running else self._session.measure)()

@@ -4,42 +4,48 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.names import find, reference_among
 from explorer.analysis.languages.row import Row
-from explorer.corpus.dataset import DataSet
+from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.logs import NotParallel
 from explorer.corpus.parallel import ParallelText
 from explorer.corpus.parallel_sources import open_parallel
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
+from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
-from explorer.gui.tabs.languages import flores
 from explorer.gui.worker import Job, publish
-from explorer.translation import _
+from explorer.progress import report
+from explorer.translation import N_, _
 from explorer.vocabularies.training_text import recall
+
+_MEASURING = N_("Measuring the languages")
 
 
 class Session(QObject):
     text_changed = Signal()
-    changed = Signal()  # the rows, the vocabularies or the progress
-    chosen_changed = Signal()  # the chosen row, also when it has just been measured
+    changed = Signal()  # the rows, the vocabularies, the chosen row or the progress
     finished = Signal()
 
-    def __init__(self, state: State) -> None:
-        super().__init__()
+    def __init__(self, state: State, tab: QWidget) -> None:
+        super().__init__(tab)
         self.state = state
         self._opening = Job(state.worker, self)
-        self._measuring = Job(state.worker, self)
+        self._measuring = LazyJob[tuple[Tokenizer, Row] | None](state.worker, tab)
         self.text: ParallelText | None = None
-        self.path: Path | None = None
-        self.encoding: str | None = None
+        self.data: DataSet | None = None  # where the text is from, unless it is the sample
         self.reference = ""
         self.language: str | None = None
         self._opened: ParallelText | None = None
         self._focus: Tokenizer | None = None
         self._rows: dict[Tokenizer, dict[str, Row]] = {}
+        self._measuring.changed.connect(self._take_row)
+        self._measuring.ended.connect(self._end)
+        state.vocabulary_changed.connect(self.measure)
+        state.vocabularies.compared_changed.connect(self.measure)
 
     @property
     def tokenizers(self) -> list[Tokenizer]:
@@ -61,7 +67,7 @@ class Session(QObject):
 
     @property
     def running(self) -> bool:
-        return self._measuring.running
+        return not self._measuring.settled
 
     @property
     def taken_as_parallel(self) -> bool:
@@ -77,16 +83,11 @@ class Session(QObject):
         languages = len(self.text.languages) if self.text else 0
         return sum(map(len, self.results())), languages * len(self.tokenizers)
 
-    def open(self, path: Path | None, encoding: str | None = None, reference: str = "") -> None:
-        """A folder, a table or the built-in sample. If that fails, what is shown stays."""
-        title = _("Reading {name}").format(name=path.name) if path else _("Reading the sample")
-        read = partial(_read, path, encoding, reference)
-        take = partial(self._take, path, encoding)
-        self._opening.start(read, take, failed=self._refuse, title=title)
-
-    def open_flores(self) -> None:
-        title = _("Downloading {name}").format(name="FLORES-200")
-        self._opening.start(flores.fetch, self.open, title=title)
+    def open(self, data: DataSet | None) -> None:
+        """None is the built-in sample. If reading fails, what is shown stays."""
+        title = _("Reading {name}").format(name=data.name) if data else _("Reading the sample")
+        take = partial(self._take, data)
+        self._opening.start(partial(open_parallel, data), take, failed=self._refuse, title=title)
 
     def set_reference(self, wanted: str) -> None:
         if self.text:
@@ -101,7 +102,6 @@ class Session(QObject):
         self.language = (self.text and find(self.text.languages, language)) or language
         self._focus = tokenizer or self._focus
         self.changed.emit()
-        self.chosen_changed.emit()
 
     def promote(self) -> None:
         """Makes the vocabulary in focus the current one."""
@@ -111,11 +111,12 @@ class Session(QObject):
     def focus_on_current(self) -> None:
         self._focus = None
         self.changed.emit()
-        self.chosen_changed.emit()
 
     def measure(self) -> None:
-        """Measure whatever is still missing."""
-        self.cancel()
+        """Measures whatever is still missing, and lets go of the vocabularies that were closed."""
+        self._measuring.clear()
+        self._rows = {tokenizer: self.rows(tokenizer) for tokenizer in self.tokenizers}
+        self._focus = self._focus if self._focus in self.tokenizers else None
         if self.text:
             chosen = find(self.text.languages, self.language or "") or self.reference
             order = dict.fromkeys([self.reference, chosen, *self.text.languages])
@@ -126,24 +127,16 @@ class Session(QObject):
             }
             if wanted:
                 work = partial(_measure, self.text, self.reference, wanted)
-                self._measuring.start(work, self._end, partial=self._arrive, failed=self._fail)
-        self.changed.emit()
-        self.chosen_changed.emit()
-
-    def cancel(self) -> None:
-        """The rows so far stay, and `measure` goes on from them. Closed vocabularies are let go."""
-        self._measuring.discard()
-        self._rows = {tokenizer: self.rows(tokenizer) for tokenizer in self.tokenizers}
-        self._focus = self._focus if self._focus in self.tokenizers else None
+                self._measuring.want(wanted, work, title=_(_MEASURING))
         self.changed.emit()
 
-    def _take(
-        self, path: Path | None, encoding: str | None, opened: tuple[ParallelText, str]
-    ) -> None:
-        text, reference = opened
-        self._opened, self.path, self.encoding = text, path, encoding
+    def _take(self, data: DataSet | None, text: ParallelText) -> None:
+        """The reference stays for as long as the file does."""
+        is_same_file = (data or NO_DATA).paths == (self.data or NO_DATA).paths
+        stays = is_same_file and self.reference in text.languages
+        self._opened, self.data = text, data
         self.language = find(text.languages, self.language or "")
-        self._restart(text, reference)
+        self._restart(text, self.reference if stays else reference_among(text.languages))
 
     def _refuse(self, error: ExplorerError) -> None:
         if isinstance(error, NotParallel):
@@ -151,42 +144,36 @@ class Session(QObject):
             self.state.open_data([path])
             message = _("{name} has no column for each language, so it opens in Data.")
             self.state.show_message(message.format(name=path.name))
-            if self.text is None:
-                self.open(None)
         else:
             self.state.show_error(error)
+        if self.text is None:
+            self.open(None)
 
     def _restart(self, text: ParallelText, reference: str) -> None:
         self.text, self.reference, self._rows = text, reference, {}
         self.text_changed.emit()
         self.measure()
 
-    def _arrive(self, result: tuple[Tokenizer, Row]) -> None:
-        tokenizer, row = result
-        self._rows[tokenizer][row.language] = row
+    def _take_row(self) -> None:
+        if measured := self._measuring.result:
+            tokenizer, row = measured
+            self._rows[tokenizer][row.language] = row
         self.changed.emit()
-        if row is self.chosen:
-            self.chosen_changed.emit()
 
-    def _end(self, _result: None) -> None:
+    def _end(self) -> None:
+        if self._measuring.error:
+            self.state.show_error(self._measuring.error)
         if not self.chosen and (rows := self.rows(self.focus)):
             costliest = max(rows, key=lambda code: rows[code].premium or 0)
             self.choose(find(rows, "Hindi") or costliest)
-        self.changed.emit()
         self.finished.emit()
-
-    def _fail(self, error: ExplorerError) -> None:
-        self.state.show_error(error)
-        self.changed.emit()
-
-
-def _read(path: Path | None, encoding: str | None, reference: str) -> tuple[ParallelText, str]:
-    text = open_parallel(DataSet((path,), encoding=encoding) if path else None)
-    return text, reference if reference in text.languages else reference_among(text.languages)
 
 
 def _measure(text: ParallelText, reference: str, wanted: dict[Tokenizer, list[str]]) -> None:
+    done, total = 0, sum(map(len, wanted.values()))
     for tokenizer, codes in wanted.items():
         meter = LanguageMeter(tokenizer, text, reference, recall(tokenizer))
         for code in codes:
+            report(_(_MEASURING), done, total)
             publish((tokenizer, meter.measure(code)))
+            done += 1

@@ -1,23 +1,25 @@
 """The Languages tab: what the same text costs in each language, why, and what would help."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel_archive import is_archive
 from explorer.corpus.tables import is_table
+from explorer.gui.data_chooser.drops import DataDrops, is_data
 from explorer.gui.export.exportable import Exportable
-from explorer.gui.export.menu import fill
 from explorer.gui.state import State
+from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.languages.detail import Detail
-from explorer.gui.tabs.languages.exports import chart_export
+from explorer.gui.tabs.languages.exports import exports
 from explorer.gui.tabs.languages.overview import Overview
 from explorer.gui.tabs.languages.session import Session
+from explorer.gui.tabs.languages.toolbar import Toolbar
 from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.widgets.actions import Keys
 from explorer.gui.widgets.card import splitter
@@ -25,47 +27,38 @@ from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
 from explorer.translation import _
 
-_VOCABULARY_JSON = re.compile(r"(?i)(token|vocab|tekken|encoder|config).*\.json")
-
 
 class LanguagesTab(Tab):
-    """`session.finished` tells when a measurement has ended."""
-
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.session = Session(state)
-        self.session.setParent(self)
-        self.overview, self.detail = Overview(self.session), Detail(self.session)
-        self._has_text = self._is_stale = False
+        self.session = session = Session(state, self)
+        toolbar = Toolbar(session, export_button(state, self, self.exports))
+        self.overview, self.detail = Overview(session, toolbar), Detail(session)
+        self.chooser = toolbar.chooser
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(splitter(Qt.Orientation.Horizontal, (self.overview, 2), (self.detail, 1)))
         self.setFocusProxy(self.overview)
-        self.setAcceptDrops(True)
-        QShortcut(Keys.Find, self).activated.connect(self.overview.toolbar.filter.setFocus)
-        state.vocabulary_changed.connect(self._follow_vocabulary)
-        state.vocabularies.compared_changed.connect(self._follow_vocabulary)
-        self.session.changed.connect(self.figures_changed)
-        self.overview.toolbar.exports_asked.connect(self._fill_export_menu)
+        DataDrops(self, self.chooser.open, _may_be_parallel)
+        QShortcut(Keys.Find, self).activated.connect(toolbar.filter.setFocus)
+        session.changed.connect(self.figures_changed)
         state.settings.keep("languages/text", self._describe_text, self._reopen_text)
         state.settings.keep_widgets("languages", view=self.overview.views)
-
-    def measure(self, path: Path | None = None) -> None:
-        """A folder or a table; without a path, the built-in sample."""
-        self._has_text = True
-        self.session.open(path)
+        if not self.chooser.asked:
+            session.open(None)
 
     def choose(self, language: str) -> None:
         """By code or name, also before it has been measured."""
         self.session.choose(language)
 
     def exports(self) -> list[Exportable]:
-        return [chart_export(self.session, self.overview)]
+        return exports(self.session, self.overview)
 
     def slide(self, view: str = "") -> Slide:
         overview = self.overview
         hidden: list[QWidget] = [overview.toolbar, overview.views, overview.gini]
-        hidden += [overview.notes] * bool(view)
+        if view:
+            hidden.append(overview.notes)
         return Slide(QSize(700, 290), [overview], hidden, step=partial(move_row, overview.bars))
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
@@ -80,50 +73,28 @@ class LanguagesTab(Tab):
     def show_compared(self) -> bool:
         return True
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not self._has_text:
-            self.measure()
-        elif self._is_stale:
-            self._follow_vocabulary()
+    def _describe_text(self) -> list[str | bool]:
+        data, reference = self.session.data, self.session.reference
+        if data is None:
+            return ["", "", reference]
+        return [str(data.paths[0]), data.encoding or "", reference, data.sheet or "", data.header]
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(_dropped(event) is not None)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped(event):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-            self.measure(path)
-
-    def _describe_text(self) -> list[str]:
-        session = self.session
-        path = str(session.path.absolute()) if session.path else ""
-        return [path, session.encoding or "", session.reference]
-
-    def _reopen_text(self, stored: list[str]) -> None:
-        path, encoding, reference = map(str, stored)
-        if not path or Path(path).exists():
-            self._has_text = True
-            self.session.open(Path(path) if path else None, encoding or None, reference)
-
-    def _fill_export_menu(self, menu: QMenu) -> None:
-        fill(menu, self.session.state, self.exports())
-
-    def _follow_vocabulary(self) -> None:
-        """Nothing is measured for a tab that no one looks at."""
-        self._is_stale = not self.isVisible()
-        if self._is_stale:
-            self.session.cancel()
-        else:
-            self.session.measure()
+    def _reopen_text(self, stored: list[str | bool]) -> None:
+        """The sheet and the header may be missing."""
+        path, encoding, reference = map(str, stored[:3])
+        sheet, header = stored[3:] or ("", True)
+        if not path:
+            self.session.reference = reference
+        elif Path(path).exists():
+            data = DataSet(
+                (Path(path),),
+                sheet=str(sheet) or None,
+                header=bool(header),
+                encoding=encoding or None,
+            )
+            self.session.data, self.session.reference = data, reference
+            self.chooser.use(data)
 
 
-def _dropped(event: QDropEvent) -> Path | None:
-    """A table, an archive, or a folder that is not a model's. The window opens the rest."""
-    for url in event.mimeData().urls()[:1]:
-        path = Path(url.toLocalFile())
-        is_texts = path.is_dir() and not any(path.glob("tokenizer*"))
-        is_rows = is_table(path) and not _VOCABULARY_JSON.search(path.name)
-        if url.isLocalFile() and (is_texts or is_rows or is_archive(path)):
-            return path
-    return None
+def _may_be_parallel(path: Path) -> bool:
+    return is_archive(path) or ((path.is_dir() or is_table(path)) and is_data(path))

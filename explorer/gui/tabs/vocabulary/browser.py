@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 from explorer.analysis.vocabulary.index import KIND_NAMES
 from explorer.analysis.vocabulary.scripts import script_label
 from explorer.analysis.vocabulary.search import LONGEST, Mode, Query
+from explorer.display.glossary import meaning
 from explorer.gui.tabs.vocabulary.listing import NO_IDS, Listing
 from explorer.gui.tabs.vocabulary.overview import tokens_label
 from explorer.gui.tabs.vocabulary.session import Session
@@ -19,7 +20,7 @@ _MODE_NAMES = {
     Mode.ANY: N_("Anything"),
     Mode.TEXT: N_("Text"),
     Mode.ID: N_("Id"),
-    Mode.SPELLING: N_("Ġ form"),
+    Mode.SPELLING: N_("Spelling"),
     Mode.HEX: N_("Hex"),
     Mode.PATTERN: N_("Pattern"),
 }
@@ -34,9 +35,7 @@ _HINTS = {
 _COLUMNS = {
     "id": Column(N_("Id"), 64, mono=True),
     "token": Column(N_("Token"), mono=True),
-    "spelling": Column(
-        N_("Spelling"), mono=True, help=N_("As the vocabulary writes it: Ġthe, ▁the, ##ing, <0xE4>")
-    ),
+    "spelling": Column(N_("Spelling"), mono=True),
     # Translators: a writing system, such as Latin or Han.
     "script": Column(N_("Script"), 104, help=N_("The script of its first letter")),
     "origin": Column(N_("Made by"), 118),
@@ -89,7 +88,7 @@ class Browser(QWidget):
         filtering.addWidget(self.status, 1)
         filtering.addWidget(self.clear)
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 6, 0, 0)
+        column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(searching)
         column.addLayout(filtering)
         column.addWidget(self.problem)
@@ -101,6 +100,9 @@ class Browser(QWidget):
         self.box.setFocus()
 
     def _offer(self) -> None:
+        term = self._session.spelling_term
+        self.mode.setItemText(self.mode.findData(Mode.SPELLING.value), _(term))
+        self.table.rename("spelling", _(term), meaning(term))
         for choice, everything in ((self.script, _("All scripts")), (self.kind, _("All kinds"))):
             choice.clear()
             choice.addItem(everything, "")
@@ -131,8 +133,9 @@ class Browser(QWidget):
         self.table.show_ids(session.index, found.ids if found else NO_IDS)
         self.status.setText(_status(len(found.ids), length) if found else "")
         nothing = _("No token matches.") if found else _("Reading the vocabulary…")
-        self.problem.setText(session.problem or nothing)
-        set_role(self.problem, "warning" if session.problem else "muted")
+        error = session.indexing.error or session.searching.error
+        self.problem.setText(error or nothing)
+        set_role(self.problem, "warning" if error else "muted")
         self.problem.setVisible(not (found and len(found.ids)))
 
     def _choose(self, place: QModelIndex) -> None:

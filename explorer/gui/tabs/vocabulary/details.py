@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.index import UNREACHABLE
+from explorer.display.glossary import meaning
 from explorer.display.text import shortened
 from explorer.display.tiles import TileToken
 from explorer.display.tokens import look_of
@@ -67,13 +68,15 @@ class Details(Card):
         self.large_token = LargeToken()
         self.remark = Label(role="strong", wrap=True)
         self.facts = {name: Label() for name in _FACT_NAMES}
+        self.titles = {name: Label(_(title), "muted") for name, title in _FACT_NAMES.items()}
+        self.titles["bytes"].setToolTip(tooltip(meaning("Byte")))
         form = QFormLayout(horizontalSpacing=18, verticalSpacing=4)
         for name, label in self.facts.items():
             label.setFont(mono_font())
             label.setMinimumWidth(1)
             label.setAlignment(Column(name).alignment)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            form.addRow(Label(_(_FACT_NAMES[name]), "muted"), label)
+            form.addRow(self.titles[name], label)
         self.open = button(_("Open in Explore"), session.open_selected, "primary")
         self.parents = _Relatives(session, _("Parents"))
         self.parts_of = _Relatives(session, _("Part of"))
@@ -119,6 +122,8 @@ class Details(Card):
         self.remark.setText(family.remark)
         self.remark.setVisible(bool(family.remark))
         set_role(self.remark, "warning" if index.kinds[UNREACHABLE][family.id] else "strong")
+        self.titles["spelling"].setText(_(self._session.spelling_term))
+        self.titles["spelling"].setToolTip(tooltip(meaning(self._session.spelling_term)))
         for name, label in self.facts.items():
             fact = FACTS[name](index, family.id)
             label.setText(shortened(fact, 24))

@@ -3,22 +3,59 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
 from explorer.analysis.vocabulary.index import KIND_NAMES
 from explorer.analysis.vocabulary.scripts import script_label
+from explorer.engine.arrays import Ints
 from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
+from explorer.gui.export.token_lists import copy_commands
+from explorer.gui.tabs.vocabulary.browser import Browser
 from explorer.gui.tabs.vocabulary.byte_map import ByteMap, Grid
+from explorer.gui.tabs.vocabulary.check import CheckView
+from explorer.gui.tabs.vocabulary.details import Details
 from explorer.gui.tabs.vocabulary.overview import Overview
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.bar_chart import BarChart
 from explorer.translation import _
 
 
-def exports(session: Session, overview: Overview, byte_map: ByteMap) -> list[Exportable]:
+def token_lists(session: Session, browser: Browser, details: Details) -> list[Exportable]:
+    tables = {
+        _("Listed tokens"): browser.table,
+        _("Parents"): details.parents.table,
+        _("Part of"): details.parts_of.table,
+    }
+    return [
+        _token_list(session, title, table, table.tokens.ids)
+        for title, table in tables.items()
+        if len(table.tokens.ids)
+    ]
+
+
+def usage_lists(session: Session, check: CheckView) -> list[Exportable]:
+    """The tokens that Check's data uses never, or rarely."""
+    kinds = session.index.kinds if session.index else {}
+    return [
+        _token_list(session, _(KIND_NAMES[kind]), button, np.flatnonzero(kinds[kind]))
+        for kind, button in check.lists.items()
+        if kind in kinds
+    ]
+
+
+def _token_list(session: Session, title: str, widget: QWidget, ids: Ints) -> Exportable:
+    assert session.index
+    commands = copy_commands(session.state, session.index.tokenizer, ids.tolist())
+    return Exportable(title, widget, more=commands)
+
+
+def pictures(session: Session, overview: Overview, byte_map: ByteMap) -> list[Exportable]:
     state = session.state
 
     def chart(shown: BarChart, height: int) -> Picture:
-        if not (state.tokenizer and session.settled and session.found):
+        if not (state.tokenizer and session.searching.settled and session.found):
             raise NotReady(_("the vocabulary is still being read"))
         if not shown.bars:
             raise NotReady(_("no token matches"))
@@ -32,7 +69,8 @@ def exports(session: Session, overview: Overview, byte_map: ByteMap) -> list[Exp
         else:
             title = _("tokens by length in characters")
             other = script_label(query.script) if query.script else ""
-        text, kind = f"“{query.text}”" * bool(query.text), _(KIND_NAMES.get(query.kind, ""))
+        text = f"“{query.text}”" if query.text else ""
+        kind = _(KIND_NAMES.get(query.kind, ""))
         caption = f"{state.tokenizer.name} · {title}"
         if filters := ", ".join(filter(None, (text, kind, other))):
             caption += " · " + _("only {filters}").format(filters=filters)

@@ -22,7 +22,7 @@ from explorer.gui.widgets.tiles import paint_outline, paint_text
 from explorer.translation import _
 
 _STYLE = TileStyle(14, under=(ID,))
-_VERDICT_WIDTH, _PADDING = 130, 6
+_VERDICT_WIDTH, _PADDING = 170, 6
 
 
 @dataclass(frozen=True)

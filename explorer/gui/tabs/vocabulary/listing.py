@@ -1,9 +1,10 @@
 """A table of tokens, given by id."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication
 
 from explorer.analysis.vocabulary.index import UNREACHABLE, Index
@@ -57,6 +58,12 @@ class Listing(Table):
         self.tokens.source, self.tokens.ids = index, ids
         self.tokens.set_row_count(len(ids))
         self.scrollToTop()
+
+    def rename(self, fact: str, title: str, help: str) -> None:
+        place, columns = self.tokens.facts.index(fact), list(self.tokens.columns)
+        columns[place] = replace(columns[place], title=title, help=help)
+        self.tokens.columns = columns
+        self.tokens.headerDataChanged.emit(Qt.Orientation.Horizontal, place, place)
 
     def id_at(self, place: QModelIndex) -> int:
         return int(self.tokens.ids[place.row()])

@@ -5,77 +5,72 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.vocabulary.family import Family, family_of
 from explorer.analysis.vocabulary.index import RARE, UNUSED, Index
 from explorer.analysis.vocabulary.search import Found, Query, search
+from explorer.display.glossary import spelling_term
 from explorer.engine.arrays import Mask
-from explorer.errors import ExplorerError
+from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
-from explorer.gui.worker import Job
 from explorer.translation import _
 
 
 class Session(QObject):
-    """It works only while it is active, and catches up when it becomes so."""
+    """`found` and `family` stay until the next ones are ready, so that nothing flickers."""
 
     indexed = Signal()  # also when the index is dropped
     asked = Signal()
     searched = Signal()
     selected = Signal()
 
-    def __init__(self, state: State) -> None:
-        super().__init__()
+    def __init__(self, state: State, tab: QWidget) -> None:
+        super().__init__(tab)
         self.state = state
-        self._indexing = Job(state.worker, self)
-        self._searching = Job(state.worker, self)
-        self._relating = Job(state.worker, self)
+        self.indexing = LazyJob[Index](state.worker, tab)
+        self.searching = LazyJob[Found](state.worker, tab)
+        self._relating = LazyJob[Family](state.worker, tab)
         self.query = Query()
-        self.index: Index | None = None
+        self.index: Index | None = None  # with the kinds of token that come from a data set
         self.found: Found | None = None
-        self.problem = ""  # why nothing is found
         self.family: Family | None = None
-        self._wanted: int | None = None
-        self._answered = False
-        self._opening = False  # whether to open the wanted token once it is worked out
+        self._opening = False  # whether to open the selected token once it is worked out
         self._follows = True  # whether the next result selects its first token
-        self._active = False
-        state.vocabulary_changed.connect(self._forget)
+        self.indexing.changed.connect(self._take_index)
+        self.searching.ended.connect(self._take_found)
+        self._relating.ended.connect(self._take_family)
+        state.vocabulary_changed.connect(self._follow_vocabulary)
+        self._follow_vocabulary()
 
     @property
-    def settled(self) -> bool:
-        """Whether `found` is the answer to `query`."""
-        return self._answered
-
-    def set_active(self, active: bool) -> None:
-        self._active = active
-        if active:
-            self._catch_up()
-        else:
-            self._stop()
+    def spelling_term(self) -> str:
+        """What this vocabulary's way of writing tokens is called, in English."""
+        tokenizer = self.state.tokenizer
+        return spelling_term(bool(tokenizer and tokenizer.vocabulary.byte_level))
 
     def ask(self, **changes: Any) -> None:
         """Change some fields of the query."""
-        self.query, self._answered, self._follows = replace(self.query, **changes), False, True
-        self._searching.discard()
+        self.query, self._follows = replace(self.query, **changes), True
         self.asked.emit()
-        self._catch_up()
+        if index := self.index:
+            self.searching.want((index, self.query), partial(search, index, self.query))
 
     def set_usage(self, usage: dict[str, Mask]) -> None:
         """Replace the kinds of token that come from a data set."""
-        if self.index and (usage or UNUSED in self.index.kinds):
-            own = {key: mask for key, mask in self.index.kinds.items() if key not in (UNUSED, RARE)}
-            self.index = replace(self.index, kinds=own | usage)
+        if (own := self.indexing.result) and (usage or self.index is not own):
+            self.index = replace(own, kinds=own.kinds | usage) if usage else own
             if self.query.kind in (UNUSED, RARE):
                 self.ask(kind=self.query.kind if usage else "")
             self.indexed.emit()
 
     def select(self, token_id: int | None) -> None:
-        self._wanted, self._follows, self._opening = token_id, False, False
-        self._relating.discard()
-        if token_id is None:
-            self._related(None)
-        self._catch_up()
+        self._follows = self._opening = False
+        if (index := self.indexing.result) and token_id is not None:
+            self._relating.want((index, token_id), partial(family_of, index, token_id))
+        else:
+            self._relating.clear()
+            self._take_family()
 
     def open_selected(self) -> None:
         """Show the token in Explore, in a text that gives it."""
@@ -88,52 +83,28 @@ class Session(QObject):
             message = _("No text was found that gives token {id}.")
             self.state.show_message(message.format(id=self.family.id))
 
-    def _catch_up(self) -> None:
-        tokenizer, index = self.state.tokenizer, self.index
-        if not self._active or tokenizer is None:
-            return
-        if index is None:
-            if not self._indexing.running:
-                self._indexing.start(partial(Index.of, tokenizer), self._indexed)
-            return
-        if not self._answered and not self._searching.running:
-            work = partial(search, index, self.query)
-            self._searching.start(work, self._searched, failed=self._failed)
-        shown = self.family.id if self.family else None
-        if self._wanted is not None and self._wanted != shown and not self._relating.running:
-            self._relating.start(partial(family_of, index, self._wanted), self._related)
+    def _follow_vocabulary(self) -> None:
+        if tokenizer := self.state.tokenizer:
+            self.indexing.want(tokenizer, partial(Index.of, tokenizer))
 
-    def _stop(self) -> None:
-        for job in (self._indexing, self._searching, self._relating):
-            job.discard()
-
-    def _forget(self) -> None:
-        """Even while hidden, or the index would keep a closed vocabulary in memory."""
-        self._stop()
-        self.index = self.found = self.family = self._wanted = None
-        self.problem, self._answered, self._follows = "", False, True
-        if self.query.kind in (UNUSED, RARE):
-            self.query = replace(self.query, kind="")
-        for signal in (self.indexed, self.searched, self.selected):
-            signal.emit()
-        self._catch_up()
-
-    def _indexed(self, index: Index) -> None:
-        self.index = index
+    def _take_index(self) -> None:
+        self.index, self.found = self.indexing.result, None
+        self.searching.clear()
+        self.select(None)
+        self.searched.emit()
+        self.ask(kind="" if self.query.kind in (UNUSED, RARE) else self.query.kind)
         self.indexed.emit()
-        self._catch_up()
 
-    def _searched(self, found: Found | None, problem: str = "") -> None:
-        self.found, self.problem, self._answered = found, problem, True
+    def _take_found(self) -> None:
+        self.found = found = self.searching.result
         self.searched.emit()
         if self._follows:
             self.select(int(found.ids[0]) if found and len(found.ids) else None)
 
-    def _failed(self, error: ExplorerError) -> None:
-        self._searched(None, str(error))
-
-    def _related(self, family: Family | None) -> None:
-        self.family = family
+    def _take_family(self) -> None:
+        self.family = self._relating.result
         self.selected.emit()
+        if self._relating.error:
+            self.state.show_error(self._relating.error)
         if self._opening:
             self.open_selected()

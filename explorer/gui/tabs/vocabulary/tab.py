@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.search import Mode
@@ -17,19 +16,18 @@ from explorer.gui.tabs.vocabulary.byte_map import ByteMap
 from explorer.gui.tabs.vocabulary.check import CheckView
 from explorer.gui.tabs.vocabulary.details import Details
 from explorer.gui.tabs.vocabulary.diff import DiffView
-from explorer.gui.tabs.vocabulary.exports import exports
+from explorer.gui.tabs.vocabulary.exports import pictures, token_lists, usage_lists
 from explorer.gui.tabs.vocabulary.overview import Overview
 from explorer.gui.tabs.vocabulary.pipeline import Pipeline
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.actions import Keys, action
-from explorer.gui.widgets.card import splitter
+from explorer.gui.widgets.card import GAP, Card, splitter
 from explorer.gui.widgets.panels import Panel, Panels
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
 from explorer.translation import _
 
 TOKENS, BYTE_MAP, PIPELINE, DIFF, CHECK = "tokens", "byte-map", "pipeline", "diff", "check"
-_WIDE = (DIFF, CHECK)  # these take the room of the selected token's card
 
 
 class VocabularyTab(Tab):
@@ -37,8 +35,7 @@ class VocabularyTab(Tab):
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.session = session = Session(state)
-        session.setParent(self)
+        self.session = session = Session(state, self)
         self.overview, self.details = Overview(session), Details(session)
         self.browser, self.byte_map = Browser(session), ByteMap(session)
         self.byte_map.hide()
@@ -52,21 +49,31 @@ class VocabularyTab(Tab):
                 CHECK: Panel(_("Check"), lambda: CheckView(session, self._list_kind)),
             },
         )
+        self.export = export_button(state, self, self.exports)
+        self._strip = Card()
+        self._lay_out()
         self.byte_map.grid.chosen.connect(self.figures_changed)
         self.panels.turned.connect(self._turned)
-        self.overview.scripts.toggled.connect(self._show_tokens)
-        self.overview.lengths.toggled.connect(self._show_tokens)
-        parts = (self.overview, 27), (self.panels, 49), (self.details, 24)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter(Qt.Orientation.Horizontal, *parts))
         self.addAction(action(self, _("Find a token"), self._find, Keys.Find))
         self.setFocusProxy(self.panels)
-        self.overview.header.addWidget(export_button(state, self.overview, self.exports))
+
+    def _lay_out(self) -> None:
+        """The strip of views has a card of its own, so it stays as the side cards come and go."""
+        self._strip.title.hide()
+        self._strip.body.setContentsMargins(14, 0, 14, 0)
+        self._strip.header.insertWidget(0, self.panels.bar)
+        self._strip.header.addWidget(self.export)
+        self.panels.body.setContentsMargins(14, 9, 14, 9)
+        parts = (self.overview, 27), (self.panels, 49), (self.details, 24)
+        column = QVBoxLayout(self)
+        column.setSpacing(GAP)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._strip)
+        column.addWidget(splitter(Qt.Orientation.Horizontal, *parts), 1)
 
     def search(self, text: str, mode: Mode = Mode.ANY, script: str = "", kind: str = "") -> None:
         """List the matches and select the closest. `kind` is a key of `Index.kinds`."""
-        self._show_tokens()
+        self.panels.show_panel(TOKENS)
         self.session.ask(text=text, mode=mode, script=script, kind=kind, length=0)
 
     def show_byte_map(self, byte: int = 0x20) -> None:
@@ -78,19 +85,22 @@ class VocabularyTab(Tab):
         return True
 
     def exports(self) -> list[Exportable]:
-        return exports(self.session, self.overview, self.byte_map)
+        lists = token_lists(self.session, self.browser, self.details)
+        if isinstance(check := self.panels.built.get(CHECK), CheckView):
+            lists += usage_lists(self.session, check)
+        return lists + pictures(self.session, self.overview, self.byte_map)
 
     def slide(self, view: str = "") -> Slide:
         byte_map, browser = self.byte_map, self.browser
         if BYTE_MAP not in (view, self.panels.current):
             step = partial(move_row, browser.table)
-            return Slide(QSize(760, 420), [self.panels], box=browser.box, step=step)
+            return Slide(QSize(760, 420), [self.panels], [self.export], browser.box, step=step)
 
         def step_bytes(by: int) -> None:
             self.show_byte_map((byte_map.grid.byte + by) % 256)
 
         step_bytes(0)
-        hidden: list[QWidget] = [self.panels.bar, byte_map.legend, byte_map.sentence]
+        hidden: list[QWidget] = [self._strip, byte_map.legend, byte_map.sentence]
         return Slide(QSize(760, 340), [self.panels], hidden, step=step_bytes)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
@@ -101,25 +111,17 @@ class VocabularyTab(Tab):
         as_written = reading.as_written and byte == step.byte
         return replace(reading, figures=partial(figures.of_byte, byte), as_written=as_written)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.session.set_active(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.session.set_active(False)
-
-    def _show_tokens(self) -> None:
-        self.panels.show_panel(TOKENS)
-
     def _list_kind(self, kind: str) -> None:
         self.search("", kind=kind)
         self.browser.table.setFocus()
 
     def _find(self) -> None:
-        self._show_tokens()
+        self.panels.show_panel(TOKENS)
         self.browser.box.setFocus()
         self.browser.box.selectAll()
 
     def _turned(self, key: str) -> None:
-        self.details.setVisible(key not in _WIDE)
+        self.overview.setVisible(key == TOKENS)
+        self.details.setVisible(key in (TOKENS, BYTE_MAP))
         if key == BYTE_MAP:
             self.byte_map.select(self.byte_map.grid.byte)
