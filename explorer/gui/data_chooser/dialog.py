@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
@@ -12,6 +13,7 @@ from explorer.corpus.columns import Column
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel_archive import is_archive
 from explorer.corpus.rows import RowStream
+from explorer.corpus.tables import suffix_of
 from explorer.corpus.text import CHOICES
 from explorer.display.text import one_line, shortened
 from explorer.gui.data_chooser.first_rows import FirstRows
@@ -127,7 +129,7 @@ class ReadingDialog(QDialog):
             names = [column.name for column in look.preview.columns]
             self.sheet.offer(look.preview.sheets, self.sheet.value)
             self.field.offer(names, look.field)
-            self.header.setVisible(bool(names))
+            self.header.setVisible(bool(names) and any(map(_may_lack_header, look.data.paths)))
             for widget in (self.field, self._hint):
                 widget.setVisible(bool(names) and self._has_field)
         self.sheet.setVisible(self.sheet.combo.count() > 1)
@@ -136,6 +138,11 @@ class ReadingDialog(QDialog):
         self._looking.clear()
         if code == QDialog.DialogCode.Accepted:
             self.chosen.emit(self.data)
+
+
+def _may_lack_header(path: Path) -> bool:
+    """JSON, Parquet and Arrow always name their columns."""
+    return path.is_dir() or suffix_of(path) in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def _first_rows(data: DataSet) -> tuple[Look, Sequence[Column]]:

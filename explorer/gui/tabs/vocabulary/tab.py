@@ -123,5 +123,6 @@ class VocabularyTab(Tab):
     def _turned(self, key: str) -> None:
         self.overview.setVisible(key == TOKENS)
         self.details.setVisible(key in (TOKENS, BYTE_MAP))
+        self.export.setVisible(key not in (PIPELINE, DIFF))
         if key == BYTE_MAP:
             self.byte_map.select(self.byte_map.grid.byte)
