@@ -43,7 +43,7 @@ def assert_restored(window, settle):
     assert compared == ["starter", "small.json", "larger.json"]
 
     session = window.tabs.current.session
-    assert (session.path.name, session.encoding) == ("parallel.csv", "Windows-1252")
+    assert (session.data.name, session.data.encoding) == ("parallel.csv", "Windows-1252")
     assert (session.reference, label(window.tabs.current.overview.views)) == ("fr", "Heat map")
 
     chat, ids = explore.show_panel("chat"), explore.show_panel("ids")

@@ -63,6 +63,7 @@ class Detail(Card):
         self._job.changed.connect(self._show_details)
         session.changed.connect(self._show)
         session.limit_changed.connect(self._show_longest)
+        self._show()
 
     def _lay_out(self) -> None:
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

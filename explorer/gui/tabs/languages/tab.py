@@ -87,7 +87,7 @@ class LanguagesTab(Tab):
             self.session.reference = reference
         elif Path(path).exists():
             data = DataSet(
-                (Path(path),),
+                (Path(path).absolute(),),
                 sheet=str(sheet) or None,
                 header=bool(header),
                 encoding=encoding or None,
