@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.languages.names import find, reference_among
 from explorer.analysis.languages.row import Row
-from explorer.corpus.dataset import NO_DATA, DataSet
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.logs import NotParallel
 from explorer.corpus.parallel import ParallelText
 from explorer.corpus.parallel_sources import open_parallel
@@ -38,6 +38,7 @@ class Session(QObject):
         self.text: ParallelText | None = None
         self.data: DataSet | None = None  # where the text is from, unless it is the sample
         self.reference = ""
+        self.references: dict[Path | None, str] = {}  # what the user chose for each text
         self.language: str | None = None
         self._opened: ParallelText | None = None
         self._focus: Tokenizer | None = None
@@ -92,6 +93,7 @@ class Session(QObject):
     def set_reference(self, wanted: str) -> None:
         if self.text:
             self._restart(self.text, reference_among(self.text.languages, wanted))
+            self.references[_path_of(self.data)] = self.reference
 
     def set_parallel(self, parallel: bool) -> None:
         if self._opened:
@@ -131,12 +133,10 @@ class Session(QObject):
         self.changed.emit()
 
     def _take(self, data: DataSet | None, text: ParallelText) -> None:
-        """The reference stays for as long as the file does."""
-        is_same_file = (data or NO_DATA).paths == (self.data or NO_DATA).paths
-        stays = is_same_file and self.reference in text.languages
         self._opened, self.data = text, data
         self.language = find(text.languages, self.language or "")
-        self._restart(text, self.reference if stays else reference_among(text.languages))
+        chosen = self.references.get(_path_of(data), "")
+        self._restart(text, chosen if chosen in text.languages else reference_among(text.languages))
 
     def _refuse(self, error: ExplorerError) -> None:
         if isinstance(error, NotParallel):
@@ -167,6 +167,10 @@ class Session(QObject):
             costliest = max(rows, key=lambda code: rows[code].premium or 0)
             self.choose(find(rows, "Hindi") or costliest)
         self.finished.emit()
+
+
+def _path_of(data: DataSet | None) -> Path | None:
+    return data.paths[0] if data else None
 
 
 def _measure(text: ParallelText, reference: str, wanted: dict[Tokenizer, list[str]]) -> None:

@@ -81,19 +81,13 @@ class LanguagesTab(Tab):
 
     def _reopen_text(self, stored: list[str | bool]) -> None:
         """The sheet and the header may be missing."""
-        path, encoding, reference = map(str, stored[:3])
+        name, encoding, reference = map(str, stored[:3])
         sheet, header = stored[3:] or ("", True)
-        if not path:
-            self.session.reference = reference
-        elif Path(path).exists():
-            data = DataSet(
-                (Path(path).absolute(),),
-                sheet=str(sheet) or None,
-                header=bool(header),
-                encoding=encoding or None,
-            )
-            self.session.data, self.session.reference = data, reference
-            self.chooser.use(data)
+        path = Path(name).absolute() if name else None
+        self.session.references[path] = reference
+        if path and path.exists():
+            data = DataSet((path,), header=bool(header), encoding=encoding or None)
+            self.chooser.use(replace(data, sheet=str(sheet)) if sheet else data)
 
 
 def _may_be_parallel(path: Path) -> bool:
