@@ -11,12 +11,16 @@ from __future__ import annotations
 
 import os
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -124,12 +128,16 @@ def find_python() -> str:
 
 
 def run_checks(checks: tuple[list[str], ...]) -> int:
-    """The last check prints as it goes. The others run beside it, and print after it."""
+    """The last check is pytest, which prints as it goes. The others run beside it."""
     *others, last = checks
     quietly = partial(subprocess.run, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    with ThreadPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(1) as beside, tempfile.TemporaryDirectory() as folder:
         waiting = beside.map(quietly, others)
-        results = [subprocess.run(last, cwd=ROOT, check=False), *waiting]
+        report = Path(folder, "report.xml")
+        options = f"{os.environ.get('PYTEST_ADDOPTS', '')} --junitxml={shlex.quote(str(report))}"
+        environment = os.environ | {"PYTEST_ADDOPTS": options}
+        results = [subprocess.run(last, cwd=ROOT, env=environment, check=False), *waiting]
+        skips = skip_reasons(report)
     failed = []
     for result in results:
         name = " ".join([Path(result.args[0]).name, *result.args[1:]])
@@ -137,8 +145,26 @@ def run_checks(checks: tuple[list[str], ...]) -> int:
             say(f"\n== {name}\n{result.stdout.decode(errors='replace')}")
         if result.returncode != 0:
             failed.append(name)
-    say("\nFailed: " + "; ".join(failed) if failed else "\nAll checks passed.")
+    if failed:
+        say("\nFailed: " + "; ".join(failed))
+    else:
+        say("\nNo check failed, but not all of them ran." if skips else "\nAll checks passed.")
+    if skips:
+        say(f"Skipped tests: {sum(skips.values())}")
+    for reason, count in skips.most_common():
+        say(f"{count:>5}  {reason}")
     return 1 if failed else 0
+
+
+def skip_reasons(report: Path) -> Counter[str]:
+    """How many tests were skipped for each reason, by pytest's JUnit report."""
+    reasons: Counter[str] = Counter()
+    for skip in ElementTree.parse(report).iter("skipped") if report.exists() else ():
+        if skip.get("type") == "pytest.skip":
+            reasons[skip.get("message", "")] += 1
+        elif skip.get("type") is None:
+            reasons[f"A whole file of tests: {skip.text}"] += 1
+    return reasons
 
 
 if __name__ == "__main__":
