@@ -4,8 +4,10 @@ import os
 import random
 
 import pytest
+import tokenizers
 from hypothesis import given
 
+import explorer
 from explorer.corpus.corpus import Corpus
 from explorer.engine.document import Document, Edit
 from explorer.training.settings import Settings
@@ -69,6 +71,19 @@ def test_our_own_trained_models(model, split):
     tokenizer = train(corpus, settings).tokenizer()
     for seed in range(ROUNDS):
         assert_edits_hold(tokenizer, seed, 15)
+
+
+@pytest.mark.parametrize("key", [0, 60, -1], ids=["first", "middle", "last"])
+def test_a_key_completes_a_long_added_token(real, key):
+    added = "<" + "a-" * 60 + ">"  # without one character, it is over a hundred pre-tokens
+    reference = tokenizers.Tokenizer.from_file(str(real("gpt2/tokenizer.json")))
+    reference.add_special_tokens([added])
+    before, after, key = "some words " * 50, " and more" * 50, key % len(added)
+    typed = before + added[:key] + added[key + 1 :] + after
+    document = Document.of(explorer.load(reference), typed)
+    document = document.edited(Edit(len(before) + key, 0, added[key].encode()))
+    assert document.exact
+    assert document.encoding.ids == reference.encode(before + added + after).ids
 
 
 def test_an_edit_encodes_only_what_is_near_it(monkeypatch):
