@@ -7,7 +7,6 @@ from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from explorer.analysis.chat.process import CHILD_OPTION
 from explorer.cli import console, options
 from explorer.progress import blocks
 from explorer.translation import _
@@ -40,9 +39,6 @@ def add_parser(subparsers: options.Subparsers) -> None:
         dest="generation_prompt",
         action="store_false",
         help="with --chat: do not open the assistant's turn at the end",
-    )
-    parser.add_argument(
-        CHILD_OPTION, dest="run", action="store_const", const=_serve, help=argparse.SUPPRESS
     )
     parser.set_defaults(run=run)
 
@@ -93,12 +89,6 @@ def _masks(chat: "Chat", encoding: "Encoding") -> dict[str, object]:
     if mask.tokens.any():
         console.note(_(NO_MASK))
     return {"assistant_mask": None, "assistant_mask_estimate": bits}
-
-
-def _serve(args: argparse.Namespace) -> None:
-    from explorer.analysis.chat.sandbox import serve
-
-    serve()
 
 
 def _joined(separator: str, ids: "Ints", written: Callable[[int], str]) -> Iterator[str]:

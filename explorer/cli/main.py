@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from explorer import __version__
+from explorer.analysis import child_process
 from explorer.cli import console, window
 from explorer.errors import ExplorerError
 from explorer.translation import _
@@ -17,9 +18,13 @@ COMMANDS = ("encode", "decode", "explain", "train", "languages", "stats", "diff"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else list(argv)
+    if len(arguments) == 2 and arguments[0] == child_process.OPTION:
+        child_process.serve(arguments[1])
+        return 0
     console.use_utf8()
     try:
-        args = _parse(sys.argv[1:] if argv is None else list(argv))
+        args = _parse(arguments)
         status: int | None = args.run(args)
         if sys.stdout:
             sys.stdout.flush()

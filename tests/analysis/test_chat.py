@@ -1,6 +1,7 @@
 """cases/chat.jsonl holds what apply_chat_template of transformers 5.27.1 gives with SmolLM2."""
 
 import json
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -162,3 +163,18 @@ def test_messages_as_people_paste_them():
 def test_bad_messages(written, message):
     with pytest.raises(ExplorerError, match=message):
         read_conversation(written)
+
+
+def test_a_start_that_was_cancelled_serves_a_render_much_later(monkeypatch):
+    monkeypatch.setattr(process, "_child", None)
+
+    def cancel_the_start(_progress):
+        if process._child:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watching(cancel_the_start):
+        process.render("", {})
+    clock = time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 3_600)
+    assert process.render("{{ 1 + 1 }}", {}) == "2"
+    process._child.stop()

@@ -6,8 +6,6 @@ a process can be stopped in the middle of 9 ** 9 ** 9. The child is kept for the
 
 import atexit
 import json
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -15,13 +13,13 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from explorer.analysis import child_process
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
 from explorer.translation import _, current_language
 
 SECONDS = 3
 MEMORY = 500_000_000  # bytes
-CHILD_OPTION = "--template-process"  # of `encode`, since a frozen build can start only itself
 
 _START_SECONDS = 60
 _PATIENCE = 0.25  # seconds that an unwanted render may go on, as that is quicker than a new child
@@ -37,20 +35,15 @@ def too_large() -> TemplateStopped:
     return TemplateStopped(message.format(size=MEMORY // 10**6))
 
 
+def _ended() -> TemplateStopped:
+    return TemplateStopped(_("The template was stopped: the process that ran it has ended."))
+
+
 class _Child:
     def __init__(self) -> None:
-        # -P: a jinja2.py in the current folder, which may be a downloaded one, is not imported.
-        program = [] if getattr(sys, "frozen", False) else ["-P", "-m", "explorer"]
-        self._process = subprocess.Popen(
-            [sys.executable, *program, "encode", CHILD_OPTION],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = child_process.start("templates")
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._pid = 0  # on Windows, that of `_process` may be a launcher's
-        self._born = time.monotonic()
         threading.Thread(target=self._read, daemon=True).start()
         atexit.register(self.stop)
 
@@ -59,10 +52,13 @@ class _Child:
         return self._process.poll() is None
 
     def ask(self, request: bytes) -> bytes:
+        """Returns the child's answer. If this is cancelled while the child starts, it is kept."""
+        deadline = time.monotonic() + _START_SECONDS
         while not self._pid:
             checkpoint()
-            if time.monotonic() > self._born + _START_SECONDS:
+            if time.monotonic() > deadline:
                 self.stop()
+                raise _ended()
             self._pid = int(self._line() or 0)
         try:
             return self._watched(request)
@@ -72,11 +68,7 @@ class _Child:
 
     def stop(self) -> None:
         atexit.unregister(self.stop)
-        self._process.kill()
-        self._process.wait()
-        assert self._process.stdin
-        with suppress(OSError):
-            self._process.stdin.close()
+        child_process.kill(self._process)
 
     def _watched(self, request: bytes) -> bytes:
         import psutil
@@ -103,7 +95,7 @@ class _Child:
             return None
         if not line.endswith(b"\n"):
             self.stop()
-            raise TemplateStopped(_("The template was stopped: the process that ran it has ended."))
+            raise _ended()
         return line
 
     def _read(self) -> None:

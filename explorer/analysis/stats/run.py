@@ -17,7 +17,7 @@ from explorer.corpus.rows import Row, RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import report
-from explorer.translation import _
+from explorer.translation import ENGLISH, _, current_language
 
 _FIRST_BATCH, _BATCH = 64_000, 512_000  # characters; batches double, so the first comes soon
 _ROW_CHARACTERS = 25  # what a row counts for beyond its text, which bounds the rows of a batch
@@ -59,12 +59,11 @@ def count_rows(
         return Stats(*figures, stream.skipped, notes, partial, stream.rows if sampled else None)
 
     batches = _checked(_batches(rows, stream), tokenizers)
+    language = ENGLISH if options.rows_file else current_language()  # that file is exported data
+    results = pool.counted(task, batches, language, options.jobs, options.executor)
     due = 0.0
     try:
-        with (
-            writing_rows(options.rows_file, tokenizers) as write,
-            closing(pool.counted(task, batches, options.jobs, options.executor)) as results,
-        ):
+        with writing_rows(options.rows_file, tokenizers) as write, closing(results):
             for batch, (counts, scripts) in results:
                 groups = scripts or [row.cell(options.group_by or "") for row in batch]
                 tally.add(batch, groups, counts)

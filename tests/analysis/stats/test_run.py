@@ -1,10 +1,10 @@
 import csv
 import json
-import multiprocessing
 import random
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from explorer.analysis.stats import pool, run, sentences
@@ -95,7 +95,7 @@ def test_details(small_batches):
 
 
 def test_cancelling_keeps_the_figures_and_ends_the_processes(small_batches):
-    partials, reports = [], []
+    partials, reports, before = [], [], set(psutil.Process().children())
 
     def cancel(progress):
         reports.extend([progress] if progress else [])
@@ -107,11 +107,11 @@ def test_cancelling_keeps_the_figures_and_ends_the_processes(small_batches):
     first, last = partials[0].all, partials[-1].all
     assert partials[-1].partial and first.rows < last.rows < len(ROWS)
     assert last.figures[0].distribution.tokens == sum(expected()[: last.rows])
-    assert not multiprocessing.active_children()
+    assert set(psutil.Process().children()) <= before
 
 
 def test_small_input_starts_no_process(monkeypatch):
-    monkeypatch.delattr(pool, "ProcessPoolExecutor")
+    monkeypatch.delattr(pool, "ProcessPool")
     assert count(ROWS, jobs=8).all.rows == len(ROWS)
 
 

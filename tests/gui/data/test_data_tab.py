@@ -1,7 +1,7 @@
 import csv
 import json
-import multiprocessing
 
+import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -170,14 +170,14 @@ def test_a_source_stored_without_a_sheet_or_a_header_opens(tab, window, settle, 
 
 def test_cancel_keeps_partial_figures_and_ends_the_processes(tab, window, settle, qtbot, tmp_path):
     (path := tmp_path / "large.txt").write_text("Where is my refund? I paid twice.\n" * 1_000_000)
-    before = set(multiprocessing.active_children())
+    before = set(psutil.Process().children())
     window.state.open_data([path])
     qtbot.waitUntil(lambda: bool(tab.session.stats and tab.session.stats.partial), timeout=30_000)
     window.tasks.cancel.click()
     settle(window.state)
     assert tab.overview.headline.text().startswith("Partial") and tab.overview.count.isVisible()
     assert 0 < tab.session.stats.all.rows < 1_000_000
-    assert set(multiprocessing.active_children()) <= before
+    assert set(psutil.Process().children()) <= before
 
 
 def test_messages_show_the_templates_share_and_the_rows_that_fail(window, settle, real, tmp_path):
