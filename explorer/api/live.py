@@ -103,7 +103,7 @@ def _overrides_encoding(source: Any) -> bool:
 
 def _read(path: Path, name: str) -> Tokenizer:
     try:
-        return replace(read_vocabulary(path), name=name)
+        return replace(read_vocabulary(path), name=name, files=())
     except FileError as error:
         raise _refusal(name, error.cause) from error
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.analysis.stats.export import records
+from explorer.analysis.stats.rows_file import without_earlier_rows
 from explorer.analysis.stats.run import Options, count_rows
 from explorer.api import arguments
 from explorer.api.tokenizer import load
@@ -35,6 +36,8 @@ def stats(
     stream = row_stream(data, arguments.optional_text("field", field))
     several = tokenizer if isinstance(tokenizer, list | tuple) and tokenizer else [tokenizer]
     options = Options(rows_file=None if rows is None else Path(rows), **given)
+    if stream.data.paths:
+        stream = RowStream(without_earlier_rows(stream.data, options.rows_file))
     result = count_rows(stream, list(map(load, several)), options)
     for note in stream.skip_notes():
         warnings.warn(note, stacklevel=3)

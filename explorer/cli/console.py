@@ -5,11 +5,13 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from explorer.progress import Progress, watching
+from explorer.translation import _
 
 # Every control but tab and line ends, and the characters that reorder what follows them.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
@@ -35,6 +37,15 @@ def width(text: str) -> int:
 
 def note(message: str) -> None:
     print(safe(message), file=sys.stderr)
+
+
+def note_left_out(paths: Collection[Path]) -> None:
+    """Names the files in a folder of data that are not read, being earlier output."""
+    from explorer.corpus.files import listed
+
+    if paths:
+        names = listed(sorted(map(str, paths)))
+        note(_("Left out as earlier output: {files}.").format(files=names))
 
 
 @contextmanager

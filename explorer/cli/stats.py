@@ -46,11 +46,13 @@ def _at_least(least: int) -> Callable[[str], int]:
 
 
 def run(args: argparse.Namespace) -> None:
+    from explorer.analysis.stats.rows_file import without_earlier_rows
     from explorer.analysis.stats.run import Options, count_rows
     from explorer.corpus.preview import preview
     from explorer.corpus.rows import RowStream
 
-    data = options.data_set(args.data, args)
+    data = without_earlier_rows(options.data_set(args.data, args), args.rows)
+    console.note_left_out(data.left_out)
     stream = RowStream(data)
     chosen = Options(
         args.group_by and preview(data).find(args.group_by),

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
+from explorer.errors import FileError
 from explorer.training.settings import DEFAULT_MODEL, END_OF_WORD, SPLITS, TIE_BREAKS, Settings
 from explorer.training.trainer_table import TRAINERS, keys_with
 from explorer.translation import _
@@ -63,14 +64,16 @@ def run(args: argparse.Namespace) -> None:
     from explorer.training.trainer import prepare
     from explorer.vocabularies.training_text import result_of
 
-    paths, outputs = tuple(args.corpus), Outputs(args.output, args.keep, args.replace)
-    outputs.check_places(paths)
-    settings = _settings(args)
-    corpus = Corpus.of(options.data_set(paths, args), args.frequencies)
+    data, settings = options.data_set(args.corpus, args), _settings(args)
+    outputs = Outputs(args.output, args.keep, args.replace, data)
+    outputs.check_places(settings.base)
+    corpus = Corpus.of(outputs.corpus_without_earlier(), args.frequencies)
+    console.note_left_out(corpus.data.left_out)
     with console.progress_bar():
         training = prepare(corpus, settings)
     for note in training.notes:
         console.note(note)
+    _check_has_text(training)
     outputs.check_formats(training.tokenizer())
     _learn(training, outputs)
 
@@ -105,6 +108,15 @@ def _settings(args: argparse.Namespace) -> Settings:
         note = _("The vocabulary to extend decides the model, so --model {model} is not used.")
         console.note(note.format(model=args.model))
     return settings
+
+
+def _check_has_text(training: "Run") -> None:
+    from explorer.engine.stages.stage import SPACE_MARK
+
+    if not training.excerpt.replace(SPACE_MARK.encode(), b" ").strip():
+        names = ", ".join(map(str, training.corpus.paths))
+        cause = _("there is no text to train on, so nothing was saved")
+        raise FileError(names, cause, _("Choose a corpus that has text."))
 
 
 def _learn(training: "Run", outputs: "Outputs") -> None:

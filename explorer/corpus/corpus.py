@@ -93,11 +93,11 @@ class Corpus:
     def files(self) -> Iterator[Path]:
         """A folder's files come in order of name, at any depth, without linked folders."""
         for path in self.paths:
-            yield from files_in(path) if path.is_dir() else [path]
+            yield from files_in(path, self.data.left_out) if path.is_dir() else [path]
 
     def _folder(self, folder: Path, notes: list[str]) -> Iterator[Document]:
         has_text = False
-        for path in files_in(folder):
+        for path in files_in(folder, self.data.left_out):
             try:
                 if not is_binary(path):
                     next(TextStream(path, self.data.encoding).chunks())

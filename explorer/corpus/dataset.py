@@ -19,6 +19,7 @@ class DataSet:
     header: bool = True  # whether the first row of a CSV file or a sheet names the columns
     encoding: str | None = None  # None is detected
     text_rows: TextRows = "auto"
+    left_out: frozenset[Path] = frozenset()  # earlier output that lies in the folders
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Finds the files in a folder, and words the notes about them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from explorer.errors import FileError
@@ -18,12 +18,12 @@ def entries_of(folder: Path) -> list[Path]:
         raise FileError(folder, cause, _("Check its permissions.")) from error
 
 
-def files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path, left_out: Container[Path]) -> list[Path]:
     """In order of name, at any depth, without linked folders.
 
     What describes a saved data set, and the caches that `datasets` leaves, are not its data.
     """
-    paths = list(_walk(folder))
+    paths = [path for path in _walk(folder) if path not in left_out]
     if not any(path.suffix in (".arrow", ".parquet") for path in paths):
         return paths
     return [

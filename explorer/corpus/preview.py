@@ -34,7 +34,11 @@ class Preview:
 
 def preview(data: DataSet) -> Preview:
     """The columns of the first few tables, with suggestions. Only their first rows are read."""
-    files = [file for path in data.paths for file in (files_in(path) if path.is_dir() else [path])]
+    files = [
+        file
+        for path in data.paths
+        for file in (files_in(path, data.left_out) if path.is_dir() else [path])
+    ]
     columns: dict[str, Column] = {}
     sheets: dict[str, None] = {}
     for path in [file for file in files if is_table(file)][:_MOST_TABLES]:

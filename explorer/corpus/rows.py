@@ -49,7 +49,7 @@ class RowStream:
         self._files = [
             (file, file != path)
             for path in data.paths
-            for file in (files.files_in(path) if path.is_dir() else [path])
+            for file in (files.files_in(path, data.left_out) if path.is_dir() else [path])
         ]
         self._sizes = [_size(path) for path, _in_folder in self._files]
         self._before = 0

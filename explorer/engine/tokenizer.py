@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -56,6 +57,7 @@ class Tokenizer:
     model_vocab_size: int | None = None  # the rows of the model's embedding, where a file says
     pair_template: Template = ()  # for two texts; only kept to be saved again
     config: Mapping[str, Any] = field(default_factory=dict)  # likewise: model_max_length and such
+    files: tuple[Path, ...] = ()  # it, or its base, was read from these: no output may lose them
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.description}, {len(self.vocabulary):,} tokens>"

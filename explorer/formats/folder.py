@@ -74,3 +74,11 @@ def hub_vocabulary_files(names: Collection[str]) -> list[str]:
 def companion_files(names: Collection[str]) -> list[str]:
     """Of a model's files, the settings and chat templates that `Companions` reads."""
     return [name for name in names if _COMPANIONS.fullmatch(name)]
+
+
+def files_beside(path: Path) -> list[Path]:
+    """The files that may be read along with this vocabulary file."""
+    folder = path.parent
+    found = [*folder.glob("*.json"), *folder.glob("*.jinja"), *folder.glob("additional_*/*.jinja")]
+    names = [each.relative_to(folder).as_posix() for each in found]
+    return [folder / name for name in names if _COMPANIONS.fullmatch(name) or name == "vocab.json"]

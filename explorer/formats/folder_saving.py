@@ -11,6 +11,7 @@ from explorer.errors import FileError, UnsupportedError
 from explorer.formats.companions import Companions
 from explorer.formats.export import json_notes, saved_json
 from explorer.formats.new_tokens import new_tokens
+from explorer.formats.saving import kept_note
 from explorer.formats.transformers.choice import overruling_class
 from explorer.storage.atomic import write_folder
 from explorer.translation import _
@@ -29,9 +30,8 @@ def files_in_the_way(folder: Path) -> list[Path]:
     return [path for name in _TOKENIZER_FILES.split() for path in sorted(folder.glob(name))]
 
 
-def check_folder(tokenizer: Tokenizer, folder: Path, *, replace: bool = False) -> None:
-    """Raises what `save_folder` would, so that it can be known before training."""
-    _check_place(folder, replace)
+def check_folder_savable(tokenizer: Tokenizer) -> None:
+    """Raises what `save_folder` would for a kind of vocabulary that a folder cannot hold."""
     _files(tokenizer, None)
 
 
@@ -42,15 +42,16 @@ def save_folder(
 
     `base` is the vocabulary that was extended. With `replace`, files in the way are moved aside.
     """
-    _check_place(folder, replace)
+    check_folder(folder, replace=replace)
     files = {name: text.encode() for name, text in _files(tokenizer, base).items()}
     notes = json_notes(tokenizer) + _model_type_notes(tokenizer, folder, base)
-    if moved_to := write_folder(folder, files, files_in_the_way(folder)):
-        notes.append(_("The files that were replaced are in {folder}.").format(folder=moved_to))
+    if kept := write_folder(folder, files, files_in_the_way(folder)):
+        notes.append(kept_note(kept))
     return notes
 
 
-def _check_place(folder: Path, replace: bool) -> None:
+def check_folder(folder: Path, *, replace: bool = False) -> None:
+    """Raises what `save_folder` would for this place, so that it is known before training."""
     nearest = next(p for p in (folder, *folder.absolute().parents) if os.path.lexists(p))
     if not nearest.is_dir():
         raise FileError(nearest, _("It is a file, not a folder"), _("Save under another name."))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import ExplorerError, FileError
 from explorer.formats.files import DOWNLOAD_AGAIN, VocabularyFile, blaming
-from explorer.formats.folder import is_byt5_config, vocabulary_files
+from explorer.formats.folder import files_beside, is_byt5_config, vocabulary_files
 from explorer.formats.table import FILE_NAMES, FORMATS, Format, Source, format_names
 from explorer.formats.unread import refuse_unread, unread_format
 from explorer.progress import report
@@ -66,6 +66,7 @@ def read_vocabulary(
     from explorer.formats.model_folder import with_companions
 
     path, notes = Path(path), []
+    named = path
     report(_("Reading {name}").format(name=path.name))
     if pattern:
         chosen_pattern(pattern)
@@ -90,7 +91,10 @@ def read_vocabulary(
         name = tokenizer.name or _name(path)
         tokenizer = replace(tokenizer, name=name, notes=(*notes, *tokenizer.notes))
         tokenizer = with_companions(tokenizer, path, source, whole=whole)
-        tokenizer = replace(tokenizer, name=title or name)
+        files = [path, *tokenizer.files, *files_beside(path)]
+        if whole:
+            files += [each for each in named.glob("*") if not each.is_dir()]
+        tokenizer = replace(tokenizer, name=title or name, files=tuple(map(Path.absolute, files)))
         for id_ in tokenizer.prefix_ids + tokenizer.suffix_ids:
             if id_ not in tokenizer.vocabulary:
                 raise ExplorerError(

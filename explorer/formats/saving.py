@@ -1,12 +1,16 @@
 """Saving a vocabulary in the format that the file's name asks for."""
 
+import os
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from explorer.errors import ExplorerError, PatternNeeded
+from explorer.formats.recognise import read_vocabulary
 from explorer.formats.table import FORMATS, TOKENIZER_JSON, Format, Source
-from explorer.storage.atomic import write_atomically
+from explorer.storage.atomic import write_atomically, write_folder
+from explorer.storage.outputs import check_output, same_files
 from explorer.translation import _
 
 if TYPE_CHECKING:
@@ -14,6 +18,11 @@ if TYPE_CHECKING:
 
 OUTPUT_NAMES = tuple(name for format in FORMATS for name in format.saved_as)
 """The names that ask for another format than tokenizer.json."""
+
+
+class SavedFiles(NamedTuple):
+    paths: list[Path]
+    notes: list[str]  # what the user should be told
 
 
 def file_types(*, byte_level: bool, pieces: bool = False) -> dict[str, str]:
@@ -29,12 +38,57 @@ def file_types(*, byte_level: bool, pieces: bool = False) -> dict[str, str]:
     return types
 
 
-def save_as(tokenizer: "Tokenizer", path: Path) -> list[Path]:
-    """Saves the vocabulary, and returns the files that were written."""
-    files = contents(tokenizer, path)
-    for file, data in files.items():
-        write_atomically(file, data.encode() if isinstance(data, str) else data)
-    return list(files)
+def save_as(tokenizer: "Tokenizer", path: Path, inputs: Sequence[Path] = ()) -> SavedFiles:
+    """Writes the format's files, all or none.
+
+    Neither `inputs` nor the files that the vocabulary or its base came from are lost. One that
+    holds a vocabulary is kept in a subfolder, and any other is refused.
+    """
+    inputs = [*inputs, *tokenizer.files]
+    check_place(path, inputs)
+    files = {
+        file: data.encode() if isinstance(data, str) else data
+        for file, data in contents(tokenizer, path).items()
+    }
+    old = [
+        file
+        for file, data in files.items()
+        if (found := same_files(file, inputs)) and found[0].read_bytes() != data
+    ]
+    notes = saving_notes(tokenizer, path)
+    if len(files) == 1 and not old:
+        write_atomically(path, files[path])
+    elif kept := write_folder(path.parent, {file.name: data for file, data in files.items()}, old):
+        notes.append(kept_note(kept))
+    return SavedFiles(list(files), notes)
+
+
+def kept_note(folder: Path) -> str:
+    return _("The files that were replaced are in {folder}.").format(folder=folder)
+
+
+def files_for(path: Path) -> list[Path]:
+    """The files that saving under this name writes: vocab.json and merges.txt go together."""
+    names = _format_for(path).saved_as
+    return [path.with_name(name) for name in names] if path.name in names else [path]
+
+
+def check_place(path: Path, inputs: Sequence[Path]) -> None:
+    """Raises what `save_as` would raise for this place, so that it is known before training."""
+    for file in files_for(path):
+        can_be_kept = same_files(file, inputs) and holds_vocabulary(file)
+        check_output(file, () if can_be_kept else inputs)
+
+
+def holds_vocabulary(path: Path) -> bool:
+    """Whether it is a file that reads as a vocabulary, as our earlier output does."""
+    if not os.path.isfile(path):  # noqa: PTH113 (unlike Path's method, it never raises)
+        return False
+    try:
+        read_vocabulary(path)
+    except ExplorerError as error:
+        return isinstance(error, PatternNeeded)
+    return True
 
 
 def check_savable(tokenizer: "Tokenizer", path: Path) -> None:
@@ -59,7 +113,7 @@ def agreeing(tokenizer: "Tokenizer", paths: Sequence[Path]) -> tuple["Tokenizer"
         "the same ids."
     )
     result = as_sentencepiece(tokenizer)
-    return result, [note] * (result is not tokenizer)
+    return result, [] if result is tokenizer else [note]
 
 
 def contents(tokenizer: "Tokenizer", path: Path) -> Mapping[Path, str | bytes]:

@@ -45,8 +45,10 @@ def resembles(file: VocabularyFile) -> bool:
 def read(file: VocabularyFile) -> Tokenizer:
     """Reads the pair, given either of its files."""
     if file.is_json:
-        return _read(file.path, _partner(file.path, ("merges.txt", "vocab.bpe")), file.pattern)
-    return _read(_partner(file.path, ("vocab.json", "encoder.json")), file.path, file.pattern)
+        pair = file.path, _partner(file.path, ("merges.txt", "vocab.bpe"))
+    else:
+        pair = _partner(file.path, ("vocab.json", "encoder.json")), file.path
+    return replace(_read(*pair, file.pattern), files=pair)
 
 
 def write(tokenizer: Tokenizer, path: Path) -> dict[Path, str]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.corpus.dataset import DataSet
 from explorer.errors import ExplorerError
 from explorer.gui.open_vocabularies import OpenVocabularies
 from explorer.gui.settings import StoredSettings
@@ -43,6 +45,8 @@ class State(QObject):
         super().__init__()
         self.settings = StoredSettings()
         self.shows_data = False  # while it does, an opened text is counted and not edited
+        self.exported: dict[Path, float | None] = {}  # the files that exports wrote, and when
+        self._readers: list[Callable[[], Iterable[Path]]] = []
         self.worker = Worker()
         self.vocabularies = vocabularies = OpenVocabularies(self.worker)
         self.worker.failed.connect(self.show_error)
@@ -55,6 +59,24 @@ class State(QObject):
         """The current vocabulary. None until the first one has loaded."""
         current = self.vocabularies.current
         return current.tokenizer if current else None
+
+    def reads(self, paths: Callable[[], Iterable[Path]]) -> None:
+        """Keeps exports and saves from replacing a view's inputs. A view calls this once.
+
+        `paths` gives the files and folders that the view has open at the moment of the call, as
+        in `state.reads(lambda: self.data.paths)`. The open vocabularies need no such call.
+        """
+        self._readers.append(paths)
+
+    def inputs(self) -> DataSet:
+        """Every file and folder that is open as an input.
+
+        export/delivery.py checks each export against it. To save a vocabulary, call this before
+        the job starts, and in the job `save_as(tokenizer, path, inputs.files())`.
+        """
+        paths = [file for each in self.vocabularies.tokenizers for file in each.files]
+        paths += [path for reader in self._readers for path in reader()]
+        return DataSet(tuple(paths))
 
     def show_explore(self) -> None:
         self.tab_asked.emit(EXPLORE)

@@ -1,1 +1,1 @@
-"""The user's folders, atomic writes, and the workspace."""
+"""The user's folders, the one way to write a file, and the workspace."""

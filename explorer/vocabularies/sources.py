@@ -36,7 +36,8 @@ def _starter(pattern: str | None) -> "Tokenizer":
     with as_file(files("explorer.resources") / "starter.json") as path:
         if pattern:
             return _read(path, "Starter", pattern)
-        return replace(tokenizer_json.read(VocabularyFile(path).json), name="Starter").prepared()
+        tokenizer = tokenizer_json.read(VocabularyFile(path).json)
+        return replace(tokenizer, name="Starter", files=(path,)).prepared()
 
 
 def _named(text: str, pattern: str | None) -> "Tokenizer":

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -96,9 +96,9 @@ def test_a_model_type_that_overrules_the_pattern_is_named(smol, tmp_path):
 def test_files_in_the_way_are_refused_or_moved_aside(tmp_path):
     (tmp_path / "added_tokens.json").write_text('{"the": 9000}')
     (tmp_path / "model.safetensors").write_text("weights")
-    for step in (check_folder, save_folder):
+    for step in (check_folder, partial(save_folder, trained("byte-bpe"))):
         with pytest.raises(FileError, match=r"added_tokens\.json.*--replace"):
-            step(trained("byte-bpe"), tmp_path)
+            step(tmp_path)
     save_folder(trained("byte-bpe"), tmp_path, replace=True)
     assert (tmp_path / "replaced-1/added_tokens.json").read_text() == '{"the": 9000}'
     assert (tmp_path / "model.safetensors").read_text() == "weights"
@@ -107,14 +107,14 @@ def test_files_in_the_way_are_refused_or_moved_aside(tmp_path):
 
 def test_a_failed_save_leaves_the_folder_as_it_was(tmp_path, monkeypatch):
     (tmp_path / "tokenizer.json").write_text("old")
-    rename = Path.rename
+    rename = Path.replace
 
     def failing(source, target):
         if target == tmp_path / "tokenizer_config.json":
             raise OSError(28, "No space left on device")
         return rename(source, target)
 
-    monkeypatch.setattr(Path, "rename", failing)
+    monkeypatch.setattr(Path, "replace", failing)
     with pytest.raises(FileError, match="No space"):
         save_folder(trained("byte-bpe"), tmp_path, replace=True)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"tokenizer.json": "old"}

@@ -23,7 +23,7 @@ def test_a_folder_and_the_hub_choose_the_same_format(tmp_path, first):
 @pytest.mark.parametrize("name", ["mine.json", "mine.tiktoken", "vocab.json", "merges.txt"])
 def test_what_is_saved_is_recognised(tmp_path, name):
     starter = explorer.load("starter")
-    for path in save_as(starter, tmp_path / name):
+    for path in save_as(starter, tmp_path / name).paths:
         assert looks_like_vocabulary(path)
         assert read_vocabulary(path, "gpt2").encode(" the").ids == starter.encode(" the").ids
 

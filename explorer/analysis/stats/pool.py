@@ -9,7 +9,6 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -55,7 +54,7 @@ def counted(
     batches = iter(batches)
     key = _TaskKey(uuid.uuid4().hex, language)
     if executor is not None:
-        yield from _in_order(partial(executor.submit, _count, key), task, batches, jobs or cores())
+        yield from _in_order(executor, _count, key, task, batches, jobs or cores())
         return
     head = deque(islice(batches, _BATCHES_WITHOUT_PROCESSES + 1))
     here = jobs == 1 or len(head) <= _BATCHES_WITHOUT_PROCESSES
@@ -67,7 +66,7 @@ def counted(
         if _has_messages(contents) or (number > 0 and not here):
             rest = chain([(kept, contents)], batches)
             with ProcessPool(jobs) as pool:
-                yield from _in_order(partial(pool.submit, _count_or_exit, key), task, rest, jobs)
+                yield from _in_order(pool, _count_or_exit, key, task, rest, jobs)
             return
         with in_language(language):
             counts = counter.count(contents)  # the first figures wait for no process
@@ -90,7 +89,9 @@ def default_jobs(task: Task) -> int:
 
 
 def _in_order(
-    submit: Callable[[bytes | None, Sequence[Content]], Future[Counted | None]],
+    executor: Executor,
+    count: Callable[[_TaskKey, bytes | None, Sequence[Content]], Counted | None],
+    key: _TaskKey,
     task: Task,
     batches: Iterator[tuple[T, Sequence[Content]]],
     jobs: int,
@@ -106,13 +107,14 @@ def _in_order(
     def oldest() -> tuple[T, Counted]:
         kept, contents, future = flying[0]
         while (result := _result(future)) is None:
-            future = submit(pickled, contents)
+            future = executor.submit(count, key, pickled, contents)
         flying.popleft()
         return kept, result
 
     try:
         for number, (kept, contents) in enumerate(batches):
-            flying.append((kept, contents, submit(pickled if number < jobs else None, contents)))
+            future = executor.submit(count, key, pickled if number < jobs else None, contents)
+            flying.append((kept, contents, future))
             while flying and (len(flying) > 3 * jobs or flying[0][2].done()):
                 yield oldest()
         while flying:

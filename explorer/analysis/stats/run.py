@@ -10,8 +10,8 @@ from pathlib import Path
 
 from explorer.analysis.stats import pool
 from explorer.analysis.stats.batches import Content, Task, content_of, text_of
-from explorer.analysis.stats.export import writing_rows
 from explorer.analysis.stats.results import MOST_GROUPS, OTHER_GROUPS, Stats
+from explorer.analysis.stats.rows_file import check_rows_file, writing_rows
 from explorer.analysis.stats.tally import Tally
 from explorer.corpus.rows import Row, RowStream
 from explorer.engine.tokenizer import Tokenizer
@@ -46,6 +46,8 @@ def count_rows(
 ) -> Stats:
     """`on_partial` gets the figures so far: regularly, and once more if the work is cut short."""
     options, tokenizers = options or Options(), tuple(tokenizers)
+    if options.rows_file:
+        check_rows_file(options.rows_file, stream.data, tokenizers)
     task = Task(tokenizers, options.parse_special, options.add_special, options.group_by is None)
     tally = Tally(len(tokenizers), options.keep_rows)
     rows: Iterable[Row] = (

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from explorer.formats.folder_saving import files_in_the_way, save_folder
-from explorer.formats.saving import file_types, save_as, saving_notes
+from explorer.formats.saving import file_types, save_as
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.widgets import dialogs
 from explorer.training.run import Run
@@ -45,9 +45,8 @@ def write_folder(run: Run, step: int, folder: Path, *, replace: bool) -> str:
 
 def write_file(run: Run, step: int, path: Path) -> str:
     """The file's name chooses the format."""
-    tokenizer = result_of(run, step)
-    saved = _("Saved {files}.").format(files=", ".join(map(str, save_as(tokenizer, path))))
-    return " ".join([saved, *saving_notes(tokenizer, path)])
+    paths, notes = save_as(result_of(run, step), path)
+    return " ".join([_("Saved {files}.").format(files=", ".join(map(str, paths))), *notes])
 
 
 def keep_in_library(run: Run, step: int) -> OpenVocabulary:

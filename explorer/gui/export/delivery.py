@@ -15,6 +15,7 @@ from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.worker import Job
 from explorer.storage.atomic import write_atomically
+from explorer.storage.outputs import check_output
 from explorer.translation import _
 
 T = TypeVar("T")
@@ -84,11 +85,34 @@ def save(
 
 def write(state: State, path: Path, make: Callable[[], bytes], note: str = "") -> Job:
     """Writes in the background. If that fails or is cancelled, an older file stays whole."""
-    saved = _("Saved {path}. {note}") if note else _("Saved {path}")
-    job, saved = Job(state.worker), saved.format(path=path, note=note)
-    job.start(
-        lambda: write_atomically(path, make()),
-        lambda _result: state.show_message(saved),
-        title=_("Saving {file}").format(file=path.name),
-    )
+    return write_with(state, path, lambda: write_atomically(path, make()), note)
+
+
+def write_with(state: State, path: Path, writer: Callable[[], object], note: str = "") -> Job:
+    """Runs a function that writes `path` in the background, unless that file is an open input.
+
+    An earlier export that merely lies in an open folder is no input.
+    """
+    inputs, exported_at = state.inputs(), state.exported.get(path)
+
+    def work() -> float | None:
+        is_earlier_export = exported_at is not None and exported_at == _modified_at(path)
+        check_output(path, inputs.paths if is_earlier_export else inputs.files())
+        writer()
+        return _modified_at(path)
+
+    def done(modified_at: float | None) -> None:
+        state.exported[path] = modified_at
+        saved = _("Saved {path}. {note}") if note else _("Saved {path}")
+        state.show_message(saved.format(path=path, note=note))
+
+    job = Job(state.worker)
+    job.start(work, done, title=_("Saving {file}").format(file=path.name))
     return job
+
+
+def _modified_at(path: Path) -> float | None:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return None
