@@ -1,4 +1,4 @@
-"""The merges of a BPE model, and the plain way to apply them."""
+"""The merges of a BPE model, and applying them to one word. Read `textbook_bpe` first."""
 
 import heapq
 from collections.abc import Callable, Sequence
