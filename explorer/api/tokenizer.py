@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from explorer.api import arguments, live
-from explorer.api.notebook import Tiles
+from explorer.display.tiles import TiledText
+from explorer.display.token_html import Tiles
 from explorer.engine import tokenizer as engine
 from explorer.engine.document import Document
 from explorer.engine.encoding import Encoding
@@ -34,7 +35,8 @@ class Tokenizer(engine.Tokenizer):
 
     def show(self, text: str, parse_special: bool = True, add_special: bool = False) -> Tiles:
         """The text's tokens, which a notebook draws as coloured tiles."""
-        return Tiles(Document.of(self, arguments.text("text", text), parse_special, add_special))
+        document = Document.of(self, arguments.text("text", text), parse_special, add_special)
+        return Tiles(TiledText.of(document), self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickle.loads, (without_caches(self),)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import fields
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, cast
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QSizeF
 from PySide6.QtWidgets import QWidget
 
-from explorer.display import page
+from explorer.display import token_html
 from explorer.display.characters import char_end
 from explorer.display.tiles import TiledText
 from explorer.engine.document import char_start
@@ -31,7 +30,6 @@ from explorer.gui.tabs.explore.text_pictures import (
     tile_picture,
 )
 from explorer.gui.tabs.explore.tiles.pane import TilePane
-from explorer.gui.theme import DARK, LIGHT, Colors
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.translation import N_, _
 
@@ -144,14 +142,8 @@ def _save_page(state: State, session: Session, parent: QWidget) -> None:
     tokens, start, end = _stretch(session)
 
     def make() -> bytes:
-        colors = _css_colors(LIGHT), _css_colors(DARK)
-        html = page.as_html(tokens.document, start, end, tokens.hues, *colors)
-        return html.encode(errors="replace")
+        text, name = TiledText.of(tokens.document, tokens.hues), tokens.document.tokenizer.name
+        return token_html.as_page(text, name, start, end).encode(errors="replace")
 
-    note = _(page.LIMIT_NOTE) if end - start > page.MOST_BYTES else ""
+    note = _(token_html.LIMIT_NOTE) if end - start > token_html.MOST_BYTES else ""
     save(state, parent, "tokens.html", make, note)
-
-
-def _css_colors(colors: Colors) -> dict[str, str]:
-    named = {f.name: getattr(colors, f.name).name() for f in fields(colors) if f.name != "tokens"}
-    return named | {f"hue{number}": color.name() for number, color in enumerate(colors.tokens)}

@@ -2,13 +2,15 @@ import random
 import re
 from html.parser import HTMLParser
 
-import numpy as np
 import pytest
 import regex
 
-from explorer.display import page
+from explorer.display import token_html
+from explorer.display.tiles import TiledText
 from explorer.engine.document import Document
+from explorer.translation import in_language
 from explorer.vocabularies import sources
+from tests.references import reference
 
 PARTS = [
     "<script>",
@@ -28,12 +30,12 @@ PARTS = [
 
 
 class Page(HTMLParser):
-    def __init__(self, tokenizer, text, **switches):
+    def __init__(self, tokenizer, text, part=None, **switches):
         super().__init__()
         self.pieces, self.titles, self.tags, self.inside = [], [], set(), False
         self.document = Document.of(tokenizer, text.encode(), **switches)
-        hues = np.zeros(len(self.document.encoding), np.uint8)
-        self.html = page.as_html(self.document, 0, len(text.encode()), hues, {}, {})
+        tiled = TiledText.of(self.document)
+        self.html = token_html.as_page(tiled, tokenizer.name, *(part or (0, len(tiled.data))))
         self.feed(self.html)
 
     def handle_starttag(self, tag, attributes):
@@ -73,7 +75,35 @@ def test_a_cut_character_is_striped_by_bytes(real):
 
 
 def test_a_long_text_is_cut_short_and_says_so(monkeypatch):
-    monkeypatch.setattr(page, "MOST_BYTES", 10)
+    monkeypatch.setattr(token_html, "MOST_BYTES", 10)
     shown = Page(sources.load(sources.STARTER), "你" * 9)
     assert shown.pieces == ["你"] * 3
-    assert page.LIMIT_NOTE in shown.html
+    assert token_html.LIMIT_NOTE in shown.html
+
+
+def test_a_part_has_only_its_own_tokens(real):
+    tokenizer = sources.load(real("bert-base-uncased/tokenizer.json"))
+    cls, one, two, three, sep = reference("bert-base-uncased/tokenizer.json").encode(
+        "[CLS] one two three [SEP]"
+    )
+    for part, ids in (((0, 3), {cls, one}), ((4, 7), {two}), ((8, 13), {three, sep})):
+        shown = Page(tokenizer, "one two three", part, add_special=True)
+        assert set(shown.ids) == ids and f"<h1>{len(ids)} of 5 tokens" in shown.html
+
+
+def test_tiles_and_the_page_draw_a_token_alike(real):
+    tokenizer = sources.load(real("bert-base-uncased/tokenizer.json"))
+    shown = Page(tokenizer, "one Two 🙂\x07[MASK]", add_special=True)
+    tiles = token_html.Tiles(TiledText.of(shown.document), tokenizer.name)._repr_html_()
+    drawn = re.findall(r'<span style="([^"]*)" title="([^"]*)"', shown.html)
+    assert len(drawn) >= len(shown.document.encoding) == 6
+    for style, title in drawn:
+        assert f'title="{title}" style="{style};' in tiles
+
+
+@pytest.mark.parametrize("language", ["ja", "zh_Hans"])
+def test_a_page_is_the_same_in_every_language(real, language):
+    tokenizer, text = sources.load(real("bert-base-uncased/tokenizer.json")), "\x07 Two 🙂 " * 600
+    english = Page(tokenizer, text, add_special=True).html
+    with in_language(language):
+        assert Page(tokenizer, text, add_special=True).html == english
