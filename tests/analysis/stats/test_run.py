@@ -6,14 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+import tokenizers
 
+import explorer
 from explorer.analysis.stats import pool, run, sentences
 from explorer.analysis.stats.details import details
-from explorer.analysis.stats.export import records
+from explorer.analysis.stats.export import as_csv, as_json, records
 from explorer.analysis.stats.run import Options, count_rows
 from explorer.cli.main import main
 from explorer.corpus.rows import RowStream
 from explorer.progress import Cancelled, watching
+from explorer.translation import in_language
 from tests.references import ours, reference
 
 GPT2, BERT = "gpt2/tokenizer.json", "bert-base-uncased/tokenizer.json"
@@ -129,3 +132,26 @@ def test_an_executor_gets_the_vocabulary_once_and_few_batches_at_a_time(small_ba
         stats = count(ROWS, executor=executor, jobs=1)
     assert stats.all.figures[0].distribution.tokens == sum(expected())
     assert sum(task is not None for task, _ in sent) == 1 and max(waiting) <= 4 < len(sent)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_exports_are_the_same_in_every_language(tmp_path, small_batches, jobs):
+    """The first batch is counted here, and with two jobs the others in other processes."""
+    reference = tokenizers.Tokenizer(tokenizers.models.WordLevel({"a": 0}, unk_token="<none>"))
+    reference.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    tokenizer, rows = explorer.load(reference), ["a " * 20, "a cannot"] * 200
+
+    def counted(language, **options):
+        with in_language(language):
+            return count_rows(RowStream.of(rows), [tokenizer], Options(jobs=jobs, **options))
+
+    exported = set()
+    for language in ("en", "ja", "zh_Hans"):
+        stats = counted(language, rows_file=tmp_path / "rows.csv")
+        with in_language(language):
+            exported.add(((tmp_path / "rows.csv").read_text(), as_csv(stats), as_json(stats)))
+    ((per_row, _table, _records),) = exported
+    reasons = {line[-1] for line in csv.reader(per_row.splitlines()[2::2])}
+    assert len(reasons) == 1 and reasons != {""}
+    on_screen = {reason for _row, reason in counted("ja").failures[0]}
+    assert len(on_screen) == 1 and on_screen != reasons
