@@ -15,8 +15,9 @@ from explorer.gui.shell.language import install_language
 from explorer.gui.tabs.tab_set import TABS
 from explorer.translation import untranslated
 
-# Starts as the system says, and then chooses English.
+# Types, chooses English and quits.
 SCRIPT = """
+import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from explorer.gui.shell import app, window
@@ -24,19 +25,18 @@ from explorer.gui.shell import app, window
 def look():
     for each in application.topLevelWidgets():
         if isinstance(each, window.MainWindow) and each.isVisible() and each.state.tokenizer:
-            title = each.tabs.bar.tabText(1)
-            print(ascii(title), each.editor.toPlainText())
-            if title == "Train":
-                each.close()
-            else:
-                each.editor.insertPlainText("all ")
-                each.languages.aboutToShow.emit()
-                next(a for a in each.languages.actions() if a.text() == "English").trigger()
+            timer.stop()
+            each.editor.insertPlainText("all ")
+            each.languages.aboutToShow.emit()
+            next(a for a in each.languages.actions() if a.text() == "English").trigger()
+            said = "next start" in each.messages.label.text()
+            print(ascii(each.tabs.bar.tabText(1)), said, each.editor.toPlainText())
+            each.close()
 
 application = QApplication([])
 timer = QTimer(interval=50, timeout=look)
 timer.start()
-raise SystemExit(app.run(text="mine"))
+raise SystemExit(app.run(text=sys.argv[1] if sys.argv[1:] else None))
 """
 
 
@@ -88,5 +88,9 @@ def test_every_view_is_translated_and_fits_a_small_screen(language, window, sett
 def test_the_window_follows_the_system_until_a_language_is_chosen(variables, title):
     plain = {name: value for name, value in os.environ.items() if not re.match("LC_|LANG", name)}
     environment = plain | {"LANG": "C.UTF-8"} | variables
-    output = subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, timeout=120)
-    assert output.decode().splitlines() == [f"{title!a} mine", "'Train' all mine"]
+    said = [
+        subprocess.check_output([sys.executable, "-c", SCRIPT, *text], env=environment, timeout=120)
+        for text in (["mine"], [])
+    ]
+    assert said[0].decode().strip() == f"{title!a} True all mine"
+    assert said[1].decode().strip() == "'Train' False all all mine"

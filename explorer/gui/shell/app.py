@@ -2,10 +2,8 @@
 
 import signal
 import sys
-from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -30,29 +28,18 @@ def run(
     QApplication.setWindowIcon(
         QIcon(str(files("explorer.resources") / "icons/tokenizer-explorer.svg"))
     )
-    settings: Mapping[str, Any] = {}
-    while True:  # once more for each change of language
-        install_language(wanted_language())
-        window = MainWindow()
-        crashes = CrashReporter(window)
-        start(window, file, vocabulary, text, settings)
-        try:
-            status = _show(window)
-        finally:
-            crashes.remove()
-        if not window.reopens:
-            return status
-        settings = window.state.settings.snapshot()
-        file, vocabulary, text = None, None, window.editor.toPlainText()
-        window.deleteLater()
+    install_language(wanted_language())
+    window = MainWindow()
+    crashes = CrashReporter(window)
+    start(window, file, vocabulary, text)
+    try:
+        return _show(window)
+    finally:
+        crashes.remove()
 
 
 def start(
-    window: MainWindow,
-    file: Path | None,
-    vocabulary: str | Tokenizer | None,
-    text: str | None,
-    settings: Mapping[str, Any] | None = None,
+    window: MainWindow, file: Path | None, vocabulary: str | Tokenizer | None, text: str | None
 ) -> None:
     """Restores the workspace. Whatever is given goes before what is stored."""
     is_first = not window.autosave.workspace.folder.exists()
@@ -61,12 +48,10 @@ def start(
         window.autosave.start(STARTER)
         window.state.vocabularies.use(vocabulary)
     else:
-        window.autosave.start(vocabulary, settings)
+        window.autosave.start(vocabulary)
     preload_tabs(window.state.worker, window)
     if file is not None:
         window.state.open_text_file(file)
-    elif text is not None and settings:
-        window.editor.setPlainText(text)  # the tab on show stays
     elif text is not None:
         window.state.open_text(text)
 

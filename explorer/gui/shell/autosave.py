@@ -1,12 +1,10 @@
 """Brings the workspace back at start, and stores every change within a second."""
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
@@ -49,8 +47,8 @@ class Autosave(QObject):
         )
         state.text_discarded.connect(self.keep_among_earlier)
 
-    def start(self, vocabulary: str | None, settings: Mapping[str, Any] | None = None) -> None:
-        """Restores everything. `vocabulary` and `settings` go before the stored ones."""
+    def start(self, vocabulary: str | None) -> None:
+        """Restores everything. `vocabulary` goes before the stored one."""
         with suppress(OSError):
             self.workspace.folder.mkdir(parents=True, exist_ok=True)
         self._lock.setStaleLockTime(0)  # stale only once its process has gone
@@ -59,7 +57,7 @@ class Autosave(QObject):
         )
         delete_drafts(self.workspace.folder)
         stored = self.workspace.read(LARGEST_TEXT)
-        self._state.settings.load({**stored.settings, **(settings or {})})
+        self._state.settings.load(stored.settings)
         self._vocabularies.restore(vocabulary, self.workspace.vocabulary_file)
         self._editor.setPlainText(EXAMPLE.text if stored.text is None else stored.text)
         self._editor.history.clear()

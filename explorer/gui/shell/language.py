@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator, Signal
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -41,7 +41,7 @@ def install_language(language: str) -> None:
 
 
 class LanguageMenu(QMenu):
-    changed = Signal()  # the window must be built again
+    """Stores the choice, which takes effect at the next start."""
 
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(_("&Language"), parent)
@@ -67,8 +67,11 @@ class LanguageMenu(QMenu):
             choose_language(language)
         except ExplorerError as error:
             self._state.show_error(error)
-        if wanted_language() != translation.current_language():
-            self.changed.emit()
+            return
+        wanted, shown = wanted_language(), translation.current_language()
+        with translation.in_language(wanted):  # the user may not read the present one
+            later = _("The language will change when you next start Tokenizer Explorer.")
+        self._state.show_message("" if wanted == shown else later)
 
 
 def _written(name: str) -> tuple[QLocale.Language, QLocale.Script]:

@@ -54,8 +54,6 @@ class MainWindow(QMainWindow):
         self.tours.presentation_asked.connect(lambda: self.presentation.toggle_presentation())
         self.invitation = Invitation(self.tours.open_first)
         self.languages = LanguageMenu(self, self.state)
-        self.languages.changed.connect(self._reopen)
-        self.reopens = False  # whether a new window should follow this one
         self._lay_out()
         add_menus(
             self, self.state, self.tabs, self.opener, self.autosave, self.tours, self.languages
@@ -92,14 +90,6 @@ class MainWindow(QMainWindow):
         """Full screen belongs to presentation mode, which a restart does not bring back."""
         self.restoreGeometry(bytes.fromhex(geometry))
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-
-    def _reopen(self) -> None:
-        if any(tab.busy for tab in self.tabs.built.values()):
-            self.state.show_message(
-                _("Work is under way, so the language will change at the next start.")
-            )
-        else:
-            self.reopens = self.close()
 
     def _compare(self) -> None:
         if not self.tabs.current.show_compared():
