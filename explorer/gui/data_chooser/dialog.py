@@ -23,7 +23,7 @@ from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import choose
 from explorer.gui.widgets.labels import Label, button
 from explorer.gui.worker import Worker
-from explorer.translation import _
+from explorer.translation import _, pgettext
 
 
 class _Choice(QWidget):
@@ -62,7 +62,7 @@ class ReadingDialog(QDialog):
         self._data, self._has_field = data, has_field
         self._looking = LazyJob[tuple[Look, Sequence[Column]]](worker, self)
         self.sheet, self.field = _Choice(_("Sheet")), _Choice(_("Column with the text"))
-        self.encoding = _Choice(_("Encoding"))
+        self.encoding = _Choice(pgettext("of a file", "Encoding"))
         self.header = QCheckBox(_("The first row names the columns"))
         self.header.setChecked(data.header)
         self.sheet.offer((), data.sheet)
