@@ -26,7 +26,7 @@ class DataChooser(QPushButton):
     """`data` is ready to be read: its likeliest column has been chosen, without asking.
 
     Files that cannot be read are chosen too. The view then says why, and the menu still offers
-    another sheet or encoding.
+    another sheet or encoding. No export replaces the chosen files.
     """
 
     changed = Signal()  # also when the same files are chosen again, since they may have been edited
@@ -51,6 +51,7 @@ class DataChooser(QPushButton):
         self.setProperty("hasMenu", True)
         self.setMenu(QMenu(self))
         self.menu().aboutToShow.connect(self._fill_menu)
+        state.reads(lambda: self.data.paths if self.data else ())
 
     @property
     def data(self) -> DataSet | None:

@@ -46,7 +46,7 @@ class _Choice(QWidget):
     def offer(self, names: Sequence[str], chosen: str | None) -> None:
         self.combo.clear()
         self.combo.addItem(_("Automatic"), "")
-        for name in dict.fromkeys(filter(None, (*names, chosen))):
+        for name in dict.fromkeys([*names, chosen] if chosen else names):
             self.combo.addItem(one_line(shortened(name, 24)), name)
         choose(self.combo, chosen or "")
 
@@ -75,7 +75,7 @@ class ReadingDialog(QDialog):
             choice.combo.activated.connect(self._look)
         self.header.toggled.connect(self._look)
         if has_field:
-            self.rows.column_clicked.connect(self._choose_field)
+            self.rows.horizontalHeader().sectionClicked.connect(self._choose_field)
         self._looking.ended.connect(self._show)
         self.finished.connect(self._finish)
         self._look()
@@ -111,8 +111,8 @@ class ReadingDialog(QDialog):
         read.setDefault(True)
         self.resize(900, 480)
 
-    def _choose_field(self, name: str) -> None:
-        choose(self.field.combo, name)
+    def _choose_field(self, column: int) -> None:
+        self.field.combo.setCurrentIndex(column + 1)  # after "Automatic"
         self._look()
 
     def _look(self) -> None:

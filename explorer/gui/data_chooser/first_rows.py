@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import Signal
-
 from explorer.corpus import columns
 from explorer.display.text import one_line
 from explorer.gui.theme import theme
@@ -26,15 +24,12 @@ class _Model(TableModel):
 
 
 class FirstRows(Table):
-    column_clicked = Signal(object)  # its name
-
     def __init__(self) -> None:
         self._model = _Model([])
         super().__init__(self._model, _("First rows"))
         self.setSelectionMode(Table.SelectionMode.NoSelection)
         self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().sectionClicked.connect(self._announce)
 
     def show_columns(self, shown: Sequence[columns.Column], marked: str | None) -> None:
         model = self._model
@@ -48,6 +43,3 @@ class FirstRows(Table):
                 longest = max(map(len, (column.name, *column.values)))
                 self.setColumnWidth(number, min(max(30 + 8 * longest, 70), 340))
         model.set_row_count(max((len(each.values) for each in shown), default=0))
-
-    def _announce(self, column: int) -> None:
-        self.column_clicked.emit(self._model.shown[column].name)

@@ -92,6 +92,13 @@ def test_the_figures_are_the_references_and_a_row_opens_under_its_vocabulary(
     }
 
 
+def test_no_export_of_rows_replaces_the_data(tab, window, settle, log):
+    before = log.read_bytes()
+    save_rows(tab.session, tab.session.stats, log)
+    settle(window.state)
+    assert log.read_bytes() == before and "log.jsonl" in window.messages.label.text()
+
+
 def test_the_limit_moves_by_keys_and_by_mouse(tab, qtbot):
     chart, seen = tab.overview.chart, []
     for key in ("Right", "Left", "Left", "PageDown", "PageUp"):

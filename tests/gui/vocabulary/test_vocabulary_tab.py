@@ -52,7 +52,7 @@ def test_bars_filter_by_mouse_and_keyboard(tab, window, qtbot, settle):
     qtbot.keyClick(tab.overview.lengths, Qt.Key.Key_Right)
     qtbot.keyClick(tab.overview.lengths, Qt.Key.Key_Space)
     settle(window.state)
-    assert tab.browser.status.text() == f"{rows():,} tokens of 2 characters"
+    assert tab.browser.status.text() == f"{rows():,} tokens of length 2"
     qtbot.mouseClick(tab.browser.clear, LEFT)
     settle(window.state)
     assert rows() == 50_257

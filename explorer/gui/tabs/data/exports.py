@@ -10,7 +10,7 @@ from explorer.analysis.stats import export
 from explorer.analysis.stats.results import Stats
 from explorer.analysis.stats.run import count_rows
 from explorer.corpus.rows import RowStream
-from explorer.gui.export.delivery import save
+from explorer.gui.export.delivery import save, write_with
 from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture
 from explorer.gui.export.token_lists import copy_commands
@@ -18,7 +18,6 @@ from explorer.gui.tabs.data.detail import Detail
 from explorer.gui.tabs.data.overview import Overview, cautions
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.widgets.dialogs import ask_where_to_save
-from explorer.gui.worker import Job
 from explorer.translation import _, untranslated
 
 
@@ -65,10 +64,9 @@ def exports(session: Session, overview: Overview, detail: Detail) -> list[Export
 
 def save_rows(session: Session, stats: Stats, path: Path) -> None:
     """Counts again, since no row's count is kept."""
-    source, state = session.source, session.state
-    if source:
-        Job(state.worker).start(
+    if source := session.source:
+        write_with(
+            session.state,
+            path,
             lambda: count_rows(RowStream(source.data), stats.tokenizers, source.options(path)),
-            lambda _stats: state.show_message(_("Saved {path}").format(path=path)),
-            title=_("Saving {file}").format(file=path.name),
         )

@@ -129,10 +129,12 @@ class _Groups(TableModel):
         figures = group.figures[number]
         if not figures.distribution.rows:
             return "⚠ –"
-        mark = "⚠ " if figures.flattered else "✓ " * self.is_cheapest(row, column)
-        return (
-            f"{mark}{'≈' * bool(stats.population)}{stats.estimate(figures.distribution.tokens):,}"
-        )
+        total = f"{stats.estimate(figures.distribution.tokens):,}"
+        if stats.population:
+            total = f"≈{total}"
+        if figures.flattered:
+            return f"⚠ {total}"
+        return f"✓ {total}" if self.is_cheapest(row, column) else total
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole

@@ -1,6 +1,6 @@
 """The card under the chart: the table of groups, the notes on reading, and the rows that failed."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.analysis.stats.batches import content_of, text_of
 from explorer.analysis.stats.sentences import place
@@ -34,17 +34,8 @@ class Groups(Panels):
             self.show_panel(key)
         notes.setProperty("role", "box")
         notes.setAccessibleName(_("What was read and skipped"))
-        self.vocabulary = QComboBox()
-        self.vocabulary.setProperty("role", "quiet")
-        self.vocabulary.setAccessibleName(_("Vocabulary in focus"))
-        self.vocabulary.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._focus = QWidget()
-        row = QHBoxLayout(self._focus)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(Label(_("● Bars, median and details for"), "caption"))
-        row.addWidget(self.vocabulary)
-        self.header.addWidget(self._focus)
-        self.vocabulary.activated.connect(session.set_focus)
+        self._hint = Label(_("Click a total to see its vocabulary (●) in detail."), "caption")
+        self.header.addWidget(self._hint)
         failed.activated.connect(self._open)
         session.changed.connect(self._show)
 
@@ -58,12 +49,7 @@ class Groups(Panels):
         if (text := "\n".join(f"• {note}" for note in notes)) != self.notes.toPlainText():
             self.notes.setPlainText(text)
         self.set_count("notes", len(notes))
-        names = [shortened(each.name, 30) for each in stats.tokenizers] if stats else []
-        if names != [self.vocabulary.itemText(n) for n in range(self.vocabulary.count())]:
-            self.vocabulary.clear()
-            self.vocabulary.addItems(names)
-        self.vocabulary.setCurrentIndex(session.focus)
-        self._focus.setVisible(len(names) > 1)
+        self._hint.setVisible(bool(stats and len(stats.tokenizers) > 1))
         self._show_failures()
 
     def _show_failures(self) -> None:

@@ -96,9 +96,6 @@ class Session(QObject):
 
     def choose(self, name: str | None, focus: int) -> None:
         self._chosen = (name,)
-        self.set_focus(focus)
-
-    def set_focus(self, focus: int) -> None:
         self._focused = self.stats.tokenizers[focus] if self.stats else None
         self.changed.emit()
 

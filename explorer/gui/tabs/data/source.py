@@ -1,11 +1,14 @@
 """Which files are counted, and how."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, get_args
 
 from explorer.analysis.stats.run import Options
 from explorer.corpus.dataset import DataSet, TextRows
+
+_READING = ("field", "sheet", "header", "encoding", "text_rows")  # what is stored of the data set
+_COUNTING = ("group_by", "sample", "add_special")
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,16 @@ class Source:
         )
 
     def stored(self) -> dict[str, Any]:
-        """The data set's keys stand beside the others."""
-        stored = asdict(self)
-        stored |= stored.pop("data")
-        return stored | {"paths": list(map(str, self.data.paths))}
+        reading = {key: getattr(self.data, key) for key in _READING}
+        counting = {key: getattr(self, key) for key in _COUNTING}
+        return {"paths": list(map(str, self.data.paths)), **reading, **counting}
 
     @classmethod
     def restored(cls, stored: dict[str, Any]) -> Self | None:
         """None if the stored values make no sense."""
-        reading: dict[str, Any] = stored | {"paths": tuple(map(Path, stored["paths"]))}
-        counting = {key: reading.pop(key) for key in ("group_by", "sample", "add_special")}
-        data = DataSet(**reading)
-        source = cls(data, **counting)
+        reading = {key: stored[key] for key in _READING if key in stored}
+        data = DataSet(tuple(map(Path, stored["paths"])), **reading)
+        source = cls(data, **{key: stored[key] for key in _COUNTING})
         names = data.field, data.sheet, data.encoding, source.group_by
         is_sound = (
             all(isinstance(name, str | None) for name in names)

@@ -1,7 +1,5 @@
 """A bar for each language: its floor, its premium and its ceiling."""
 
-from collections.abc import Sequence
-
 from explorer.analysis.languages.metrics import CEILING, FLOOR, PREMIUM, TOKENS, Metric
 from explorer.analysis.languages.row import Row
 from explorer.gui.widgets.bar import Bar, Layer
@@ -21,17 +19,16 @@ class Bars(BarChart):
         self.rows: list[Row] = []
         self.plain_legend = ""  # with one, as on a slide, bars are plain and none is chosen
 
-    def show_rows(self, rows: list[Row], language: str | None, keys: Sequence[str] = ()) -> None:
-        """The bars' keys are the languages' codes, unless others are given."""
+    def show_rows(self, rows: list[Row], language: str | None) -> None:
         parallel = any(row.premium is not None for row in rows)
         main, layers = PREMIUM if parallel else TOKENS, _layers(rows, parallel)
         if self.plain_legend:
             layers, language = [(main, Layer(self.plain_legend, "", *_BLUE))], None
-        self.rows, self.unit = rows, "×" * parallel
+        self.rows, self.unit = rows, "×" if parallel else ""
         self.legend = [layer for metric, layer in reversed(layers)]
         bars = [
             Bar(
-                key,
+                row.language,
                 row.label,
                 main.of(row) or 0,
                 main.text(row),
@@ -39,7 +36,7 @@ class Bars(BarChart):
                 summary(row),
                 ", ".join(row.flag_labels(without="" if parallel else "not-parallel")),
             )
-            for key, row in zip(keys or [row.language for row in rows], rows, strict=True)
+            for row in rows
         ]
         self.show_bars(bars, language)
 

@@ -13,13 +13,7 @@ from explorer.gui.widgets.costliest import (
 )
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.table import Index, Table
-from explorer.translation import N_, _
-
-_HINTS = (
-    N_("Double-click a word to open it in Explore."),
-    N_("Double-click a character to open it in Explore."),
-    N_("Double-click a sentence to open it in Explore with its translation."),
-)
+from explorer.translation import _
 
 
 class CostliestLists(QWidget):
@@ -39,12 +33,12 @@ class CostliestLists(QWidget):
             self.kinds.addTab(title)
             self.pages.addWidget(table)
             self.tables.append(table)
-        self._hint = Label(_(_HINTS[0]), "caption", wrap=True)
-        self.kinds.currentChanged.connect(self._turn)
+        hint = Label(_("Double-click one to open it in Explore."), "caption", wrap=True)
+        self.kinds.currentChanged.connect(self.pages.setCurrentIndex)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.pages, 1)
-        column.addWidget(self._hint)
+        column.addWidget(hint)
 
     def show_lists(self, costliest: Costliest) -> None:
         lists: list[Sequence[Item | Sentence]]
@@ -52,10 +46,6 @@ class CostliestLists(QWidget):
         for model, table, items in zip(self._models, self.tables, lists, strict=True):
             model.show_items(items)
             table.scrollToTop()
-
-    def _turn(self, index: int) -> None:
-        self.pages.setCurrentIndex(index)
-        self._hint.setText(_(_HINTS[index]))
 
     def _open(self, index: Index) -> None:
         self._open_text(self._models[self.kinds.currentIndex()].items[index.row()].example)

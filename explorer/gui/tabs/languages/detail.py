@@ -111,5 +111,6 @@ class Detail(Card):
 
     def _open_in_explore(self, text: str) -> None:
         """Explore shows the window's vocabulary, so the one in question changes places with it."""
-        self._session.promote()
+        if focus := self._session.focus:
+            self._session.state.vocabularies.promote(focus)
         self._session.state.open_text(text)

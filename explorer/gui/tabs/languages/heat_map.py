@@ -69,7 +69,8 @@ class HeatMap(BarChart):
                 fill = _heat(own.premium)
                 paint_tile(painter, cell, fill=fill)
                 ink = LIGHT.text if fill.lightnessF() > 0.6 else LIGHT.card
-                paint_text(painter, cell, PREMIUM.text(own) + " ⚠" * bool(own.flags), ink)
+                text = PREMIUM.text(own)
+                paint_text(painter, cell, f"{text} ⚠" if own.flags else text, ink)
             if bar.key == self.chosen and number == self.column:
                 paint_outline(painter, cell, theme.colors.text)
 

@@ -43,6 +43,7 @@ class Session(QObject):
         self._opened: ParallelText | None = None
         self._focus: Tokenizer | None = None
         self._rows: dict[Tokenizer, dict[str, Row]] = {}
+        state.reads(lambda: self.data.paths if self.data else ())
         self._measuring.changed.connect(self._take_row)
         self._measuring.ended.connect(self._end)
         state.vocabulary_changed.connect(self.measure)
@@ -104,11 +105,6 @@ class Session(QObject):
         self.language = (self.text and find(self.text.languages, language)) or language
         self._focus = tokenizer or self._focus
         self.changed.emit()
-
-    def promote(self) -> None:
-        """Makes the vocabulary in focus the current one."""
-        if self.focus:
-            self.state.vocabularies.promote(self.focus)
 
     def focus_on_current(self) -> None:
         self._focus = None

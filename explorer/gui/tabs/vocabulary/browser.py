@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QW
 
 from explorer.analysis.vocabulary.index import KIND_NAMES
 from explorer.analysis.vocabulary.scripts import script_label
-from explorer.analysis.vocabulary.search import LONGEST, Mode, Query
+from explorer.analysis.vocabulary.search import Mode, Query
 from explorer.display.glossary import meaning
 from explorer.gui.tabs.vocabulary.listing import NO_IDS, Listing
-from explorer.gui.tabs.vocabulary.overview import tokens_label
+from explorer.gui.tabs.vocabulary.overview import short_length_label, tokens_label
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.widgets.table import Column
@@ -156,23 +156,10 @@ class Browser(QWidget):
 def _status(count: int, length: int) -> str:
     if not length:
         return tokens_label(count)
-    if length == LONGEST:
-        message = ngettext(
-            "{count:,} token of {length} or more characters",
-            "{count:,} tokens of {length} or more characters",
-            count,
-        )
-    elif length == 1:
-        message = ngettext(
-            "{count:,} token of 1 character", "{count:,} tokens of 1 character", count
-        )
-    else:
-        message = ngettext(
-            "{count:,} token of {length} characters",
-            "{count:,} tokens of {length} characters",
-            count,
-        )
-    return message.format(count=count, length=length)
+    message = ngettext(
+        "{count:,} token of length {length}", "{count:,} tokens of length {length}", count
+    )
+    return message.format(count=count, length=short_length_label(length))
 
 
 def _choice(name: str) -> QComboBox:

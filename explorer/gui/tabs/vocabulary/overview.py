@@ -54,7 +54,7 @@ class Overview(Card):
         self.scripts.show_bars(bars, query.script or None)
         self.scripts.reveal()
         bars = [
-            _bar(size, _axis_label(size), _length_label(size), n, query.length)
+            _bar(size, short_length_label(size), _length_label(size), n, query.length)
             for size, n in lengths.items()
         ]
         self.lengths.show_bars(bars, query.length or None)
@@ -78,7 +78,7 @@ def tokens_label(count: int) -> str:
     return ngettext("{count:,} token", "{count:,} tokens", count).format(count=count)
 
 
-def _axis_label(length: int) -> str:
+def short_length_label(length: int) -> str:
     return f"{length}+" if length == LONGEST else str(length)
 
 
