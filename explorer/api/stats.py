@@ -18,6 +18,7 @@ from explorer.corpus.rows import RowStream
 from explorer.errors import ExplorerError
 from explorer.translation import _
 
+_FIRST_ITEMS = 50
 _DATA = "str | Path | Iterable[Path] | Iterable[str] | Iterable[dict]"
 
 
@@ -39,7 +40,7 @@ def stats(
     if stream.data.paths:
         stream = RowStream(without_earlier_rows(stream.data, options.rows_file))
     result = count_rows(stream, list(map(load, several)), options)
-    for note in stream.skip_notes():
+    for note in stream.cautions():
         warnings.warn(note, stacklevel=3)
     return records(result, limit)
 
@@ -54,16 +55,26 @@ def row_stream(data: Any, field: str | None) -> RowStream:
         message = _("Iterating over a {kind} gives no rows. Pass one column, or a list of rows.")
         raise ExplorerError(message.format(kind=type(data).__name__))
     items = iter(arguments.iterable("data", data, _DATA))
-    first = list(islice(items, 1))
+    first = list(islice(items, _FIRST_ITEMS))
     if first and isinstance(first[0], os.PathLike):
         paths = [*first, *items]
         if not all(isinstance(each, str | os.PathLike) for each in paths):
             raise arguments.wrong("data", data, _DATA)
         return row_stream(list(map(Path, paths)), field)
+    if first and 2 * sum(map(_names_a_file, first)) >= len(first):
+        message = _(
+            "Many of the strings are names of files, but they are counted as texts. "
+            "To read the files, pass each as a pathlib.Path."
+        )
+        warnings.warn(message, stacklevel=4)
     return RowStream.of(chain(first, items), field)
 
 
 def _is_path(item: object) -> bool:
     if isinstance(item, str):
-        return bool(Path(item).suffix) and os.path.isfile(item)  # noqa: PTH113 (it never raises)
+        return bool(Path(item).suffix) and _names_a_file(item)
     return isinstance(item, os.PathLike)
+
+
+def _names_a_file(item: object) -> bool:
+    return isinstance(item, str) and os.path.isfile(item)  # noqa: PTH113 (it never raises)

@@ -5,22 +5,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.layout import TEXT_NAMES
-from explorer.corpus.tables import Table, place_of, suffix_of
+from explorer.corpus.files import DataFile
+from explorer.corpus.meaning import DEFAULT_FIELDS, Meaning, default_fields
+from explorer.corpus.messages import as_messages
+from explorer.corpus.packing import suffix_of
+from explorer.corpus.readers.layout import TEXT_NAMES
+from explorer.corpus.readers.separated import SeparatedReader
+from explorer.corpus.readers.workbook import WorkbookReader
+from explorer.corpus.tables import Table, begins_like_a_table, is_table
 from explorer.corpus.text import OnRead
-from explorer.corpus.values import as_messages, as_text, value_at
+from explorer.corpus.values import as_text, flatten
 from explorer.errors import FileError
+from explorer.progress import checkpoint
 from explorer.translation import _
 
-DEFAULT_FIELDS = ("text", "messages", "conversations")
 Kind = Literal["text", "messages", "label", "other"]
 """A label is short and names a group, such as a language. Other columns hold numbers or ids."""
 
 _NOT_WORDS = re.compile(r"(?ai)[\d\s.,:/%+-]+|[\w.:/#-]*\d[\w.:/#-]*|true|false|[\[{].*")
-_FIRST_ROWS = 100
+_FIRST_ROWS, _MOST_COLUMNS = 100, 1000
 
 
 @dataclass(frozen=True)
@@ -30,11 +36,31 @@ class Column:
     kind: Kind
 
 
+def open_table(file: DataFile, data: DataSet, on_read: OnRead | None = None) -> Table | None:
+    """The file as a table, or None if it is plain text. A named file with a field is a table."""
+    path = file.path
+    if file.in_folder and suffix_of(path) == ".json":
+        return json_table(path, data, on_read)
+    if is_table(path) or (data.field and not file.in_folder) or begins_like_a_table(path):
+        return Table(path, data, on_read)
+    return None
+
+
 def describe(table: Table) -> tuple[Column, ...]:
-    records = islice(table.reader.records(), _FIRST_ROWS)
-    rows = [row for _line, row in records if isinstance(row, dict)]
+    """Judges the columns by the first rows, of which it keeps only the beginnings."""
+    texts: dict[str, list[str]] = {name: [] for name in table.columns[:_MOST_COLUMNS]}
+    with_messages = set()
+    rows = (row for _line, row in islice(table.reader.records(), _FIRST_ROWS))
+    for number, row in enumerate(row for row in rows if isinstance(row, dict)):
+        checkpoint()
+        values = dict(flatten(row))
+        for name, column in texts.items():
+            column.append(as_text(values.get(name))[:300])
+            if number < 10 and as_messages(values.get(name)):
+                with_messages.add(name)
     return tuple(
-        _column(name, [value_at(row, name) for row in rows]) for name in table.columns[:1000]
+        Column(name, tuple(column[:20]), "messages" if name in with_messages else _kind(column))
+        for name, column in texts.items()
     )
 
 
@@ -51,32 +77,24 @@ def likely_text(columns: Iterable[Column]) -> str | None:
     return best.name if best else None
 
 
-def default_fields(columns: tuple[str, ...]) -> list[str]:
-    """The columns that are read when none is chosen. Of these a row's first filled one counts."""
-    folded = [name.casefold() for name in columns]
-    usual = [name for name in DEFAULT_FIELDS if name in folded]
-    return usual or (list(columns) if len(columns) == 1 else [])
-
-
-def text_fields(table: Table, field: str | None) -> list[str]:
-    """The exact names of the columns to read, or a refusal that lists the choices."""
-    if field and re.search(r"\.\d+(\.|$)", field) and field not in table.columns:
-        table.index(re.split(r"\.\d+", field)[0])
-        return [field]  # an item of a list
-    if names := [field] if field else default_fields(table.columns):
-        return [table.columns[place_of(name, table.columns, table.path)] for name in names]
-    remedy = _(
-        "Choose the column with the text (--field), one of: {columns}. It may be “{likely}”."
-    ).format(columns=", ".join(table.columns[:50]), likely=likely_text(describe(table)))
-    raise FileError(table.path, _("it is a table, and no column is called “text”"), remedy)
+def meaning_of(table: Table) -> Meaning:
+    """How the table's rows are understood, or a refusal that lists the columns to choose from."""
+    try:
+        return Meaning(_text_fields(table, table.data.field))
+    except FileError as error:
+        if not _may_lack_a_header(table):
+            raise
+        remedy = " ".join([error.remedy, _("If the file has no header, say so (--no-header).")])
+        raise FileError(error.path, error.cause, remedy) from None
 
 
 def header_note(table: Table) -> str | None:
     """A list of sentences is often saved without a header."""
-    is_grid = suffix_of(table.path) in (".csv", ".tsv", ".xlsx")
-    if is_grid and len(table.columns) == 1 and table.columns[0].casefold() not in TEXT_NAMES:
+    columns = table.columns
+    if _may_lack_a_header(table) and len(columns) == 1 and columns[0].casefold() not in TEXT_NAMES:
         note = _("The first line, “{line}”, is taken as the header and is not read as text.")
-        return note.format(line=table.columns[0][:60])
+        remedy = _("If the file has no header, say so (--no-header).")
+        return f"{note.format(line=columns[0][:60])} {remedy}"
     return None
 
 
@@ -87,20 +105,33 @@ def json_table(path: Path, data: DataSet, on_read: OnRead | None = None) -> Tabl
         rows = list(islice(table.reader.records(), 2))
     except FileError:
         return None
-    has_text = any(name.casefold() in DEFAULT_FIELDS for name in table.columns)
+    wanted = (*DEFAULT_FIELDS, data.field.casefold()) if data.field else DEFAULT_FIELDS
+    has_text = any(name.casefold() in wanted for name in table.columns)
     return table if has_text or len(rows) > 1 else None
 
 
-def _column(name: str, values: list[Any]) -> Column:
-    texts = [as_text(value)[:300] for value in values]
+def _text_fields(table: Table, field: str | None) -> tuple[str, ...]:
+    if field and re.search(r"\.\d+(\.|$)", field) and field not in table.columns:
+        table.index(re.split(r"\.\d+", field)[0])
+        return (field,)  # an item of a list
+    if names := [field] if field else default_fields(table.columns):
+        return tuple(table.columns[table.index(name)] for name in names)
+    remedy = _(
+        "Choose the column with the text (--field), one of: {columns}. It may be “{likely}”."
+    ).format(columns=", ".join(table.columns[:50]), likely=likely_text(describe(table)))
+    raise FileError(table.path, _("it is a table, and no column is called “text”"), remedy)
+
+
+def _may_lack_a_header(table: Table) -> bool:
+    return table.data.header and isinstance(table.reader, SeparatedReader | WorkbookReader)
+
+
+def _kind(texts: list[str]) -> Kind:
     filled = [text.strip() for text in texts if text.strip()]
-    kind: Kind = "text"
-    if any(map(as_messages, values[:10])):
-        kind = "messages"
-    elif not filled:
-        kind = "other"
-    elif max(map(len, filled)) <= 30 and len(set(filled)) <= len(filled) / 2:
-        kind = "label"
-    elif sum(bool(_NOT_WORDS.fullmatch(text)) for text in filled) >= 0.8 * len(filled):
-        kind = "other"
-    return Column(name, tuple(texts[:20]), kind)
+    if not filled:
+        return "other"
+    if max(map(len, filled)) <= 30 and len(set(filled)) <= len(filled) / 2:
+        return "label"
+    if sum(bool(_NOT_WORDS.fullmatch(text)) for text in filled) >= 0.8 * len(filled):
+        return "other"
+    return "text"

@@ -1,23 +1,33 @@
 """A corpus: typed texts, files and folders, read as a stream of documents."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from explorer.corpus.columns import default_fields, header_note, json_table, text_fields
+from explorer.corpus.columns import header_note, json_table, open_table
 from explorer.corpus.dataset import NO_DATA, DataSet
-from explorer.corpus.files import about, files_in, skipped
+from explorer.corpus.files import (
+    DataFile,
+    about,
+    data_files,
+    files_in,
+    first_notes,
+    shrank,
+    skipped,
+)
 from explorer.corpus.frequencies import read_frequencies
-from explorer.corpus.reader import Record
+from explorer.corpus.meaning import default_fields, texts_in
+from explorer.corpus.other_formats import markup_note
+from explorer.corpus.packing import suffix_of, unpacked_name
 from explorer.corpus.rows import RowStream
-from explorer.corpus.tables import Table, is_binary, is_table, suffix_of
+from explorer.corpus.tables import Table, is_binary
 from explorer.corpus.text import TextStream, read_text
-from explorer.corpus.values import contents
 from explorer.errors import FileError
 from explorer.progress import report, watching
 from explorer.translation import _
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +38,8 @@ class Document:
     """The text, cut anywhere. A text file's parts are streamed, and can be read only once."""
     path: Path | None = None
     line: int = 1
-    fields: Mapping[str, str] = field(default_factory=dict)
-    """A table's whole row, by column. A nested field is named like "translation.en"."""
+    is_row: bool = False
+    """Whether it comes from a row of a table."""
     weight: int = 1
     """How often the text occurs, according to a word-frequency table."""
 
@@ -68,10 +78,21 @@ class Corpus:
         for text in self.texts:
             yield Document((text,))
         for path in self.paths:
-            if path.is_dir():
-                yield from self._folder(path, notes)
-            else:
-                yield from self._file(path, notes, as_table=bool(self.data.field))
+            files = data_files(replace(self.data, paths=(path,)))
+            unread = 0
+            for file in files:
+                try:
+                    documents = self._open(file, notes)
+                except FileError as error:
+                    if not file.in_folder:
+                        raise
+                    notes.append(skipped(file.path, error.cause))
+                    unread += 1
+                else:
+                    yield from _while_it_lasts(file, documents, notes)
+            if unread == len(files):
+                remedy = " ".join([*first_notes(notes), _("Choose another folder.")])
+                raise FileError(path, _("it holds no text files"), remedy)
 
     def whole_files(self, notes: list[str]) -> Iterator[Document]:
         """Reads every file as one text in memory, and skips those that are empty or unreadable."""
@@ -80,12 +101,12 @@ class Corpus:
             report(_("Reading {name}").format(name=self.name), number, len(paths))
             try:
                 with watching(lambda progress: None):  # progress is counted in files
-                    file = read_text(path, self.data.encoding)
+                    file = read_text(path, self.data.encoding, lenient=True)
             except FileError as error:
                 notes.append(skipped(path, error.cause))
                 continue
             if file.text.strip():
-                notes += about(path, [file.note if file.guessed else None])
+                notes += about(path, [file.note if file.guessed else None, file.loss])
                 yield Document((file.text,), path)
             else:
                 notes.append(skipped(path, _("it is empty")))
@@ -95,65 +116,68 @@ class Corpus:
         for path in self.paths:
             yield from files_in(path, self.data.left_out) if path.is_dir() else [path]
 
-    def _folder(self, folder: Path, notes: list[str]) -> Iterator[Document]:
-        has_text = False
-        for path in files_in(folder, self.data.left_out):
-            try:
-                if not is_binary(path):
-                    next(TextStream(path, self.data.encoding).chunks())
-            except FileError as error:
-                notes.append(skipped(path, error.cause))
-            else:
-                has_text = True
-                yield from self._file(path, notes)
-        if not has_text:
-            raise FileError(folder, _("it holds no text files"), _("Choose another folder."))
-
-    def _file(self, path: Path, notes: list[str], as_table: bool = False) -> Iterator[Document]:
+    def _open(self, file: DataFile, notes: list[str]) -> Iterator[Document]:
+        """Raises at once if the file is neither text nor a table."""
         if self.frequencies:
-            found: list[str] = []
-            for line, word, count in read_frequencies(path, self.data, found):
-                yield Document((word,), path, line, weight=count)
-            notes += about(path, found)
-        elif table := self._table(path, as_table, notes):
-            yield from self._table_documents(table, notes)
-        else:
-            stream = TextStream(path, self.data.encoding)
-            chunks = stream.chunks()
-            first = next(chunks)  # settles the encoding, and so the note
-            notes += about(path, [stream.note])
-            yield Document(chain([first], chunks), path)
+            if file.in_folder and not is_binary(file.path):
+                next(TextStream(file.path, self.data.encoding, lenient=True).chunks())
+            return self._words(file.path, notes)
+        if table := self._table(file, notes):
+            return self._rows(file, table, notes)
+        stream = TextStream(file.path, self.data.encoding, lenient=True)
+        chunks = stream.sound_chunks()
+        first = next(chunks)  # settles the encoding, and so the note
+        notes += about(file.path, [stream.note])
+        if (note := markup_note(file.path)) and note not in notes:
+            notes.append(note)
 
-    def _table(self, path: Path, as_table: bool, notes: list[str]) -> Table | None:
-        if as_table or suffix_of(path) != ".json":
-            return Table(path, self.data) if as_table or is_table(path) else None
-        table = json_table(path, self.data)
+        def parts() -> Iterator[str]:
+            yield first
+            yield from _while_it_lasts(file, chunks, notes)
+            notes.extend(about(file.path, [stream.loss]))
+
+        return iter([Document(parts(), file.path)])
+
+    def _table(self, file: DataFile, notes: list[str]) -> Table | None:
+        """A .json file without the column is a text here, such as a program's settings."""
+        if suffix_of(file.path) != ".json" or (self.data.field and not file.in_folder):
+            return open_table(file, self.data)
+        table = json_table(file.path, self.data)
         if table and not (self.data.field in table.columns or default_fields(table.columns)):
             note = _("It is read as plain text, with its JSON syntax. Choose a field (--field).")
-            notes += about(path, [note])
+            notes += about(file.path, [note])
             return None
         return table
 
-    def _table_documents(self, table: Table, notes: list[str]) -> Iterator[Document]:
+    def _words(self, path: Path, notes: list[str]) -> Iterator[Document]:
+        found: list[str] = []
+        for line, word, count in read_frequencies(path, self.data, found):
+            yield Document((word,), path, line, weight=count)
+        notes += about(path, found)
+
+    def _rows(self, file: DataFile, table: Table, notes: list[str]) -> Iterator[Document]:
         stream = RowStream.of((), self.data.field)
-        names = text_fields(table, self.data.field)
-        for row in stream.from_records(table.path, _unbroken(table), names):
-            for text in contents(row.messages) if row.messages else [row.text or ""]:
-                yield Document((text,), table.path, row.line, row.cells())
-        notes += about(table.path, [header_note(table), *table.notes])
-        told = stream.skip_notes() if stream.used == ["text"] else stream.notes()
-        notes += [note for note in told if note not in notes]
+        stream.choose_columns()
+        for row in stream.from_table(file, table, strict=True):
+            for text in texts_in(row.content):
+                yield Document((text,), file.path, row.line, is_row=True)
+        notes += about(file.path, [header_note(table), *table.notes])
+        told = [] if stream.used == ["text"] else stream.column_notes()
+        notes += [note for note in told + stream.cautions() if note not in notes]
 
 
 def name_of(paths: tuple[Path, ...]) -> str:
     """A name for the corpus of these files. It is stored, so it is not translated."""
-    first = paths[0].resolve().name.removesuffix(".gz")
-    first = Path(first).stem or "corpus"
+    first = unpacked_name(paths[0].resolve()).stem or "corpus"
     return first if len(paths) == 1 else f"{first} and {len(paths) - 1} more"
 
 
-def _unbroken(table: Table) -> Iterator[Record]:
-    for line, record in table.reader.records():
-        if isinstance(record, FileError):
-            raise record
-        yield line, record
+def _while_it_lasts(file: DataFile, items: Iterator[T], notes: list[str]) -> Iterator[T]:
+    """What is read from the file. If that shrinks meanwhile, a note takes the place of an error."""
+    try:
+        yield from items
+    except FileError:
+        if not file.has_shrunk():
+            raise
+    if file.has_shrunk() and shrank(file.path) not in notes:
+        notes.insert(0, shrank(file.path))

@@ -37,15 +37,15 @@ def read_frequencies(path: Path, data: DataSet, notes: list[str]) -> Iterator[tu
 
     What the user should be told about the file is added to `notes` at the end.
     """
-    stream, table = TextStream(path, data.encoding), None
+    stream, table = TextStream(path, data.encoding, lenient=True), None
     names: Sequence[str] = ()
     rows = None if is_table(path) else _spaced_rows(stream)
     if rows is None:
-        table = Table(path, replace(data, header=False))
+        table = Table(path, replace(data, header=True), header_as_row=True)
         rows = _json_pairs(table)
         rows, names = (rows, ()) if rows else (table.rows(), table.columns)
     sample = list(islice(rows, _SAMPLE))
-    if len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
+    if data.header and len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
         names = [cell.strip() for cell in sample.pop(0).cells]
     try:
         word_at, count_at = _columns(path, sample, [name.casefold() for name in names], data.field)
@@ -75,7 +75,7 @@ def read_frequencies(path: Path, data: DataSet, notes: list[str]) -> Iterator[tu
             continue  # a spreadsheet's last row
         total += count
         yield row.line, row.cells[word_at], count
-    notes += table.notes if table else filter(None, [stream.note])
+    notes += table.notes if table else filter(None, [stream.note, stream.loss])
 
 
 def _json_pairs(table: Table) -> Iterator[Cells] | None:
@@ -90,7 +90,7 @@ def _json_pairs(table: Table) -> Iterator[Cells] | None:
 
 def _spaced_rows(stream: TextStream) -> Iterator[Cells] | None:
     """The rows, if only spaces stand between the words and the counts."""
-    numbered = enumerate(stream.lines(), 1)
+    numbered = enumerate(stream.sound_lines(), 1)
     lines = ((number, line.rstrip("\r\n")) for number, line in numbered if line.strip())
     head = list(islice(lines, _SAMPLE))
     body = [line for _, line in head[len(head) > 1 :]]

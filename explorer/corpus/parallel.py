@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from explorer.corpus.columns import describe
 from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.files import about, listed
 from explorer.corpus.logs import NotParallel, is_log, names_a_language
+from explorer.corpus.other_formats import markup_note
 from explorer.corpus.preview import preview
 from explorer.corpus.tables import Table
 from explorer.corpus.text import MAX_TEXT_BYTES
@@ -52,10 +54,15 @@ class ParallelText:
 
 def read_table(path: Path, data: DataSet = NO_DATA) -> ParallelText:
     """A table with a column for each language. Columns such as ids and URLs are left out."""
+    if markup_note(path):
+        cause = _("it is not a table with a column for each language")
+        raise FileError(path, cause, _("Choose a folder with a text file for each language."))
     table = Table(path, data)
-    labels = _labels_beside_languages(table, data)
-    # `index` refuses a repeated name, which would hide a column.
-    columns: dict[str, list[str]] = {table.columns[table.index(n)]: [] for n in table.columns}
+    declared = table.reader.languages
+    labels = set() if declared else _labels_beside_languages(table, data)
+    columns: dict[str, list[str]] = {name: [] for name in table.columns}
+    if len(columns) < len(table.columns):
+        table.index(Counter(table.columns).most_common(1)[0][0])  # refuses the repeated name
     size = 0
     for row in table.rows():
         checkpoint()
@@ -67,8 +74,13 @@ def read_table(path: Path, data: DataSet = NO_DATA) -> ParallelText:
     notes = about(path, table.notes)
     languages, left_out = {}, []
     for name, cells in columns.items():
-        if name not in labels and _holds_text(name, cells):
-            languages[name] = Language(name, cells.copy, len(cells), (path,))
+        if declared:
+            is_language = name in declared and any(cells)
+        else:
+            is_language = name not in labels and _holds_text(name, cells)
+        if is_language:
+            code = declared.get(name, name)
+            languages[code] = Language(code, cells.copy, len(cells), (path,))
         else:
             left_out.append(name)
     if not languages:

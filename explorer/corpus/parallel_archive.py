@@ -2,18 +2,18 @@
 
 import io
 import tarfile
-import zlib
 from pathlib import Path
 
 from explorer.corpus.files import about, skipped
+from explorer.corpus.packing import UNPACKING_ERRORS
 from explorer.corpus.parallel import ParallelText
-from explorer.corpus.parallel_folder import NOT_A_LANGUAGE, PARTS, align
-from explorer.corpus.reader import Source
+from explorer.corpus.parallel_folder import PARTS, align, language_files
+from explorer.corpus.readers.reader import TableFile
 from explorer.corpus.text import read_text, report_read, unreadable
 from explorer.errors import FileError
 from explorer.translation import _
 
-SUFFIXES = (".tar.gz", ".tgz", ".tar")
+SUFFIXES = (".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
 MAX_UNPACKED_BYTES = 500_000_000
 
 
@@ -26,6 +26,7 @@ def read_archive(path: Path, encoding: str | None = None) -> ParallelText:
     notes: list[str] = []
     texts = _texts(path, encoding, notes)
     names = sorted(name for name in texts if name.parent.name in PARTS) or sorted(texts)
+    names = language_files(names, notes)
     return align(
         path.name,
         path,
@@ -48,25 +49,27 @@ def _texts(path: Path, encoding: str | None, notes: list[str]) -> dict[Path, byt
                     cause = cause.format(size=MAX_UNPACKED_BYTES / 1e6)
                     raise FileError(path, cause, _("Unpack it, and open the folder."))
                 name = path / member.name.lstrip("/")
-                is_wanted = not (name.name.startswith(".") or NOT_A_LANGUAGE.fullmatch(name.name))
+                is_wanted = not name.name.startswith(".") and language_files([name], [])
                 content = archive.extractfile(member) if member.isfile() and is_wanted else None
                 if content and (text := _decoded(name, content.read(), encoding, notes)):
                     texts[name] = text
-    except (tarfile.TarError, EOFError, zlib.error, OSError) as error:
+    except (tarfile.TarError, *UNPACKING_ERRORS) as error:
         if isinstance(error, OSError) and error.errno:
             raise unreadable(path, error) from error
-        raise Source(path).damaged("tar", error) from error
+        raise TableFile(path).damaged("tar", error) from error
     return texts
 
 
 def _decoded(name: Path, content: bytes, encoding: str | None, notes: list[str]) -> bytes | None:
     try:
-        file = read_text(name, encoding, file=io.BytesIO(content), on_read=lambda done, size: None)
+        file = read_text(
+            name, encoding, file=io.BytesIO(content), lenient=True, on_read=lambda done, size: None
+        )
     except FileError as error:
         notes.append(skipped(name, error.cause))
         return None
     if not file.text.strip():
         notes.append(skipped(name, _("it is empty")))
         return None
-    notes += about(name, [file.note if file.guessed else None])
+    notes += about(name, [file.note if file.guessed else None, file.loss])
     return file.text.encode(errors="replace")

@@ -8,17 +8,24 @@ from pathlib import Path
 
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.files import entries_of, first_notes, listed
+from explorer.corpus.files import entries_of, files_in, first_notes, listed
+from explorer.corpus.logs import names_a_language
+from explorer.corpus.other_formats import markup_note
+from explorer.corpus.packing import suffix_of, unpacked_name
 from explorer.corpus.parallel import Language, ParallelText
+from explorer.corpus.parallel_catalogues import read_catalogues
+from explorer.corpus.tables import is_table
 from explorer.corpus.text import read_text
 from explorer.errors import FileError
 from explorer.progress import checkpoint
 from explorer.translation import _, ngettext, pgettext
 
 PARTS = ("dev", "devtest")
-NOT_A_LANGUAGE = re.compile(
-    r"(?i)(readme|licen[cs]e|copying|metadata)(\b|_).*|desktop\.ini|thumbs\.db"
+_ABOUT_THE_FOLDER = re.compile(
+    r"(?i)(readme|licen[cs]e|copying|metadata|contributing|contributors|changelog|changes|notice"
+    r"|authors|citation|code[_-]of[_-]conduct|datasheet)(\b|_).*|desktop\.ini|thumbs\.db"
 )
+_OF_A_PROJECT = (".md", ".rst", ".yml", ".yaml", ".toml", ".cff", ".bib", ".py", ".ipynb")
 
 Lines = list[str]
 
@@ -41,12 +48,29 @@ _EMPTY_LINE_RULES: tuple[Callable[[Lines], Lines], ...] = (
 
 def read_folder(folder: Path, encoding: str | None = None) -> ParallelText:
     """Reads every file once, to count its lines and find which languages are aligned."""
-    corpus = Corpus(folder.name, data=DataSet(tuple(_files(folder)), encoding=encoding))
     notes: list[str] = []
+    paths = language_files(_files(folder), notes)
+    data = DataSet(tuple(paths), encoding=encoding)
+    if all(suffix_of(path) in (".po", ".pot") for path in paths):
+        catalogues = [path for path in files_in(folder) if suffix_of(path) == ".po"]
+        if catalogues:
+            return read_catalogues(folder, catalogues, data)
     place = folder.resolve()
     name = f"{place.parent.name} {place.name}" if place.name in PARTS else place.name
-    texts = ((each.path, each.text) for each in corpus.whole_files(notes) if each.path)
+    documents = Corpus(folder.name, data=data).whole_files(notes)
+    texts = ((each.path, each.text) for each in documents if each.path)
     return align(name, folder, texts, partial(_load, encoding=encoding), notes)
+
+
+def language_files(paths: list[Path], notes: list[str]) -> list[Path]:
+    """Without the files that only describe the others, such as a README. A note names those."""
+    kept = [path for path in paths if not _ABOUT_THE_FOLDER.fullmatch(path.name)]
+    if not all(suffix_of(path) in _OF_A_PROJECT for path in kept):
+        kept = [p for p in kept if suffix_of(p) not in _OF_A_PROJECT or names_a_language(p.stem)]
+    if left_out := sorted(path.name for path in {*paths} - {*kept}):
+        note = _("Files left out, as they are not languages: {files}.")
+        notes.append(note.format(files=listed(left_out)))
+    return kept
 
 
 def align(
@@ -83,23 +107,32 @@ def align(
         code: Language(code, partial(_read, paths, shapes[code], tidy, load), shapes[code], paths)
         for code, paths in groups.items()
     }
-    return ParallelText(name, languages, (*notes, *reading_notes))
+    return ParallelText(name, languages, (*notes, *_syntax_notes(list(counts)), *reading_notes))
 
 
 def _files(folder: Path, may_descend: bool = True) -> list[Path]:
     entries = entries_of(folder)
     folders = [path for path in entries if path.is_dir()]
-    files = [path for path in entries if path.is_file() and not NOT_A_LANGUAGE.fullmatch(path.name)]
+    files = [path for path in entries if path.is_file()]
     if parts := [path for path in folders if path.name in PARTS]:
         return [path for part in parts for path in _files(part, may_descend=False)]
-    if may_descend and not files and len(folders) == 1:  # as an archive unpacks
+    if may_descend and len(folders) == 1 and not language_files(files, []):  # as an archive unpacks
         return _files(folders[0], may_descend=False)
     return files
 
 
+def _syntax_notes(paths: list[Path]) -> list[str]:
+    """Says so where more than the sentences is measured."""
+    notes = dict.fromkeys(filter(None, map(markup_note, paths)))
+    if tables := [path.name for path in paths if is_table(path)]:
+        note = _("Whole lines of {files} are measured, with every column and the syntax.")
+        notes[note.format(files=listed(tables, 4))] = None
+    return list(notes)
+
+
 def _by_language(paths: list[Path]) -> dict[str, tuple[Path, ...]]:
     """The language is the stem of hin_Deva.dev and hi.txt, but the ending of news.hi."""
-    plain = {path: Path(path.name.removesuffix(".gz")) for path in paths}
+    plain = {path: unpacked_name(path) for path in paths}
     stems, endings = ({getattr(p, part) for p in plain.values()} for part in ("stem", "suffix"))
     by_ending = (len(stems) == 1 or stems <= {*PARTS}) and len(endings - {".dev", ".devtest"}) > 1
     groups: dict[str, tuple[Path, ...]] = {}
@@ -140,7 +173,7 @@ def _lines(text: str) -> Lines:
 
 def _load(path: Path, encoding: str | None) -> str:
     """Without progress, which the caller counts in languages."""
-    return read_text(path, encoding, on_read=lambda done, size: None).text
+    return read_text(path, encoding, lenient=True, on_read=lambda done, size: None).text
 
 
 def _read(

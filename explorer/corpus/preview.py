@@ -1,13 +1,16 @@
 """A quick look at a data set, from which the user chooses its columns."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from explorer.corpus.columns import Column, describe, json_table, likely_text
+from explorer.corpus.columns import Column, describe, json_table, likely_text, open_table
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.files import files_in
-from explorer.corpus.tables import Table, is_table, place_of, suffix_of
+from explorer.corpus.files import DataFile, data_files
+from explorer.corpus.packing import suffix_of
+from explorer.corpus.tables import Table, place_of
 from explorer.errors import FileError
 from explorer.translation import _
 
@@ -34,24 +37,41 @@ class Preview:
 
 def preview(data: DataSet) -> Preview:
     """The columns of the first few tables, with suggestions. Only their first rows are read."""
-    files = [
-        file
-        for path in data.paths
-        for file in (files_in(path, data.left_out) if path.is_dir() else [path])
-    ]
+    files = data_files(data)
     columns: dict[str, Column] = {}
     sheets: dict[str, None] = {}
-    for path in [file for file in files if is_table(file)][:_MOST_TABLES]:
-        table = json_table(path, data) if suffix_of(path) == ".json" else Table(path, data)
-        if table is None:
-            continue
+    for table in islice(_tables(files, data), _MOST_TABLES):
         sheets |= dict.fromkeys(table.reader.sheets)
         for column in describe(table):
             columns.setdefault(column.name, column)
     field = likely_text(columns.values())
+    columns |= {each.name: each for each in _partitions(files) if each.name not in columns}
     others = [column for column in columns.values() if column.name != field]
     groups = [column.name for column in others if LANGUAGE_COLUMN.fullmatch(column.name)]
     groups += [each.name for each in others if each.kind == "label" and len(set(each.values)) > 1]
     return Preview(
         data.paths[0], tuple(columns.values()), field, next(iter(groups), None), tuple(sheets)
     )
+
+
+def _tables(files: list[DataFile], data: DataSet) -> Iterator[Table]:
+    """Leaves out what cannot be read in a folder. Reading the rows will name it."""
+    for file in files:
+        try:
+            if suffix_of(file.path) == ".json":
+                table = json_table(file.path, data)
+            else:
+                table = open_table(file, data)
+            if table:
+                yield table
+        except FileError:
+            if not file.in_folder or len(files) == 1:
+                raise
+
+
+def _partitions(files: list[DataFile]) -> list[Column]:
+    values: dict[str, dict[str, None]] = {}
+    for file in files:
+        for name, value in file.partition().items():
+            values.setdefault(name, {})[value] = None
+    return [Column(name, tuple(seen)[:20], "label") for name, seen in values.items()]

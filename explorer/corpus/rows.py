@@ -1,32 +1,42 @@
-"""A data set as a stream of rows, each with a text or with chat messages."""
+"""A data set as a stream of rows, each with a text or a conversation."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from explorer.corpus import files
-from explorer.corpus.columns import DEFAULT_FIELDS, header_note, json_table, text_fields
+from explorer.corpus.columns import header_note, meaning_of, open_table
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.reader import Record
+from explorer.corpus.files import DataFile
+from explorer.corpus.items import row_of
+from explorer.corpus.meaning import DEFAULT_FIELDS, Content, Conversation, Filled, Meaning
+from explorer.corpus.messages import Messages
+from explorer.corpus.other_formats import markup_note
+from explorer.corpus.packing import suffix_of
+from explorer.corpus.readers.reader import Record, undecodable
 from explorer.corpus.skips import Reason, Skip
-from explorer.corpus.tables import Table, is_table, suffix_of
-from explorer.corpus.text import TextStream, read_text, unreadable
-from explorer.corpus.values import Messages, as_messages, as_text, flatten, value_at
+from explorer.corpus.tables import Table
+from explorer.corpus.text import UNDECODABLE, TextStream, read_text
+from explorer.corpus.values import as_text, flatten, value_at
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import checkpoint
-from explorer.translation import N_, _, ngettext
-
-_BY_LINE = N_("Each line of a text file is a row.")
-_BY_FILE = N_("Each text file is one row.")
+from explorer.translation import _, ngettext
 
 
 class Row(NamedTuple):
     path: Path | None
     line: int  # Where it starts, or its number in a format without lines. Counted from 1.
-    text: str | None
-    messages: Messages | None  # In OpenAI's shape. A row has either these or a text.
-    fields: dict[str, Any]  # The whole row, nested as it is stored.
+    content: Content
+    fields: dict[str, Any]  # The columns that the stream was asked for, nested as they are stored.
+
+    @property
+    def text(self) -> str | None:
+        return self.content if isinstance(self.content, str) else None
+
+    @property
+    def messages(self) -> Messages | None:
+        return self.content.messages if isinstance(self.content, Conversation) else None
 
     def cell(self, name: str) -> str:
         return as_text(value_at(self.fields, name))
@@ -46,18 +56,18 @@ class RowStream:
     def __init__(self, data: DataSet) -> None:
         self.data = data
         self._items: Iterable[Any] = ()
-        self._files = [
-            (file, file != path)
-            for path in data.paths
-            for file in (files.files_in(path, data.left_out) if path.is_dir() else [path])
-        ]
-        self._sizes = [_size(path) for path, _in_folder in self._files]
+        self._files = files.data_files(data)
+        self._wanted: Sequence[str] = ()
+        self._others = True
+        self._sought = data.field or "text"  # the column to name until one has been used
         self._before = 0
         self._general: dict[str, None] = {}
+        self._cautions: list[str] = []
         self._about_files: list[str] = []
         self._table: Table | None = None
-        self.done, self.total = 0, sum(self._sizes)  # in bytes on disk
+        self.done, self.total = 0, sum(file.size for file in self._files)  # in bytes on disk
         self.rows = 0
+        self.partial = False  # whether a file shrank while it was read
         self.used: list[str] = []
         self.skips: dict[Reason, Skip] = {}
 
@@ -68,115 +78,149 @@ class RowStream:
         stream._items = items
         return stream
 
+    def choose_columns(self, names: Sequence[str] = (), others: bool = False) -> None:
+        """Says which columns each row's `fields` must hold. Until then they hold all.
+
+        Without the `others`, a row is no larger than its content, and Parquet is read sooner.
+        """
+        self._wanted, self._others = names, others
+
     @property
     def skipped(self) -> int:
         return sum(skip.count for skip in self.skips.values())
 
     def __iter__(self) -> Iterator[Row]:
         yield from self._from_items()
-        for (path, in_folder), size in zip(self._files, self._sizes, strict=True):
+        for file in self._files:
             before = self.rows
             try:
-                yield from self._from_file(path, in_folder)
+                yield from self._from_file(file)
             except FileError as error:
-                if not in_folder or self.rows > before or len(self._files) == 1:
+                if file.in_folder and self.rows == before and len(self._files) > 1:
+                    self._cautions.append(f"{files.skipped(file.path, error.cause)} {error.remedy}")
+                elif not file.has_shrunk():
                     raise
-                self._about_files.append(f"{files.skipped(path, error.cause)} {error.remedy}")
-            self.done = self._before = self._before + size
+            if file.has_shrunk():
+                self.partial = True
+                self._cautions.insert(0, files.shrank(file.path))
+            self.done = self._before = self._before + file.size
         if not self.rows:
             raise ExplorerError(" ".join([_("There are no rows with text."), *self.notes()]))
 
     def notes(self) -> list[str]:
         """What was read, guessed and skipped so far."""
-        used = ngettext(
-            "The text is that of the column {names}.",
-            "The text is that of the columns {names}.",
-            len(self.used),
-        ).format(names=", ".join(f"“{name}”" for name in self.used))
         current = files.about(self._table.path, self._table.notes) if self._table else []
         return [
-            *([used] if self.used else []),
-            *map(_, self._general),
-            *self.skip_notes(),
+            *self.column_notes(),
+            *self._general,
+            *self.cautions(),
             *files.first_notes(self._about_files + current),
         ]
 
-    def skip_notes(self) -> list[str]:
-        total, field = self.rows + self.skipped, self.data.field or next(iter(self.used), "text")
-        return [skip.sentence(reason, total, field) for reason, skip in self.skips.items()]
+    def column_notes(self) -> list[str]:
+        """Names the columns whose text was read, if there were any."""
+        note = ngettext(
+            "The text is that of the column {names}.",
+            "The text is that of the columns {names}.",
+            len(self.used),
+        )
+        names = ", ".join(f"“{name}”" for name in self.used)
+        return [note.format(names=names)] if self.used else []
 
-    def from_records(
-        self, path: Path | None, records: Iterable[Record], names: Sequence[str]
+    def cautions(self) -> list[str]:
+        """Which rows and files were left out, and what was read that is not text."""
+        total, field = self.rows + self.skipped, next(iter(self.used), self._sought)
+        skips = [skip.sentence(reason, total, field) for reason, skip in self.skips.items()]
+        return skips + files.first_notes(self._cautions)
+
+    def from_table(self, file: DataFile, table: Table, strict: bool = False) -> Iterator[Row]:
+        """A table's rows. If it is `strict`, a broken one is refused."""
+        meaning = meaning_of(table)
+        self._sought = meaning.fields[0]
+        table.reader.choose_columns([*meaning.columns, *self._wanted], self._others)
+        records = table.unbroken_records() if strict else table.reader.records()
+        yield from self._from_records(file.path, records, meaning, file.partition())
+
+    def _from_records(
+        self,
+        path: Path | None,
+        records: Iterable[Record],
+        meaning: Meaning,
+        partition: dict[str, str],
     ) -> Iterator[Row]:
-        """The rows that have something in one of the named columns. The others are counted."""
         for line, record in records:
             if isinstance(record, FileError):
                 self._skip("broken", path, line, record.cause)
-                continue
-            for name in names:
-                value = value_at(record, name)
-                if value is not None and value != "":
-                    break
-            else:
-                self._skip_unfilled(path, line, record, names)
-                continue
-            if name not in self.used:
-                self.used.append(name)
-            if messages := as_messages(value):
+            elif isinstance(found := meaning.of(record), Filled):
+                if found.column not in self.used:
+                    self.used.append(found.column)
                 self.rows += 1
-                yield Row(path, line, None, messages, record)
-            elif isinstance(value, list | dict | bytes) or value != value:  # NaN is an empty cell
-                self._skip("not-text" if value and value == value else "empty", path, line)
+                yield Row(path, line, found.content, self._fields(record, partition))
+            elif found == "missing" and "missing" not in self.skips:
+                columns = [name for name, _value in flatten(record)]
+                self._skip("missing", path, line, files.listed(columns))
             else:
-                self.rows += 1
-                yield Row(path, line, as_text(value), None, record)
+                self._skip(found, path, line)
+
+    def _fields(self, record: dict[str, Any], partition: dict[str, str]) -> dict[str, Any]:
+        if partition:
+            record = partition | record
+        return record if self._others else {name: value_at(record, name) for name in self._wanted}
 
     def _from_items(self) -> Iterator[Row]:
-        names = [self.data.field] if self.data.field else DEFAULT_FIELDS
+        field = self.data.field
+        meaning = Meaning((field,) if field else DEFAULT_FIELDS)
         for number, item in enumerate(self._items, 1):
             if isinstance(item, str):
-                yield from self._from_texts(None, [(number, item)])
+                yield from self._from_texts(None, [(number, item)], {})
             else:
-                name = self.data.field or ("messages" if isinstance(item, list) else "text")
-                row = dict(item) if isinstance(item, Mapping) else {name: item}
-                # pandas keeps a list as a numpy array.
-                row = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in row.items()}
-                yield from self.from_records(None, [(number, row)], names)
+                row = row_of(item, number, meaning, self._wanted)
+                yield from self._from_records(None, [(number, row)], meaning, {})
 
-    def _from_file(self, path: Path, in_folder: bool) -> Iterator[Row]:
-        if table := self._table_of(path, in_folder):
-            names = text_fields(table, self.data.field)
+    def _from_file(self, file: DataFile) -> Iterator[Row]:
+        if table := open_table(file, self.data, self._advance):
             self._table = table
-            yield from self.from_records(path, table.reader.records(), names)
-            self._about_files += files.about(path, [header_note(table), *table.notes])
-            self._table = None
+            try:
+                yield from self.from_table(file, table)
+            finally:
+                self._table = None
+            self._about_files += files.about(file.path, [header_note(table), *table.notes])
             return
-        is_document = in_folder and suffix_of(path) != ".log"
+        is_document = file.in_folder and suffix_of(file.path) != ".log"
         if self.data.text_rows == "files" or (self.data.text_rows == "auto" and is_document):
-            file = read_text(path, self.data.encoding, on_read=self._advance)
-            self._general[_BY_FILE] = None
-            self._about_files += files.about(path, [file.note])
-            yield from self._from_texts(path, [(1, file.text)])
+            texts = self._whole_text(file.path)
         else:
-            stream = TextStream(path, self.data.encoding, on_read=self._advance)
-            lines = (line.rstrip("\r\n") for line in stream.lines())
-            first = list(islice(lines, 1))  # settles the encoding, and so the note
-            self._general[_BY_LINE] = None
-            self._about_files += files.about(path, [stream.note])
-            yield from self._from_texts(path, enumerate(chain(first, lines), 1))
+            texts = self._lines(file.path)
+        yield from self._from_texts(file.path, texts, file.partition())
+        if (note := markup_note(file.path)) and note not in self._cautions:
+            self._cautions.append(note)
 
-    def _table_of(self, path: Path, in_folder: bool) -> Table | None:
-        if in_folder and suffix_of(path) == ".json":
-            return json_table(path, self.data, self._advance)
-        if is_table(path) or (self.data.field and not in_folder):
-            return Table(path, self.data, self._advance)
-        return None
+    def _whole_text(self, path: Path) -> Iterator[tuple[int, str]]:
+        file = read_text(path, self.data.encoding, lenient=True, on_read=self._advance)
+        self._general[_("Each text file is one row.")] = None
+        self._about_files += files.about(path, [file.note])
+        self._cautions += files.about(path, [file.loss])
+        yield 1, file.text
 
-    def _from_texts(self, path: Path | None, texts: Iterable[tuple[int, str]]) -> Iterator[Row]:
+    def _lines(self, path: Path) -> Iterator[tuple[int, str]]:
+        stream = TextStream(path, self.data.encoding, lenient=True, on_read=self._advance)
+        lines = stream.lines()
+        first = list(islice(lines, 1))  # settles the encoding, and so the note
+        self._general[_("Each line of a text file is a row.")] = None
+        self._about_files += files.about(path, [stream.note])
+        for number, line in enumerate(chain(first, lines), 1):
+            if UNDECODABLE in line:
+                self._skip("broken", path, number, undecodable(stream, number).cause)
+            else:
+                yield number, line.rstrip("\r\n")
+
+    def _from_texts(
+        self, path: Path | None, texts: Iterable[tuple[int, str]], fields: dict[str, Any]
+    ) -> Iterator[Row]:
         for line, text in texts:
             if text:
                 self.rows += 1
-                yield Row(path, line, text, None, {})
+                yield Row(path, line, text, fields)
             else:
                 self._skip("empty", path, line)
 
@@ -184,21 +228,5 @@ class RowStream:
         self.done = max(self.done, self._before + done)
         checkpoint()
 
-    def _skip_unfilled(
-        self, path: Path | None, line: int, record: dict[str, Any], names: Sequence[str]
-    ) -> None:
-        columns = [name for name, _value in flatten(record)]
-        if not columns or {*map(str.casefold, names)} & {*map(str.casefold, columns)}:
-            self._skip("empty", path, line)
-        else:
-            self._skip("missing", path, line, files.listed(columns))
-
     def _skip(self, reason: Reason, path: Path | None, line: int, detail: str = "") -> None:
         self.skips.setdefault(reason, Skip(0, path, line, detail)).count += 1
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError as error:
-        raise unreadable(path, error) from error

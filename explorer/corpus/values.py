@@ -1,23 +1,12 @@
-"""A row's values: found by the column's name, and read as text or as chat messages."""
+"""A row's values: found by the column's name, and written as text."""
 
-import ast
 import json
+import math
 import re
-import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
-Messages = list[dict[str, Any]]
-
-_SHAREGPT_ROLES = {
-    "human": "user",
-    "gpt": "assistant",
-    "chatgpt": "assistant",
-    "bot": "assistant",
-    "observation": "tool",
-}
-_WRITTEN_MESSAGES = re.compile(r"""\s*(\{\s*["']messages["']\s*:\s*)?\[\s*\{\s*["']""")
+_ITEM_BYTES = 8
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -46,6 +35,15 @@ def value_at(row: Any, name: str) -> Any:
     return None
 
 
+def leads_to(column: str, name: str) -> bool:
+    """Whether the name is that of the column, or of something inside it, in any letter case.
+
+    >>> leads_to("Meta", "meta.tags"), leads_to("meta", "metal")
+    (True, False)
+    """
+    return f"{name}.".casefold().startswith(f"{column}.".casefold())
+
+
 def flatten(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each column with its value. A nested field is named like "translation.en"."""
     for name, value in row.items():
@@ -63,49 +61,24 @@ def as_text(value: Any) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def as_messages(value: Any) -> Messages | None:
-    """The messages in OpenAI's shape, if the value holds any, even written out as a string.
+def is_missing(value: Any) -> bool:
+    """True of an empty cell, which pandas writes as NaN."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or (isinstance(value, str) and not value)
 
-    >>> as_messages('[{"from": "human", "value": "Hi"}]')
-    [{'role': 'user', 'content': 'Hi'}]
-    """
-    if isinstance(value, str):
-        value = _parsed(value) if _WRITTEN_MESSAGES.match(value) else None
+
+def size_of(value: Any) -> int:
+    """Roughly the bytes that a value takes, going by its texts and the number of its items."""
+    if isinstance(value, str | bytes):
+        return len(value)
     if isinstance(value, dict):
-        value = value.get("messages")
-    if not (isinstance(value, list) and value and all(isinstance(each, dict) for each in value)):
-        return None
-    if all(isinstance(each.get("role"), str) for each in value):
-        return value
-    if all(isinstance(each.get("from"), str) and "value" in each for each in value):
-        return [
-            {"role": _SHAREGPT_ROLES.get(each["from"], each["from"]), "content": each["value"]}
-            for each in value
-        ]
-    return None
-
-
-def contents(messages: Messages) -> Iterator[str]:
-    """What was said, without roles, pictures or tool calls."""
-    for message in messages:
-        content = message.get("content")
-        for part in content if isinstance(content, list) else [content]:
-            text = part.get("text") if isinstance(part, dict) else part
-            if isinstance(text, str):
-                yield text
+        value = value.values()
+    elif not isinstance(value, list | tuple):
+        return _ITEM_BYTES
+    return _ITEM_BYTES + sum(map(size_of, value))
 
 
 def well_formed(value: Any) -> Any:
     """JSON data with U+FFFD for each half of a surrogate pair, which UTF-8 cannot hold."""
     return json.loads(SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
-
-
-def _parsed(written: str) -> Any:
-    """JSON, or a list as Python prints it, which is how pandas saves one in a cell."""
-    for parse in (json.loads, ast.literal_eval):
-        with (
-            suppress(SyntaxError, ValueError, TypeError, MemoryError, RecursionError),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            return well_formed(parse(written.strip()))
-    return None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from explorer.corpus.corpus import Corpus, name_of
 from explorer.corpus.files import listed
 from explorer.corpus.parallel import read_table
-from explorer.corpus.parallel_folder import NOT_A_LANGUAGE
+from explorer.corpus.parallel_folder import language_files
 from explorer.corpus.tables import is_table
 from explorer.errors import ExplorerError
 from explorer.translation import _
@@ -17,11 +17,9 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 
 def by_file(corpus: Corpus) -> list[Corpus]:
     """A corpus for each file, named by its stem or, where those repeat, by its path."""
-    paths = [
-        path
-        for path in corpus.files()
-        if path in corpus.paths or not NOT_A_LANGUAGE.fullmatch(path.name)
-    ]
+    found = list(corpus.files())
+    wanted = {*corpus.paths, *language_files(found, [])}
+    paths = [path for path in found if path in wanted]
     names = [name_of((path,)) for path in paths]
     if len(set(names)) < len(names):
         names = list(map(str, paths))
@@ -51,7 +49,7 @@ def can_be_read_again(corpus: Corpus) -> bool:
 def lines_of(corpus: Corpus, notes: list[str]) -> Iterator[str]:
     """The lines of its text files and typed texts. A table's row is one, whatever it holds."""
     for document in corpus.documents(notes):
-        if document.fields:
+        if document.is_row:
             yield document.text
             continue
         rest: list[str] = []

@@ -8,6 +8,7 @@ import pytest
 import explorer
 from explorer.analysis.chat.process import TemplateStopped
 from explorer.analysis.chat.rows import render_row, try_template
+from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import ChatFormat
 from explorer.errors import ExplorerError
 
@@ -24,17 +25,23 @@ def model(template):
     return replace(explorer.load("starter"), chat=ChatFormat({"default": template}))
 
 
+def conversation(messages, **columns):
+    [row] = RowStream.of([{"messages": messages, **columns}])
+    return row.content
+
+
 @pytest.mark.parametrize("messages", [OPENAI, SHAREGPT, json.dumps(OPENAI), repr(SHAREGPT)])
 def test_each_shape_of_row_gives_the_same_prompt(messages):
-    rendered = render_row(model(TEMPLATE), messages, {"tools": "[{}, {}]", "id": 7})
+    rendered = render_row(model(TEMPLATE), conversation(messages, tools="[{}, {}]", id=7))
     assert rendered == ("2<user>नमस्ते<assistant>Hi", ["नमस्ते", "Hi"])
 
 
 def test_a_runaway_template_is_found_before_the_rows_and_a_bad_row_is_not():
     with pytest.raises(TemplateStopped):
-        try_template(model("{{ 'x' * 10**7 }}"), OPENAI)
+        try_template(model("{{ 'x' * 10**7 }}"), conversation(OPENAI))
     with pytest.raises(ExplorerError, match="no chat template"):
-        try_template(explorer.load("starter"), OPENAI)
-    try_template(model(TEMPLATE), ["hi"])
-    with pytest.raises(ExplorerError, match="Message 1"):
-        render_row(model(TEMPLATE), ["hi"])
+        try_template(explorer.load("starter"), conversation(OPENAI))
+    bad_row = conversation(OPENAI, tools="none")
+    try_template(model(TEMPLATE), bad_row)
+    with pytest.raises(ExplorerError, match="“tools” must be a list"):
+        render_row(model(TEMPLATE), bad_row)

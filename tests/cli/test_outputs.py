@@ -8,7 +8,7 @@ import pytest
 import tokenizers
 
 import explorer
-from explorer.analysis.stats import run
+from explorer.analysis.stats import batches
 from explorer.cli.main import main
 from explorer.corpus import samples
 from explorer.progress import watching
@@ -173,7 +173,7 @@ def test_a_count_that_is_cut_short_leaves_the_earlier_rows(monkeypatch):
         if progress and progress.title == "Counting tokens":
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(run, "_FIRST_BATCH", 100)
+    monkeypatch.setattr(batches, "_FIRST_BATCH", 100)
     assert command("stats d/b.csv --rows rows.csv") == 0
     before = held()
     with watching(interrupt):

@@ -16,11 +16,11 @@ def test_a_document_knows_its_file_line_and_row(tmp_path):
     (tmp_path / "b.csv").write_text('id,text\n1,"x\ny"\n\n2,z\n', newline="")
     notes = []
     documents = Corpus("test", ("typed",), DataSet((tmp_path,))).documents(notes)
-    assert [(d.text.split(), d.path, d.line, d.fields) for d in documents] == [
-        (["typed"], None, 1, {}),
-        (["one", "two"], tmp_path / "a.txt", 1, {}),
-        (["x", "y"], tmp_path / "b.csv", 2, {"id": "1", "text": "x\ny"}),
-        (["z"], tmp_path / "b.csv", 5, {"id": "2", "text": "z"}),
+    assert [(d.text.split(), d.path, d.line, d.is_row) for d in documents] == [
+        (["typed"], None, 1, False),
+        (["one", "two"], tmp_path / "a.txt", 1, False),
+        (["x", "y"], tmp_path / "b.csv", 2, True),
+        (["z"], tmp_path / "b.csv", 5, True),
     ]
     assert len(notes) == 1 and notes[0].startswith("a.txt: Read as UTF-16")
 

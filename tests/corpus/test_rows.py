@@ -14,8 +14,8 @@ import pytest
 from explorer.corpus import text
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.layout import count_titles
 from explorer.corpus.preview import preview
+from explorer.corpus.readers.layout import count_titles
 from explorer.corpus.rows import RowStream
 from explorer.errors import ExplorerError
 

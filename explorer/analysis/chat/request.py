@@ -1,10 +1,10 @@
 """Reads a chat request, as people send it to a server or keep it in a data set."""
 
-import ast
 import json
-import warnings
 from typing import Any
 
+from explorer.corpus.meaning import TEMPLATE_COLUMNS
+from explorer.corpus.messages import as_message, parse, written_out
 from explorer.errors import ExplorerError
 from explorer.translation import N_, _
 
@@ -12,19 +12,13 @@ Conversation = dict[str, Any]
 """A request as it was written: "messages", and perhaps "tools" and other keys."""
 
 _EXAMPLE = '[{"role": "user", "content": "Hello"}]'
-_SHAREGPT_ROLES = {
-    **dict.fromkeys(("human", "prompter"), "user"),
-    **dict.fromkeys(("gpt", "chatgpt", "bing", "bard", "bot", "model"), "assistant"),
-    **dict.fromkeys(("observation", "function_response"), "tool"),
-    "function_call": "assistant",
-}
 _NO_MESSAGES = N_("There are no messages. Write a list such as {example}.")
 _NO_ROLE = N_("Message {number} has no “role”. Write a list such as {example}.")
 
 
 def read_conversation(written: str) -> Conversation:
     """A list of messages, or an object with "messages" in it, as JSON or as Python prints it."""
-    return conversation_of(parsed(written.removeprefix("\ufeff")))
+    return conversation_of(_parsed(written.removeprefix("\ufeff")))
 
 
 def conversation_of(value: Any) -> Conversation:
@@ -32,6 +26,8 @@ def conversation_of(value: Any) -> Conversation:
     conversation = dict(value) if isinstance(value, dict) else {"messages": value}
     if conversation.get("messages") is None:
         conversation["messages"] = conversation.pop("conversations", None)
+    for key in conversation.keys() & {"messages", *TEMPLATE_COLUMNS}:
+        conversation[key] = written_out(conversation[key])  # as a data set's row may have them
     messages = conversation["messages"]
     if not isinstance(messages, list) or not messages:
         raise ExplorerError(_(_NO_MESSAGES).format(example=_EXAMPLE))
@@ -46,38 +42,27 @@ def as_json(conversation: Conversation) -> str:
     return json.dumps(whole, ensure_ascii=False, indent=1)
 
 
-def parsed(written: str) -> Any:
-    """The value of JSON, or of what Python prints."""
+def _parsed(written: str) -> Any:
     try:
-        try:
-            return json.loads(written, strict=False)  # a line break may be typed as it is
-        except json.JSONDecodeError as error:
-            mistake = _(
-                "The messages are not valid JSON: {cause} at line {line}, column {column}. "
-                "Write a list such as {example}."
-            ).format(
-                cause=error.msg.removesuffix(" at"),
-                line=error.lineno,
-                column=error.colno,
-                example=_EXAMPLE,
-            )
-        try:
-            with warnings.catch_warnings(action="ignore"):  # about escapes such as \d
-                return json.loads(json.dumps(ast.literal_eval(written.strip())))
-        except (SyntaxError, ValueError, TypeError, MemoryError):
-            raise ExplorerError(mistake) from None
+        return parse(written)
+    except json.JSONDecodeError as error:
+        mistake = _(
+            "The messages are not valid JSON: {cause} at line {line}, column {column}. "
+            "Write a list such as {example}."
+        ).format(
+            cause=error.msg.removesuffix(" at"),
+            line=error.lineno,
+            column=error.colno,
+            example=_EXAMPLE,
+        )
+        raise ExplorerError(mistake) from None
     except (RecursionError, ValueError):
         raise ExplorerError(
             _("The messages are nested too deeply, or hold a huge number.")
         ) from None
 
 
-def _message(number: int, message: Any) -> dict[str, Any]:
-    if isinstance(message, dict):
-        if isinstance(message.get("role"), str):
-            return message
-        if isinstance(speaker := message.get("from"), str):
-            role = _SHAREGPT_ROLES.get(speaker.lower(), speaker.lower())
-            others = {key: value for key, value in message.items() if key not in ("from", "value")}
-            return others | {"role": role, "content": message.get("value", others.get("content"))}
-    raise ExplorerError(_(_NO_ROLE).format(number=number, example=_EXAMPLE))
+def _message(number: int, value: Any) -> dict[str, Any]:
+    if (message := as_message(value)) is None:
+        raise ExplorerError(_(_NO_ROLE).format(number=number, example=_EXAMPLE))
+    return message

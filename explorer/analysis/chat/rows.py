@@ -4,16 +4,14 @@ Jinja's sandbox and the cap on the prompt's length hold here, but nothing limits
 So call `try_template` first, and `render_row` in a process that can be ended.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from explorer.analysis.chat import sandbox
 from explorer.analysis.chat.conversation import prompt, template_for, texts_of
 from explorer.analysis.chat.process import TemplateStopped
-from explorer.analysis.chat.request import Conversation, conversation_of, parsed
+from explorer.corpus.meaning import Conversation
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
-
-_COLUMNS = ("tools", "documents", "chat_template_kwargs")
 
 
 class RenderedRow(NamedTuple):
@@ -21,9 +19,9 @@ class RenderedRow(NamedTuple):
     texts: list[str]  # the messages' texts that are in it; the rest is the template's
 
 
-def render_row(tokenizer: Tokenizer, messages: Any, row: Any = None) -> RenderedRow:
-    """The prompt for training, with no generation prompt. The row may give tools and the like."""
-    conversation = _conversation(messages, row)
+def render_row(tokenizer: Tokenizer, row: Conversation) -> RenderedRow:
+    """The prompt for training, with no generation prompt."""
+    conversation = row.request()
     template = template_for(tokenizer, conversation)
     rendered = prompt(tokenizer, template, conversation, False, sandbox.render)
     texts = []
@@ -35,30 +33,19 @@ def render_row(tokenizer: Tokenizer, messages: Any, row: Any = None) -> Rendered
     return RenderedRow(rendered, list(filter(None, texts)))
 
 
-def try_template(tokenizer: Tokenizer, messages: Any, row: Any = None) -> None:
+def try_template(tokenizer: Tokenizer, row: Conversation) -> None:
     """Renders one row in the child process. Raises if there is no template, or it runs away."""
     if not tokenizer.chat.templates:
         template_for(tokenizer, {})
-    guarded_prompt(tokenizer, messages, row)
+    guarded_prompt(tokenizer, row)
 
 
-def guarded_prompt(tokenizer: Tokenizer, messages: Any, row: Any = None) -> str | None:
+def guarded_prompt(tokenizer: Tokenizer, row: Conversation) -> str | None:
     """A row's prompt, from the child process. None if the fault lies with this row alone."""
     try:
-        conversation = _conversation(messages, row)
+        conversation = row.request()
         return prompt(tokenizer, template_for(tokenizer, conversation), conversation, False)
     except TemplateStopped:
         raise
     except ExplorerError:
         return None
-
-
-def _conversation(messages: Any, row: Any) -> Conversation:
-    """Tables keep lists and objects as JSON text."""
-    columns = {key: row.get(key) for key in _COLUMNS} if isinstance(row, dict) else {}
-    given = {key: _cell(value) for key, value in columns.items() if value}
-    return given | conversation_of(_cell(messages))
-
-
-def _cell(value: Any) -> Any:
-    return parsed(value) if isinstance(value, str) else value

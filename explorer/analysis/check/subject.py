@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.analysis.check.trial import Trial
 from explorer.analysis.vocabulary.index import PARTIAL, RARE, UNREACHABLE, UNUSED, Index
+from explorer.corpus.meaning import texts_in
 from explorer.corpus.rows import RowStream
-from explorer.corpus.values import contents
 from explorer.engine.arrays import Mask
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
@@ -101,8 +101,9 @@ class Subject:
 
 def _texts(stream: RowStream, notes: dict[str, None]) -> Iterator[str]:
     title = _("Checking the data")
+    stream.choose_columns()
     for row in stream:
         report(title, stream.done, stream.total)
         if row.text is None:
             notes[_("Chat messages are checked as their texts, without the template.")] = None
-        yield well_formed(row.text or "\n".join(contents(row.messages or [])))
+        yield well_formed("\n".join(texts_in(row.content)))

@@ -1,18 +1,18 @@
 """The share of a data set's rows whose ids differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from explorer.analysis.diff.results import RowShare
-from explorer.analysis.stats.batches import content_of, text_of
+from explorer.analysis.stats.batches import in_batches, text_of
 from explorer.analysis.stats.sentences import place
-from explorer.corpus.rows import Row, RowStream
+from explorer.corpus.meaning import Conversation
+from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import report
 from explorer.translation import _
 
 _FIRST = 5
-_BATCH_CHARACTERS = 200_000
 
 
 def differing_rows(a: Tokenizer, b: Tokenizer, stream: RowStream) -> RowShare:
@@ -21,12 +21,15 @@ def differing_rows(a: Tokenizer, b: Tokenizer, stream: RowStream) -> RowShare:
     differing = failed = 0
     first: list[tuple[str, str]] = []
     notes: dict[str, None] = {}
-    for batch in _batches(stream):
+    stream.choose_columns()
+    for rows in in_batches(stream):
+        batch = [(row, text_of(row.content)) for row in rows]
         report(_("Comparing rows"), stream.done, stream.total)
         prompts: list[list[str | None]] = [[text for _row, text in batch] for _side in (a, b)]
         for number, (row, _text) in enumerate(batch):
-            if row.text is None and templated:
-                prompts[0][number], prompts[1][number] = _prompt(a, row), _prompt(b, row)
+            if isinstance(row.content, Conversation) and templated:
+                prompts[0][number] = _prompt(a, row.content)
+                prompts[1][number] = _prompt(b, row.content)
             elif row.text is None:
                 notes[_("Messages were compared as plain text, for lack of a chat template.")] = (
                     None
@@ -45,21 +48,10 @@ def differing_rows(a: Tokenizer, b: Tokenizer, stream: RowStream) -> RowShare:
     return RowShare(stream.rows, differing, first, [*stream.notes(), *notes])
 
 
-def _batches(stream: RowStream) -> Iterator[list[tuple[Row, str]]]:
-    batch, size = [], 0
-    for row in stream:
-        batch.append((row, text := text_of(content_of(row))))
-        if (size := size + len(text) + 20) > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _prompt(tokenizer: Tokenizer, row: Row) -> str | None:
+def _prompt(tokenizer: Tokenizer, conversation: Conversation) -> str | None:
     from explorer.analysis.chat.rows import guarded_prompt
 
-    return guarded_prompt(tokenizer, row.messages, row.fields)
+    return guarded_prompt(tokenizer, conversation)
 
 
 def _ids(tokenizer: Tokenizer, texts: Sequence[str | None]) -> list[list[int] | None]:

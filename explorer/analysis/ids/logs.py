@@ -12,6 +12,7 @@ _PROCESS = re.compile(
 )
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[\w+-]*+[ \t\r]*+$", re.MULTILINE)
 _TOKEN_LINE = re.compile(r"(?<![\w.-])(\d+) -> '|\btoken +\d+: +(\d+) '")
+_LOADER = re.compile(r"\b(?:llama_model_loader|llm_load_print_meta|print_info): ")
 _PAIR = re.compile(r"': ?(\d+)(?=, '|,? ?\])")
 
 
@@ -41,6 +42,8 @@ def with_plain_lists(written: str) -> str:
     lines: list[str | list[str]] = []
     ids: list[str] | None = None  # those of the table that is being read
     for line in _FENCE.sub("", written).split("\n"):
+        if _LOADER.search(line):
+            continue  # The loader prints the vocabulary's first tokens and the tensors' shapes.
         if match := _TOKEN_LINE.search(line):
             if ids is None:
                 lines.append(ids := [])

@@ -103,7 +103,9 @@ def _find(codes: Collection[str], wanted: str) -> str | None:
         if wanted.casefold() in (code.casefold(), name.casefold()):
             return code
     name = name_of(wanted).casefold()
-    return next((code for code in codes if name_of(code).casefold() == name), None)
+    by_code = [code for code in codes if name_of(code).casefold() == name]
+    by_ending = [c for c in codes if name_of(re.split("[_-]", c)[-1]).casefold() == name]  # quiz_en
+    return next(iter(by_code + by_ending), None)
 
 
 def reference_among(codes: Collection[str], wanted: str | None = None) -> str:

@@ -1,48 +1,54 @@
-"""What a worker does with one batch of rows."""
+"""Cuts the rows into batches, and says what a worker does with one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.analysis.stats.counting import Counts, TokenCounter
 from explorer.analysis.stats.scripts import scripts_of_rows
+from explorer.corpus.meaning import Content, Conversation, texts_in
 from explorer.corpus.rows import Row
-from explorer.corpus.values import contents
+from explorer.corpus.values import size_of
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
 
-_TEMPLATE_COLUMNS = ("tools", "documents", "chat_template_kwargs")
+_FIRST_BATCH, _BATCH = 64_000, 512_000  # bytes; batches double, so the first comes soon
+_ROW_BYTES = 25  # what a row counts for beyond its values, which bounds the rows of a batch
 
 
-class Conversation(NamedTuple):
-    messages: Any
-    columns: dict[str, Any]  # those that a template reads
-
-
-Content = str | Conversation
-"""The part of a row that a worker needs."""
+def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Bounded by all that the rows hold, such as a picture inside a message."""
+    batch: list[Row] = []
+    size, most = 0, _FIRST_BATCH
+    for row in rows:
+        batch.append(row)
+        size += _ROW_BYTES + max(size_of(row.content), size_of(row.fields))
+        if size >= most:
+            yield batch
+            batch, size, most = [], 0, min(2 * most, _BATCH)
+    if batch:
+        yield batch
 
 
 def content_of(row: Row) -> Content:
-    if row.text is not None:
-        return row.text
-    return Conversation(row.messages, {key: row.fields.get(key) for key in _TEMPLATE_COLUMNS})
+    """The part of a row that a worker needs."""
+    return row.content
 
 
 def text_of(content: Content) -> str:
     """A text as it is, or the texts of the messages, with no template."""
-    return well_formed(content if isinstance(content, str) else "\n".join(contents(content[0])))
+    return well_formed(content if isinstance(content, str) else "\n".join(texts_in(content)))
 
 
 def encoded_text(tokenizer: Tokenizer, row: Row) -> str:
     """The text whose tokens were counted: for messages, the prompt. It may run a template."""
-    if row.text is not None:
-        return well_formed(row.text)
+    if isinstance(row.content, str):
+        return well_formed(row.content)
     from explorer.analysis.chat.rows import render_row
 
-    return render_row(tokenizer, row.messages, row.fields).prompt
+    return render_row(tokenizer, row.content).prompt
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ def _count_conversations(
     rendered = {}
     for place, conversation in conversations.items():
         try:
-            rendered[place] = render_row(counter.tokenizer, *conversation)
+            rendered[place] = render_row(counter.tokenizer, conversation)
         except TemplateStopped:
             raise
         except ExplorerError as error:

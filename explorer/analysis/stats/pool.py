@@ -13,8 +13,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from explorer.analysis.stats.batches import BatchCounter, Content, Conversation, Counted, Task
+from explorer.analysis.stats.batches import BatchCounter, Counted, Task
 from explorer.analysis.stats.process_pool import ProcessPool
+from explorer.corpus.meaning import Content, Conversation
 from explorer.engine.pickling import without_caches
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint

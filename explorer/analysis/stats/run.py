@@ -9,19 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.analysis.stats import pool
-from explorer.analysis.stats.batches import Content, Task, content_of, text_of
+from explorer.analysis.stats.batches import Task, in_batches
 from explorer.analysis.stats.results import MOST_GROUPS, OTHER_GROUPS, Stats
 from explorer.analysis.stats.rows_file import check_rows_file, writing_rows
 from explorer.analysis.stats.tally import Tally
+from explorer.corpus.meaning import Content, Conversation
 from explorer.corpus.rows import Row, RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import report
 from explorer.translation import ENGLISH, _, current_language
 
-_FIRST_BATCH, _BATCH = 64_000, 512_000  # characters; batches double, so the first comes soon
-_ROW_CHARACTERS = 25  # what a row counts for beyond its text, which bounds the rows of a batch
-_BATCH_ON_DISK = 4_000_000  # bytes, for rows whose other columns are large
 _SECONDS_BETWEEN_PARTIALS = 0.5
 
 
@@ -49,6 +47,7 @@ def count_rows(
     if options.rows_file:
         check_rows_file(options.rows_file, stream.data, tokenizers)
     task = Task(tokenizers, options.parse_special, options.add_special, options.group_by is None)
+    stream.choose_columns([options.group_by] if options.group_by else [], others=options.keep_rows)
     tally = Tally(len(tokenizers), options.keep_rows)
     rows: Iterable[Row] = (
         _sampled(stream, options.sample, options.seed) if options.sample else stream
@@ -60,7 +59,7 @@ def count_rows(
         figures = tokenizers, tally.groups(), options.group_by, tally.failures()
         return Stats(*figures, stream.skipped, notes, partial, stream.rows if sampled else None)
 
-    batches = _checked(_batches(rows, stream), tokenizers)
+    batches = _checked(in_batches(rows), tokenizers)
     language = ENGLISH if options.rows_file else current_language()  # that file is exported data
     results = pool.counted(task, batches, language, options.jobs, options.executor)
     due = 0.0
@@ -81,37 +80,25 @@ def count_rows(
         if on_partial and tally.rows and not sampled:
             on_partial(stats(partial=True))
         raise
-    result = stats(partial=False)
+    result = stats(partial=stream.partial)
     if result.groups.keys() == {None, ""}:
         message = _("No row has a value in the column “{name}”. Group by another one.")
         raise ExplorerError(message.format(name=options.group_by))
     return result
 
 
-def _batches(rows: Iterable[Row], stream: RowStream) -> Iterator[tuple[list[Row], list[Content]]]:
-    batch: list[Row] = []
-    size, most, start = 0, _FIRST_BATCH, stream.done
-    for row in rows:
-        batch.append(row)
-        size += _ROW_CHARACTERS + len(row.text or text_of(content_of(row)))
-        if size >= most or stream.done - start > _BATCH_ON_DISK:
-            yield batch, list(map(content_of, batch))
-            batch, size, most, start = [], 0, min(2 * most, _BATCH), stream.done
-    if batch:
-        yield batch, list(map(content_of, batch))
-
-
 def _checked(
-    batches: Iterator[tuple[list[Row], list[Content]]], tokenizers: Sequence[Tokenizer]
+    batches: Iterator[list[Row]], tokenizers: Sequence[Tokenizer]
 ) -> Iterator[tuple[list[Row], list[Content]]]:
     """Refuses messages at once if there is no template for them, or one that runs away."""
-    for number, (rows, contents) in enumerate(batches):
-        if number == 0 and all(row.messages for row in rows):
+    for number, rows in enumerate(batches):
+        first = rows[0].content
+        if number == 0 and isinstance(first, Conversation) and all(row.messages for row in rows):
             from explorer.analysis.chat.rows import try_template
 
             for tokenizer in [each for each in tokenizers if each.chat.templates] or tokenizers:
-                try_template(tokenizer, rows[0].messages, rows[0].fields)
-        yield rows, contents
+                try_template(tokenizer, first)
+        yield rows, [row.content for row in rows]
 
 
 def _sampled(stream: RowStream, size: int, seed: int) -> list[Row]:

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QVBoxL
 
 from explorer.corpus.columns import Column
 from explorer.corpus.dataset import DataSet
+from explorer.corpus.packing import suffix_of
 from explorer.corpus.parallel_archive import is_archive
 from explorer.corpus.rows import RowStream
-from explorer.corpus.tables import suffix_of
 from explorer.corpus.text import CHOICES
 from explorer.display.text import one_line, shortened
 from explorer.gui.data_chooser.first_rows import FirstRows

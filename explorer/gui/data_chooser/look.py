@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from explorer.corpus.columns import DEFAULT_FIELDS
 from explorer.corpus.dataset import DataSet
+from explorer.corpus.meaning import DEFAULT_FIELDS
 from explorer.corpus.preview import Preview, preview
 from explorer.corpus.rows import RowStream
 from explorer.errors import ExplorerError

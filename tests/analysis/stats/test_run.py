@@ -9,7 +9,7 @@ import pytest
 import tokenizers
 
 import explorer
-from explorer.analysis.stats import pool, run, sentences
+from explorer.analysis.stats import batches, pool, sentences
 from explorer.analysis.stats.details import details
 from explorer.analysis.stats.export import as_csv, as_json, records
 from explorer.analysis.stats.run import Options, count_rows
@@ -37,8 +37,8 @@ def expected(rows=ROWS):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(run, "_FIRST_BATCH", 2_000)
-    monkeypatch.setattr(run, "_BATCH", 2_000)
+    monkeypatch.setattr(batches, "_FIRST_BATCH", 2_000)
+    monkeypatch.setattr(batches, "_BATCH", 2_000)
 
 
 def test_the_command_gives_the_references_figures(tmp_path, real, capsys, small_batches):

@@ -4,8 +4,9 @@ import csv
 from collections.abc import Iterator
 from itertools import islice
 
-from explorer.corpus.layout import column_names, find_layout, is_blank
-from explorer.corpus.reader import Reader, Record, Source
+from explorer.corpus.readers.layout import column_names, find_layout, is_blank
+from explorer.corpus.readers.reader import Reader, Record, TableFile, undecodable
+from explorer.corpus.text import UNDECODABLE
 from explorer.errors import FileError
 from explorer.translation import _
 
@@ -13,40 +14,38 @@ from explorer.translation import _
 class SeparatedReader(Reader):
     """Empty rows, and title rows above the header, are left out."""
 
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        self._stream = source.text()
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self._stream = file.text()
         head = self.head(self._stream, self._stream.lines())
         if not head:
-            raise source.empty()
-        self._layout = find_layout(head, ".tsv" in source.path.name.lower())
+            raise file.empty()
+        self._layout = find_layout(head, ".tsv" in file.path.name.lower(), file.data.header)
         rows = [cells for _line, cells in islice(self._rows(), 200)]
         if not rows:
-            raise source.empty()
-        if isinstance(rows[0], FileError):
+            raise file.empty()
+        readable = [row for row in rows if isinstance(row, list)]
+        if isinstance(rows[0], FileError) and (file.names_columns or not readable):
             raise rows[0]
-        self.columns = column_names(
-            [row for row in rows if isinstance(row, list)], source.data.header
-        )
+        self.columns = column_names(readable, file.names_columns)
         if count := self._layout.title_lines:
             self.notes["title"] = _("The table starts at line {line}.").format(line=count + 1)
 
     def records(self) -> Iterator[Record]:
         columns, width = self.columns, len(self.columns)
-        for line, cells in islice(self._rows(), self.source.data.header, None):
+        for line, cells in islice(self._rows(), self.file.names_columns, None):
             if isinstance(cells, FileError):
                 yield line, cells
             elif len(cells) > width and "".join(cells[width:]).strip():
                 cause = _("line {line} has {count} cells, but the table has {width}")
                 cause = cause.format(line=line, count=len(cells), width=width)
                 remedy = _("Put quotation marks around any text that holds the separator.")
-                yield line, FileError(self.source.path, cause, remedy)
+                yield line, FileError(self.file.path, cause, remedy)
             else:
                 if len(cells) < width:
                     note = _("Line {line} has only {count} of {width} cells; the rest are empty.")
                     note = note.format(line=line, count=len(cells), width=width)
                     self.notes.setdefault("short", note)
-                    cells += [""] * width
                 yield line, dict(zip(columns, cells, strict=False))
 
     def _rows(self) -> Iterator[tuple[int, list[str] | FileError]]:
@@ -59,14 +58,16 @@ class SeparatedReader(Reader):
                     line, last = last + 1, skipped + reader.line_num
                     if last > line:
                         self._check_long_row(line, last, cells)
-                    if not is_blank(cells):
+                    if UNDECODABLE in "".join(cells):
+                        yield line, undecodable(self._stream, line)
+                    elif not is_blank(cells):
                         yield line, cells
                 return
             except csv.Error as error:
                 line, last = last + 1, skipped + reader.line_num
                 cause = _("the row at line {line} has a quotation mark out of place")
                 remedy = _("Enclose the cell in quotation marks, and double those inside it.")
-                broken = FileError(self.source.path, cause.format(line=line), remedy)
+                broken = FileError(self.file.path, cause.format(line=line), remedy)
                 if last > line:  # It has swallowed other rows, so they cannot be counted.
                     raise broken from error
                 yield line, broken

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from explorer.corpus.layout import is_blank
-from explorer.corpus.reader import Reader, Record, Source
-from explorer.corpus.text import MAX_TEXT_BYTES
+from explorer.corpus.packing import suffix_of
+from explorer.corpus.readers.layout import is_blank
+from explorer.corpus.readers.pandas_json import pandas_rows
+from explorer.corpus.readers.reader import HEAD_CHARACTERS, Reader, Record, TableFile, undecodable
+from explorer.corpus.text import MAX_TEXT_BYTES, UNDECODABLE
 from explorer.corpus.values import flatten, well_formed
 from explorer.errors import FileError
 from explorer.translation import _
@@ -35,43 +37,59 @@ class JsonReader(Reader):
     """A row is an object. A string is the column "text", and a list the column "messages".
 
     The rows are on a line each, in an array, in an array such as {"data": [...]}, or are
-    indented objects one after another.
+    indented objects one after another. Or the file is one object, as pandas writes a table.
     """
 
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        self._stream = source.text()
+    def __init__(self, file: TableFile) -> None:
+        super().__init__(file)
+        self._stream = file.text()
         head = "".join(self.head(self._stream, self._stream.chunks()))
         self._start = _end_of(_PREAMBLE, head, 0)
         first, _end, rest = head[self._start :].partition("\n")
         if not first:
-            raise source.empty()
+            raise file.empty()
         is_whole = _row(_parsed(first)) is not None
         has_more = not is_blank([rest.strip()])
-        wrapper = None if is_whole and has_more else _WRAPPER.match(head, self._start)
+        # The head may end inside a huge first row, whose own list is not the file's rows.
+        is_cut = not _end and len(head) > HEAD_CHARACTERS and suffix_of(file.path) != ".json"
+        wrapper = None if (is_whole and has_more) or is_cut else _WRAPPER.match(head, self._start)
         if wrapper:
             self._start = wrapper.end()
             self.notes["wrapper"] = _("The rows are those of “{name}”.").format(name=wrapper[1])
         self._is_array = head[self._start] == "[" and not (is_whole and has_more)
         self._is_wrapped = wrapper is not None
         self._by_line = not self._is_array and not re.fullmatch(r"\{\s*|.*,\s*", first[-200:])
+        self._pandas_rows: list[dict[str, Any]] | None = None
+        if not self._is_array and not (is_whole and has_more):
+            self._pandas_rows = self._only_object_as_rows()
         self.columns = self._column_names()
 
     def records(self) -> Iterator[Record]:
+        if self._pandas_rows:
+            return enumerate(self._pandas_rows, 1)
         return self._lines(self._stream.lines()) if self._by_line else self._values()
 
+    def _only_object_as_rows(self) -> list[dict[str, Any]] | None:
+        records = self.records()
+        _line, first = next(records, (1, None))
+        rows = pandas_rows(first, self.file.data.field) if isinstance(first, dict) else None
+        if not rows or next(records, None):
+            return None
+        self.notes["pandas"] = _("It is read as a table that pandas saved.")
+        return rows
+
     def _column_names(self) -> tuple[str, ...]:
-        names: dict[str, Any] = {}
+        names: dict[str, None] = {}
         broken = None
         for _line, row in islice(self.records(), _FIRST_ROWS):
             if isinstance(row, FileError):
                 broken = broken or row
             else:
-                names.update(flatten(row))
-            if self._stream.position > 4 << 20:
+                names |= {name: None for name, _value in flatten(row)}
+            if self._stream.position > 4 << 20 and names and not self._pandas_rows:
                 break
         if not names:
-            raise broken or self.source.empty()
+            raise broken or self.file.empty()
         return tuple(names)
 
     def _lines(self, lines: Iterable[str]) -> Iterator[Record]:
@@ -108,16 +126,18 @@ class JsonReader(Reader):
                 if len(text) == before or before > MAX_TEXT_BYTES:
                     cause = _("the JSON is broken or cut off in the row at line {line}")
                     remedy = _("Mend that row, or copy the file again.")
-                    raise FileError(self.source.path, cause.format(line=line), remedy) from None
+                    raise FileError(self.file.path, cause.format(line=line), remedy) from None
             else:
                 yield self._record(line, value, text[at:end])
                 at = end
 
     def _record(self, line: int, value: Any, written: str) -> Record:
+        if UNDECODABLE in written:
+            return line, undecodable(self._stream, line)
         row = value if type(value) is dict else _row(value)
         if row is None:
             cause = _("line {line} is not a JSON object").format(line=line)
-            return line, FileError(self.source.path, cause, _("Mend or remove that line."))
+            return line, FileError(self.file.path, cause, _("Mend or remove that line."))
         if _HALF_A_PAIR.search(written) and (mended := well_formed(row)) != row:
             note = _("Line {line} holds half of a surrogate pair, which is read as U+FFFD.")
             self.notes.setdefault("surrogate", note.format(line=line))

@@ -51,7 +51,7 @@ class _Row:
     after_gap: bool
 
 
-def find_layout(lines: list[str], is_tsv: bool) -> Layout:
+def find_layout(lines: list[str], is_tsv: bool, header: bool = True) -> Layout:
     """Takes the separator that gives the most rows the same number of cells."""
     hint = _EXCEL_HINT.fullmatch(lines[0])
     separators = (hint[1],) if hint else _SEPARATORS
@@ -61,45 +61,50 @@ def find_layout(lines: list[str], is_tsv: bool) -> Layout:
     rows = samples[best]
     if not rows:
         return best
-    if not hint and _is_one_column(rows, lines, best):
+    if not hint and _is_one_column(rows, lines, best, header):
         return Layout(_NO_SEPARATOR, _fits_quoting(lines, _NO_SEPARATOR))
     if not hint and _regularity(rows, best) <= 0.5:
         # One column, or ragged rows: the first row decides.
         first_widths = {layout: len(rows[0].cells) for layout, rows in samples.items() if rows}
         widest = max(first_widths, key=first_widths.__getitem__)
         return widest if first_widths[widest] > 1 else layouts[0 if is_tsv else 1]
-    return replace(best, title_lines=_header(rows).lines_before)
+    first = _header(rows)
+    if not (header or first.after_gap):  # A row with one filled cell is then data, and no title.
+        first = rows[0]
+    return replace(best, title_lines=first.lines_before)
 
 
 def column_names(rows: list[list[str]], header: bool) -> tuple[str, ...]:
     """The names in the first row. A column without one is called by its number."""
     names = [cell.strip() for cell in rows[0]]
     # Spreadsheets save columns that were once used and are now empty.
-    while not "".join(cell for cells in rows for cell in cells[len(names) - 1 :]).strip():
-        names.pop()
+    width = max(n for cells in rows for n, cell in enumerate(cells, 1) if cell.strip())
+    del names[width:]
     return tuple(name if name and header else str(n) for n, name in enumerate(names, 1))
 
 
-def count_titles(rows: list[tuple[int, list[str]]]) -> int:
+def count_titles(rows: list[tuple[int, list[str]]], header: bool = True) -> int:
     """How many of a sheet's filled rows, given with their numbers, stand above its header.
 
     A title has one cell. Lines such as "Author | Ada" are narrower than the header, above a gap.
+    Where there is no header, only a gap sets a title apart from a row with one cell.
     """
     filled = [sum(bool(cell.strip()) for cell in cells) for _number, cells in rows]
     top = range(min(len(rows), _MAX_TITLE_ROWS + 1))
     after_gaps = [n for n in top[1:] if rows[n][0] > rows[n - 1][0] + 1]
     start = max((n for n in after_gaps if max(filled[:n]) < filled[n]), default=0)
-    return next((n for n in top[start:] if filled[n] > 1), start)
+    return next((n for n in top[start:] if filled[n] > 1), start) if header else start
 
 
-def _is_one_column(rows: list[_Row], lines: list[str], layout: Layout) -> bool:
-    """Whether the separators are only the punctuation of sentences under a single heading."""
-    if len(rows[0].cells) > 1 or len(rows) < 2 or rows[1].after_gap:
+def _is_one_column(rows: list[_Row], lines: list[str], layout: Layout, header: bool) -> bool:
+    """Whether the separators are only the punctuation of sentences, under one heading or none."""
+    if (header and len(rows[0].cells) > 1) or len(rows) < 2 or rows[1].after_gap:
         return False
-    if rows[0].cells[0].strip().casefold() in TEXT_NAMES and layout.separator != "\t":
+    if header and rows[0].cells[0].strip().casefold() in TEXT_NAMES and layout.separator != "\t":
         return True
     is_prose = not re.search(re.escape(layout.separator) + r"[^\s\d]", "".join(lines))
-    is_ragged = len({len(row.cells) for row in rows[rows.index(_header(rows)) :]}) > 1
+    body = rows[rows.index(_header(rows)) :] if header else rows
+    is_ragged = len({len(row.cells) for row in body}) > 1
     return layout.separator != "\t" and is_prose and is_ragged
 
 

@@ -1,0 +1,1 @@
+"""A reader for each format of table. `corpus/tables.py` chooses among them."""
