@@ -1,6 +1,7 @@
 """What Data offers: a count for every row, the table, the chart and the top tokens."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -65,8 +66,8 @@ def exports(session: Session, overview: Overview, detail: Detail) -> list[Export
 def save_rows(session: Session, stats: Stats, path: Path) -> None:
     """Counts again, since no row's count is kept."""
     if source := session.source:
+        data = replace(source.data, left_out=frozenset([path]))  # an earlier export in its folder
+        options = source.options(path)
         write_with(
-            session.state,
-            path,
-            lambda: count_rows(RowStream(source.data), stats.tokenizers, source.options(path)),
+            session.state, path, lambda: count_rows(RowStream(data), stats.tokenizers, options)
         )
