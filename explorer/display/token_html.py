@@ -30,9 +30,9 @@ LIMIT_NOTE = N_("A page holds 100,000 bytes. Select a part of the text to export
 _HUES = ("#3c87ff44", "#ff9b0a55", "#7864ff44", "#1ebe5a44", "#d746af44", "#ffd70055")
 _NEUTRAL = "#8882"
 _LOOKS = {
-    Look.SPECIAL: f"background:{_NEUTRAL};outline:1px solid #888",
-    Look.UNKNOWN: "background:#f602;outline:2px dotted #d50",
-    Look.INSERTED: "outline:1px dashed #47f",
+    Look.SPECIAL: f"background:{_NEUTRAL};outline:1px solid #888;outline-offset:-1px",
+    Look.UNKNOWN: "background:#f602;outline:2px dotted #d50;outline-offset:-2px",
+    Look.INSERTED: "outline:1px dashed #47f;outline-offset:-1px",
 }
 _DROPPED = "background:repeating-linear-gradient(135deg,#888a 0 1px,#0000 0 5px)"
 _DROPPED_TITLE = N_("Dropped: in no token")
