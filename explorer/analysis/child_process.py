@@ -22,7 +22,9 @@ def start(server: str) -> "subprocess.Popen[bytes]":
     """Starts a child that runs the function `serve` of one of `_SERVERS`."""
     # With -P, a jinja2.py in the current folder, which may be a downloaded one, is not imported.
     program = [] if getattr(sys, "frozen", False) else ["-P", "-m", "explorer"]
-    imported_from = [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()]
+    imported_from = [
+        each for each in map(Path, sys.path) if each.exists() and not each.samefile(".")
+    ]
     variables = {
         "PYTHONPATH": os.pathsep.join(map(str, imported_from)),
         "OPENBLAS_NUM_THREADS": "1",  # or each child starts a thread per core
