@@ -146,9 +146,10 @@ def _may_lack_header(path: Path) -> bool:
 
 
 def _first_rows(data: DataSet) -> tuple[Look, Sequence[Column]]:
-    """Plain text is shown as one column, by which to judge the encoding."""
+    """Plain text is shown as one column. A table without a readable row raises the reason."""
     look = look_at(data)
-    if look.error or look.preview.columns or is_archive(data.paths[0]):
+    has_rows = any(column.values for column in look.preview.columns)
+    if look.error or has_rows or is_archive(data.paths[0]):
         return look, look.preview.columns
     texts = tuple(shortened(row.text or "", 300) for row in islice(RowStream(look.data), 20))
     return look, [Column(_("Text"), texts, "text")]
