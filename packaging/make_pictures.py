@@ -84,16 +84,16 @@ def train(window: MainWindow) -> bytes:
     tab = window.show_tab("train")
     resize(window, 1280, 720)
     picker = tab.controls.form.corpus
-    picker.set_sample("ni-hao")
-    picker.source.activated.emit(picker.source.currentIndex())
+    picker.select("ni-hao")
+    picker.chosen.emit()
     settle(window)
 
     def frames() -> Iterator[Frame]:
         for step in MERGES:
-            tab.go_to(step)
+            tab.session.playback.seek(step)
             settle(window)
             for time, duration in MOMENTS:
-                tab.clock.hold(tab.session.view, time)
+                tab.animation.hold(tab.session.view, time)
                 yield shot(window), duration
 
     return gif(frames(), theme.colors)

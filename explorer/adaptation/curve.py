@@ -8,11 +8,14 @@ import numpy as np
 from explorer.engine.arrays import Ints
 from explorer.progress import blocks
 from explorer.training.bpe.history import BpeHistory
+from explorer.training.run import Run
+
+ENOUGH = 0.9  # of what all the merges save; the size that reaches it is recommended
 
 
 @dataclass(frozen=True, eq=False)
 class SizeCurve:
-    """One point for each step of the run."""
+    """One point for each merge of the run. Other models have only the point of their result."""
 
     added: Ints
     """Tokens beyond those of the extended vocabulary, or else of the alphabet."""
@@ -23,13 +26,13 @@ class SizeCurve:
         points = max(1, int((self.added <= added).sum()))
         return SizeCurve(self.added[:points], self.tokens[:points])
 
-    def enough(self, share: float) -> int:
+    def enough(self, share: float = ENOUGH) -> int:
         """The fewest added tokens that bring this share of what all the merges save."""
         saved = self.tokens[0] - self.tokens
         return int(self.added[np.argmax(saved >= share * saved[-1])])
 
 
-def size_curve(run: BpeHistory, texts: Sequence[str]) -> SizeCurve:
+def size_curve(run: Run, texts: Sequence[str]) -> SizeCurve:
     """Encodes the texts once, with the last vocabulary, and then undoes the merges in turn.
 
     Undoing a merge turns each use of its token into a use of both its parts: one token more.
@@ -40,6 +43,8 @@ def size_curve(run: BpeHistory, texts: Sequence[str]) -> SizeCurve:
         ids = np.concatenate([each.id_array for each in tokenizer.encode_batch(texts[block])])
         totals += np.bincount(ids, minlength=len(totals))
     uses, tokens = totals.tolist(), [int(totals.sum())]
+    if not isinstance(run, BpeHistory):
+        return SizeCurve(np.array([0]), np.array(tokens))
     for merge in reversed(run.merges[:steps]):
         uses[merge.top[0].left] += uses[merge.token]
         uses[merge.top[0].right] += uses[merge.token]

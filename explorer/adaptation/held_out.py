@@ -6,13 +6,13 @@ the other tenth. Having seen less, it tends to do a little worse than the real o
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from explorer.adaptation.curve import SizeCurve, size_curve
 from explorer.corpus.corpus import Corpus
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
-from explorer.training.bpe.history import BpeHistory
 from explorer.training.languages import by_file, can_be_read_again, lines_of
 from explorer.training.run import Run
 from explorer.training.trainer import train
@@ -41,6 +41,10 @@ class Cost:
     def after(self) -> int:
         return int(self.curve.tokens[-1])
 
+    @property
+    def characters_per_token(self) -> float:
+        return sum(map(len, self.lines)) / max(1, self.after)
+
 
 @dataclass(frozen=True)
 class HeldOut:
@@ -57,7 +61,8 @@ class HeldOut:
     @property
     def total(self) -> Cost:
         before = sum(cost.before or 0 for cost in self.costs)
-        return Cost(_("All"), (), before or None, self.curve)
+        lines = tuple(chain.from_iterable(cost.lines for cost in self.costs))
+        return Cost(_("Held-out text"), lines, before or None, self.curve)
 
     def up_to(self, added: int) -> "HeldOut":
         """The figures of a vocabulary with at most so many tokens added."""
@@ -72,7 +77,7 @@ class HeldOut:
 
 
 def held_out(run: Run) -> HeldOut:
-    """Trains the trial vocabulary, which takes about as long as the BPE run did."""
+    """Trains the trial vocabulary, which takes about as long as the run did."""
     corpora = _languages(run)
     every = [_sample(corpus, MOST_CHARACTERS // len(corpora), run) for corpus in corpora]
     learned, tested = _parted([lines for lines, _total in every], aligned=run.settings.balance)
@@ -80,7 +85,6 @@ def held_out(run: Run) -> HeldOut:
         raise NothingHeldOut(_("The corpus has too few different lines to keep some apart."))
     parts = [Corpus(c.name, tuple(lines)) for c, lines in zip(corpora, learned, strict=True)]
     trial = train(parts, replace(run.settings, vocab_size=run.size_at(run.steps)))
-    assert isinstance(trial, BpeHistory)
     base = run.settings.base
     costs = tuple(
         Cost(corpus.name, tuple(lines), _tokens(base, lines), size_curve(trial, lines))
@@ -104,8 +108,6 @@ def held_out(run: Run) -> HeldOut:
 
 
 def _languages(run: Run) -> Sequence[Corpus]:
-    if not isinstance(run, BpeHistory):
-        raise NothingHeldOut(_("Only BPE is measured on held-out text."))
     if any(corpus.frequencies for corpus in run.corpora):
         raise NothingHeldOut(_("A list of words with counts has no lines to keep apart."))
     if not all(map(can_be_read_again, run.corpora)):

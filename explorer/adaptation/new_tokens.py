@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.training.bpe.history import BpeHistory
+from explorer.training.run import Run
 
 RARE = 10  # uses in the whole corpus; with fewer, a model can hardly learn the token's embedding
 
@@ -19,7 +20,10 @@ class NewTokens:
     """The rare ones that it never uses, as they are only steps towards longer tokens."""
 
 
-def new_tokens(run: BpeHistory, step: int | None = None) -> NewTokens:
+def new_tokens(run: Run, step: int | None = None) -> NewTokens:
+    """Only BPE adds tokens to an alphabet, so other models have none."""
+    if not isinstance(run, BpeHistory):
+        return NewTokens(count=0, rare=0, unused=0)
     step = run.steps if step is None else step
     words, base = run.start.words, run.settings.base
     inside = words.symbols >= 0

@@ -12,9 +12,9 @@ from explorer.analysis.languages.measure import LanguageMeter
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.parallel import Language, ParallelText
 from explorer.engine.tokenizer import Tokenizer
-from explorer.training.bpe.history import BpeHistory
 from explorer.training.languages import can_be_read_again, lines_of
 from explorer.training.marks import cuts_at_marks, main_scripts, scripts_in
+from explorer.training.run import Run
 from explorer.training.settings import MARKS, Settings
 from explorer.training.trainer import train
 
@@ -23,7 +23,7 @@ _DIAGNOSED_LINES, _DIAGNOSED_LENGTH = 300, 2_000
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    run: BpeHistory
+    run: Run
     """It learned from the whole corpus. Show its `notes` and its `outcome`."""
     tokenizer: Tokenizer
     held_out: HeldOut | None
@@ -44,6 +44,8 @@ class Report:
 
     def at(self, step: int) -> "Report":
         """With the vocabulary of an earlier step. The held-out figures keep their whole curve."""
+        if step == self.run.steps:
+            return self
         tokenizer, base = self.run.tokenizer(step), self.run.settings.base
         others = other_texts(base, tokenizer, self.scripts) if base else ()
         return replace(
@@ -70,13 +72,11 @@ def adapt_to(
     settings = Settings(
         size, split=split, base=base, balance=balance, max_token_length=max_token_length
     )
-    run = train(corpus, settings)
-    assert isinstance(run, BpeHistory)
-    return report_on(run)
+    return report_on(train(corpus, settings))
 
 
-def report_on(run: BpeHistory) -> Report:
-    """For any finished BPE run."""
+def report_on(run: Run) -> Report:
+    """For any finished run."""
     tokenizer, base = run.tokenizer(), run.settings.base
     try:
         figures, reason = held_out(run), ""
@@ -114,7 +114,7 @@ def scripts_needing_marks(tokenizer: Tokenizer, lines: Sequence[str]) -> list[st
     return cut if pattern_is_the_cause(row) else []
 
 
-def first_lines(run: BpeHistory) -> tuple[str, ...]:
+def first_lines(run: Run) -> tuple[str, ...]:
     """Enough of the corpus for a diagnosis."""
     if not can_be_read_again(run.corpus):
         return (run.excerpt.decode("utf-8", "ignore"),)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from explorer.adaptation.curve import ENOUGH
 from explorer.adaptation.held_out import Cost, HeldOut
 from explorer.adaptation.new_tokens import RARE, NewTokens
 from explorer.adaptation.other_text import OtherText
@@ -14,12 +15,21 @@ CAUTION = N_(
     "A model must be trained further before it can use this vocabulary: it has never seen the "
     "new tokens, or text cut this way."
 )
-_ENOUGH = 0.9
 _SPELLED_TOKENS = 8
 
 
 def no_held_out(report: Report) -> str:
     return _("There are no figures on held-out text. {why}").format(why=report.why_no_held_out)
+
+
+def headline(total: Cost, name: str) -> str:
+    """What adapting gains on the text of that name, or else how much a token holds."""
+    if not total.before:
+        return _("{size:.2f} characters per token").format(size=total.characters_per_token)
+    change = total.after / total.before - 1
+    if change > 0:
+        return _("{share:.0%} more tokens for {name}").format(share=change, name=name)
+    return _("{share:.0%} fewer tokens for {name}").format(share=abs(change), name=name)
 
 
 def cost(cost: Cost) -> str:
@@ -36,7 +46,7 @@ def spread(figures: HeldOut) -> str:
 
 def enough(figures: HeldOut) -> str:
     sentence = _("{share:.0%} of what the merges save is reached with {added:,} tokens added.")
-    return sentence.format(share=_ENOUGH, added=figures.curve.enough(_ENOUGH))
+    return sentence.format(share=ENOUGH, added=figures.curve.enough())
 
 
 def other_text(report: Report) -> str:

@@ -49,12 +49,13 @@ def main():
             bar.slider.setValue(bar.slider.maximum())
         tab = window.show_tab("train")
         for sample in "english", "japanese":
-            tab.set_sample(sample)
-            tab.train()
+            tab.controls.form.corpus.select(sample)
+            tab.controls.form.corpus.chosen.emit()
             settle(window)
-            tab.play(0.5)
+            tab.session.playback.speed = 0.5
+            tab.session.playback.play()
             measure(f"Train, {sample}")
-            tab.pause()
+            tab.session.playback.pause()
 
 
 if __name__ == "__main__":

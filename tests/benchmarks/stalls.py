@@ -62,12 +62,17 @@ def editing(window):
 
 def training(window):
     tab = window.show_tab("train")
-    tab.controls.form.corpus.set_paths([corpus_path()])
+    tab.controls.form.corpus.chooser.open([corpus_path()])
+    settle(window)
     for settings in Settings(32_000), Settings(8_000, "unigram"):
-        tab.set_settings(settings)
-        measure(window, f"train {settings.model} on the corpus", lambda: tab.train(keep=True))
-        steps = [n * 7919 % (tab.session.steps + 1) for n in range(30)]
-        measure(window, "  scrub", *[lambda step=step: tab.go_to(step) for step in steps])
+        tab.controls.form.set_settings(settings)
+        measure(window, f"train {settings.model} on the corpus", lambda: tab.controls.train())
+        steps = [n * 7919 % (tab.session.run.steps + 1) for n in range(30)]
+        measure(
+            window,
+            "  scrub",
+            *[lambda step=step: tab.session.playback.seek(step) for step in steps],
+        )
 
 
 def searching(window):

@@ -44,13 +44,11 @@ def test_tab_follows_the_reading_order(started, qtbot, settle):
     tab = started.show_tab("train")
     settle(started.state)
     form = tab.controls.form
-    form.corpus.setFocus()
-    expected = [form.corpus.source, form.model, form.split, form.vocab_size, form.min_frequency]
+    form.corpus.chooser.setFocus()
+    expected = [form.corpus.chooser, form.model, form.vocab_size, form.more, tab.export]
     visited = walk(started, qtbot)
     assert visited[:5] == expected
-    assert (
-        visited.index(tab.tiles) < visited.index(tab.curve) < visited.index(tab.history_list.table)
-    )
+    assert visited.index(tab.tiles) < visited.index(tab.panels.bar) < visited.index(tab.track.curve)
 
 
 def test_a_table_shows_that_a_key_gave_it_the_focus(started, qtbot):

@@ -5,9 +5,11 @@ The axes are painted here: pyqtgraph's own take longer to build than all the res
 
 from collections.abc import Mapping
 
+import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen
 
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.pixel_view import PixelView
@@ -54,6 +56,14 @@ class Plot(PixelView):
         """In pixels."""
         return QPointF(self.box.mapViewToScene(QPointF(x, y)))
 
+    def paint_line(self, painter: QPainter, xs: ArrayLike, ys: ArrayLike, pen: QPen) -> None:
+        """Joins points that are given in the data's units."""
+        origin, unit = self.point(0, 0), self.point(1, 1) - self.point(0, 0)
+        path = pg.arrayToQPath(
+            origin.x() + np.multiply(xs, unit.x()), origin.y() + np.multiply(ys, unit.y())
+        )
+        painter.strokePath(path, pen)
+
     def x_at(self, event: QMouseEvent) -> float:
         low, high = self.box.viewRange()[0]
         return float(min(max(self.box.mapSceneToView(event.position()).x(), low), high))
@@ -93,4 +103,5 @@ class Plot(PixelView):
         left = max((round(width(text)) + 12 for text in self._y_ticks.values()), default=0)
         whole = QRectF(self.viewport().rect())
         self.setSceneRect(whole)
-        self.box.setGeometry(whole.marginsRemoved(self.margins).adjusted(left, 0, 0, -ROW))
+        below = ROW if self._x_ticks else 0
+        self.box.setGeometry(whole.marginsRemoved(self.margins).adjusted(left, 0, 0, -below))

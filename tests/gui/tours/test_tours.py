@@ -242,9 +242,9 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
     hall.settle()
     window.explore.show_panel("ids").paste("[1, 2]")
     train = window.show_tab("train")
-    train.set_corpus_text("my corpus, my corpus")
-    train.set_settings(Settings(50_260, base=state.tokenizer))
-    train.train()
+    train.controls.form.corpus.set_text("my corpus, my corpus")
+    train.controls.form.set_settings(Settings(50_260, base=state.tokenizer))
+    train.controls.train()
     hall.settle()
 
     def now():
@@ -371,4 +371,4 @@ def test_a_merge_slides_unless_motion_is_reduced(hall, reduced):
     theme.reduced_motion = reduced
     hall.start(3)
     hall.press(Key.Key_Right)
-    assert (hall.window.tabs.current.words.time == 1) == reduced
+    assert (hall.window.tabs.current.step_card.words.time == 1) == reduced

@@ -6,29 +6,16 @@ from explorer.training.settings import Settings
 from explorer.vocabularies import library
 
 
-@pytest.fixture
-def tab(window, settle):
-    tab = window.show_tab("train")
-    settle(window.state)
-    return tab
-
-
-@pytest.fixture
-def done(window, settle):
-    return lambda: settle(window.state)
-
-
-def test_each_part_changes_when_its_moment_comes(tab, done):
-    tab.set_sample("ni-hao")
-    done()
-    tab.go_to(2)
-    done()
+def test_each_part_changes_when_its_moment_comes(tab, form, pick, go_to):
+    pick(form.corpus.chooser, "你好, 你们好")
+    go_to(2)
 
     def at(time):
-        tab.clock.hold(tab.session.view, time)
+        tab.animation.hold(tab.session.view, time)
         card, bars = tab.step_card, tab.bars.chart.bars
         pairs = {bar.label: bar.note for bar in bars}
-        said = card.phases.text(), tab.headline.text(), card.vocabulary.title.text()[-3:]
+        (phase,) = (e for e in card.phases.labels.values() if e.property("role") != "caption")
+        said = phase.text(), card.headline.text(), card.vocabulary.title.text()[-3:]
         return *said, tab.sentence.count.text(), bars[0].bold, pairs.get("A0 + E5")
 
     question = "Which pair is most frequent?"
@@ -39,25 +26,23 @@ def test_each_part_changes_when_its_moment_comes(tab, done):
     assert tab.history_list.model.cell(0, 1) == "E4 + BD → E4 BD"
 
 
-def test_samples_are_shown_when_chosen_and_leave_nothing_behind(tab, done):
-    source = tab.controls.form.corpus.source
+def test_samples_are_shown_when_chosen_and_leave_nothing_behind(tab, form, pick, done):
     for title in ("Japanese prose", "hello, hill, world"):
-        index = next(n for n in range(source.count()) if source.itemText(n).startswith(title))
-        source.activated.emit(index)
-        done()
-        tab.controls.go.click()
+        pick(form.corpus.chooser, title)
+        assert not tab.controls.stale
+        tab.controls.train(keep=True)
         done()
     run = tab.session.run
     assert run.spellings[1:10] == [*"dehilorw", "ll"]
     assert tab.sentence.edit.text() == "hello hill world"
-    assert (library.entries(), tab.curve.earlier) == ([], [])
-    source.activated.emit(source.findData("typed"))
+    assert (library.entries(), tab.track.curve.earlier) == ([], [])
+    pick(form.corpus.chooser, "Typed text")
     assert tab.controls.form.settings() == Settings(456)
 
 
-def test_an_unknown_token_stands_under_its_character(tab, done):
-    tab.set_sample("hello")
-    tab.set_sentence("he 私")
+def test_an_unknown_token_stands_under_its_character(tab, form, pick, done):
+    pick(form.corpus.chooser, "hello, hill")
+    tab.sentence.edit.setText("he 私")
     done()
     text = tab.sentence.strip.text
     assert text.data.decode() == "he 私"
@@ -65,18 +50,15 @@ def test_an_unknown_token_stands_under_its_character(tab, done):
 
 
 @pytest.mark.parametrize("settings", [Settings(280, split="none"), Settings(310, "sp-bpe")])
-def test_any_script_is_painted_at_every_moment(tab, done, settings):
-    tab.set_corpus_text("नमस्ते\nصباح الخير 👩‍🚀🚀\r\n你好 " * 9)
-    tab.set_settings(settings)
-    tab.train()
-    done()
+def test_any_script_is_painted_at_every_moment(tab, train, go_to, settings):
+    train(settings, "नमस्ते\nصباح الخير 👩‍🚀🚀\r\n你好 " * 9)
     for step in (1, 9, 20):
-        tab.go_to(step)
-        done()
+        go_to(step)
         pictures = set()
         for time in (0.1, 0.3, 1.0):
-            tab.clock.hold(tab.session.view, time)
-            pictures.add(bytes(tab.words.grab().toImage().constBits()))
+            tab.animation.hold(tab.session.view, time)
+            image = tab.step_card.words.grab().toImage()
+            pictures.add(bytes(image.constBits()))
         assert len(pictures) == 3
 
 

@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QSplitter
+from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter
 
 from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.theme import theme
@@ -21,6 +21,8 @@ OLD = json.loads((FULL / "workspace/workspace.json").read_bytes())["settings"]
 
 
 def label(control):
+    if isinstance(control, QPushButton):
+        return control.text()
     if isinstance(control, QComboBox):
         return control.currentText()
     return control.tabText(control.currentIndex()).split(" (")[0]
@@ -55,17 +57,19 @@ def assert_restored(window, settle):
     train = window.show_tab("train")
     form = train.controls.form
     wanted = Settings(300, "char-bpe", r"\w+", 3, ("<s>", "</s>"), "first-seen", "</w>")
-    assert form.settings() == wanted and form.more.isChecked()
+    assert form.settings() == wanted
     assert form.corpus.corpus().name == "code"
     assert form.corpus.typed.toPlainText() == "my own corpus"
-    assert (train.sentence.edit.text(), label(train.tiles)) == ("my own sentence", "Ġ form")
+    assert (train.sentence.edit.text(), train.tiles.currentData()) == ("my own sentence", "g-form")
 
     splitters = {
         f"{key}/splitter{number}": splitter.saveState().data().hex()
-        for key in TABS.keys() - {"data"}  # format 1 had no such tab
+        for key in TABS.keys() - {"data", "train"}  # format 1 had no such tab, and another layout
         for number, splitter in enumerate(window.show_tab(key).findChildren(QSplitter))
     }
-    assert splitters == {key: value for key, value in OLD.items() if "splitter" in key}
+    old = {key: value for key, value in OLD.items() if "splitter" in key}
+    assert splitters == {key: old[key] for key in old if not key.startswith("train/")}
+    assert window.show_tab("train").step_card.width() > 2 * train.panels.width()
     window.show_tab("languages")
     settle(window.state)
 
@@ -94,7 +98,7 @@ def restore(launch):
         "explore/panel": window.explore.panels.bar,
         "ids/form": window.explore.show_panel("ids").form,
         "languages/view": window.show_tab("languages").overview.views,
-        "train/corpus": form.corpus.source,
+        "train/corpus": form.corpus.chooser,
         "train/model": form.model,
         "train/split": form.split,
         "train/tie_break": form.tie_break,

@@ -190,7 +190,7 @@ def test_storing_text_can_be_turned_off(launch, qtbot):
     window = launch()
     write(window, "secret one")
     window.state.open_text("secret two")
-    window.show_tab("train").set_sentence("secret three")
+    window.show_tab("train").sentence.edit.setText("secret three")
     qtbot.waitUntil(lambda: earlier() == ["secret one"])
     answer("Delete")
     menu_action(window, "Keep my text").trigger()
@@ -228,8 +228,8 @@ def test_a_fault_is_shown_and_logged_and_the_window_goes_on(launch, qtbot, caplo
 
 def test_the_tabs_settings_come_back(launch, real, settle):
     first = launch()
-    first.show_tab("train").set_corpus_text("my\u00a0corpus")
-    first.show_tab("train").set_settings(Settings(300, "char-bpe"))
+    first.show_tab("train").controls.form.corpus.set_text("my\u00a0corpus")
+    first.show_tab("train").controls.form.set_settings(Settings(300, "char-bpe"))
     languages = first.show_tab("languages")
     settle(first.state)
     languages.session.set_reference("Hindi")

@@ -3,86 +3,79 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from explorer.gui.tabs.train.language_bars import LanguageBars
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
-from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.bar import Bar
 from explorer.gui.widgets.bar_chart import BarChart
-from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.han_font import han_font
+from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiles import paint_text
 from explorer.training.bpe.merging import TOP_PAIRS
 from explorer.training.scene import Entry, formula
 from explorer.translation import _
 
 _LEFT = Qt.AlignmentFlag.AlignLeft
-_SHORTEST_BAR = 56  # pixels; labels that leave less stand above their bars
+_LARGEST, _SMALLEST, _NOTE = 20, 13, 12  # sizes of type, in pixels
 
 
 class PairChart(BarChart):
-    """A label gets the room that it needs, and is followed by its bar's note."""
+    """Labels are as large as their column allows, and a bar's note stands under its label."""
 
-    row_heights, fewest_rows = (20, 52), TOP_PAIRS
+    row_heights, fewest_rows = (34, 50), TOP_PAIRS
 
     def __init__(self, name: str) -> None:
-        self._labels = self._notes = 0.0  # the widths of the two columns
-        self._han = ""
+        self._widest, self._han = 0.0, ""
         super().__init__(name)
 
     def make_room(self, bars: list[Bar], han: str) -> None:
-        """For all the bars of a step, so that the columns hold still while it plays."""
+        """For all the bars of a step, so that the column holds still while it plays."""
         self._han = han
-        label, note = QFontMetricsF(self._font(13, True)), QFontMetricsF(self._note_font())
-        self._labels = max([64, *(label.horizontalAdvance(bar.label) for bar in bars)]) + 10
-        self._notes = max([0, *(note.horizontalAdvance(bar.note) for bar in bars)]) + 8
+        self._widest = max([100, *(self._width(bar.label) for bar in bars)])
 
     def extent(self, slot: QRectF, value: float) -> QRectF:
-        share, figures = value / self.longest, self.figure_width
-        if self._stacked:
-            return QRectF(0, slot.bottom() - 7, share * (slot.width() - figures), 4)
-        left, margin = self._labels + self._notes, round(slot.height() * 0.18)
-        length = share * (slot.width() - left - figures)
+        left, margin = min(self._widest + 12, 0.6 * slot.width()), round(slot.height() * 0.22)
+        length = value / self.longest * max(0, slot.width() - left - self.figure_width)
         return QRectF(left, slot.top() + margin, length, slot.height() - 2 * margin)
 
     def paint_labels(self, painter: QPainter, slot: QRectF, bar: Bar) -> None:
-        colors, room, figure = theme.colors, self._labels, self.extent(slot, bar.value).right()
-        font = self._font(13, bar.bold)
-        if self._stacked:
-            slot, figure = slot.adjusted(0, 0, 0, -6), slot.width() - self.figure_width
-            room = figure - self._notes * bool(bar.note)
-            needed = QFontMetricsF(font).horizontalAdvance(bar.label) + 4
-            font = self._font(max(8, min(13, int(13 * room / needed))), bar.bold)
-        painter.setFont(font)
-        paint_text(
-            painter, QRectF(0, slot.top(), room, slot.height()), bar.label, colors.text, _LEFT
-        )
-        painter.setFont(self._note_font())
-        paint_text(painter, slot.adjusted(room, 0, 0, 0), bar.note, colors.muted, _LEFT)
-        paint_text(painter, slot.adjusted(figure + 6, 0, 0, 0), bar.figure, colors.muted, _LEFT)
+        colors, extent = theme.colors, self.extent(slot, bar.value)
+        place = QRectF(0, slot.top(), extent.left() - 6, slot.height())
+        if bar.note:
+            painter.setFont(han_font(ui_font(_NOTE), self._han))
+            under = QRectF(0, place.center().y() + 7, place.width(), _NOTE)
+            paint_text(painter, under, bar.note, colors.muted, _LEFT)
+            place.translate(0, -_NOTE / 2)
+        fitting = _LARGEST * (place.width() - 4) / max(1, self._width(bar.label))
+        size = max(_SMALLEST, int(min(_LARGEST, fitting, 0.45 * slot.height())))
+        painter.setFont(han_font(ui_font(size, bar.bold), self._han))
+        paint_text(painter, place, bar.label, colors.text, _LEFT)
+        painter.setFont(ui_font(13))
+        beyond = slot.adjusted(extent.right() + 6, 0, 0, 0)
+        paint_text(painter, beyond, bar.figure, colors.muted, _LEFT)
 
-    @property
-    def _stacked(self) -> bool:
-        taken = self._labels + self._notes + self.figure_width
-        return bool(self.viewport().width() - taken < _SHORTEST_BAR)
-
-    def _font(self, size: int, bold: bool) -> QFont:
-        return han_font(mono_font(size, bold), self._han)
-
-    def _note_font(self) -> QFont:
-        return han_font(ui_font(12), self._han)
+    def _width(self, label: str) -> float:
+        font = han_font(ui_font(_LARGEST, bold=True), self._han)
+        return QFontMetricsF(font).horizontalAdvance(label)
 
 
-class Bars(Card):
+class Bars(QWidget):
     """After the recount, the pair that was merged stays at the top, above the next contenders."""
 
     def __init__(self) -> None:
-        super().__init__(_("Most frequent pairs"))
-        self.chart = PairChart(self.title.text())
+        super().__init__()
+        self.languages, self.title = LanguageBars(), Label(role="caption")
+        self.chart = PairChart(_("Most frequent pairs"))
         self.chart.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.chart.setMinimumHeight(TOP_PAIRS * PairChart.row_heights[0])
-        self.body.addWidget(self.chart, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 6, 0, 0)
+        column.addWidget(self.languages)
+        column.addWidget(self.title)
+        column.addWidget(self.chart, 1)
         self._view: View | None = None
         self._earlier: list[Bar] = []
         self._counted: list[Bar] = []
@@ -90,6 +83,7 @@ class Bars(Card):
         self._recounted: list[Bar] = []
 
     def show_moment(self, moment: Moment) -> None:
+        self.languages.show_moment(moment)
         if moment.view is not self._view:
             self._take(moment.view)
         if moment.phase is Phase.RECOUNT:
@@ -114,6 +108,6 @@ class Bars(Card):
             if scene.recount is not None:
                 merged = replace(winner, note=_("merged"))
                 self._recounted = [merged, *map(bar, scene.recount[: TOP_PAIRS - 1])]
-        self.title.setText(scene.bars_title.upper())
+        self.title.setText(scene.bars_title)
         self.chart.setAccessibleName(scene.bars_title)
         self.chart.make_room(self._counted + self._recounted, view.han)

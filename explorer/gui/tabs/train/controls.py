@@ -1,149 +1,144 @@
-"""The left panel: the form, the Train button with its progress, and what to do with the result."""
+"""The row of settings. It retrains a small corpus when they change, and else offers Train."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QSizePolicy
 
-from explorer.adaptation.report import report_on
 from explorer.errors import ExplorerError
-from explorer.gui.adapt import saving
-from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
-from explorer.gui.adapt.report_dialog import ReportDialog
+from explorer.gui.adapt.saving import in_library, keep_in_library
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
 from explorer.gui.tabs.train.form import Form
-from explorer.gui.tabs.train.session import Session
-from explorer.gui.theme import theme
-from explorer.gui.widgets.card import Card, rule
-from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.gui.widgets.menu_button import menu_button
+from explorer.gui.tabs.train.session import Request, Session
+from explorer.gui.widgets.card import Card
+from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.worker import Job
 from explorer.progress import Progress
-from explorer.training.bpe.history import BpeHistory
 from explorer.training.run import Run
 from explorer.translation import _
-from explorer.vocabularies.training_text import result_of
+
+_TYPING_PAUSE = 350  # milliseconds
 
 
 class Controls(Card):
-    train_asked = Signal()
+    changed = Signal()  # `stale` or `needs_training` may have
 
     def __init__(self, state: State, session: Session) -> None:
-        super().__init__(_("Corpus and settings"))
+        super().__init__()
         self._state, self._session = state, session
+        self._wanted: Request | None = None  # None if the form makes no sense
+        self._mistake = ""  # why it does not
+        self._news = ""  # how far the latest run is, or how it ended
+        self.pressed = False  # whether the user asked for the latest run
         self.form = Form(state)
-        self.go = button(_("Train"), self._train_or_cancel, "primary")
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.hide()
+        self.go = button(_("Train"), self._train_or_cancel)
         self.status = Label(role="caption", wrap=True)
-        self.use = button(_("Explore the result"), lambda: self.explore(session.steps))
-        self.use_step = button(_("Explore at this merge"), lambda: self.explore(session.step))
-        self.choose_size = button(_("Choose the size…"), self.open_report, "quiet")
-        """For the timeline's card."""
-        self.save = menu_button(_("Save"), self._fill_save_menu)
-        self.adapt = button(_("Adapt…"), self.open_adapt)
-        self.adapt.setToolTip(_("Add tokens from this corpus to the current vocabulary"))
-        self.body.addWidget(self.form, 1)
-        self.body.addWidget(rule())
-        for widget in (self.status, self.progress, self.go, self.use, self.use_step):
-            self.body.addWidget(widget)
-        row = QHBoxLayout()
-        row.addWidget(self.adapt)
-        row.addWidget(self.save)
-        self.body.addLayout(row)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status.setMaximumHeight(36)  # two lines
+        self.title.hide()
+        self.header.insertWidget(0, self.form)
+        self.header.insertWidget(1, self.go)
+        self.header.insertWidget(2, self.status, 100)
+        self.body.addWidget(self.form.corpus.typed)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        self._pause.timeout.connect(self._retrain)
+        self.form.changed.connect(self._read_form)
+        self.form.corpus.keep_settings(state)
+        state.reads(self._open_paths)
         session.started.connect(self._update)
         session.progressed.connect(self._show_progress)
         session.ended.connect(self._end)
+
+    @property
+    def stale(self) -> bool:
+        """Whether the run on show has other settings than the form."""
+        return self._wanted is None or self._wanted != self._session.shown
+
+    @property
+    def needs_training(self) -> bool:
+        """Whether it stays stale until the user presses Train."""
+        return self.stale and not (self._under_way or self._pause.isActive())
+
+    @property
+    def problem(self) -> str:
+        """Why the form's settings cannot be trained, as far as that is known."""
+        failed = self._wanted == self._session.asked and self._session.error
+        return failed or self._mistake
+
+    def train(self, keep: bool = False) -> None:
+        """With `keep`, the result goes into the library, unless it is a sample's own."""
+        self._pause.stop()
+        self.pressed = keep
+        if self._wanted:
+            self._session.train(self._wanted, keep and not self.form.is_sample())
         self._update()
 
-    def train(self, keep: bool) -> None:
+    @property
+    def _under_way(self) -> bool:
+        return self._session.training and self._session.asked == self._wanted
+
+    def _open_paths(self) -> list[Path]:
+        """Those of the form, and those of the run on show."""
+        return [
+            path
+            for each in (self._wanted, self._session.shown)
+            if each
+            for path in each.corpus.paths
+        ]
+
+    def _read_form(self) -> None:
+        self._wanted, self._mistake, corpus = None, "", self.form.corpus.corpus()
         try:
-            settings = self.form.settings()
+            if corpus.texts == ("",):
+                raise ExplorerError(_("Type or paste a corpus first."))
+            self._wanted = Request(corpus, self.form.settings())
         except ExplorerError as error:
-            self._state.show_error(error)
-            return
-        corpus = self.form.corpus.corpus()
-        if corpus.texts == ("",):
-            self.status.setText(_("Type or paste a corpus first."))
-            self.form.corpus.typed.setFocus()
-            return
-        self._session.train(corpus, settings, keep and not self.form.is_sample())
+            self._mistake = str(error)
+        self._pause.stop()
+        if self._wanted and self._wanted != self._session.asked and self._wanted.is_small:
+            self._pause.start()
+        self._update()
 
-    def explore(self, step: int) -> None:
-        if run := self._session.run:
-            self._state.vocabularies.make(
-                _("Building the vocabulary"),
-                lambda: result_of(run, step).prepared(),
-                self._state.show_explore,
-            )
-
-    def open_adapt(self) -> AdaptDialog | None:
-        corpus, base = self.form.corpus.corpus(), self._state.tokenizer
-        texts = Texts({corpus.name: corpus.name}, lambda _name, _notes: corpus)
-        return open_adapt(self, self._state, base, texts, corpus.name) if base else None
-
-    def open_report(self) -> ReportDialog | None:
-        if not isinstance(run := self._session.run, BpeHistory):
-            return None
-        dialog = ReportDialog(self, self._state, run.name_at(run.steps))
-        dialog.open()
-        dialog.measure(partial(report_on, run))
-        return dialog
-
-    def save_to(self, path: Path) -> None:
-        if run := self._session.run:
-            self._start_saving(partial(saving.write_file, run, run.steps, path))
-
-    def _fill_save_menu(self, menu: QMenu) -> None:
-        if run := self._session.run:
-            saving.fill_menu(menu, self, run, run.steps, self._start_saving)
-
-    def _start_saving(self, work: Callable[[], str]) -> None:
-        Job(self._state.worker).start(work, self._state.show_message, title=_("Saving…"))
+    def _retrain(self) -> None:
+        """Not out of sight, where it is the vocabulary to extend that has changed."""
+        if self.isVisible():
+            self.train()
+        self._update()
 
     def _train_or_cancel(self) -> None:
-        if self._session.training:
+        if self._under_way:
             self._session.cancel()
         else:
-            self.train_asked.emit()
+            self.train(keep=True)
 
     def _show_progress(self, progress: Progress) -> None:
         share = f" {progress.done / progress.total:.0%}" if progress.total else ""
-        self.status.setText(f"{progress.title}…{share}")
-        self.progress.setMaximum(1000 if progress.total or theme.reduced_motion else 0)
-        self.progress.setValue(1000 * progress.done // max(1, progress.total))
+        self._news = f"{progress.title}…{share}"
         self._update()
 
     def _end(self, run: Run | None) -> None:
-        self.status.setText(run.outcome if run else _("Nothing was trained."))
+        self._news = run.outcome if run else _("Nothing was trained.")
+        if run and run.size_at(run.steps) == run.settings.vocab_size:
+            self._news = ""  # it says no more than the size beside it
         self._update()
         if run and run.notes:
             self._state.show_message(" ".join(run.notes))
         if run and self._session.kept and run.lengths[0]:
+            work = partial(keep_in_library, run, run.steps)
+            Job(self._state.worker).start(work, partial(self._show_kept, run))
 
-            def kept(saved: OpenVocabulary) -> None:
-                if self._session.run is run and not self._session.training:
-                    where = _("It is in your library as “{name}”.").format(
-                        name=saved.tokenizer.name
-                    )
-                    self.status.setText(f"{run.outcome} {where}")
-
-            Job(self._state.worker).start(partial(saving.keep_in_library, run, run.steps), kept)
+    def _show_kept(self, run: Run, kept: OpenVocabulary) -> None:
+        self._state.show_message(" ".join([*run.notes, in_library(kept)]))
 
     def _update(self) -> None:
-        run, training = self._session.run, self._session.training
-        self.go.setText(_("Cancel") if training else _("Train"))
-        set_role(self.go, "" if training else "primary")
-        self.progress.setVisible(training)
-        self.use.setEnabled(run is not None and not training)
-        self.save.setEnabled(run is not None and not training)
-        self.choose_size.setEnabled(isinstance(run, BpeHistory) and not training)
-        self.use_step.setEnabled(self._session.steps > 0)
-        if run:
-            by_merge = run.unit == "merge"
-            self.use_step.setText(
-                _("Explore at this merge") if by_merge else _("Explore at this step")
-            )
+        session, wanted = self._session, self._wanted
+        self.status.setText(self._news if wanted == session.asked else "")
+        self.status.setToolTip(tooltip(self.status.text()))
+        self.go.setText(_("Cancel") if self._under_way else _("Train"))
+        set_role(self.go, "primary" if self.needs_training else "")
+        # Files may have been edited since they were read, and a large run may have been cancelled.
+        repeatable = wanted is not None and (bool(wanted.corpus.paths) or not wanted.is_small)
+        self.go.setVisible(self.needs_training or repeatable or (self._under_way and self.pressed))
+        self.changed.emit()

@@ -1,11 +1,10 @@
-"""The plot of the corpus's length, which is also the timeline to scrub."""
+"""The plot of the corpus's length, which is the track that playing moves along."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.tabs.train.session import Session
 from explorer.gui.theme import theme, ui_font
@@ -17,7 +16,7 @@ from explorer.translation import _
 
 _POINTS = 250
 _MOST_EARLIER = 4
-_MARGIN, _LEGEND, _THIN = 14, 165, 1.3  # pixels
+_MARGIN, _LEGEND = 14, 185  # pixels
 _DASHES = (
     Qt.PenStyle.DashLine,
     Qt.PenStyle.DotLine,
@@ -35,132 +34,114 @@ class Trace:
     corpus_size: int
     steps: Floats
     heights: Floats
+    kept: bool  # whether it stays when the corpus changes
 
     @classmethod
-    def of(cls, run: Run) -> "Trace":
+    def of(cls, run: Run, kept: bool = False) -> "Trace":
         last = run.steps
         spread = np.append(np.linspace(0, last, _POINTS), np.geomspace(1, last + 1, _POINTS) - 1)
         steps = np.unique(spread.round())
         lengths = np.array([run.lengths[int(step)] for step in steps], float)
         size = max(1, run.corpus_size)
-        return cls(run.name_at(last), run.unit, size, steps, lengths / size)
+        return cls(run.name_at(last), run.unit, size, steps, lengths / size, kept)
+
+
+def _is_variant(old: Run, new: Run) -> bool:
+    """Another size alone gives the same curve."""
+    resized = replace(old.settings, vocab_size=new.settings.vocab_size)
+    return old.corpus == new.corpus and resized != new.settings
 
 
 class Curve(Plot):
     def __init__(self, session: Session) -> None:
         super().__init__(_("Corpus length at each step. The arrow keys move along it."))
         self.setObjectName("timeline")
-        self.setMinimumHeight(64)
+        self.setFixedHeight(72)
         self._session = session
         self._trace: Trace | None = None
         self._run: Run | None = None
         self._kept = False
+        self._last = 1  # the step at the right edge
         self.earlier: list[Trace] = []
-        self._earlier_lines = [pg.PlotCurveItem(antialias=True) for _n in range(_MOST_EARLIER)]
-        self._future, self._past = (
-            pg.PlotCurveItem(antialias=True),
-            pg.PlotCurveItem(antialias=True),
-        )
-        for line in (*self._earlier_lines, self._future, self._past):
-            self.box.addItem(line)
-        self.box.hide()
         self.dragged.connect(self._seek)
         session.started.connect(self._begin)
-        for signal in (session.grew, theme.changed):
-            signal.connect(self.redraw)
-        session.moved.connect(self._move)
+        session.grew.connect(self.redraw)
+        session.playback.moved.connect(self.viewport().update)
 
     def forget_earlier(self) -> None:
         self.earlier = []
         self.redraw()
 
     def _begin(self) -> None:
-        """A sample's or a tour's run stays only beside the user's own run on the same corpus."""
-        old, new, kept = self._run, self._session.run, self._session.kept
-        if old and new and (self._kept or (kept and old.corpus == new.corpus)):
-            self.earlier = [*self.earlier, Trace.of(old)][-_MOST_EARLIER:]
-        self._run, self._kept = new, kept
+        """The last run stays if it was kept, or if only the settings have changed."""
+        old, new = self._run, self._session.run
+        if old and new and old.corpus != new.corpus:
+            self.earlier = [trace for trace in self.earlier if trace.kept]
+        if old and new and (self._kept or _is_variant(old, new)):
+            self.earlier = [*self.earlier, Trace.of(old, self._kept)][-_MOST_EARLIER:]
+        self._run, self._kept = new, self._session.kept
         self.redraw()
 
     def draw(self, scale: float) -> None:
+        """A picture has axes, and so has a comparison of runs. The plain track needs none."""
         if not (run := self._run):
             return
         trace = self._trace = Trace.of(run)
-        planned = run.settings.vocab_size - run.size_at(0) if self._session.training else 0
-        last = max(1, run.steps, planned if run.unit == "merge" else 0)
-        others = [self._comparable(each, last) for each in self.earlier]
-        top = max([trace.heights.max(), *(heights.max() for _steps, heights in others)]) or 1.0
-        for number, line in enumerate(self._earlier_lines):
-            line.setVisible(number < len(self.earlier))
-            if number < len(self.earlier):
-                line.setData(*others[number])
-                line.setPen(theme.colors.muted, width=_THIN * scale, style=_DASHES[number])
-        if run.steps:
-            self._future.setData(trace.steps, trace.heights)
-        else:
-            self._future.setData([0, last], [trace.heights[0]] * 2)
-        self._future.setPen(theme.colors.accent_faded, width=2 * scale)
-        self._past.setPen(theme.colors.accent, width=2.5 * scale)
-
-        self.margins = QMarginsF(0, 7, _MARGIN + _LEGEND * bool(self.earlier) + 6, 0)
-        alike = all(each.corpus_size == trace.corpus_size for each in self.earlier)
-        highest = (
-            f"{round(top * trace.corpus_size):,}"
-            if alike
-            else _("{tokens:.2f} per byte").format(tokens=top)
-        )
-        marks: Ticks = {step: f"{step:,}" for step in (0, last // 2, last) if run.steps}
-        self.set_axes((0, last * 1.002), top * 1.04, marks, {0: "0", top: highest})
-        self.box.show()
-        self._move()
-
-    def _comparable(self, other: Trace, last: int) -> tuple[Floats, Floats]:
-        """A run whose steps are of another kind is drawn as the level that it reached."""
-        if self._run and other.unit == self._run.unit and len(other.steps) > 1:
-            return other.steps, other.heights
-        return np.array([0.0, last]), other.heights[[-1, -1]]
-
-    def _seek(self, step: float) -> None:
-        self._session.seek(round(step))
-
-    def _move(self) -> None:
-        if self._trace and self._run:
-            trace, step = self._trace, self._session.step
-            past = trace.steps < step
-            height = self._run.lengths[step] / trace.corpus_size
-            self._past.setData(
-                np.append(trace.steps[past], step), np.append(trace.heights[past], height)
-            )
-            self.viewport().update()
+        growing = run.unit == "merge" and not run.outcome
+        planned = run.settings.vocab_size - run.size_at(0) if growing else 0
+        last = self._last = max(1, run.steps, planned)
+        top = max(self._points(each)[1].max() for each in (trace, *self.earlier)) or 1.0
+        highest = f"{round(top * trace.corpus_size):,}"
+        if any(each.corpus_size != trace.corpus_size for each in self.earlier):
+            highest = _("{tokens:.2f} per byte").format(tokens=top)
+        steps: Ticks = {step: f"{step:,}" for step in (0, last // 2, last)} if self.still else {}
+        heights: Ticks = {0: "0", top: highest} if self.still or self.earlier else {}
+        self.margins = QMarginsF(5, 7, _MARGIN + (_LEGEND if self.earlier else 0), 6)
+        self.set_axes((0, last * 1.002), top * 1.04, steps, heights)
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if not (self._run and self._trace):
             return
-        area, colors, step = self.area, theme.colors, self._session.step
-        painter.setFont(ui_font(11))
-        metrics = QFontMetricsF(painter.font())
-        left = Qt.AlignmentFlag.AlignLeft
+        colors, step = theme.colors, self._session.step
+        painter.setFont(ui_font(12))
         for number, trace in enumerate(self.earlier):
-            place = QRectF(area.right() + _MARGIN, area.top() + 16 * number, _LEGEND, 16)
-            painter.setPen(QPen(colors.muted, _THIN, _DASHES[number]))
-            middle = place.center().y()
-            painter.drawLine(QPointF(place.left(), middle), QPointF(place.left() + 22, middle))
-            name = metrics.elidedText(trace.name, Qt.TextElideMode.ElideLeft, _LEGEND - 28)
-            paint_text(painter, place.adjusted(27, 0, 0, 0), name, colors.muted, left)
-        if not self._run.steps:
-            return
-        length = self._run.lengths[step]
-        point = self.point(step, length / self._trace.corpus_size)
-        painter.setPen(QPen(colors.warning, 3 if self.hasFocus() else 2))
-        painter.drawLine(QPointF(point.x(), area.top()), QPointF(point.x(), area.bottom()))
-        painter.setBrush(colors.warning)
-        painter.drawEllipse(point, 3, 3)
-        text = ("{length:,}" if self.still else _("{length:,} · drag to scrub")).format(
-            length=length
-        )
-        place = QRectF(point.x() + 8, area.bottom() - 16, metrics.horizontalAdvance(text) + 2, 14)
-        if point.y() > place.top() - 8:  # the line runs there
+            self._paint_earlier(painter, trace, number)
+        steps, heights = self._points(self._trace)
+        self.paint_line(painter, steps, heights, QPen(colors.accent_faded, 2))
+        past = steps <= step
+        self.paint_line(painter, steps[past], heights[past], QPen(colors.accent, 2.5))
+
+        area, x = self.area, self.point(step).x()
+        if self._run.steps:
+            painter.setPen(QPen(colors.warning, 3 if self.hasFocus() else 2))
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+        text = self._run.compression(step)
+        width = painter.fontMetrics().horizontalAdvance(text) + 2
+        place = QRectF(x + 8, area.bottom() - 18, width, 16)
+        if self.point(0, heights[-1]).y() > place.top():  # the line runs there
             place.moveTop(area.top())
         if place.right() > area.right():
-            place.moveRight(point.x() - 8)
-        paint_text(painter, place, text, colors.warning, left)
+            place.moveLeft(max(area.left(), x - 8 - width))
+        paint_text(painter, place, text, colors.muted)
+
+    def _paint_earlier(self, painter: QPainter, trace: Trace, number: int) -> None:
+        pen = QPen(theme.colors.muted, 1.3, _DASHES[number])
+        self.paint_line(painter, *self._points(trace), pen)
+        left, middle = self.area.right() + _MARGIN, 16 * number + 12
+        painter.setPen(pen)
+        painter.drawLine(QPointF(left, middle), QPointF(left + 22, middle))
+        place = QRectF(left + 27, middle - 8, _LEGEND - 27, 16)
+        name = painter.fontMetrics().elidedText(
+            trace.name, Qt.TextElideMode.ElideLeft, _LEGEND - 28
+        )
+        paint_text(painter, place, name, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
+
+    def _points(self, trace: Trace) -> tuple[Floats, Floats]:
+        """A run with no steps, or steps of another kind, is drawn as the level that it reached."""
+        if self._run and trace.unit == self._run.unit and len(trace.steps) > 1:
+            within = trace.steps <= self._last
+            return trace.steps[within], trace.heights[within]
+        return np.array([0.0, self._last]), trace.heights[[-1, -1]]
+
+    def _seek(self, step: float) -> None:
+        self._session.playback.seek(round(step))

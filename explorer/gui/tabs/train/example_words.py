@@ -21,7 +21,8 @@ from explorer.training.scene import Row
 from explorer.translation import _
 
 _SIZES = (40, 34, 30, 26, 23, 20, 18, 16, 15, 14, 13)  # of a tile's text, in pixels
-_USUAL_SIZE = 18  # unless the rows are the whole corpus: others change, and their size must not
+# Unless the rows are the whole corpus, they change from step to step, and their size must not.
+_USUAL_SIZE, _CRAMPED_SIZE = 22, 18
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,8 @@ class ExampleWords(QWidget):
         steady = multibyte and view.run.settings.trainer.byte_level
         steady = steady or any(tile_label(token.data)[1] for token in tokens)
         style = TileStyle(_USUAL_SIZE, view.under, steady=steady, han=view.han)
+        if self.height() < 3 * _pitch(style):
+            style = replace(style, size=_CRAMPED_SIZE)
         if not steady and not all(token.data.isascii() for token in tokens):
             style = replace(style, steady=any(_apart(r, style).one_line().brackets for r in rows))
         if view.scene.whole_corpus:
@@ -180,11 +183,13 @@ def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:
     most = max(1, int(width / style.least_width)) + 1  # tiles on each side of the change
     low, high = max(0, change - most), min(len(tiles), change + most)
     line = apart.one_line(edges[low], edges[high])
-    laid = line.tiles
+    lefts = [tile.box.left() for tile in line.tiles]
+    rights = [tile.box.right() for tile in line.tiles]
 
     def fits(first: int, stop: int) -> bool:
-        ends = laid[edges[first] - edges[low]], laid[edges[stop] - edges[low] - 1]
-        return ends[0].box.united(ends[1].box).width() <= width
+        """Where directions mix, the first and the last tile need not be the outermost."""
+        part = slice(edges[first] - edges[low], edges[stop] - edges[low])
+        return max(rights[part]) - min(lefts[part]) <= width
 
     def between_characters(n: int) -> bool:
         if n == len(tiles):

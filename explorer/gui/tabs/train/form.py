@@ -1,21 +1,15 @@
-"""The corpus and the settings of the next run."""
+"""The corpus and the settings of the next run: one row, and the rare ones behind Settings."""
 
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QTimer
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QHBoxLayout,
-    QLineEdit,
-    QScrollArea,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
 
+from explorer.display.glossary import meaning
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
-from explorer.gui.tabs.train.corpus_picker import CorpusPicker, narrow_combo
-from explorer.gui.widgets.labels import Label, button, tooltip
+from explorer.gui.tabs.train.corpus_picker import CorpusPicker
+from explorer.gui.widgets.form_button import FormButton, number_box
+from explorer.gui.widgets.keyed import choose, keyed_combo
+from explorer.gui.widgets.labels import Label, tooltip
 from explorer.training.pipeline import can_extend
 from explorer.training.settings import (
     END_OF_WORD,
@@ -26,147 +20,98 @@ from explorer.training.settings import (
     Settings,
 )
 from explorer.training.trainer_table import TRAINERS, Trainer
-from explorer.translation import N_, _
+from explorer.translation import _
 
 _CUSTOM = "custom"
 _USUAL_SIZE = 456
-_ABOUT_EXTENDING = N_("Byte-level BPE and SentencePiece BPE can be extended. Old ids stay.")
 
 
-def _combo(name: str, choices: dict[str, str]) -> QComboBox:
-    combo = narrow_combo(name)
-    for value, title in choices.items():
-        combo.addItem(title, value)
-    return combo
+class Form(QWidget):
+    changed = Signal()
 
-
-def _spin(name: str, value: int, most: int) -> QSpinBox:
-    spin = QSpinBox(minimum=1, maximum=most, value=value)
-    spin.setAccessibleName(name)
-    spin.setLocale(QLocale(QLocale.Language.English))
-    spin.setGroupSeparatorShown(True)
-    spin.setMinimumWidth(70)
-    return spin
-
-
-def _field(title: str, *controls: QWidget, help: str = "") -> QWidget:
-    field = QWidget()
-    field.setToolTip(tooltip(help))
-    column = QVBoxLayout(field)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(3)
-    for widget in (Label(title, "caption"), *controls):
-        column.addWidget(widget)
-    return field
-
-
-class Form(QScrollArea):
     def __init__(self, state: State) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
         self._state = state
-        self.corpus = CorpusPicker(state)
-        self.model = _combo(_("Model"), {key: _(each.title) for key, each in TRAINERS.items()})
-        splits = {key: _(title) for key, title in SPLITS.items()}
-        self.split = _combo(_("Split"), {"": "", **splits, _CUSTOM: _("Custom pattern")})
-        self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
-        self.pattern.setAccessibleName(_("Split pattern"))
-        self.vocab_size = _spin(_("Vocabulary size"), _USUAL_SIZE, LARGEST_VOCABULARY)
-        self.min_frequency = _spin(_("Minimum frequency"), 2, 2**31 - 1)
-        self.start = _combo(_("Start from"), {"": "", "extend": ""})
-        self.more = button(_("More settings"), self._scroll_to_more, "quiet")
-        self.more.setCheckable(True)
-        self.tie_break = _combo(_("Tie rule"), {key: _(t) for key, t in TIE_BREAKS.items()})
-        self.special = QLineEdit(placeholderText="<s> </s>")
-        self.special.setAccessibleName(_("Special tokens"))
-        self.end_of_word = QCheckBox(_("Mark word ends with {mark}").format(mark=END_OF_WORD))
-        self.balance = QCheckBox(_("Balance the languages"))
-        about = _(
-            "The next merge goes to the language that costs most. Give a file or a column for "
-            "each language, with the same sentences line by line."
-        )
-        self.balance.setToolTip(tooltip(about))
-        self.longest = _spin(_("Longest token"), 1, 100_000)
-        self.longest.setMinimum(0)
-        self.longest.setSpecialValueText(_("No limit"))
-        self.longest.setValue(0)
-        about = _("In bytes for byte-level BPE, and in characters for the other models.")
-        self._longest = _field(_("Longest token"), self.longest, help=about)
-        self.bos, self.eos, self.pad = QLineEdit(), QLineEdit(), QLineEdit()
-        self._roles = []
-        for title, edit in (
-            (_("BOS token"), self.bos),
-            (_("EOS token"), self.eos),
-            (_("Padding token"), self.pad),
-        ):
-            edit.setAccessibleName(title)
-            self._roles.append(_field(title, edit))
         self._base_size = 0
         self._brought: Settings | None = None
+        self.corpus = CorpusPicker(state)
+        self.model = keyed_combo(_("Model"), {key: _(each.title) for key, each in TRAINERS.items()})
+        self.vocab_size = number_box(1, LARGEST_VOCABULARY, _USUAL_SIZE)
+        self.vocab_size.setAccessibleName(_("Vocabulary size"))
+        self.vocab_size.setToolTip(tooltip(_("Counts every token.")))
+        splits = {key: _(title) for key, title in SPLITS.items()}
+        self.split = keyed_combo("", {"": "", **splits, _CUSTOM: _("Custom pattern")})
+        self.pattern = QLineEdit(r"\p{L}+|\p{N}|\s+")
+        self.start = keyed_combo("", {"": "", "extend": ""})
+        self.min_frequency = number_box(1, 2**31 - 1, 2)
+        self.longest = number_box(0, 100_000, 0)
+        self.longest.setSpecialValueText(_("No limit"))
+        self.tie_break = keyed_combo("", {key: _(title) for key, title in TIE_BREAKS.items()})
+        self.special = QLineEdit(placeholderText="<s> </s>")
+        self.bos, self.eos, self.pad = QLineEdit(), QLineEdit(), QLineEdit()
+        self.end_of_word = QCheckBox(_("Mark word ends with {mark}").format(mark=END_OF_WORD))
+        self.balance = QCheckBox(_("Balance the languages"))
+        self.more = self._rare_settings()
 
-        self._split = _field(
-            _("Split"), self.split, self.pattern, help=_("No token crosses a split.")
-        )
-        self._start = _field(_("Start from"), self.start, help=_(_ABOUT_EXTENDING))
-        self._tie = _field(
-            _("Tie rule"), self.tie_break, help=_("Which of equally frequent pairs wins.")
-        )
-        self._special = _field(
-            _("Special tokens"), self.special, help=_("Separate them with spaces.")
-        )
-        sizes = QHBoxLayout()
-        sizes.addWidget(
-            _field(_("Vocabulary size"), self.vocab_size, help=_("Counts every token.")), 1
-        )
-        sizes.addWidget(_field(_("Min. frequency"), self.min_frequency), 1)
-        fields = QWidget()
-        self.setWidget(fields)
-        column = QVBoxLayout(fields)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(8)
-        for widget in (
-            _field(_("Corpus"), self.corpus),
-            _field(_("Model"), self.model),
-            self._split,
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for title, control in (
+            (_("Corpus"), self.corpus.chooser),
+            (_("Model"), self.model),
+            (_("Size"), self.vocab_size),
         ):
-            column.addWidget(widget)
-        column.addLayout(sizes)
-        rare = (self.balance, self._longest, self._tie, self._special, *self._roles)
-        for widget in (self._start, self.more, *rare, self.end_of_word):
-            column.addWidget(widget)
-        column.addStretch()
+            row.addWidget(Label(title, "muted"))
+            row.addWidget(control)
+            row.addSpacing(8)
+        row.addWidget(self.more)
 
-        for combo in (self.model, self.split, self.start):
-            combo.currentIndexChanged.connect(self._update)
-        for switch in (self.more, self.balance):
-            switch.toggled.connect(self._update)
-        for control in (*fields.findChildren(QComboBox), *fields.findChildren(QSpinBox)):
-            control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            control.installEventFilter(self)
-        state.vocabulary_changed.connect(self._update)
+        for signal in (self.model.currentIndexChanged, self.more.changed, state.vocabulary_changed):
+            signal.connect(self._update)
+        for signal in (self.vocab_size.valueChanged, self.corpus.changed):
+            signal.connect(self.changed)
         self._update()
-        kept = (
-            "model",
-            "split",
-            "pattern",
-            "min_frequency",
-            "more",
-            "tie_break",
-            "special",
-            "end_of_word",
-            "balance",
-            "longest",
-            "bos",
-            "eos",
-            "pad",
+        state.settings.keep_widgets(
+            "train",
+            model=self.model,
+            split=self.split,
+            pattern=self.pattern,
+            min_frequency=self.min_frequency,
+            tie_break=self.tie_break,
+            special=self.special,
+            end_of_word=self.end_of_word,
+            balance=self.balance,
+            longest=self.longest,
+            bos=self.bos,
+            eos=self.eos,
+            pad=self.pad,
         )
-        state.settings.keep_widgets("train", **{name: getattr(self, name) for name in kept})
         state.settings.keep(
             "train/vocab_size",
             lambda: self.vocab_size.value() - self._base_size,
             self.vocab_size.setValue,
         )
+
+    def _rare_settings(self) -> FormButton:
+        more = FormButton(_("Settings"))
+        more.add(_("Split"), self.split, _("No token crosses a split."))
+        more.add(_("Split pattern"), self.pattern, meaning("Split pattern"))
+        about = _("Byte-level BPE and SentencePiece BPE can be extended. Old ids stay.")
+        more.add(_("Start from"), self.start, about)
+        more.add(_("Minimum frequency"), self.min_frequency)
+        about = _("In bytes for byte-level BPE, and in characters for the other models.")
+        more.add(_("Longest token"), self.longest, about)
+        more.add(_("Tie rule"), self.tie_break, _("Which of equally frequent pairs wins."))
+        more.add(_("Special tokens"), self.special, _("Separate them with spaces."))
+        more.add(_("BOS token"), self.bos, meaning("Special token"))
+        more.add(_("EOS token"), self.eos, meaning("Special token"))
+        more.add(_("Padding token"), self.pad, meaning("Special token"))
+        more.add("", self.end_of_word)
+        about = _(
+            "The next merge goes to the language that costs most. Give a file or a column for "
+            "each language, with the same sentences line by line."
+        )
+        more.add("", self.balance, about)
+        return more
 
     def settings(self) -> Settings:
         """Raises an ExplorerError if they make no sense."""
@@ -182,34 +127,34 @@ class Form(QScrollArea):
             for edit in (self.bos, self.eos, self.pad)
         )
         return Settings(
-            self.vocab_size.value(),
-            trainer.key,
-            split if "split" in trainer.options else None,
-            self.min_frequency.value(),
-            tuple(self.special.text().split()),
-            self.tie_break.currentData(),
-            END_OF_WORD if marked else "",
-            self._state.tokenizer if self._extending else None,
-            "balance" in trainer.options and self.balance.isChecked(),
-            longest or None,
-            bos,
-            eos,
-            pad,
+            vocab_size=self.vocab_size.value(),
+            model=trainer.key,
+            split=split if "split" in trainer.options else None,
+            min_frequency=self.min_frequency.value(),
+            special=tuple(self.special.text().split()),
+            tie_break=self.tie_break.currentData(),
+            end_of_word=END_OF_WORD if marked else "",
+            base=self._state.tokenizer if self._extending else None,
+            balance="balance" in trainer.options and self.balance.isChecked(),
+            max_token_length=longest or None,
+            bos=bos,
+            eos=eos,
+            pad=pad,
         )
 
     def set_settings(self, settings: Settings) -> None:
         """With a `base`, the current vocabulary is the one extended."""
-        self.model.setCurrentIndex(self.model.findData(settings.model))
+        choose(self.model, settings.model)
         split = settings.split or ""
         if split and split not in SPLITS:
             self.pattern.setText(split)
             split = _CUSTOM
-        self.split.setCurrentIndex(self.split.findData(split))
+        choose(self.split, split)
         self.start.setCurrentIndex(settings.base is not None)
         self.vocab_size.setValue(settings.vocab_size)
         self.min_frequency.setValue(settings.min_frequency)
         self.special.setText(" ".join(settings.special))
-        self.tie_break.setCurrentIndex(self.tie_break.findData(settings.tie_break))
+        choose(self.tie_break, settings.tie_break)
         self.end_of_word.setChecked(bool(settings.end_of_word))
         self.balance.setChecked(settings.balance)
         self.longest.setValue(settings.max_token_length or 0)
@@ -235,17 +180,6 @@ class Form(QScrollArea):
             return self.settings() == settings
         except ExplorerError:
             return False
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The wheel scrolls the form, and leaves alone the settings that pass under it."""
-        if event.type() == QEvent.Type.Wheel and isinstance(watched, QComboBox | QSpinBox):
-            event.ignore()
-            return True
-        return super().eventFilter(watched, event)
-
-    def _scroll_to_more(self) -> None:
-        bar = self.verticalScrollBar()
-        QTimer.singleShot(0, self, lambda: bar.setValue(self.more.y() * self.more.isChecked()))
 
     @property
     def _trainer(self) -> Trainer:
@@ -273,16 +207,18 @@ class Form(QScrollArea):
             usual = _(SPLITS[MARKS])
         usual = _("Its own") if self._extending else usual
         self.split.setItemText(0, _("{split} (usual)").format(split=usual))
-        self.pattern.setVisible(self.split.currentData() == _CUSTOM)
-        more = self.more.isChecked()
-        self.more.setText(_("Fewer settings") if more else _("More settings"))
-        self._split.setVisible("split" in trainer.options)
-        self._start.setVisible("base" in trainer.options)
-        self._tie.setVisible(more and "tie_break" in trainer.options)
-        self._special.setVisible(more)
-        self.balance.setVisible(more and "balance" in trainer.options)
-        self._longest.setVisible(more and "max_token_length" in trainer.options)
-        for field in self._roles:
-            field.setVisible(more and not self._extending)
-        self.end_of_word.setVisible(more and "end_of_word" in trainer.options)
-        self.min_frequency.setEnabled("min_frequency" in trainer.options)
+        self.pattern.setEnabled(self.split.currentData() == _CUSTOM)
+        for edit in (self.bos, self.eos, self.pad):
+            edit.setEnabled(not self._extending)
+        for option, control in (
+            ("split", self.split),
+            ("split", self.pattern),
+            ("base", self.start),
+            ("min_frequency", self.min_frequency),
+            ("max_token_length", self.longest),
+            ("tie_break", self.tie_break),
+            ("end_of_word", self.end_of_word),
+            ("balance", self.balance),
+        ):
+            self.more.rows.setRowVisible(control, option in trainer.options)
+        self.changed.emit()

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.spelling import lone_tile
 from explorer.gui.theme import theme, ui_font
-from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.labels import Label, set_role
 from explorer.gui.widgets.tiled_text.style import TileStyle
-from explorer.gui.widgets.tiles import paint_text, paint_tile
+from explorer.gui.widgets.tiles import paint_text
 from explorer.training.scene import formula
 from explorer.translation import N_, _
 
@@ -65,40 +65,22 @@ class Headline(Label):
                 x += tile.width
 
 
-class Phases(Label):
-    """count → winner → fuse → recount, with the present one marked. That is the label's text."""
+class Phases(QWidget):
+    """count › winner › fuse › recount, with the present one marked."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setMinimumHeight(20)
-        self._phase: Phase | None = None
+        self.labels = {phase: Label(_(name)) for phase, name in _PHASES.items()}
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 0, 0, 0)
+        row.setSpacing(4)
+        for phase, label in self.labels.items():
+            if phase is not Phase.COUNT:
+                row.addWidget(Label("›", "caption"))
+            label.setContentsMargins(6, 0, 6, 0)
+            row.addWidget(label)
 
     def show_moment(self, moment: Moment) -> None:
-        self._phase = moment.phase
-        self.setText(_(_PHASES[moment.phase]) if moment.phase else "")
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._phase is None:
-            return
-        colors = theme.colors
-        with QPainter(self) as painter:
-            painter.setFont(ui_font(12, bold=True))
-            measure = painter.fontMetrics().horizontalAdvance
-            widths = {phase: measure(_(name)) + 14 for phase, name in _PHASES.items()}
-            if sum(widths.values()) + 14 * len(widths) > self.width():
-                widths = {self._phase: widths[self._phase]}
-            x, top = 10, (self.height() - 20) / 2
-            for number, (phase, width) in enumerate(widths.items()):
-                now, place = phase is self._phase, QRectF(x, top, width, 20)
-                painter.setFont(ui_font(12))
-                if number:
-                    arrow = QRectF(x - 14, top, 14, 20)
-                    paint_text(painter, arrow, "›", colors.muted)
-                if now:
-                    painter.setFont(ui_font(12, bold=True))
-                    paint_tile(painter, place, fill=colors.accent_soft)
-                paint_text(
-                    painter, place, _(_PHASES[phase]), colors.accent if now else colors.muted
-                )
-                x += width + 14
+        self.setVisible(moment.phase is not None)
+        for phase, label in self.labels.items():
+            set_role(label, "present-phase" if phase is moment.phase else "caption")

@@ -3,12 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QComboBox, QTableView
+from PySide6.QtWidgets import QComboBox, QTableView, QVBoxLayout, QWidget
 
 from explorer.gui.tabs.train.session import Session, View
 from explorer.gui.tabs.train.spelling import label
 from explorer.gui.theme import mono_font, theme
-from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.han_font import han_font
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
 from explorer.training.scene import Listing, Show, formula
@@ -46,9 +45,9 @@ class _Model(TableModel):
         return super().data(index, role)
 
 
-class HistoryList(Card):
+class HistoryList(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(_("Merges"))
+        super().__init__()
         self._session = session
         self.model = _Model()
         self.table = Table(self.model, _("Merges"))
@@ -56,10 +55,12 @@ class HistoryList(Card):
         self.table.setAutoScroll(False)
         self.choice = QComboBox()
         self.choice.setAccessibleName(_("Which pieces to list"))
-        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.choice.hide()
-        self.header.addWidget(self.choice)
-        self.body.addWidget(self.table, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 6, 0, 0)
+        column.addWidget(self.choice)
+        column.addWidget(self.table, 1)
+        self.chosen = 0  # among the scene's listings
         self._following = False
         self._shown_at: tuple[int, int] | None = None
         session.viewed.connect(self._show)
@@ -73,19 +74,18 @@ class HistoryList(Card):
     def _show(self, view: View) -> None:
         listings = view.scene.listings
         titles = [f"{listing.title} ({listing.size:,})" for listing in listings]
-        chosen = min(max(0, self.choice.currentIndex()), len(listings) - 1)
+        self.chosen = chosen = min(max(0, self.choice.currentIndex()), len(listings) - 1)
         self.choice.setVisible(len(listings) > 1)
         if len(listings) > 1:
             self.choice.clear()
             self.choice.addItems(titles)
             self.choice.setCurrentIndex(chosen)
         listing = listings[chosen]
-        self.title.setText((_("Pieces") if len(listings) > 1 else listing.title).upper())
         self.table.setAccessibleName(listing.title)
 
         self._following = True
         self.model.listing, self.model.show = listing, view.show
-        self.model.font = han_font(mono_font(), view.han)
+        self.model.font = han_font(mono_font(15), view.han)
         self.model.set_row_count(listing.size)
         metrics = self.table.fontMetrics()
         self.table.setColumnWidth(0, metrics.horizontalAdvance(f"{listing.size:,}") + 22)
@@ -107,4 +107,4 @@ class HistoryList(Card):
             return
         self.table.scrollTo(index)
         if listing.current is not None and self.table.selectionModel().hasSelection():
-            self._session.seek(index.row() + 1, 1.0)
+            self._session.playback.seek(index.row() + 1, 1.0)

@@ -1,37 +1,35 @@
 """The bar chart of a balanced run: each language's length in tokens."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
 from explorer.gui.widgets.bar import Bar
 from explorer.gui.widgets.bar_chart import BarChart
-from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label
 from explorer.training.scene import Balance
 from explorer.translation import _, number
 
 _EACH_END = 3  # of many languages, this many of the dearest and of the cheapest are shown
-_ROW_HEIGHT = 20
 
 
 class _Chart(BarChart):
-    row_heights = (_ROW_HEIGHT, 32)
     label_share = 0.36  # fixed, so that the bars hold still as the mark moves
 
 
-class LanguageBars(Card):
+class LanguageBars(QWidget):
     """Hidden unless the run is balanced."""
 
     def __init__(self) -> None:
-        super().__init__(_("Tokens by language"))
-        self.chart = _Chart(self.title.text())
+        super().__init__()
+        self.chart = _Chart(_("Tokens by language"))
         self.chart.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.caption = Label(role="caption")  # not wrapped, as a splitter would give it no room
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.body.addWidget(self.chart, 1)
-        self.body.addWidget(self.caption)
+        self.caption = Label(role="caption", wrap=True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.chart)
+        column.addWidget(self.caption)
         self._view: View | None = None
         self._before: list[Bar] = []
         self._after: list[Bar] = []
@@ -51,8 +49,8 @@ class LanguageBars(Card):
         self.setVisible(bool(balance))
         if not balance:
             return
-        self.chart.setMinimumHeight(len(self._after) * _ROW_HEIGHT)
-        said = [_("▶ gets the next merge. 1× is the cheapest.")]
+        self.chart.setFixedHeight(len(self._after) * _Chart.row_heights[0])
+        said = [_("Tokens by language. ▶ gets the next merge, and 1× is the cheapest.")]
         if (count := len(balance[1].lengths)) > len(self._after):
             few = _("The dearest and cheapest of {count:,} languages")
             said.append(few.format(count=count))

@@ -1,4 +1,4 @@
-"""The moments of a step: count, winner, fuse and recount, and the clock that plays them."""
+"""The moments of a step: count, winner, fuse and recount, and the animation through them."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -6,7 +6,6 @@ from enum import Enum
 from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
 from explorer.gui.tabs.train.session import View
-from explorer.gui.theme import theme
 
 _LONGEST_SECONDS, _UNDO_SECONDS = 4.5, 0.4
 _READABLE_SECONDS = 1.5  # a quicker step begins at the fusing, as its words could not be read
@@ -49,7 +48,7 @@ class Moment:
         return min(1.0, max(0.0, (self.time - begin) / (end - begin)))
 
 
-class Clock(QObject):
+class StepAnimation(QObject):
     ticked = Signal(object)  # Moment
 
     def __init__(self, parent: QObject) -> None:
@@ -71,7 +70,7 @@ class Clock(QObject):
             self._next = view
         elif not moved:
             self._put(Moment(view, shown.time))
-        elif not view.seconds or theme.reduced_motion:
+        elif not view.seconds:
             self.hold(view)
         elif moved < 0:
             self._play(self._next or shown.view, 1.0, Phase.FUSE.value, _UNDO_SECONDS)

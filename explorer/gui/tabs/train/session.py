@@ -14,6 +14,7 @@ from explorer.gui.state import State
 from explorer.gui.tabs.train.spelling import label
 from explorer.gui.theme import theme
 from explorer.gui.widgets.han_font import han_forms
+from explorer.gui.widgets.playback import Playback
 from explorer.gui.worker import Job, publish
 from explorer.progress import Cancelled, Progress
 from explorer.training.run import Run
@@ -23,6 +24,24 @@ from explorer.training.trainer import prepare
 from explorer.translation import _
 
 STEP_SECONDS = 3.0  # the animation of a step that is taken by hand
+_SMALL_CORPUS = 200_000  # characters, or bytes of files: it is trained in about a second
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that a run depends on."""
+
+    corpus: Corpus
+    settings: Settings
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is quick enough to be trained unasked."""
+        corpus = self.corpus
+        if not all(path.is_file() for path in corpus.paths):
+            return False
+        size = sum(path.stat().st_size for path in corpus.paths) + sum(map(len, corpus.texts))
+        return size <= _SMALL_CORPUS
 
 
 @dataclass(frozen=True)
@@ -62,28 +81,28 @@ class Session(QObject):
     progressed = Signal(object)  # Progress
     grew = Signal()  # the run has more steps, or has ended
     ended = Signal(object)  # the Run, or None if it failed or was cancelled before step 0
-    moved = Signal()  # `step` changed; its View follows
-    sought = Signal()  # the user chose a step, so playback should pause
     viewed = Signal(object)  # View
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state = state
+        self.playback = Playback(self, speed=1 / 3, step_seconds=STEP_SECONDS)
         self._training = Job(state.worker, self)
         self._viewing = Job(state.worker, self)
         self.run: Run | None = None
         self._begun: Run | None = None  # of the job under way
+        self.asked: Request | None = None  # the latest, whatever came of it
+        self.shown: Request | None = None  # that of `run`
+        self.error = ""  # why the latest request failed
         self.kept = False
-        """Whether the run is the user's own, and not a sample's or a tour's."""
-        self.step = 0
+        """Whether the user pressed Train for this run, so that it goes into the library."""
         self.view: View | None = None
         self._sentence = ""
         self._form = Form.TEXT
-        self._seconds = 0.0
         self._outdated = False
         # Redrawing at every report would leave the training little time.
         self._growth = QTimer(self, singleShot=True, interval=300)
         self._growth.timeout.connect(self._grow)
+        self.playback.moved.connect(self._refresh)
         theme.han_changed.connect(self._refresh)
 
     @property
@@ -91,14 +110,14 @@ class Session(QObject):
         return self._training.running
 
     @property
-    def steps(self) -> int:
-        return self.run.steps if self.run else 0
+    def step(self) -> int:
+        return self.playback.position
 
-    def train(self, corpus: Corpus, settings: Settings, keep: bool) -> None:
+    def train(self, request: Request, keep: bool) -> None:
         """The run on show stays until the new one has read its corpus."""
 
         def work() -> Run:
-            run = prepare(corpus, settings)
+            run = prepare(request.corpus, request.settings)
             publish(run)
             with suppress(Cancelled):
                 run.learn()
@@ -108,26 +127,15 @@ class Session(QObject):
             work,
             self._end,
             progress=self._progress,
-            partial=lambda run: self._begin(run, keep),
+            partial=lambda run: self._begin(run, request, keep),
             failed=self._fail,
             cancelled=lambda: self._end(self._begun),
         )
-        self._begun = None
+        self._begun, self.asked, self.error = None, request, ""
         self.progressed.emit(Progress(_("Reading the corpus")))
 
     def cancel(self) -> None:
         self._training.cancel()
-
-    def go_to(self, step: int, seconds: float = 0.0) -> None:
-        step = max(0, min(step, self.steps))
-        if step != self.step:
-            self.step, self._seconds = step, seconds
-            self.moved.emit()
-            self._refresh()
-
-    def seek(self, step: int, seconds: float = 0.0) -> None:
-        self.sought.emit()
-        self.go_to(step, seconds)
 
     def set_sentence(self, text: str) -> None:
         self._sentence = text
@@ -137,12 +145,11 @@ class Session(QObject):
         self._form = form
         self._refresh()
 
-    def _begin(self, run: Run, keep: bool) -> None:
+    def _begin(self, run: Run, request: Request, keep: bool) -> None:
         self.run = self._begun = run
-        self.kept = keep
-        self.step, self._seconds = 0, 0.0
+        self.shown, self.kept = request, keep
         self._viewing.discard()
-        self._refresh()
+        self.playback.load(run.steps)
         self.started.emit()
 
     def _progress(self, progress: Progress) -> None:
@@ -151,6 +158,8 @@ class Session(QObject):
             self._growth.start()
 
     def _grow(self) -> None:
+        if self.run:
+            self.playback.grow(self.run.steps, more=self.training)
         self.grew.emit()
         self._refresh()
 
@@ -160,14 +169,15 @@ class Session(QObject):
         self.ended.emit(run)
 
     def _fail(self, error: ExplorerError) -> None:
-        self._state.show_error(error)
-        self.ended.emit(None)
+        self.error = str(error)
+        self._end(None)
 
     def _refresh(self) -> None:
         """Ask for the view. One under way is let finish, or a fast scrub would show nothing."""
         self._outdated = self._viewing.running
         if self.run and not self._outdated:
-            work = partial(View.of, self.run, self.step, self._sentence, self._form, self._seconds)
+            seconds = self.playback.seconds
+            work = partial(View.of, self.run, self.step, self._sentence, self._form, seconds)
             self._viewing.start(work, self._arrive, urgent=True)
 
     def _arrive(self, view: View) -> None:

@@ -23,7 +23,8 @@ class StepCard(Card):
         # Sentences of one line and of two must not make the tiles below them jump.
         self.explanation.setMinimumHeight(2 * self.explanation.fontMetrics().lineSpacing() + 4)
         self.words, self.vocabulary = ExampleWords(), GrowingVocabulary()
-        self.header.insertWidget(1, self.phases, 100)
+        self.title.setMinimumHeight(24)  # as high as the phases, which come and go
+        self.header.insertWidget(1, self.phases)
         for widget in (self.headline, self.explanation, self.words, rule(), self.vocabulary):
             self.body.addWidget(widget, widget is self.words)
         self.body.setSpacing(4)

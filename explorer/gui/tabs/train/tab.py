@@ -2,138 +2,121 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDropEvent,
-    QHideEvent,
-    QKeyEvent,
-    QKeySequence,
-    QShortcut,
-)
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from explorer.corpus import samples
+from explorer.display.glossary import meaning, spelling_term
 from explorer.display.labels import FORM_NAMES, Form
+from explorer.gui.adapt.gains import Gains
+from explorer.gui.adapt.side_effects import SideEffects
+from explorer.gui.data_chooser.drops import DataDrops
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
 from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.tab import Playback, Restore, Slide, Tab
+from explorer.gui.tabs.train import result, use_menu
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
-from explorer.gui.tabs.train.curve import Curve
 from explorer.gui.tabs.train.exports import exports
 from explorer.gui.tabs.train.history_list import HistoryList
-from explorer.gui.tabs.train.language_bars import LanguageBars
-from explorer.gui.tabs.train.moments import Clock
-from explorer.gui.tabs.train.player import Player
+from explorer.gui.tabs.train.moments import StepAnimation
 from explorer.gui.tabs.train.sentence import Sentence
-from explorer.gui.tabs.train.session import STEP_SECONDS, Session, View
+from explorer.gui.tabs.train.session import Session
 from explorer.gui.tabs.train.step_card import StepCard
 from explorer.gui.tabs.train.tour_steps import TourSteps
-from explorer.gui.widgets.card import GAP, Card, splitter
+from explorer.gui.tabs.train.track import Track
+from explorer.gui.tabs.train.veil import Veil
+from explorer.gui.widgets.card import GAP, splitter
 from explorer.gui.widgets.keyed import keyed_combo
-from explorer.gui.widgets.labels import Label, button
+from explorer.gui.widgets.labels import set_role, tooltip
+from explorer.gui.widgets.menu_button import menu_button
+from explorer.gui.widgets.panels import Panel, Panels
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
-from explorer.training.settings import Settings
+from explorer.training.run import Run
 from explorer.translation import _
+
+_MOST_PLAYED = 1_000  # steps; after a longer run its result is shown
 
 
 class TrainTab(Tab):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.setAcceptDrops(True)
         self._state = state
-        self.session = Session(state)
-        self.session.setParent(self)
-        self._play_when_started = False
-        self.controls = Controls(state, self.session)
-        step_card, timeline = self._build_step_card(), self._build_timeline()
-        self.bars, self.history_list = Bars(), HistoryList(self.session)
-        self.language_bars = LanguageBars()
-        self._charts = QWidget()
-        charts = QVBoxLayout(self._charts)
-        charts.setContentsMargins(0, 0, 0, 0)
-        charts.setSpacing(GAP)
-        charts.addWidget(self.language_bars, 27)
-        charts.addWidget(self.bars, 48)
-        self.export = export_button(state, self.step_card, self.exports)
-        self.step_card.header.addWidget(self.export)
-        self.controls.setMinimumWidth(236)
-        self.history_list.setMinimumWidth(240)
-        vertical, layout = Qt.Orientation.Vertical, QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self._columns = splitter(
-            Qt.Orientation.Horizontal,
-            (self.controls, 19),
-            (splitter(vertical, (step_card, 76), (timeline, 24)), 54),
-            (splitter(vertical, (self._charts, 48), (self.history_list, 52)), 27),
-        )
-        layout.addWidget(self._columns)
-        player = self.player
-        for key, action in (
-            (Qt.Key.Key_Left, player.step_back),
-            (Qt.Key.Key_Right, player.step_forward),
-            ("Ctrl+Return", self._train_and_play),
-        ):
-            shortcut = QShortcut(key, self, action)
-            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        # Not shortcuts of the whole tab, which would take them from its buttons and open lists.
-        self._keys: dict[int, Callable[[], None]] = {
-            Qt.Key.Key_Space: player.play_or_pause,
-            Qt.Key.Key_Home: player.to_start,
-            Qt.Key.Key_End: player.to_end,
-        }
-        for code, action in self._keys.items():
-            shortcut = QShortcut(QKeySequence(code), self.history_list.table, action)
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
-        self.controls.train_asked.connect(self._train_and_play)
-        self.session.started.connect(self._started)
-        self.session.viewed.connect(self._show)
-        self.clock = Clock(self)
-        for part in (self.step_card, self.sentence, self.bars, self.language_bars):
-            self.clock.ticked.connect(part.show_moment)
-        self.controls.form.corpus.source.activated.connect(self._suit_corpus)
-        self._tour_steps = TourSteps(state, self.session, self.controls, self.sentence.edit)
-        self.session.viewed.connect(self.figures_changed)
-        self.session.ended.connect(self.figures_changed)
-        self.setFocusProxy(self.curve)
-        self.set_sentence(samples.CORPORA[0].sentence)
+        self.session = session = Session(state)
+        session.setParent(self)
+        self.controls, self.track, self.veil = Controls(state, session), Track(session), Veil()
+        self.export = export_button(state, self, self.exports)
+        self.use = menu_button(_("Use the vocabulary"), self._fill_use_menu)
+        self.step_card, self.sentence = StepCard(), Sentence()
+        self.tiles = keyed_combo(_("Tiles show"), {f.value: _(n) for f, n in FORM_NAMES.items()})
+        self.tiles.setProperty("role", "quiet")
+        self.bars, self.history_list = Bars(), HistoryList(session)
+        self.gains = Gains(state, {}, recommends=False)
+        self.findings = SideEffects(state, self.gains, result.findings)
+        self._lay_out()
+        self._add_keys()
+
+        self.animation = StepAnimation(self)
+        for part in (self.step_card, self.sentence, self.bars):
+            self.animation.ticked.connect(part.show_moment)
+        session.viewed.connect(self.animation.show_view)
+        session.started.connect(self._started)
+        session.ended.connect(self._ended)
+        session.viewed.connect(self.figures_changed)
+        session.ended.connect(self.figures_changed)
+        self.tiles.currentIndexChanged.connect(self._choose_tiles)
+        self.sentence.edit.textChanged.connect(session.set_sentence)
+        self.panels.turned.connect(self._turn)
+        self.controls.changed.connect(self._update)
+        self.controls.form.corpus.chosen.connect(self._suit_corpus)
+        DataDrops(self, self.controls.form.corpus.chooser.open)
+        self._tour_steps = TourSteps(state, session, self.controls, self.sentence.edit)
+        self.sentence.edit.setText(samples.CORPORA[0].sentence)
         state.settings.keep_widgets("train", sentence=self.sentence.edit, tiles=self.tiles)
-        self.train()
+        self.controls.train()
 
     def exports(self) -> list[Exportable]:
-        return exports(self._state, self.session, self.step_card, self.bars, self.curve)
+        return exports(
+            self._state,
+            self.session,
+            step_card=self.step_card,
+            bars=self.bars,
+            history=self.history_list,
+            curve=self.track.curve,
+            gains=self.gains,
+        )
 
     def slide(self, view: str = "") -> Slide:
-        def step(by: int) -> None:
-            self.go_to(self.session.step + by, animate=True)
-
-        hidden: list[QWidget] = [self.tiles, self.export]
+        self.panels.show_panel("pairs")
+        spare: list[QWidget] = [self.track]  # the presenter's bar has Play
         if view:  # a tour's caption explains the step
-            hidden += [self.explanation, *[self.step_card.vocabulary] * self._tour_steps.byte_level]
-            self.words.setMinimumHeight(110)  # on the tour's own copy, whatever the sentence
-
-        def arrange() -> None:
-            self._columns.setSizes([0, 69_000, 31_000])
-
-        session, player = self.session, self.player
-        playback = Playback(
-            lambda: session.step,
-            lambda: session.steps,
-            session.seek,
-            lambda: player.playing,
-            player.play_or_pause,
+            spare.append(self.step_card.explanation)
+            if self._tour_steps.byte_level:
+                spare.append(self.step_card.vocabulary)
+            self.step_card.words.setMinimumHeight(110)  # on the tour's own copy
+        playback = self.session.playback
+        return Slide(
+            room=QSize(960, 380) if view else QSize(900, 460),
+            kept=[self._stage, self.panels],
+            hidden=[*spare, self.controls, self.tiles, self.panels.bar],
+            hidden_in_window=spare,
+            box=self.sentence.edit,
+            step=playback.step,
+            arrange=partial(self._columns.setSizes, [69_000, 31_000]),
+            playback=Playback(
+                lambda: playback.position,
+                lambda: playback.length,
+                playback.seek,
+                lambda: playback.playing,
+                playback.play_or_pause,
+            ),
         )
-        room = QSize(960, 380) if view else QSize(900, 460)
-        kept: list[QWidget] = [self.step_card, self._charts]
-        return Slide(room, kept, hidden, self.sentence.edit, step, arrange, playback=playback)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
-        self._play_when_started = False
         self._tour_steps.show(step, tour, afresh)
 
     def read_step(self, step: Step, reading: figures.Reading) -> figures.Reading | None:
@@ -152,68 +135,70 @@ class TrainTab(Tab):
         self._tour_steps.keep_typed_corpus()
         super().stop_jobs()
 
-    def set_corpus_text(self, text: str) -> None:
-        self.controls.form.corpus.set_text(text)
+    def _lay_out(self) -> None:
+        self.controls.header.addWidget(self.export)
+        self.controls.header.addWidget(self.use)
+        self.step_card.header.addWidget(self.tiles)
+        self.step_card.body.addWidget(self.sentence, 1000)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(self.step_card)
+        self._stage.addWidget(self.gains)
+        panels = {
+            "pairs": Panel(_("Pairs"), lambda: self.bars),
+            "merges": Panel(_("Merges"), lambda: self.history_list),
+            "result": Panel(_("Result"), lambda: self.findings),
+        }
+        self.panels = Panels(_("Views of the run"), panels)
+        for key in reversed(panels):  # they follow the run from the start, so all are built now
+            self.panels.show_panel(key)
+        self._columns = splitter(Qt.Orientation.Horizontal, (self._stage, 72), (self.panels, 28))
+        self._columns.setObjectName("columns")
+        run, covered, column = QVBoxLayout(), QGridLayout(), QVBoxLayout(self)
+        run.addWidget(self._columns, 1)
+        run.addWidget(self.track)
+        covered.addLayout(run, 0, 0)
+        covered.addWidget(self.veil, 0, 0)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP)
+        column.addWidget(self.controls)
+        column.addLayout(covered, 1)
+        self.veil.raise_()
+        self.setFocusProxy(self.track.curve)
 
-    def set_sample(self, name: str) -> None:
-        self.controls.form.corpus.set_sample(name)
-        self._suit_corpus()
+    def _add_keys(self) -> None:
+        playback = self.session.playback
+        for key, action in (
+            (Qt.Key.Key_Left, partial(self._arrow, -1)),
+            (Qt.Key.Key_Right, partial(self._arrow, 1)),
+            ("Ctrl+Return", partial(self.controls.train, keep=True)),
+        ):
+            shortcut = QShortcut(key, self, action)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # Not shortcuts of the whole tab, which would take them from its buttons and open lists.
+        self._keys: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Space: playback.play_or_pause,
+            Qt.Key.Key_Home: partial(playback.seek, 0),
+            Qt.Key.Key_End: lambda: playback.seek(playback.length),
+        }
+        for code, command in self._keys.items():
+            shortcut = QShortcut(QKeySequence(code), self.history_list.table, command)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
-    def set_settings(self, settings: Settings) -> None:
-        self.controls.form.set_settings(settings)
+    def _arrow(self, by: int) -> None:
+        if self.panels.bar.hasFocus():
+            self.panels.bar.setCurrentIndex(self.panels.bar.currentIndex() + by)
+        elif not self._shows_result:
+            self.session.playback.step(by)
 
-    def set_sentence(self, text: str) -> None:
-        self.sentence.edit.setText(text)
+    @property
+    def _shows_result(self) -> bool:
+        return self.panels.current == "result"
 
-    def set_tiles(self, form: str) -> None:
-        """By the value of a `Form`: text, g-form or hex."""
-        self.tiles.setCurrentIndex(self.tiles.findData(form))
-
-    def train(self, keep: bool = False, play: bool = False) -> None:
-        """Start a run at step 0. `keep` puts its result in the library; `session.ended` follows."""
-        self._play_when_started = play
-        self.controls.train(keep)
-
-    def go_to(self, step: int, animate: bool = False) -> None:
-        self.session.seek(step, STEP_SECONDS * animate)
-
-    def play(self, steps_a_second: float | None = None) -> None:
-        if steps_a_second:
-            self.player.set_speed(steps_a_second)
-        self.player.play()
-
-    def pause(self) -> None:
-        self.player.pause()
-
-    def _build_step_card(self) -> Card:
-        card = self.step_card = StepCard()
-        self.headline, self.explanation, self.words = card.headline, card.explanation, card.words
-        self.tiles = keyed_combo(_("Tiles show"), {f.value: _(n) for f, n in FORM_NAMES.items()})
-        self.tiles.currentIndexChanged.connect(self._choose_tiles)
-        card.header.addWidget(self.tiles)
-        self.sentence = Sentence()
-        self.sentence.edit.textChanged.connect(self.session.set_sentence)
-        card.body.addWidget(self.sentence, 1000)
-        return card
-
-    def _build_timeline(self) -> Card:
-        card = Card(_("Corpus length"))
-        self.curve, self.player = Curve(self.session), Player(self.session)
-        self.compression = Label(role="caption")
-        self.compression.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.forget = button(
-            _("Clear runs"), self._forget, "quiet", _("Take earlier runs off the plot")
-        )
-        card.header.insertWidget(1, self.compression, 100)
-        card.header.addWidget(self.forget)
-        card.header.addWidget(self.controls.choose_size)
-        card.body.addWidget(self.curve, 1)
-        card.body.addWidget(self.player)
-        self.forget.hide()
-        return card
-
-    def _train_and_play(self) -> None:
-        self.train(keep=True, play=True)
+    def _fill_use_menu(self, menu: QMenu) -> None:
+        if run := self.session.run:
+            step = self.gains.step if self._shows_result else self.session.step
+            use_menu.add_run(menu, self, self._state, run, step)
+        use_menu.add_adapt(menu, self, self._state, self.controls.form.corpus.corpus())
 
     def _suit_corpus(self) -> None:
         """A sample is shown as soon as it is chosen. Undo brings back the sentence."""
@@ -221,42 +206,65 @@ class TrainTab(Tab):
         if sample := self.controls.form.corpus.sample:
             self.sentence.edit.selectAll()
             self.sentence.edit.insert(sample.sentence)
-            self.train()
+            self.controls.train()
 
     def _choose_tiles(self) -> None:
         self.session.set_form(Form(self.tiles.currentData()))
 
-    def _forget(self) -> None:
-        self.curve.forget_earlier()
-        self.forget.hide()
-
     def _started(self) -> None:
-        self.forget.setVisible(bool(self.curve.earlier))
-        if self._play_when_started and self.isVisible():
-            self.player.play()
-        else:
-            self.player.pause()
+        """Names the views and the spelling after the kind of run."""
+        run = self.session.run
+        assert run
+        merges = run.unit == "merge"
+        self.panels.bar.setTabText(0, _("Pairs") if merges else _("Chart"))
+        self.panels.bar.setTabText(1, _("Merges") if merges else _("Tokens"))
+        term = spelling_term(run.settings.trainer.byte_level)
+        place = self.tiles.findData(Form.G_FORM.value)
+        self.tiles.setItemText(place, _(term))
+        self.tiles.setItemData(place, tooltip(meaning(term)), Qt.ItemDataRole.ToolTipRole)
+        result.measure(self.gains, None)
 
-    def _show(self, view: View) -> None:
-        self.compression.setText(view.run.compression(view.scene.step))
-        self.clock.show_view(view)
+    def _ended(self, run: Run | None) -> None:
+        """After Train, plays the run or shows its result, unless the user has begun to step."""
+        session = self.session
+        result.measure(self.gains, session.run)
+        if not (run and session.shown and self.controls.pressed) or session.step:
+            return
+        if run.steps > _MOST_PLAYED or not session.shown.is_small:
+            self.panels.show_panel("result")
+        elif self.track.isVisible():
+            session.playback.play()
+
+    def _turn(self) -> None:
+        self._stage.setCurrentWidget(self.gains if self._shows_result else self.step_card)
+        self.setFocusProxy(self.use if self._shows_result else self.track.curve)
+        by_key = self.panels.bar.hasFocus()
+        if self._shows_result:
+            self.session.playback.pause()
+        self.track.setVisible(not self._shows_result)
+        if self.isVisible() and not by_key:
+            self.setFocus()
+        if self.gains.job.cancelled:
+            self.gains.job.restart()
+        self._update()
+
+    def _update(self) -> None:
+        """Marks a stale run, and chooses the one primary button: Train, Play or else Use."""
+        controls, session = self.controls, self.session
+        self.veil.setVisible(controls.stale)
+        earlier = _("This is the earlier run. Press Train to use the new settings.")
+        self.veil.notice.setText(controls.problem or earlier)
+        self.veil.notice.setVisible(controls.needs_training)
+        playable = not self._shows_result and (session.playback.length > 0 or session.training)
+        primary = self.track.buttons.toggle if playable else self.use
+        for each in (self.track.buttons.toggle, self.use):
+            set_role(each, "primary" if each is primary and not controls.needs_training else "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if action := self._keys.get(event.key()):
+        if not self._shows_result and (action := self._keys.get(event.key())):
             action()
         else:
             super().keyPressEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.player.pause()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        urls = event.mimeData().urls()
-        self.controls.form.corpus.set_paths(
-            [Path(u.toLocalFile()) for u in urls if u.isLocalFile()]
-        )
-        self._suit_corpus()
+        self.session.playback.pause()

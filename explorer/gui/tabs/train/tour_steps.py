@@ -33,7 +33,7 @@ class TourSteps:
             self._train(cast(Toy, tour.vocabularies[step.vocabulary]))
         elif not self._awaits_run:
             is_next = abs(step.merge - self._session.step) == 1
-            self._session.seek(step.merge, STEP_SECONDS * is_next)
+            self._session.playback.seek(step.merge, STEP_SECONDS if is_next else 0.0)
 
     def read(self, step: Step) -> figures.Reading | None:
         view, text = self._session.view, self._sentence.text()
@@ -59,12 +59,12 @@ class TourSteps:
         self.keep_typed_corpus()
         form.corpus.set_text(toy.corpus)
         if toy.sample:
-            form.corpus.set_sample(toy.sample)
+            form.corpus.select(toy.sample)
         form.set_settings(toy.settings)
         self._awaits_run, self.byte_level = True, toy.settings.trainer.byte_level
-        self._controls.train(keep=False)
+        self._controls.train()
 
     def _trained(self, run: Run | None) -> None:
         if self._step and self._awaits_run:
             self._run, self._awaits_run = run, False
-            self._session.seek(self._step.merge)
+            self._session.playback.seek(self._step.merge)
