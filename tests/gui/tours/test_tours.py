@@ -371,4 +371,4 @@ def test_a_merge_slides_unless_motion_is_reduced(hall, reduced):
     theme.reduced_motion = reduced
     hall.start(3)
     hall.press(Key.Key_Right)
-    assert (hall.window.tabs.current.step_card.words.time == 1) == reduced
+    assert (hall.window.tabs.current.animation.moment.time == 1) == reduced

@@ -61,14 +61,14 @@ def test_the_pair_moves_through_frames_unless_motion_is_reduced(classroom, qtbot
     def finished():
         image = classroom.step_card.words.grab().toImage()
         frames.add(bytes(image.constBits()))
-        return classroom.step_card.words.time == 1
+        return classroom.animation.moment.time == 1
 
     qtbot.waitUntil(finished)
     assert len(frames) > 4
     theme.reduced_motion = True
     classroom.track.buttons.forward.click()
     done()
-    assert (classroom.step_card.words.view.scene.step, classroom.step_card.words.time) == (2, 1)
+    assert (classroom.step_card.words.view.scene.step, classroom.animation.moment.time) == (2, 1)
 
 
 def test_playing_reaches_the_end_and_dragging_pauses(tab, qtbot, pick, done):

@@ -1,7 +1,6 @@
 """The row of settings. It retrains a small corpus when they change, and else offers Train."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy
@@ -46,7 +45,7 @@ class Controls(Card):
         self._pause.timeout.connect(self._retrain)
         self.form.changed.connect(self._read_form)
         self.form.corpus.keep_settings(state)
-        state.reads(self._open_paths)
+        state.reads(lambda: session.shown.corpus.paths if session.shown else ())
         session.started.connect(self._update)
         session.progressed.connect(self._show_progress)
         session.ended.connect(self._end)
@@ -78,15 +77,6 @@ class Controls(Card):
     @property
     def _under_way(self) -> bool:
         return self._session.training and self._session.asked == self._wanted
-
-    def _open_paths(self) -> list[Path]:
-        """Those of the form, and those of the run on show."""
-        return [
-            path
-            for each in (self._wanted, self._session.shown)
-            if each
-            for path in each.corpus.paths
-        ]
 
     def _read_form(self) -> None:
         self._wanted, self._mistake, corpus = None, "", self.form.corpus.corpus()

@@ -54,7 +54,6 @@ class ExampleWords(QWidget):
         self.setAccessibleName(_("The words at this step"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.view: View | None = None
-        self.time = 1.0
         self.words: list[bytes] = []
         """Those on show, in the order of their places."""
         self._moment: Moment | None = None
@@ -70,7 +69,7 @@ class ExampleWords(QWidget):
             self.view, self._strips = view, None
             rows = (" ".join(view.show(t.token) for t in row.tiles) for row in view.scene.rows)
             self.setAccessibleDescription("; ".join(rows))
-        self._moment, self.time = moment, moment.time
+        self._moment = moment
         if not old or not self._strips or _picture(old) != _picture(moment):
             self.update()
 
