@@ -48,7 +48,10 @@ def open_table(file: DataFile, data: DataSet, on_read: OnRead | None = None) -> 
 
 def describe(table: Table) -> tuple[Column, ...]:
     """Judges the columns by the first rows, of which it keeps only the beginnings."""
-    texts: dict[str, list[str]] = {name: [] for name in table.columns[:_MOST_COLUMNS]}
+    names = list(table.columns)
+    if len(names) > _MOST_COLUMNS:
+        names.sort(key=str.isdigit)  # Those without a name of their own give way.
+    texts: dict[str, list[str]] = {name: [] for name in names[:_MOST_COLUMNS]}
     with_messages = set()
     rows = (row for _line, row in islice(table.reader.records(), _FIRST_ROWS))
     for number, row in enumerate(row for row in rows if isinstance(row, dict)):

@@ -74,8 +74,12 @@ def default_fields(columns: Sequence[str]) -> list[str]:
 
 def template_columns(row: Mapping[str, Any]) -> dict[str, Any]:
     """The filled ones of a row's tools and the like, which tables keep as JSON text."""
-    cells = {name: written_out(value_at(row, name)) for name in TEMPLATE_COLUMNS}
-    return {name: cell for name, cell in cells.items() if cell and not is_missing(cell)}
+    columns = {}
+    for key, value in row.items():
+        name = str(key).casefold()
+        if name in TEMPLATE_COLUMNS and not is_missing(value) and (cell := written_out(value)):
+            columns[name] = cell
+    return columns
 
 
 def texts_in(content: Content) -> list[str]:

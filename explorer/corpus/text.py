@@ -137,8 +137,8 @@ class TextStream:
             if self._marks:
                 decoder.errors = _MARKING
             text = decoder.decode(head)
-            if UNDECODABLE in text and "\0" in text:  # It is not text with a stray byte.
-                head.decode(self._choose_codec(head))
+            if UNDECODABLE in text and "\0" in text:  # binary data, and no text with a stray byte
+                head.decode(self._choose_codec(head))  # raises, and tells at which byte
             if text.startswith("\ufeff"):
                 self.bom, self.guessed = True, False
             yield text.removeprefix("\ufeff")

@@ -63,18 +63,18 @@ def as_text(value: Any) -> str:
 
 def is_missing(value: Any) -> bool:
     """True of an empty cell, which pandas writes as NaN."""
-    if isinstance(value, float):
-        return math.isnan(value)
-    return value is None or (isinstance(value, str) and not value)
+    if isinstance(value, str):
+        return not value
+    return value is None or (isinstance(value, float) and math.isnan(value))
 
 
 def size_of(value: Any) -> int:
     """Roughly the bytes that a value takes, going by its texts and the number of its items."""
-    if isinstance(value, str | bytes):
+    if isinstance(value, (str, bytes)):
         return len(value)
     if isinstance(value, dict):
         value = value.values()
-    elif not isinstance(value, list | tuple):
+    elif not isinstance(value, (list, tuple)):
         return _ITEM_BYTES
     return _ITEM_BYTES + sum(map(size_of, value))
 

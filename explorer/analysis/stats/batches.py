@@ -24,7 +24,7 @@ def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
     size, most = 0, _FIRST_BATCH
     for row in rows:
         batch.append(row)
-        size += _ROW_BYTES + max(size_of(row.content), size_of(row.fields))
+        size += _ROW_BYTES + size_of(row.content) + (size_of(row.fields) if row.fields else 0)
         if size >= most:
             yield batch
             batch, size, most = [], 0, min(2 * most, _BATCH)

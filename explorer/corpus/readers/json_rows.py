@@ -45,13 +45,13 @@ class JsonReader(Reader):
         self._stream = file.text()
         head = "".join(self.head(self._stream, self._stream.chunks()))
         self._start = _end_of(_PREAMBLE, head, 0)
-        first, _end, rest = head[self._start :].partition("\n")
+        first, line_end, rest = head[self._start :].replace("\r", "\n").partition("\n")
         if not first:
             raise file.empty()
         is_whole = _row(_parsed(first)) is not None
         has_more = not is_blank([rest.strip()])
         # The head may end inside a huge first row, whose own list is not the file's rows.
-        is_cut = not _end and len(head) > HEAD_CHARACTERS and suffix_of(file.path) != ".json"
+        is_cut = not line_end and len(head) > HEAD_CHARACTERS and suffix_of(file.path) != ".json"
         wrapper = None if (is_whole and has_more) or is_cut else _WRAPPER.match(head, self._start)
         if wrapper:
             self._start = wrapper.end()

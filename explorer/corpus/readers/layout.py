@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from explorer import process
@@ -20,8 +21,10 @@ TEXT_NAMES = frozenset(
 
 _NO_SEPARATOR = "\uffff"
 _SEPARATORS = ("\t", ",", ";", "|")
+_SEPARATOR = re.compile(f"[{''.join(_SEPARATORS)}]")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 _BLANK = re.compile(r"\s*|```\w*")
+_COMMENT = re.compile(r"# [^\t:]{1,30}: [^\t]*")
 _MAX_TITLE_ROWS = 10
 _SAMPLE_ROWS = 200
 
@@ -53,6 +56,9 @@ class _Row:
 
 def find_layout(lines: list[str], is_tsv: bool, header: bool = True) -> Layout:
     """Takes the separator that gives the most rows the same number of cells."""
+    if top := _preamble(lines, header):
+        below = find_layout(lines[top:], is_tsv, header)
+        return replace(below, title_lines=top + below.title_lines)
     hint = _EXCEL_HINT.fullmatch(lines[0])
     separators = (hint[1],) if hint else _SEPARATORS
     layouts = [Layout(s, _is_quoted(lines, s), spaced=_is_spaced(lines, s)) for s in separators]
@@ -94,6 +100,20 @@ def count_titles(rows: list[tuple[int, list[str]]], header: bool = True) -> int:
     after_gaps = [n for n in top[1:] if rows[n][0] > rows[n - 1][0] + 1]
     start = max((n for n in after_gaps if max(filled[:n]) < filled[n]), default=0)
     return next((n for n in top[start:] if filled[n] > 1), start) if header else start
+
+
+def _preamble(lines: list[str], header: bool) -> int:
+    """How many lines stand above a table whose width does not set them apart.
+
+    They are comments such as "# Source: a shop", or a title and a gap above a lone "text".
+    """
+    top = [line.strip('\r\n"') for line in lines[: _MAX_TITLE_ROWS + 1]]
+    comments = len(list(takewhile(_COMMENT.fullmatch, top)))
+    for number, line in enumerate(top[1:], 1):
+        if header and line.casefold() in TEXT_NAMES and (number == comments or not top[number - 1]):
+            is_title = top[0].casefold() not in TEXT_NAMES and not _SEPARATOR.search(top[0])
+            return number if is_title else 0
+    return 0 if header or comments == len(top) else comments
 
 
 def _is_one_column(rows: list[_Row], lines: list[str], layout: Layout, header: bool) -> bool:

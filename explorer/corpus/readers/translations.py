@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from explorer.corpus.readers.reader import Reader, Record, TableFile, undecodable
 from explorer.corpus.text import UNDECODABLE, is_encoding
+from explorer.errors import FileError
 from explorer.progress import checkpoint
 from explorer.translation import _, ngettext
 
@@ -69,7 +70,10 @@ class PoReader(_TranslationReader):
         lines = ("" if _PO_DATE.fullmatch(line) else line for line in self._stream.lines())
         try:
             return read_po(lines, ignore_obsolete=True, abort_invalid=True)
-        except (PoFileError, ValueError, LookupError) as error:
+        except PoFileError as error:  # Babel counts lines from 0.
+            cause = _("it cannot be read as PO at line {line}").format(line=error.lineno + 1)
+            raise FileError(self.file.path, cause, _("Mend or remove that line.")) from error
+        except (ValueError, LookupError) as error:
             raise self.file.damaged("PO", error) from error
 
 
