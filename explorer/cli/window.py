@@ -12,6 +12,9 @@ from explorer.cli import options, preflight
 
 _WITHOUT_QT = (
     "explorer.vocabularies.sources",
+    "explorer.analysis.explain.explanation",
+    "explorer.analysis.explain.selection",
+    "explorer.analysis.explain.stages",
     "explorer.analysis.explain.token_facts",
     "explorer.analysis.history.merge_history",
     "explorer.analysis.totals.counts",

@@ -17,6 +17,7 @@ from explorer.engine.bytemap import hex_form
 from explorer.engine.document import Document, char_start
 
 LONGEST_LABEL = 40
+_GREEN = 3  # among the hues
 _LARGEST_GROUP = 48  # tiles; the longest emoji has 35 bytes
 _MOST_HEX = 64  # bytes written out in one tile
 _CONTEXT = 256  # bytes on each side of a character in which its cluster is looked for
@@ -41,7 +42,14 @@ class TileToken(NamedTuple):
     lit: bool = False  # the subject: in the accent colour, with a ring
     outlined: bool = False  # a frame with no fill, as for a template's own tokens
     underlined: bool = False  # as for tokens that a label mask takes in
-    faded: bool = False  # as for tokens that a label mask leaves out
+    faded: bool = False  # in muted letters, as for tokens that a label mask leaves out
+
+
+def by_mask(token: TileToken, trained: bool) -> TileToken:
+    """The token as a training mask shows it."""
+    if trained:
+        return token._replace(hue=_GREEN, underlined=True)
+    return token._replace(hue=None, faded=True)
 
 
 class DocumentTiles(Sequence[TileToken]):

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from explorer.display.characters import characters_in, code_point
 from explorer.display.labels import Form, tile_label, token_label
 from explorer.display.text import shortened, visible
-from explorer.engine.bytemap import to_g_form
 from explorer.engine.document import Document
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks
-from explorer.translation import N_, _
+from explorer.translation import _
 
 
 class Look(Enum):
@@ -22,6 +21,7 @@ class Look(Enum):
     INSERTED = auto()
 
 
+NO_SUCH_TOKEN = "(?)"
 _LOOKS: dict[int, Look] = {Kind.SPECIAL: Look.SPECIAL, Kind.UNKNOWN: Look.UNKNOWN}
 
 
@@ -44,6 +44,8 @@ class Token(NamedTuple):
         encoding, vocabulary = document.encoding, document.tokenizer.vocabulary
         id = encoding.id_array.item(index)
         start, end = encoding.starts.item(index), encoding.ends.item(index)
+        if id not in vocabulary:  # a pasted one
+            return cls(id, start, end, NO_SUCH_TOKEN, b"", Look.UNKNOWN)
         look = look_of(vocabulary.kinds.item(id), start == end)
         return cls(id, start, end, vocabulary.spelling(id), vocabulary.bytes_of(id), look)
 
@@ -55,10 +57,6 @@ class Token(NamedTuple):
     def hex(self) -> str:
         return token_label(self.bytes, self.spelling, Form.HEX)
 
-    @property
-    def g_form(self) -> str:
-        return to_g_form(self.bytes)
-
 
 def remark(token: Token, data: bytes) -> str:
     """What is out of the ordinary about this token, if anything is."""
@@ -66,6 +64,8 @@ def remark(token: Token, data: bytes) -> str:
         return _("Inserted by the tokenizer: it is not in the text")
     typed = data[token.start : token.end]
     shown = shortened(visible(typed[:200]), 30)
+    if token.look is Look.UNKNOWN and not token.bytes:
+        return _("The vocabulary has no token with this id")
     if token.look is Look.UNKNOWN:
         return _("Unknown: the vocabulary cannot spell {shown}").format(shown=shown)
     if token.look is Look.SPECIAL:
@@ -116,18 +116,9 @@ def _as_json(tokens: Iterator[Token]) -> str:
 
 
 COPY_FORMATS: dict[str, Callable[[Iterator[Token]], str]] = {
-    "ids": lambda tokens: " ".join(str(token.id) for token in tokens),
     "spellings": lambda tokens: " ".join(token.spelling for token in tokens),
-    "g-forms": lambda tokens: " ".join(token.g_form for token in tokens),
     "hex": lambda tokens: " | ".join(token.hex for token in tokens),
     "json": _as_json,
-}
-COPY_NAMES = {
-    "ids": N_("ids"),
-    "spellings": N_("spellings"),
-    "g-forms": N_("Ġ forms"),
-    "hex": N_("hex"),
-    "json": N_("JSON"),
 }
 
 

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from explorer.engine.arrays import Ints
 from explorer.engine.bytemap import BYTE_OF_SPELLING, from_g_form
 from explorer.engine.models.model import Model
 from explorer.engine.stages.added_tokens import AddedToken
@@ -54,6 +55,11 @@ class Vocabulary:
 
     def kind(self, token_id: int) -> Kind:
         return Kind(self.kinds[token_id])
+
+    def kinds_of(self, ids: Ints) -> Ints:
+        """An id beyond the vocabulary, as pasted ones may be, is of the kind UNKNOWN."""
+        beyond = (ids < 0) | (ids >= len(self.kinds))
+        return np.where(beyond, np.uint8(Kind.UNKNOWN), self.kinds.take(ids, mode="clip"))
 
     def id_of(self, spelling: str) -> int | None:
         return self._added_ids.get(spelling, self._model.ids.get(spelling))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -18,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.errors import ExplorerError
-from explorer.gui.widgets.keyed import KeyedTabBar, choose
+from explorer.gui.widgets.keyed import KeyedActions, KeyedTabBar, choose
 
 T = TypeVar("T")
 PRIVATE = "text/"  # keys that begin so hold what the user typed, which they may choose not to store
@@ -61,7 +63,7 @@ class StoredSettings:
             self._settings[key] = _Setting(get, set)
             self._restore(key)
 
-    def keep_widgets(self, part: str, **widgets: QWidget) -> None:
+    def keep_widgets(self, part: str, **widgets: QObject) -> None:
         """Keep the values of ordinary controls, under "part/name"."""
         for name, widget in widgets.items():
             private = isinstance(widget, QLineEdit | QPlainTextEdit)
@@ -79,9 +81,9 @@ class StoredSettings:
                 setting.set(value)  # a value that makes no sense leaves the default
 
 
-def _accessors(widget: QWidget) -> tuple[Callable[[], Any], Callable[[Any], object]]:
+def _accessors(widget: QObject) -> tuple[Callable[[], Any], Callable[[Any], object]]:
     match widget:
-        case QAbstractButton():
+        case QAbstractButton() | QAction():
             return widget.isChecked, widget.setChecked
         case QSpinBox():
             return widget.value, widget.setValue
@@ -96,7 +98,7 @@ def _accessors(widget: QWidget) -> tuple[Callable[[], Any], Callable[[Any], obje
                 lambda: bytes(widget.saveState().data()).hex(),
                 partial(_restore_splitter, widget),
             )
-        case KeyedTabBar():
+        case KeyedTabBar() | KeyedActions():
             return lambda: widget.key, widget.turn_to
     raise TypeError(f"{type(widget).__name__} has no value to keep")
 

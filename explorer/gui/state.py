@@ -37,7 +37,7 @@ class State(QObject):
     data_opened = Signal(object)  # a list of Path, for the Data tab
     text_discarded = Signal(object)  # typed bytes that a tab is about to lose, for autosave to keep
     switches_asked = Signal(bool, bool)  # Explore's: read special tokens, add BOS and EOS
-    comparison_asked = Signal()  # Explore's Compare panel
+    comparison_asked = Signal()  # Explore's Compare view
     tab_asked = Signal(object)  # the key of the tab to turn to
     message_shown = Signal(object)  # Message
 

@@ -31,6 +31,7 @@ class Colors:
     accent_faded: QColor  # the bars and lines that are not the subject
     warning: QColor
     warning_soft: QColor
+    trained: QColor  # the line under a token that is trained on
     tokens: tuple[QColor, ...]
 
     def token(self, number: int) -> QColor:
@@ -49,14 +50,14 @@ LIGHT = _colors(
     window="#f3f4f8", card="#ffffff", tile="#f1f2f7", border="#dfe2ea",
     text="#1a2030", muted="#5f6980", accent="#2b5fd9", on_accent="#ffffff",
     accent_soft="#e6edff", accent_faded="#b7c6ea", warning="#b23c0b", warning_soft="#fdebe1",
-    tokens="#cde1ff #ffdfb0 #d9d5ff #c6eed5 #f3d0ea #fff0a3",
+    trained="#1a7f45", tokens="#cde1ff #ffdfb0 #d9d5ff #c6eed5 #f3d0ea #fff0a3",
 )  # fmt: skip
 # A yellow that is dark enough for light text is olive or brown, so reds take the yellows' places.
 DARK = _colors(
     window="#14161c", card="#1e212a", tile="#2a2e3a", border="#363b4a",
     text="#eceef4", muted="#9fa8bc", accent="#7ea6ff", on_accent="#10131a",
     accent_soft="#28365a", accent_faded="#44557f", warning="#ffa070", warning_soft="#42291e",
-    tokens="#2453a6 #a8482a #52389c #1b6e48 #7c2a80 #a52f45",
+    trained="#7fe0a6", tokens="#2453a6 #a8482a #52389c #1b6e48 #7c2a80 #a52f45",
 )  # fmt: skip
 
 

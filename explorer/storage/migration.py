@@ -1,6 +1,6 @@
-"""Brings the settings of workspace format 1, which stored labels, to the keys of format 2.
+"""Brings the settings of an older workspace format to the next one.
 
-The tables record what format 1 wrote, so they do not follow the window's labels.
+The tables record what those formats wrote, so they do not follow the window's labels.
 """
 
 from typing import Any
@@ -52,7 +52,9 @@ _KEYS = {
 
 
 def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Any other label, such as a file's name or a split marked "(usual)", becomes "": the default.
+    """Format 1 stored labels, and format 2 stores keys.
+
+    Any other label, such as a file's name or a split marked "(usual)", becomes "": the default.
 
     >>> from_version_1({"train/corpus": "Program code · 9 KB", "train/split": "Its own (usual)"})
     {'train/corpus': 'code', 'train/split': '', 'compared': []}
@@ -68,3 +70,31 @@ def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
             if source not in compared:
                 compared.append(source)
     return settings | {"compared": compared}
+
+
+_REARRANGED = ("explore/splitter", "train/splitter", "vocabulary/splitter")
+_NEAREST: dict[str, dict[str, Any]] = {
+    "explain": {"explore/enlarged": True},
+    "compare": {"explore/view": "compare"},
+    "ids": {"explore/input": "ids"},
+    "chat": {"explore/input": "chat"},
+    "warnings": {"explore/warnings": True},
+}
+
+
+def from_version_2(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 2 had six panels under Explore's text, and format 3 has an input and a view.
+
+    >>> from_version_2({"explore/panel": "chat", "chat/mask": True, "explore/splitter0": "00"})
+    {'explore/input': 'chat', 'explore/colourings': {'chat': 'mask'}}
+    """
+    settings = {key: value for key, value in stored.items() if not key.startswith(_REARRANGED)}
+    panel, look = str(settings.pop("explore/panel", "")), settings.pop("explore/look", "bands")
+    settings |= _NEAREST.get(panel, {})
+    if panel == "tokens" and look == "bands":
+        settings["explore/view"] = "table"
+    if look == "bands":  # which hid the tiles, so what stood under them was never chosen
+        settings.pop("explore/under_tiles", None)
+    if settings.pop("chat/mask", False):
+        settings["explore/colourings"] = {"chat": "mask"}
+    return settings

@@ -1,13 +1,13 @@
 """What the window keeps between runs.
 
-    workspace.json    {"version": 2, "settings": {...}}
+    workspace.json    {"version": 3, "settings": {...}}
     text.txt          the editor's text, in UTF-8, exactly
     vocabulary.json   the vocabulary in use, if it has no file of its own
     earlier/*.txt     texts that opening another one replaced, and those of a second window
     *-set-aside-*     files that could not be restored
 
 The files are independent and each is replaced in one step, so damage to one costs only that one.
-Settings hold stable keys. Version 1 held labels, and is migrated as it is read.
+Settings hold stable keys. Versions 1 and 2 are migrated as they are read.
 """
 
 import hashlib
@@ -24,10 +24,10 @@ from typing import Any, TypeVar
 from explorer.errors import FileError
 from explorer.storage.atomic import write_atomically
 from explorer.storage.folders import state_folder
-from explorer.storage.migration import from_version_1
+from explorer.storage.migration import from_version_1, from_version_2
 from explorer.translation import N_, _
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 T = TypeVar("T")
 _SETTINGS_SET_ASIDE = N_("Your stored settings could not be read. {cause} They are kept as {file}.")
 _TEXT_SET_ASIDE = N_("Your stored text could not be read. {cause} It is kept as {file}.")
@@ -148,7 +148,9 @@ def _parse_settings(data: bytes) -> dict[str, Any]:
         case {"version": int(version)} if version > FORMAT_VERSION:
             raise _Refused(_("A newer release wrote the file."))
         case {"version": 1, "settings": dict(settings)}:
-            return from_version_1(settings)
+            return from_version_2(from_version_1(settings))
         case {"version": 2, "settings": dict(settings)}:
+            return from_version_2(settings)
+        case {"version": 3, "settings": dict(settings)}:
             return settings
     raise ValueError

@@ -1,13 +1,14 @@
 """Explains why a pre-token became its tokens, by the kind of its trace."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 from explorer.analysis.explain import lattice, matches, merges
 from explorer.analysis.explain.figure import Explanation
-from explorer.analysis.explain.layout import Steps
 from explorer.display.labels import step_label
 from explorer.display.text import quoted
+from explorer.display.tokens import Token
 from explorer.engine.document import Document
 from explorer.engine.models.merges import MergeTrace
 from explorer.engine.models.model import Trace
@@ -15,33 +16,38 @@ from explorer.engine.models.paths import LatticeTrace
 from explorer.engine.models.wordpiece import MatchTrace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import LONGEST_TRACED, PreTokenTrace
+from explorer.engine.vocabulary import Kind
 from explorer.translation import _, ngettext
 
-
-class _Views(NamedTuple):
-    explain: Callable[[Tokenizer, PreTokenTrace, Any, int], Explanation]
-    summarize: Callable[[Tokenizer, PreTokenTrace, Any, int], Steps]
-
-
-_VIEWS: dict[type[Trace], _Views] = {
-    MergeTrace: _Views(merges.explain, merges.summarize),
-    LatticeTrace: _Views(lattice.explain, lattice.summarize),
-    MatchTrace: _Views(matches.explain, matches.summarize),
+_EXPLAINERS: dict[type[Trace], Callable[[Tokenizer, PreTokenTrace, Any, int], Explanation]] = {
+    MergeTrace: merges.explain,
+    LatticeTrace: lattice.explain,
+    MatchTrace: matches.explain,
 }
 
 
 def explain(document: Document, trace: PreTokenTrace, index: int) -> Explanation:
-    """The sentence and picture of Explain. `index` is the selected one of the trace's tokens."""
+    """A sentence and a picture. `index` is the selected one of the trace's tokens."""
     if trace.steps is None:
         return Explanation(_why_no_steps(document, trace))
-    return _VIEWS[type(trace.steps)].explain(document.tokenizer, trace, trace.steps, index)
+    return _EXPLAINERS[type(trace.steps)](document.tokenizer, trace, trace.steps, index)
 
 
-def summarize(tokenizer: Tokenizer, trace: PreTokenTrace, index: int) -> Steps:
-    """The inspector's rows. There are none for a token that was looked up, or a long pre-token."""
-    if trace.steps is None:
-        return Steps()
-    return _VIEWS[type(trace.steps)].summarize(tokenizer, trace, trace.steps, index)
+def explain_alone(document: Document, index: int) -> Explanation:
+    """For ids that the tokenizer would not have made: how it makes this one token."""
+    tokenizer, token = document.tokenizer, Token.at(document, index)
+    if token.id not in tokenizer.vocabulary:
+        return Explanation("")
+    model, places = tokenizer.model, range(index, index + 1)
+    foreign = _("The tokenizer would give this text other ids, so the token is shown on its own.")
+    if (
+        tokenizer.vocabulary.kind(token.id) is Kind.NORMAL
+        and len(token.spelling) <= LONGEST_TRACED
+        and [each[0] for each in model.tokenize_word(token.spelling)] == [token.id]
+    ):
+        trace = PreTokenTrace(places, (token.id,), token.spelling, token.bytes, model)
+        return replace(explain(document, trace, index), sentence=foreign)
+    return Explanation("")
 
 
 def _why_no_steps(document: Document, trace: PreTokenTrace) -> str:

@@ -1,4 +1,4 @@
-"""What Explain shows of one pre-token."""
+"""What the inspector shows of one pre-token."""
 
 from dataclasses import dataclass, field
 

@@ -1,14 +1,9 @@
 """Lays out and explains the lattice of Unigram."""
 
-from dataclasses import replace
-
 from explorer.analysis.explain.figure import Explanation
 from explorer.analysis.explain.layout import (
-    MOST_TILES,
-    Steps,
     Tile,
     TileRow,
-    result_tiles,
 )
 from explorer.display.text import quoted, visible
 from explorer.engine.models.paths import Edge, LatticeTrace
@@ -37,19 +32,6 @@ def explain(
         tiles = tuple(_tile(trace, edge, taken.get(edge)) for edge in row)
         rows.append(TileRow(tiles, heading=heading))
     return Explanation(_why_best(trace, steps), rows=tuple(rows), title=_("Lattice"))
-
-
-def summarize(tokenizer: Tokenizer, trace: PreTokenTrace, steps: LatticeTrace, index: int) -> Steps:
-    best = _("best, score {score:.2f}").format(score=_total(steps.paths[0]))
-    rows = [TileRow(result_tiles(tokenizer, trace, index), best)]
-    for path in steps.paths[1:3]:
-        if len(path) <= MOST_TILES:
-            tiles = tuple(replace(_tile(trace, edge), note="") for edge in path)
-            rows.append(
-                TileRow(tiles, _("next best, score {score:.2f}").format(score=_total(path)))
-            )
-    ending = _("Of all the ways to cut the pre-token, the one whose scores add up highest wins.")
-    return Steps(_("How its pre-token was cut"), tuple(rows), ending)
 
 
 def _tile(trace: PreTokenTrace, edge: Edge, index: int | None = None) -> Tile:

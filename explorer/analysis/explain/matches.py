@@ -2,12 +2,9 @@
 
 from explorer.analysis.explain.figure import Explanation
 from explorer.analysis.explain.layout import (
-    Steps,
     Tile,
     TileRow,
-    result_tiles,
     symbol_label,
-    symbol_tiles,
 )
 from explorer.display.text import quoted, shortened, visible
 from explorer.engine.models.wordpiece import MatchTrace
@@ -51,13 +48,6 @@ def explain(
         tile = Tile(unknown, 0, len(text), index=trace.tokens.start)
         rows.append(TileRow((tile,), _("the whole word, id {id}").format(id=trace.ids[0])))
     return Explanation(_how_it_ended(trace, steps), rows=tuple(rows), title=_("Longest matches"))
-
-
-def summarize(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MatchTrace, index: int) -> Steps:
-    rows = [TileRow(result_tiles(tokenizer, trace, index), _("result"))]
-    if steps.matches and steps.matches[-1][2] < len(trace.text):
-        rows.insert(0, TileRow(symbol_tiles(tokenizer, trace, steps.matches), _("longest matches")))
-    return Steps(_("How its pre-token was cut"), tuple(rows), _how_it_ended(trace, steps))
 
 
 def _how_it_ended(trace: PreTokenTrace, steps: MatchTrace) -> str:

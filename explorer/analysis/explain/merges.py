@@ -1,14 +1,6 @@
 """Lays out and explains the merges of BPE."""
 
-from dataclasses import replace
-
 from explorer.analysis.explain.figure import Explanation
-from explorer.analysis.explain.layout import (
-    Steps,
-    TileRow,
-    result_tiles,
-    symbol_tiles,
-)
 from explorer.analysis.explain.merge_tree import tree_of
 from explorer.display.labels import step_label
 from explorer.display.text import quoted
@@ -16,10 +8,7 @@ from explorer.engine.models.merges import MergeTrace
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.trace import PreTokenTrace
 from explorer.engine.vocabulary import Kind
-from explorer.translation import _, ngettext, pgettext
-
-MOST_SYMBOLS = 12  # of a longer pre-token, only the selected token's merges are shown
-MOST_ROWS = 24
+from explorer.translation import _, ngettext
 
 
 def explain(
@@ -39,46 +28,6 @@ def explain(
             tree,
         )
     return Explanation(_why_stopped(tokenizer, trace, index), tree)
-
-
-def summarize(tokenizer: Tokenizer, trace: PreTokenTrace, steps: MergeTrace, index: int) -> Steps:
-    final, title = tokenizer.model.tokenize_word(trace.text), _("How its pre-token was merged")
-    replayable = bool(steps.merges)
-    if steps.whole:
-        ending = _("The pre-token is itself a token, so it is taken whole. No merges lead to it.")
-        looked_up = TileRow(result_tiles(tokenizer, trace, index), _("looked up"))
-        return Steps(title, (looked_up,), ending, replayable)
-    first = trace.tokens.start
-    if len(steps.symbols) > MOST_SYMBOLS and len(final) > 1:
-        title, (_id, start, end) = (
-            _("How this token was merged"),
-            final[min(index - first, len(final) - 1)],
-        )
-        first += sum(token[1] < start for token in final)
-        steps = replace(
-            steps,
-            symbols=tuple(symbol for symbol in steps.symbols if start <= symbol[1] < end),
-            merges=tuple(merge for merge in steps.merges if start <= merge.token[1] < end),
-        )
-    rows = [
-        TileRow(
-            symbol_tiles(tokenizer, trace, steps.symbols), pgettext("before any merge", "start")
-        )
-    ]
-    skipped = max(0, len(steps.merges) - MOST_ROWS)
-    for count, merge in enumerate(steps.merges[skipped:], skipped + 1):
-        caption = _("merge {number:,}").format(number=merge.rank + 1)
-        if skipped and len(rows) == 1:
-            caption = ngettext(
-                "{count:,} merge later, merge {number:,}",
-                "{count:,} merges later, merge {number:,}",
-                skipped,
-            ).format(count=skipped, number=merge.rank + 1)
-        tiles = symbol_tiles(tokenizer, trace, steps.after(count), merge.token)
-        rows.append(TileRow(tiles, caption))
-    numbered = (replace(tile, index=n) for n, tile in enumerate(rows[-1].tiles, first))
-    rows[-1] = replace(rows[-1], tiles=tuple(numbered))
-    return Steps(title, tuple(rows), _why_stopped(tokenizer, trace, index), replayable)
 
 
 def _why_stopped(tokenizer: Tokenizer, trace: PreTokenTrace, index: int) -> str:

@@ -41,6 +41,8 @@ class Row:
     tiles: tuple[Part, ...] = ()
     rule: str = ""  # what this vocabulary does at this stage
     in_text: bool = False  # its tiles are a run of the text's tokens
+    changed: bool = False  # it shows how normalization changed the text
+    term: str = ""  # of the glossary
 
 
 def word_at(document: Document, index: int) -> range:
@@ -99,7 +101,8 @@ def each_row(
     window = data[first : char_start(data, end + _CONTEXT)]
     stages = tokenizer.stages([window.decode()], document.parse_special)
     pairs = changes_in(stages, window, start - first, end - first)
-    yield Row(_("Typed"), text=tuple(Part(visible(old), old != new) for old, new in pairs if old))
+    typed = tuple(Part(visible(old), old != new) for old, new in pairs if old)
+    yield Row(_("Typed"), text=typed, changed=any(old != new for old, new in pairs))
     added, body = {token.id for token in tokenizer.added_tokens}, document.body
     found, pre_tokens, label = [], [], cache(lambda text: shortened(visible(text), 60))
     for trace in traces:
@@ -117,7 +120,7 @@ def each_row(
     yield _special_row(document, found)
     yield _normalized_row(tokenizer.normalizers, pairs)
     rule = _rule(tokenizer.pre_tokenizers) or _("no split")
-    yield Row(_("Pre-tokens"), tiles=tuple(pre_tokens), rule=rule)
+    yield Row(_("Pre-tokens"), tiles=tuple(pre_tokens), rule=rule, term="Pre-token")
     yield Row(_("Tokens"), tokenizer.description, tiles=_tiles(document, tokens), in_text=True)
     yield _added_row(document)
 
@@ -156,10 +159,11 @@ def _normalized_row(normalizers: Sequence[Stage], pairs: list[tuple[str, str]]) 
         )
     ]
     if not changes:
-        return Row(_("Normalized"), _("no change"), rule=_rule(normalizers))
+        return Row(_("Normalized"), _("no change"), rule=_rule(normalizers), term="Normalization")
     summary = ", ".join(changes[:_LISTED_CHANGES]) + ", …" * (len(changes) > _LISTED_CHANGES)
     text = tuple(Part(visible(new), old != new) for old, new in pairs if new)
-    return Row(_("Normalized"), summary, text, rule=_rule(normalizers))
+    rule = _rule(normalizers)
+    return Row(_("Normalized"), summary, text, rule=rule, changed=True, term="Normalization")
 
 
 def _added_row(document: Document) -> Row:

@@ -18,7 +18,7 @@ from explorer.errors import ExplorerError
 from explorer.progress import blocks
 from explorer.translation import _, ngettext
 
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _MOST_NAMED = 8
 _MOST_CHECKED = 100  # sequences, each of which is encoded again
 
@@ -36,7 +36,9 @@ def decode(pasted: Pasted, tokenizer: Tokenizer) -> Decoded:
     rows, notes = pasted.sequences, list(pasted.notes)
     for number, row in enumerate(rows[:_MOST_CHECKED], 1):
         one = decode_row(row, tokenizer)
-        own = (*((one.mask.summary, *one.mask.warnings) if one.mask else ()), *one.notes)
+        own = list(one.notes)
+        if one.mask:
+            own[:0] = [one.mask.summary, *(each.sentence for each in one.mask.warnings)]
         if len(rows) == 1:
             return replace(one, notes=(*notes, *own))
         notes += [_("Sequence {number}: {note}").format(number=number, note=note) for note in own]
@@ -106,7 +108,7 @@ def _unknown(ids: list[int], tokenizer: Tokenizer) -> str:
             "Left out as unknown to {name}: id {ids}.",
             "Left out as unknown to {name}: ids {ids}.",
             len(unknown),
-        ).format(name=tokenizer.name, ids=_listed(unknown))
+        ).format(name=tokenizer.name, ids=listed_ids(unknown))
     ]
     if -100 in unknown:
         sentences.append(_("In training labels, -100 marks a place that the loss ignores."))
@@ -118,7 +120,7 @@ def _unknown(ids: list[int], tokenizer: Tokenizer) -> str:
 def _invalid(parts: list[bytes], ids: list[int] | None) -> Iterator[str]:
     """A sentence for each run of bytes that is not UTF-8."""
     text = b"".join(parts).decode(errors="surrogateescape")
-    ends, runs = list(accumulate(map(len, parts))), list(_STRAY_BYTES.finditer(text))
+    ends, runs = list(accumulate(map(len, parts))), list(STRAY_BYTES.finditer(text))
     for run in runs[:_MOST_NAMED]:
         start = len(text[: run.start()].encode(errors="surrogateescape"))
         data = run[0].encode(errors="surrogateescape")
@@ -132,7 +134,7 @@ def _invalid(parts: list[bytes], ids: list[int] | None) -> Iterator[str]:
                 "� stands for {bytes}, from id {ids} at #{place}: not valid UTF-8.",
                 "� stands for {bytes}, from ids {ids} at #{place}: not valid UTF-8.",
                 last + 1 - first,
-            ).format(bytes=shown, ids=_listed(ids[first : last + 1]), place=first)
+            ).format(bytes=shown, ids=listed_ids(ids[first : last + 1]), place=first)
     if more := len(runs[_MOST_NAMED:]):
         yield ngettext(
             "Invalid UTF-8 in {count:,} more place.",
@@ -155,8 +157,8 @@ def _unstable(ids: list[int], places: list[int], text: str, tokenizer: Tokenizer
             "{again} in place of {pasted}."
         ).format(
             place=places[min(at, len(ids) - 1)],
-            again=_listed(again[at:], 4) or _("nothing"),
-            pasted=_listed(ids[at:], 4) or _("nothing"),
+            again=listed_ids(again[at:], 4) or _("nothing"),
+            pasted=listed_ids(ids[at:], 4) or _("nothing"),
         )
 
 
@@ -168,5 +170,5 @@ def _only_wrapped(ids: list[int], tokenizer: Tokenizer) -> bool:
     return tokenizer.encode(tokenizer.decode(body)).ids == body
 
 
-def _listed(ids: list[int], most: int = _MOST_NAMED) -> str:
+def listed_ids(ids: list[int], most: int = _MOST_NAMED) -> str:
     return ", ".join(map(str, ids[:most])) + (", …" if len(ids) > most else "")

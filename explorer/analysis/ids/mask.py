@@ -7,6 +7,7 @@ from itertools import groupby
 
 from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.roles import Role, words_of
+from explorer.analysis.warnings.note import Note
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.translation import _, ngettext
@@ -22,7 +23,7 @@ _END_SPELLINGS = (
 class Mask:
     trained: list[bool]  # for each id
     summary: str
-    warnings: tuple[str, ...]
+    warnings: tuple[Note, ...]
 
 
 def labels_by_list(lists: list[Listed], used: list[Listed]) -> tuple[dict[int, Listed], list[str]]:
@@ -58,7 +59,8 @@ def mask_of(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Mask:
     count = sum(trained)
     if not count:
         summary = _("The labels train on none of these tokens.")
-        return Mask(trained, summary, (_("Every label is masked, so nothing is left to learn."),))
+        nothing = _("Every label is masked, so nothing is left to learn.")
+        return Mask(trained, summary, (Note(nothing, _("Nothing is trained on")),))
     summary = ngettext(
         "The labels train on {count:,} of {total:,} token: {places}.",
         "The labels train on {count:,} of {total:,} tokens: {places}.",
@@ -82,18 +84,20 @@ def _ranges(trained: list[bool]) -> str:
     return ", ".join(ranges[:_MOST_RANGES]) + (", …" if ranges[_MOST_RANGES:] else "")
 
 
-def _warnings(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Iterator[str]:
+def _warnings(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Iterator[Note]:
     places = [at for at, label in enumerate(labels) if label >= 0]
     if (other := next((at for at in places if labels[at] != ids[at]), None)) is not None:
         if all(labels[at] == ids[at + 1] for at in places if at + 1 < len(ids)):
-            yield _(
+            shifted = _(
                 "The labels are the ids shifted by one place. A causal model of transformers "
                 "shifts them itself, and would then learn the token after next."
             )
+            yield Note(shifted, _("The labels are shifted"), other)
         else:
-            yield _("The label at #{place} is {label}, but the id there is {id}.").format(
+            unlike = _("The label at #{place} is {label}, but the id there is {id}.").format(
                 place=other, label=labels[other], id=ids[other]
             )
+            yield Note(unlike, _("The labels are not the ids"), other)
             return  # a masked or sequence-to-sequence model, whose ids need no EOS in the labels
     ends = _end_ids(tokenizer)
     # Only the last stretch that is trained on counts: a prompt's own turns end in masked ones.
@@ -103,10 +107,11 @@ def _warnings(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Iterat
     if not ends.isdisjoint(labels[max(start, 1) : last + 1]):
         return
     if (at := next((at for at in range(last + 1, len(ids)) if ids[at] in ends), None)) is not None:
-        yield _(
+        masked = _(
             "EOS is masked: {token} at #{place} is not trained on, so the model does not learn "
             "to stop. A common cause is padding with EOS."
         ).format(token=tokenizer.vocabulary.spelling(ids[at]), place=at)
+        yield Note(masked, _("The end of the answer is masked"), at)
 
 
 def _end_ids(tokenizer: Tokenizer) -> set[int]:

@@ -35,7 +35,7 @@ def count(document: Document) -> Counts:
         characters=int(np.count_nonzero(opens_character)),
         bytes=len(data),
         cut=len(cut_characters(document.data, starts, ends)),
-        unknown=int(np.count_nonzero(vocabulary.kinds[encoding.id_array] == Kind.UNKNOWN)),
+        unknown=int(np.count_nonzero(vocabulary.kinds_of(encoding.id_array) == Kind.UNKNOWN)),
         dropped=int(np.count_nonzero(opens_character[dropped] & ~_WHITESPACE[data[dropped]])),
     )
 

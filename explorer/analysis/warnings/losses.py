@@ -60,8 +60,9 @@ def losses(document: Document, reported: set[str]) -> Iterator[Loss]:
 
 def _added_tokens(document: Document) -> tuple[str, ...]:
     vocabulary, ids = document.tokenizer.vocabulary, document.encoding.id_array
-    added = np.unique(ids[np.isin(vocabulary.kinds[ids], (Kind.SPECIAL, Kind.ADDED, Kind.UNKNOWN))])
-    return tuple(sorted(map(vocabulary.spelling, added.tolist()), key=len, reverse=True))
+    is_added = np.isin(vocabulary.kinds_of(ids), (Kind.SPECIAL, Kind.ADDED, Kind.UNKNOWN))
+    added = [each for each in np.unique(ids[is_added]).tolist() if each in vocabulary]
+    return tuple(sorted(map(vocabulary.spelling, added), key=len, reverse=True))
 
 
 def _normalized(characters: list[str], tokenizer: Tokenizer) -> Iterator[str]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import regex
 
+from explorer.analysis.totals.counts import Counts
 from explorer.analysis.warnings import compatibility, lookalikes
 from explorer.analysis.warnings.doubled_bos import doubled_bos
 from explorer.analysis.warnings.finding import Finding, LineEndings
 from explorer.analysis.warnings.losses import losses
+from explorer.analysis.warnings.note import Note
 from explorer.display.characters import code_point, name
 from explorer.engine.document import Document
 from explorer.progress import blocks, checkpoint
@@ -77,6 +79,28 @@ def scan(document: Document) -> list[Finding]:
     reported.update(*(each.found for each in findings if compatibility.RUN.match(each.found)))
     findings += [*doubled_bos(document), *losses(document, reported)]
     return sorted(findings, key=lambda each: each.start)
+
+
+def lost_text(counts: Counts) -> list[Note]:
+    """What the tokens do not hold of their text."""
+    notes = []
+    if count := counts.unknown:
+        unknown = ngettext(
+            "{count:,} token is unknown: the vocabulary cannot spell its text.",
+            "{count:,} tokens are unknown: the vocabulary cannot spell their text.",
+            count,
+        )
+        title = ngettext("{count:,} unknown token", "{count:,} unknown tokens", count)
+        notes.append(Note(unknown.format(count=count), title.format(count=count)))
+    if count := counts.dropped:
+        dropped = ngettext(
+            "{count:,} character is in no token, not counting spaces and line ends.",
+            "{count:,} characters are in no token, not counting spaces and line ends.",
+            count,
+        )
+        title = ngettext("{count:,} dropped character", "{count:,} dropped characters", count)
+        notes.append(Note(dropped.format(count=count), title.format(count=count)))
+    return notes
 
 
 def _findings(text: str, offset: int) -> Iterator[Finding]:

@@ -25,9 +25,8 @@ class VocabularyButton(QWidget):
         self._state = state
         self.current = button("", self.choose)
         self.current.setObjectName("vocabularyButton")
-        self.current.setMinimumWidth(280)
         self.gpt2 = button(
-            _("Try {title}").format(title=_GPT2.title), lambda: self._load(_GPT2.source), "primary"
+            _("Try {title}").format(title=_GPT2.title), lambda: self._load(_GPT2.source)
         )
         self.gpt2.setToolTip(
             tooltip(_("Downloads its vocabulary (1.4 MB) once, from Hugging Face"))

@@ -135,7 +135,7 @@ class Bar(QFrame):
         if event.matches(QKeySequence.StandardKey.Paste):
             self.paste()
         elif key in _STEPS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.controls.scrub(_STEPS[key])
+            self.controls.playback.seek(self.controls.playback.position + _STEPS[key])
         elif key in _STEPS:
             self.stepped.emit(_STEPS[key])
         elif key in (Key.Key_Home, Key.Key_End):

@@ -57,7 +57,7 @@ class PresentationController(QObject):
         self._keys = [
             QShortcut(Qt.Key.Key_PageUp, window, partial(self.step, -1)),
             QShortcut(Qt.Key.Key_PageDown, window, partial(self.step, 1)),
-            QShortcut(Qt.Key.Key_F8, window, bar.controls.play_or_pause),
+            QShortcut(Qt.Key.Key_F8, window, bar.controls.toggle.click),
             QShortcut(Qt.Key.Key_Escape, window, self._escape),
         ]
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -114,8 +114,8 @@ class PresentationController(QObject):
             self._take_keys()
 
     def _jump(self, to_end: bool) -> None:
-        if length := self.bar.controls.length:
-            self.bar.controls.seek(length * to_end)
+        if length := self.bar.controls.playback.length:
+            self.bar.controls.playback.seek(length if to_end else 0)
         elif self.player:
             self._show(len(self.player.tour.steps) * to_end)
 
@@ -262,5 +262,5 @@ class PresentationController(QObject):
         self._show_keys()
 
     def _show_keys(self) -> None:
-        hint = _PLAYING if self.bar.controls.length else _STEPPING
+        hint = _PLAYING if self.bar.controls.playback.length else _STEPPING
         self.bar.hint.setText(_(hint if self.bar.hasFocus() else _TYPING))

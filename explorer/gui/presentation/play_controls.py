@@ -1,10 +1,11 @@
 """Play and a slider, for a slide that has merges or rounds."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
-from explorer.gui.tabs.tab import Playback
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.labels import Label, button
+from explorer.gui.widgets.playback import Playback, PlaySlider
 from explorer.translation import _, number
 
 
@@ -13,50 +14,26 @@ class PlayControls(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._playback: Playback | None = None
-        self._follow = QTimer(self, interval=60)
-        self._follow.timeout.connect(self._update)
-        self.toggle = button("", self.play_or_pause, "quiet")
-        self.slider, self._place = QSlider(Qt.Orientation.Horizontal), Label(role="muted")
-        self.slider.setObjectName("mergeSlider")
-        self.slider.setAccessibleName(_("Merge or round"))
-        self.slider.valueChanged.connect(self.seek)
+        self.playback = self._idle = Playback(self)
+        self.toggle = button("", lambda: self.playback.play_or_pause(), "quiet")
+        self.slider, self._place = PlaySlider(self._idle, _("Merge or round")), Label(role="muted")
         self.toggle.setMinimumWidth(96)
         self._place.setMinimumWidth(70)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for each in (self.toggle, self.slider, self._place):
+        for each in (self.toggle, self.slider):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the bar has keys for all of this
-            row.addWidget(each, each is self.slider)
+        row_in(self, self.toggle, self.slider, self._place, grows=self.slider)
+        self._idle.changed.connect(self._update)
         self.hide()
 
-    @property
-    def length(self) -> int:
-        return self._playback.length() if self._playback else 0
-
     def control(self, playback: Playback | None) -> None:
-        self._playback = playback
-        self._follow.start() if playback else self._follow.stop()
+        self.playback.changed.disconnect(self._update)
+        self.playback = playback or self._idle
+        self.playback.changed.connect(self._update)
+        self.slider.control(self.playback)
         self._update()
 
-    def play_or_pause(self) -> None:
-        if self._playback and self.length:
-            self._playback.play_or_pause()
-
-    def seek(self, position: int) -> None:
-        if self._playback and self.length:
-            self._playback.seek(max(0, min(position, self.length)))
-
-    def scrub(self, by: int) -> None:
-        if self._playback:
-            self.seek(self._playback.position() + by)
-
     def _update(self) -> None:
-        self.setVisible(self.length > 0)
-        if playback := self._playback:
-            self.toggle.setText(_("Pause (F8)") if playback.playing() else _("Play (F8)"))
-            self._place.setText(f"{number(playback.position())} / {number(self.length)}")
-            self.slider.blockSignals(True)
-            self.slider.setMaximum(self.length)
-            self.slider.setValue(playback.position())
-            self.slider.blockSignals(False)
+        playback = self.playback
+        self.setVisible(playback.length > 0)
+        self.toggle.setText(_("Pause (F8)") if playback.playing else _("Play (F8)"))
+        self._place.setText(f"{number(playback.position)} / {number(playback.length)}")

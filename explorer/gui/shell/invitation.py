@@ -1,23 +1,21 @@
-"""The strip that invites a new user to the tours, at the first start only."""
+"""The header's invitation to the tours, at the first start only."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from PySide6.QtWidgets import QWidget
 
-from explorer.gui.widgets.labels import Label, button
+from explorer.gui.widgets.boxes import row_in
+from explorer.gui.widgets.labels import button, tooltip
 from explorer.translation import _
 
 
-class Invitation(QFrame):
+class Invitation(QWidget):
     def __init__(self, accept: Callable[[], object]) -> None:
         super().__init__()
-        self.setProperty("role", "notice")
-        self.start = button(_("Start the tours"), accept, "primary")
-        self.start.clicked.connect(self.hide)
+        self.start = button(_("New here? Start the tours"), accept, "quiet")
+        self.start.setObjectName("invitation")
         words = _("New to tokenizers? Short tours show how text becomes tokens, a step at a time.")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(14, 5, 7, 5)
-        row.addWidget(Label(words, wrap=True), 1)
-        row.addWidget(self.start)
-        row.addWidget(button(_("Not now"), self.hide, "quiet"))
+        self.start.setToolTip(tooltip(words))
+        self.start.clicked.connect(self.hide)
+        row_in(self, self.start, button("✕", self.hide, "quiet", _("Not now"))).setSpacing(0)
         self.hide()

@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from explorer.display.tiles import TileToken, by_mask
 from explorer.display.tokens import Look
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered, paint_wedge
-from explorer.gui.widgets.legend import Paint
+from explorer.gui.widgets.legend import Paint, paint_sample
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 from explorer.gui.widgets.text_marks import paint_blank, paint_cut, paint_pin
 from explorer.gui.widgets.tiled_text.line import PlacedBracket
@@ -24,6 +25,10 @@ def marks() -> list[tuple[Paint, str]]:
     def tile(text: str, look: Look = Look.PLAIN) -> Paint:
         return partial(_tile, text, look)
 
+    def sample(token: TileToken, text: str) -> Paint:
+        return partial(paint_sample, token, text=text)
+
+    token = TileToken(0, 0, b"", hue=0)
     return [
         (tile("the"), _("A token. Colours only tell neighbours apart.")),
         (_selected, _("The selected token. In Train, the pair that is merged.")),
@@ -39,8 +44,9 @@ def marks() -> list[tuple[Paint, str]]:
         (_inserted, _("A token that the tokenizer adds. It is not in the text.")),
         (tile("<unk>", Look.UNKNOWN), _("An unknown token. The text that it stands for is lost.")),
         (paint_dropped, _("Dropped text, which is in no token.")),
-        (_outlined, _("A token of the chat template, or one that the labels leave out.")),
-        (_underlined, _("A token that the model is trained on.")),
+        (sample(token._replace(outlined=True), "user"), _("A token of the chat template.")),
+        (sample(by_mask(token, True), "the"), _("A token that the model is trained on.")),
+        (sample(by_mask(token, False), "the"), _("A token that the training mask leaves out.")),
         (_agreed, _("In Compare, a token that all the vocabularies cut alike.")),
         (_renumbered, _("In Compare, the same token with another id.")),
         (_wedge, _("In Compare, a cut that not all the vocabularies make.")),
@@ -82,16 +88,6 @@ def _blanks(characters: str, painter: QPainter, box: QRectF) -> None:
 def _inserted(painter: QPainter, box: QRectF) -> None:
     paint_pin(painter, QRectF(box.left(), box.top(), 8, box.height()))
     _tile("<s>", Look.INSERTED, painter, box.adjusted(14, 0, 0, 0))
-
-
-def _outlined(painter: QPainter, box: QRectF) -> None:
-    paint_outline(painter, box, theme.colors.muted, 1.2)
-    _write(painter, box, "user")
-
-
-def _underlined(painter: QPainter, box: QRectF) -> None:
-    _tile("the", Look.PLAIN, painter, box)
-    painter.fillRect(box.adjusted(3, box.height() - 4, -3, -1), theme.colors.accent)
 
 
 def _agreed(painter: QPainter, box: QRectF) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDrop
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.gui.chooser.button import VocabularyButton
+from explorer.gui.chooser.chips import ComparedChips
 from explorer.gui.shell.autosave import Autosave
 from explorer.gui.shell.invitation import Invitation
 from explorer.gui.shell.language import LanguageMenu
@@ -49,10 +50,13 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.state)
         self.messages, self.tasks = MessageBar(self.state), TaskBar(self.state)
         self.chooser = VocabularyButton(self.state)
+        self.chips = ComparedChips(self.state)
+        self.add = button("+", self._compare, name=_("Compare with another vocabulary"))
         self.tours = ToursMenu(self, self.state)
         self.tours.tour_chosen.connect(lambda path: self.presentation.open_tour(path))
         self.tours.presentation_asked.connect(lambda: self.presentation.toggle_presentation())
         self.invitation = Invitation(self.tours.open_first)
+        self.state.vocabularies.compared_changed.connect(self.invitation.hide)  # for the room
         self.languages = LanguageMenu(self, self.state)
         self._lay_out()
         add_menus(
@@ -102,18 +106,12 @@ class MainWindow(QMainWindow):
         row = QHBoxLayout(header)
         row.setContentsMargins(GAP, 0, GAP, 0)
         row.addWidget(self.tabs.bar, 1, Qt.AlignmentFlag.AlignBottom)
-        tours = button(_("Tours"), lambda: None, "quiet", _("Guided tours and presentation mode"))
-        tours.setObjectName("toursButton")
-        tours.setMenu(self.tours)
-        row.addWidget(tours)
-        row.addWidget(self.chooser)
-        row.addWidget(button(_("Compare +"), self._compare))
-        row.addWidget(button(_("Open…"), self.opener.choose))
+        for each in (self.invitation, self.chooser, self.chips, self.add):
+            row.addWidget(each)
         self.body = body = QVBoxLayout()
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         body.setSpacing(GAP)
         body.addWidget(self.tabs, 1)
-        body.addWidget(self.invitation)
         body.addWidget(self.tasks)
         body.addWidget(self.messages)
         self.setCentralWidget(centre := QWidget())

@@ -15,21 +15,11 @@ from explorer.gui.worker import Job
 
 if TYPE_CHECKING:
     from explorer.gui.export.exportable import Exportable
+    from explorer.gui.widgets.playback import Playback
     from explorer.tours.figures import Reading
     from explorer.tours.tour import Step, Tour
 
 Restore = Callable[[], object]
-
-
-@dataclass(frozen=True)
-class Playback:
-    """A slide's merges or rounds, for the presenter's Play, slider, Home and End."""
-
-    position: Callable[[], int]
-    length: Callable[[], int]
-    seek: Callable[[int], object]
-    playing: Callable[[], bool]
-    play_or_pause: Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -44,7 +34,7 @@ class Slide:
     arrange: Callable[[], object] = lambda: None  # sets its sizes, once the rest is hidden
     hidden_in_window: list[QWidget] = field(default_factory=list)  # by a tour that is not presented
     shown: list[QWidget] = field(default_factory=list)  # widgets that only a slide shows
-    playback: Playback | None = None
+    playback: Playback | None = None  # for the presenter's Play, slider, Home and End
 
 
 @dataclass(frozen=True)

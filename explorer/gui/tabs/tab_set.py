@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from explorer.gui.state import DATA, EXPLORE, State
-from explorer.gui.tabs.explore.panels import LATER_PANELS
+from explorer.gui.tabs.explore.cards import LATER_MODULES as LATER_IN_EXPLORE
 from explorer.gui.tabs.explore.tab import ExploreTab
 from explorer.gui.tabs.tab import Tab
 from explorer.gui.widgets.keyed import KeyedTabBar
@@ -53,7 +53,7 @@ TABS = {
     "vocabulary": TabKind(N_("Vocabulary"), _vocabulary, ("byte-map",)),
 }
 LATER_MODULES = (
-    *(f"explorer.gui.tabs.explore.{key}.panel" for key in LATER_PANELS),
+    *(f"explorer.gui.tabs.explore.{name}" for name in LATER_IN_EXPLORE),
     *(f"explorer.gui.tabs.{key}.tab" for key in TABS),
     "explorer.training.bpe.run",  # Train opens on a sample
 )

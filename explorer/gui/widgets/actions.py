@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
+from explorer.gui.widgets.labels import tooltip
 from explorer.translation import _
 
 Keys = QKeySequence.StandardKey
@@ -15,6 +16,13 @@ def action(parent: QObject, text: str, run: Callable[[], object], *keys: str | K
     made = QAction(text, parent)
     made.setShortcuts([QKeySequence(each) for each in keys])
     made.triggered.connect(lambda: run())
+    return made
+
+
+def switch(parent: QObject, text: str, checked: bool = False, tip: str = "") -> QAction:
+    """A command that is on or off."""
+    made = QAction(text, parent, checkable=True, checked=checked)
+    made.setToolTip(tooltip(tip))
     return made
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox, QTabBar
 
 
@@ -23,6 +24,38 @@ class KeyedTabBar(QTabBar):
 
     def turn_to(self, key: str) -> None:
         self.setCurrentIndex(self.keys.index(key))
+
+    def _announce(self) -> None:
+        self.turned.emit(self.key)
+
+
+class KeyedActions(QActionGroup):
+    """Entries of a menu, of which one is ticked."""
+
+    turned = Signal(object)  # the key now chosen
+
+    def __init__(self, parent: QObject, titles: Mapping[str, str]) -> None:
+        super().__init__(parent)
+        for key, title in titles.items():
+            each = self.addAction(title)
+            each.setCheckable(True)
+            each.setData(key)
+        self.actions()[0].setChecked(True)
+        self.triggered.connect(self._announce)
+
+    @property
+    def key(self) -> str:
+        return str(self.checkedAction().data())
+
+    def check(self, key: str) -> None:
+        """Without `turned`."""
+        for each in self.actions():
+            if each.data() == key:
+                each.setChecked(True)
+
+    def turn_to(self, key: str) -> None:
+        self.check(key)
+        self._announce()
 
     def _announce(self) -> None:
         self.turned.emit(self.key)

@@ -4,7 +4,8 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 
 class Label(QLabel):
@@ -16,6 +17,23 @@ class Label(QLabel):
         self.setText(text)
         self.setProperty("role", role)
         self.setWordWrap(wrap)
+
+
+class OneLine(Label):
+    """Takes the width that it gets. What does not fit is in its tooltip."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(role=role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.whole = ""
+
+    def set_text(self, text: str) -> None:
+        self.whole = text
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
+        self.setToolTip(tooltip(text) if self.text() != text else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_text(self.whole)
 
 
 def tooltip(text: str) -> str:

@@ -14,7 +14,7 @@ from explorer.gui.widgets.tiled_text.style import Role, TileStyle
 class LargeToken(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(60)
+        self.setFixedHeight(52)
         self._cell, self._context = Cell(0, TileToken(0, 0, b""), "", False), b""
 
     @property
@@ -28,7 +28,7 @@ class LargeToken(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        styles = [TileStyle(size, han=han_forms(self._context)) for size in (32, 24, 17)]
+        styles = [TileStyle(size, han=han_forms(self._context)) for size in (28, 22, 17)]
         role: Role = "hex" if self._cell.is_code else "text"
         fitting = (s for s in styles if s.width(self.text, role) < self.width() - 16)
         with QPainter(self) as painter:

@@ -6,9 +6,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from explorer.display.tiles import Cell, TileToken
 from explorer.gui.widgets.labels import Label
+from explorer.gui.widgets.tiled_text.line import PlacedTile
+from explorer.gui.widgets.tiled_text.painting import paint_placed_tile
+from explorer.gui.widgets.tiled_text.style import TileStyle
 
 Paint = Callable[[QPainter, QRectF], object]
+
+
+def paint_sample(token: TileToken, painter: QPainter, box: QRectF, text: str = "") -> None:
+    paint_placed_tile(painter, PlacedTile(Cell(0, token, text, False), box, False), TileStyle(14))
 
 
 class Sample(QWidget):

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import KeyedTabBar
 
+_AFTER_THE_GAP = 3  # in the header: the bar, the hidden title and the stretch come first
+
 
 class Panel(NamedTuple):
     title: str
@@ -58,7 +60,7 @@ class Panels(Card):
             self.built[key] = panel = self._panels[key].build()
             self._pages.addWidget(panel)
             if tools := getattr(panel, "tools", None):
-                self.header.addWidget(tools)
+                self.header.insertWidget(_AFTER_THE_GAP, tools)
         for each, panel in self.built.items():
             # A stack claims the room that its largest page needs, shown or not.
             room = QSizePolicy.Policy.Preferred if each == key else QSizePolicy.Policy.Ignored

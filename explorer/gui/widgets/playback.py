@@ -1,11 +1,12 @@
 """The clock that plays merges or rounds, and its controls."""
 
+import math
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from explorer.gui.theme import theme
@@ -101,6 +102,35 @@ class Playback(QObject):
             self.pause()
 
 
+class Glide(QVariantAnimation):
+    """The playback's position as a `time` that runs smoothly through a single step forwards."""
+
+    moved = Signal()
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__(playback)
+        self._playback = playback
+        self.time = 0.0
+        playback.moved.connect(self._follow)
+        self.valueChanged.connect(self._advance)
+
+    def _follow(self) -> None:
+        goal, seconds = float(self._playback.position), self._playback.seconds
+        self.stop()
+        if seconds and goal - 1 == math.ceil(self.time):
+            self.setKeyValues([(0.0, goal - 1), (1.0, goal)])
+            self.setDuration(round(1000 * seconds))
+            self.start()
+        else:
+            self.time = goal
+            self.moved.emit()
+
+    def _advance(self, time: float) -> None:
+        if self.state() == self.State.Running:
+            self.time = time
+            self.moved.emit()
+
+
 class PlayButtons(QWidget):
     """Back, Play and forward. `again` is what the middle one says at the end."""
 
@@ -136,9 +166,18 @@ class PlaySlider(QSlider):
         self._playback = playback
         self.setObjectName("mergeSlider")
         self.setAccessibleName(name)
-        self.valueChanged.connect(playback.seek)
+        self.valueChanged.connect(self._seek)
         playback.changed.connect(self._update)
         self._update()
+
+    def control(self, playback: Playback) -> None:
+        self._playback.changed.disconnect(self._update)
+        self._playback = playback
+        playback.changed.connect(self._update)
+        self._update()
+
+    def _seek(self, position: int) -> None:
+        self._playback.seek(position)
 
     def _update(self) -> None:
         with QSignalBlocker(self):

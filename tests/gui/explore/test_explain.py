@@ -1,9 +1,9 @@
 import pytest
+from explorer.gui.tabs.explore.explain import panel as explain
+from explorer.gui.tabs.explore.explain import replay
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from explorer.gui.tabs.explore.explain import panel as explain
-from explorer.gui.tabs.explore.explain import replay
 from explorer.gui.theme import theme
 
 

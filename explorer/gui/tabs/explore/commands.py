@@ -1,20 +1,24 @@
 """What the menus offer for Explore."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.display.tokens import COPY_NAMES, copy_as
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.widgets.actions import action, editing_actions
-from explorer.gui.worker import Job
-from explorer.translation import _, ngettext
+from explorer.gui.widgets.actions import Keys, action, editing_actions
+from explorer.translation import N_, _
 
-Keys = QKeySequence.StandardKey
+_COPIES = {
+    "ids": N_("Copy as ids"),
+    "table": N_("Copy as a table"),
+    "spellings": N_("Copy as spellings"),
+    "hex": N_("Copy as hex"),
+    "json": N_("Copy as JSON"),
+}
 _COPY_KEYS = {"ids": ["Ctrl+Shift+C"], "json": ["Ctrl+Shift+J"]}
 
 
@@ -22,16 +26,10 @@ class Commands(QObject):
     def __init__(self, tab: QWidget, state: State, session: Session, editor: Editor) -> None:
         super().__init__(tab)
         self._state, self._session, self._editor = state, session, editor
-        self._job = Job(state.worker, self)
-        self.copying = [
-            action(
-                self,
-                _("Copy as {form}").format(form=_(name)),
-                partial(self.copy, form),
-                *_COPY_KEYS.get(form, ()),
-            )
-            for form, name in COPY_NAMES.items()
-        ]
+        self.copying = {
+            form: action(self, _(title), partial(self.copy, form), *_COPY_KEYS.get(form, ()))
+            for form, title in _COPIES.items()
+        }
         self.stepping = [
             action(self, _("Previous token"), partial(session.step, -1), "Alt+Left", "Ctrl+["),
             action(self, _("Next token"), partial(session.step, 1), "Alt+Right", "Ctrl+]"),
@@ -44,31 +42,32 @@ class Commands(QObject):
         self.menu = QMenu(tab)
         self.menu.addActions(editing_actions(self, lambda method: editor, with_keys=False))
         self.menu.addSeparator()
-        self.menu.addActions(self.copying)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         editor.customContextMenuRequested.connect(self._pop_up)
+        state.vocabulary_changed.connect(self._name_spellings)
+
+    @property
+    def copies(self) -> dict[str, Callable[[], object]]:
+        """By their titles, for Export."""
+        return {each.text(): each.trigger for each in self.copying.values()}
 
     def set_enabled(self, enabled: bool) -> None:
-        for each in (*self.copying, *self.stepping, *self.zooming):
+        for each in (*self.copying.values(), *self.stepping, *self.zooming):
             each.setEnabled(enabled)
 
     def copy(self, form: str) -> None:
-        """The tokens of the selected text, or all of them."""
-        tokens = self._session.tokens
-        if tokens is None or not self._session.exact:
+        """The selected tokens, or all of them."""
+        from explorer.gui.tabs.explore.exports import copy_tokens_as
+
+        if self._session.exact and (tokens := self._session.tokens) is not None:
+            copy_tokens_as(self._state, form, tokens, self._session.covered or range(len(tokens)))
+        else:
             self._state.show_message(_("Nothing was copied: the tokens are not ready yet."))
-            return
-        indices = self._session.covered or range(len(tokens))
 
-        def done(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            count = len(indices)
-            copied = ngettext(
-                "Copied {count:,} token as {form}.", "Copied {count:,} tokens as {form}.", count
-            )
-            self._state.show_message(copied.format(count=count, form=_(COPY_NAMES[form])))
-
-        self._job.start(lambda: copy_as(form, tokens.document, indices), done, title=_("Copying"))
+    def _name_spellings(self) -> None:
+        byte_level = self._state.tokenizer and self._state.tokenizer.vocabulary.byte_level
+        title = _("Copy as Ġ forms") if byte_level else _(_COPIES["spellings"])
+        self.copying["spellings"].setText(title)
 
     def _pop_up(self, point: QPoint) -> None:
         self.menu.popup(self._editor.viewport().mapToGlobal(point))

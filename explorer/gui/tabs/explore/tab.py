@@ -1,46 +1,40 @@
-"""Lays out the Explore tab."""
+"""Explore's three places: the input, its tokens, and the selected token."""
 
 from __future__ import annotations
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui.state import State
+from explorer.gui.tabs.explore.cards import COMPARE, InputCard, TokensCard
 from explorer.gui.tabs.explore.commands import Commands
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.han_menu import han_menu
-from explorer.gui.tabs.explore.inspector import Inspector
-from explorer.gui.tabs.explore.panels import COMPARE, EXPLAIN, TOKENS, ExplorePanels
-from explorer.gui.tabs.explore.ribbon import Ribbon
-from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.text_card import BANDS, TILES, TextCard
-from explorer.gui.tabs.explore.token_table import TokenTable
+from explorer.gui.tabs.explore.inspector.card import Inspector
+from explorer.gui.tabs.explore.session import TEXT, Session
 from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.tab import MenuEntries, Restore, Slide, Tab
 from explorer.gui.theme import theme
-from explorer.gui.widgets.actions import Keys, action
-from explorer.gui.widgets.card import Card, splitter
-from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.actions import Keys, action, switch
+from explorer.gui.widgets.boxes import column_in
+from explorer.gui.widgets.card import splitter
+from explorer.gui.widgets.keyed import choose
+from explorer.gui.widgets.labels import button
+from explorer.gui.widgets.panels import Panels
 from explorer.translation import _
 
 if TYPE_CHECKING:
     from explorer.gui.export.exportable import Exportable
     from explorer.gui.tabs.explore.slide.slides import Slides
+    from explorer.gui.tabs.explore.warnings.card import WarningsCard
     from explorer.tours.figures import Reading
     from explorer.tours.tour import Step, Tour
 
-
-# The heights of the text, the ribbon and the panels: by the look, and whether the table is shown.
-_SIZES = {
-    (BANDS, True): [12000, 1000, 7000],
-    (BANDS, False): [6000, 0, 10000],
-    (TILES, True): [15000, 0, 4500],
-    (TILES, False): [8500, 0, 10000],
-}
+_USUAL, _ENLARGED = [72_500, 27_500], [33_000, 67_000]  # the left side's and the inspector's share
 
 
 class ExploreTab(Tab):
@@ -49,68 +43,37 @@ class ExploreTab(Tab):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.session = Session(state)
-        self.text = TextCard(state, self.session)
-        self.editor = self.text.editor
-        self.ribbon = Ribbon(self.session)
+        self.session = Session(state.worker)
+        self.inputs = InputCard(state, self.session)
+        self.text, self.editor = self.inputs.text, self.inputs.text.editor
+        self.views = TokensCard(state, self.session, self.editor)
         self.inspector = Inspector(state, self.session)
         self.commands = Commands(self, state, self.session, self.editor)
-        self.table = self._token_table()
-        self.panels = ExplorePanels(state, self.session, self.text, self.table)
-        self.text.controls.append(export_button(state, self.text, self.exports))
-        self.text.header.addWidget(self.text.controls[-1])
-        self._panel_export = export_button(state, self.panels, self.exports)
-        self.panels.header.addWidget(self._panel_export)
-        self._panel_export.hide()
-        self.text.controls.append(self._panel_export)
-        self._bytes = self._bytes_card()
-        self.column = left = splitter(
-            Qt.Orientation.Vertical, (self.text, 12), (self._bytes, 1), (self.panels, 7)
-        )
-        left.setCollapsible(1, True)
-        self._arrangement = self._wanted_arrangement()
-        self._sizes = dict(_SIZES)
-        self._layout = layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self._page = splitter(Qt.Orientation.Horizontal, (left, 73), (self.inspector, 27))
-        layout.addWidget(self._page)
-        self.setFocusProxy(self.editor)
-
-        self.panels.turned.connect(self._turned)
-        self.text.look.turned.connect(self._turned)
-        self.inspector.replay_asked.connect(lambda: self.panels.show_explain().replay())
-        self.commands.menu.addSeparator()
-        self._export_menu = self.commands.menu.addMenu(_("E&xport"))
-        self._export_menu.aboutToShow.connect(self._fill_export_menu)
-        state.text_opened.connect(self._open_text)
-        state.switches_asked.connect(self._set_switches)
-        state.comparison_asked.connect(self.show_compared)
-        state.text_file_opened.connect(self.text.file.open)
-        state.settings.keep(
-            "explore/text_size", lambda: self.editor.font().pixelSize(), self.editor.set_size
-        )
-        state.settings.keep("han_forms", lambda: theme.han_forms, theme.set_han_forms)
-        state.settings.keep_widgets(
-            "explore",
-            parse_special=self.text.parse_special,
-            add_special=self.text.add_special,
-            panel=self.panels.bar,
-            look=self.text.look,
-        )
-
-    def show_panel(self, key: str) -> QWidget:
-        self._state.show_explore()
-        panel = self.panels.show_panel(key)
-        panel.setFocus()
-        return panel
+        self.shows_warnings = switch(self, _("Warnings"))
+        self._reopen = button(_("Selected token"), self.inspector.opened.toggle, "quiet")
+        self._reopen.hide()
+        self.export = export_button(state, self, self.exports)
+        self.views.header.addWidget(self.export)
+        self.views.header.addWidget(self._reopen)
+        self._lower = QWidget()
+        self._lower_column = column_in(self._lower, self.views, grows=self.views)
+        self._lower_column.setSpacing(10)
+        self.column = splitter(Qt.Orientation.Vertical, (self.inputs, 38), (self._lower, 62))
+        self.page = splitter(Qt.Orientation.Horizontal, (self.column, 1), (self.inspector, 1))
+        self.page.setSizes(_USUAL)
+        self._layout = column_in(self, self.page)
+        self.setFocusProxy(self.inputs)
+        self._connect()
+        self._keep_settings()
 
     def exports(self) -> list[Exportable]:
         from explorer.gui.tabs.explore.exports import exports
 
-        return exports(self._state, self.session, self.text, self.ribbon, self.panels)
+        copies = self.commands.copies
+        return exports(self._state, self.session, self.editor, self.views, self.inspector, copies)
 
     def slide(self, view: str = "") -> Slide:
-        return self.slides.of(view, self.column)
+        return self.slides.of(view)
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
         self.slides.show_step(step, tour)
@@ -122,33 +85,40 @@ class ExploreTab(Tab):
         return self.slides.snapshot()
 
     def snapshot_layout(self) -> Restore:
-        text_size = self.editor.font().pixelSize()
-        sizes = self._sizes | {self._arrangement: self.column.sizes()}
-
-        def restore() -> None:
-            self.editor.set_size(text_size)
-            self._sizes = sizes
-            self.column.setSizes(self._sizes[self._arrangement])
-
-        return restore
+        return partial(self.editor.set_size, self.editor.font().pixelSize())
 
     def show_compared(self) -> bool:
-        self.panels.show_compare()
+        from explorer.gui.tabs.explore.compare.panel import VOCABULARIES, ComparePanel
+
+        if isinstance(panel := self.views.show_panel(COMPARE), ComparePanel):
+            choose(panel.against, VOCABULARIES)
         return True
 
     def menu_entries(self) -> MenuEntries:
-        panels = [
-            action(self, title, partial(self.show_panel, key), f"Alt+{number}")
-            for number, (key, title) in enumerate(self.panels.titles.items(), 1)
+        pages = [(card, key) for card in (self.inputs, self.views) for key in card.titles]
+        turning = [
+            action(self, card.titles[key], partial(self.turn_to, card, key), f"Alt+{number}")
+            for number, (card, key) in enumerate(pages, 1)
         ]
+        inspector = self.inspector
+        switches: dict[QAction, str] = {
+            inspector.opened: "Ctrl+I",
+            inspector.enlarged: "Ctrl+E",
+            self.shows_warnings: "Ctrl+Shift+W",
+        }
+        for each, keys in switches.items():
+            each.setShortcut(keys)
+            each.triggered.connect(self._state.show_explore)
         save = action(self, _("&Save text as…"), self.text.file.save, Keys.Save)
-        looks = [
-            action(self, _("Switch &bands and tiles"), self._switch_look, "Ctrl+T"),
-            han_menu(self),
-        ]
         commands = self.commands
-        view = [panels, commands.stepping, commands.zooming, looks]
-        return MenuEntries([save], commands.copying, view)
+        view = [turning, list(switches), commands.stepping, commands.zooming, [han_menu(self)]]
+        return MenuEntries([save], list(commands.copying.values()), view)
+
+    def turn_to(self, card: Panels, key: str) -> QWidget:
+        self._state.show_explore()
+        panel = card.show_panel(key)
+        panel.setFocus()
+        return panel
 
     def showEvent(self, event: QShowEvent) -> None:
         self.commands.set_enabled(True)
@@ -157,70 +127,63 @@ class ExploreTab(Tab):
         self.commands.set_enabled(False)
 
     @cached_property
+    def warnings(self) -> WarningsCard:
+        from explorer.gui.tabs.explore.warnings.card import WarningsCard
+
+        card = WarningsCard(self._state.worker, self.session, self.inputs.badge, self.editor)
+        card.close_asked.connect(self.shows_warnings.toggle)
+        self._lower_column.insertWidget(0, card)
+        return card
+
+    @cached_property
     def slides(self) -> Slides:
         from explorer.gui.tabs.explore.slide.slides import Slides
 
-        slides = Slides(self._state, self.session, self.text, self.panels, self._page)
+        slides = Slides(
+            self._state, self.session, self.inputs, self.views, self.inspector, self.page
+        )
         self._layout.addWidget(slides.view)
         return slides
 
-    def _open_text(self, text: str) -> None:
-        if self.editor.replace_all(text):
-            self.text.file.hide()
+    def _connect(self) -> None:
+        for signal in (self.inputs.turned, self.views.turned, self.inspector.arranged):
+            signal.connect(self.view_changed)
+        self.inspector.opened.toggled.connect(self._reopen.setHidden)
+        self.inspector.enlarged.toggled.connect(self._share_width)
+        self.inputs.badge.clicked.connect(self.shows_warnings.toggle)
+        self.shows_warnings.toggled.connect(self._show_warnings)
+        self._export_menu = self.commands.menu.addMenu(_("E&xport"))
+        self._export_menu.aboutToShow.connect(self._fill_export_menu)
+        self._state.comparison_asked.connect(self.show_compared)
+        for opened in (self._state.text_opened, self._state.text_file_opened):
+            opened.connect(lambda: self.inputs.show_panel(TEXT))
 
-    def _set_switches(self, parse_special: bool, add_special: bool) -> None:
-        self.text.parse_special.setChecked(parse_special)
-        self.text.add_special.setChecked(add_special)
+    def _keep_settings(self) -> None:
+        settings, colourings = self._state.settings, self.session.colourings
+
+        def colour(stored: dict[str, Any]) -> None:
+            colourings.update({key: str(stored[key]) for key in colourings.keys() & stored})
+
+        settings.keep("han_forms", lambda: theme.han_forms, theme.set_han_forms)
+        settings.keep("explore/colourings", colourings.copy, colour)
+        settings.keep_widgets(
+            "explore",
+            input=self.inputs.bar,
+            view=self.views.bar,
+            inspector=self.inspector.opened,
+            enlarged=self.inspector.enlarged,
+            warnings=self.shows_warnings,
+        )
+
+    def _share_width(self, enlarged: bool) -> None:
+        self.page.setSizes(_ENLARGED if enlarged else _USUAL)
+
+    def _show_warnings(self, shown: bool) -> None:
+        self.warnings.setVisible(shown)
+        if self.isVisible():
+            (self.warnings if shown else self.inputs).setFocus()
 
     def _fill_export_menu(self) -> None:
         from explorer.gui.export.menu import fill
 
-        own = [
-            each
-            for each in self.exports()
-            if self.text.isAncestorOf(each.widget) and each.widget.isVisible()
-        ]
-        fill(self._export_menu, self._state, own)
-
-    def _bytes_card(self) -> Card:
-        card = Card(_("Bytes around the cursor"))
-        card.body.addWidget(self.ribbon)
-        card.body.setVerticalSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        return card
-
-    def _token_table(self) -> TokenTable:
-        copy = QPushButton(_("Copy"))
-        copy.setObjectName("copyTokens")
-        copy.setProperty("role", "quiet")
-        copy.setToolTip(tooltip(_("Copy the tokens of the selected text, or all of them.")))
-        menu = QMenu(copy)
-        menu.addActions(self.commands.copying)
-        copy.setMenu(menu)
-        table = TokenTable(self.session)
-        table.addActions(self.commands.copying)
-        table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        table.tools = copy
-        return table
-
-    def _switch_look(self) -> None:
-        self._state.show_explore()
-        self.text.look.turn_to(TILES if self.text.look.key == BANDS else BANDS)
-
-    def _wanted_arrangement(self) -> tuple[str, bool]:
-        return self.text.look.key, self.panels.current == TOKENS
-
-    def _turned(self) -> None:
-        """Tiles, and the panels other than the table, need height: they take the ribbon's."""
-        wanted = self._wanted_arrangement()
-        if wanted != self._arrangement:
-            if self.isVisible():
-                self._sizes[self._arrangement] = self.column.sizes()
-            self._arrangement = wanted
-            self._bytes.setVisible(wanted == (BANDS, True))
-            self.text.set_compact(self.panels.current != TOKENS)
-            self.column.setSizes(self._sizes[wanted])
-        self.panels.header.removeWidget(self._panel_export)  # to stand after a new panel's tools
-        self.panels.header.addWidget(self._panel_export)
-        self._panel_export.setVisible(self.panels.current in (EXPLAIN, COMPARE))
-        self.inspector.set_explained(self.panels.current == EXPLAIN)
-        self.view_changed.emit()
+        fill(self._export_menu, self._state, self.exports())

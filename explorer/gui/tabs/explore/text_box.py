@@ -1,4 +1,4 @@
-"""A small box for exact text, in the panels under the editor."""
+"""A box for exact text that is not shown as tokens: messages, a template, a paste."""
 
 from PySide6.QtGui import QTextOption
 
@@ -13,7 +13,7 @@ class TextBox(ExactTextEdit):
         self.setProperty("role", "box")
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
-        self.setFont(mono_font(12))
+        self.setFont(mono_font(13))
         self.setTabChangesFocus(True)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setMinimumHeight(40)

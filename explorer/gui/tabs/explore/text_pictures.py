@@ -10,7 +10,7 @@ from explorer.display.tiles import TiledText
 from explorer.gui.export.picture import Picture, in_turn
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines
 from explorer.gui.tabs.explore.editor.bands import Underlay, paint_underlay
-from explorer.gui.tabs.explore.marks import Mark, Tokens, gaps
+from explorer.gui.tabs.explore.sequence import Mark, Tokens, gaps
 from explorer.gui.theme import theme
 from explorer.gui.widgets.han_font import han_forms
 from explorer.gui.widgets.tiled_text.layout import TileLayout

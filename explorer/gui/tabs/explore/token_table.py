@@ -1,14 +1,16 @@
-"""Every token of the text, a row each."""
+"""Every token of the sequence, a row each."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from explorer.display.glossary import TERMS, meaning, spelling_term
 from explorer.display.text import visible
 from explorer.display.tiles import tile_text
 from explorer.display.tokens import Look, Token
 from explorer.engine.trace import made_by
-from explorer.gui.tabs.explore.session import Focus, Session
+from explorer.gui.tabs.explore.sequence import Tokens
+from explorer.gui.tabs.explore.session import Session
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.swatch import paint_swatch
 from explorer.gui.widgets.table import Column, Index, Table, TableModel
@@ -21,35 +23,42 @@ COLUMNS = (
     Column(
         N_("Text"), mono=True, help=N_("A token that is only part of a character shows as hex.")
     ),
-    Column(N_("Spelling"), mono=True, help=N_("The token as the vocabulary's own file writes it.")),
-    Column(
-        N_("Ġ form"),
-        mono=True,
-        help=N_("A visible character for each byte: space is Ġ, newline Ċ."),
-    ),
-    Column(N_("Bytes"), mono=True),
-    Column(N_("Made by"), 150),
+    Column("", mono=True),
+    Column(N_("Bytes"), mono=True, help=TERMS["Byte"]),
+    Column(N_("Made by"), 130),
+    Column(N_("From"), 110),
+    Column(N_("Training"), 110),
 )
-TEXT, SPELLING = 2, 3
+TEXT, SPELLING, MADE_BY, FROM, TRAINING = 2, 3, 5, 6, 7
 
 
 class TokenModel(TableModel):
     def __init__(self) -> None:
-        super().__init__([each.translated() for each in COLUMNS])
-        self.focus = Focus()
+        self._columns = [each.translated() for each in COLUMNS]
+        super().__init__(self._columns)
+        self.tokens: Tokens | None = None
+
+    def show(self, tokens: Tokens | None) -> None:
+        self.tokens = tokens
+        if tokens is not None:
+            term = spelling_term(tokens.document.tokenizer.vocabulary.byte_level)
+            self._columns[SPELLING] = Column(_(term), mono=True, help=meaning(term))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, SPELLING, SPELLING)
+        self.set_row_count(len(tokens or ()))
 
     def cell(self, row: int, column: int) -> str:
-        tokens = self.focus.tokens
+        tokens = self.tokens
         if tokens is None or row >= len(tokens):
             return ""
-        token = Token.at(tokens.document, row)
-        if column < len(COLUMNS) - 1:
-            spelling = visible(token.spelling)
+        token, tokenizer = Token.at(tokens.document, row), tokens.document.tokenizer
+        if column < MADE_BY:
             text = tile_text(tokens.tiles.tokens[row])[0]
-            return (str(row), str(token.id), text, spelling, token.g_form, token.hex)[column]
+            return (str(row), str(token.id), text, visible(token.spelling), token.hex)[column]
+        if column != MADE_BY:
+            return tokens.origin(row) if column == FROM else tokens.training(row)
         if token.look is Look.INSERTED:
             return _("inserted")
-        return made_by(tokens.document.tokenizer, token.id)
+        return made_by(tokenizer, token.id) if token.id in tokenizer.vocabulary else ""
 
 
 class _Cells(QStyledItemDelegate):
@@ -59,19 +68,19 @@ class _Cells(QStyledItemDelegate):
         self._fonts = [mono_font() if column.mono else ui_font() for column in COLUMNS]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, focus, colors = index.row(), index.column(), self._model.focus, theme.colors
-        box = QRectF(option.rect)
+        row, column, session, colors = index.row(), index.column(), self._session, theme.colors
+        box, tokens = QRectF(option.rect), self._model.tokens
         painter.save()
-        if row == focus.selected or row in focus.covered:
+        if row == session.selected or row in session.covered:
             painter.fillRect(box, colors.accent_soft)
-        elif row == self._session.hovered:
+        elif row == session.hovered:
             painter.fillRect(box, colors.tile)
-        if column == 0 and row == focus.selected and self._table.hasFocus():
+        if column == 0 and row == session.selected and self._table.hasFocus():
             painter.fillRect(QRectF(box.left(), box.top(), 3, box.height()), colors.accent)
         box.adjust(8, 0, -4, 0)
-        if column == TEXT and focus.tokens:
+        if column == TEXT and tokens:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            look, hue = Token.at(focus.tokens.document, row).look, int(focus.tokens.hues[row])
+            look, hue = Token.at(tokens.document, row).look, int(tokens.hues[row])
             paint_swatch(
                 painter, QRectF(box.left(), box.top() + 3, 11, box.height() - 6), look, hue, 3
             )
@@ -83,8 +92,6 @@ class _Cells(QStyledItemDelegate):
 
 
 class TokenTable(Table):
-    tools: QWidget  # for the header of its card
-
     def __init__(self, session: Session) -> None:
         model = TokenModel()
         super().__init__(model, _("Tokens"))
@@ -92,21 +99,20 @@ class TokenTable(Table):
         self._model, self._session, self._following = model, session, False
         self.setItemDelegate(_Cells(self, model, session))
         self.setMouseTracking(True)
-        self.setColumnHidden(SPELLING, True)
         self.entered.connect(self._hover)
         self.selectionModel().currentRowChanged.connect(self._pick)
         session.focused.connect(self._show)
         session.hover_changed.connect(self._redraw)
+        self._show()
 
-    def _show(self, focus: Focus) -> None:
-        before, self._model.focus, self._following = self._model.focus, focus, True
-        if focus.tokens is not before.tokens:
-            self._model.set_row_count(len(focus.tokens or ()))
-        if focus.tokens is not None:
-            # A byte-level vocabulary spells its tokens in Ġ form.
-            self.setColumnHidden(SPELLING, focus.tokens.document.tokenizer.vocabulary.byte_level)
-        if focus.selected is not None:
-            current = self._model.index(focus.selected, max(self.currentIndex().column(), 0))
+    def _show(self) -> None:
+        tokens, selected, self._following = self._session.tokens, self._session.selected, True
+        if tokens is not self._model.tokens:
+            self._model.show(tokens)
+        self.setColumnHidden(FROM, tokens is None or tokens.from_template is None)
+        self.setColumnHidden(TRAINING, tokens is None or tokens.trained is None)
+        if selected is not None:
+            current = self._model.index(selected, max(self.currentIndex().column(), 0))
             if (
                 not self.visualRect(current)
                 .adjusted(0, -30, 0, 30)

@@ -129,10 +129,7 @@ def _backwards(text: str) -> str:
 def paint_placed_tile(
     painter: QPainter, tile: PlacedTile, style: TileStyle, lit: bool = False, notes: bool = True
 ) -> None:
-    cell, box, colors = tile.cell, tile.box, theme.colors
-    if (token := cell.token).faded:
-        painter.save()
-        painter.setOpacity(0.45 * painter.opacity())
+    cell, token, box, colors = tile.cell, tile.cell.token, tile.box, theme.colors
     painter.setRenderHint(_SMOOTH)
     if cell.number is None:
         paint_dropped(painter, box)
@@ -144,8 +141,8 @@ def paint_placed_tile(
     else:
         paint_swatch(painter, box, token.look, token.hue, max(5, style.size / 4))
     if token.underlined:
-        bar = QRectF(box.left() + 3, box.bottom() - 4, box.width() - 6, 3)
-        painter.fillRect(bar, colors.accent)
+        bar = QRectF(box.left() + 2, box.bottom() - 3, box.width() - 4, 3)
+        painter.fillRect(bar, colors.trained)
     _paint_tile_text(painter, tile, style)
     if notes and cell.number is not None:
         painter.setFont(style.font("under"))
@@ -153,8 +150,6 @@ def paint_placed_tile(
         for note in style.notes(token):
             paint_text(painter, row, note, colors.muted)
             row.translate(0, style.under_height)
-    if token.faded:
-        painter.restore()
 
 
 def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> None:
@@ -168,7 +163,7 @@ def _paint_tile_text(painter: QPainter, tile: PlacedTile, style: TileStyle) -> N
     elif tile.right_to_left:
         texts = [_backwards(cell.text)]
     painter.setFont(style.font("hex" if cell.is_code else "text"))
-    color = theme.colors.muted if cell.number is None else theme.colors.text
+    color = theme.colors.muted if cell.number is None or cell.token.faded else theme.colors.text
     if len(texts) == 1:
         paint_text(painter, box, texts[0], color)
         return

@@ -6,20 +6,20 @@ from typing import Literal
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from explorer.display.labels import Form, token_label
+from explorer.display.labels import Form, tile_label, token_label
 from explorer.display.tiles import TileToken
 from explorer.gui.theme import mono_font, ui_font
 from explorer.gui.widgets.han_font import han_font
 
 Role = Literal["text", "hex", "above", "under", "label"]
 ID = "id"
-UNDER = (Form.G_FORM.value, Form.HEX.value, ID)  # what may be written under a tile
+_LONGEST = {Form.G_FORM: 24, Form.HEX: 48}  # characters under a tile
 
 
 @dataclass(frozen=True)
 class TileStyle:
     size: int = 20  # of a tile's text, in pixels; all else is in proportion
-    under: tuple[str, ...] = ()  # of UNDER
+    under: tuple[str, ...] = ()  # ID, and the values of Form
     centred: bool = False
     steady: bool = False  # every line keeps room for characters above, so that none jumps
     label_width: float = 0  # the least room for the text's label, to line several rows up
@@ -61,10 +61,14 @@ class TileStyle:
 
 @lru_cache(maxsize=4096)
 def _notes(under: tuple[str, ...], data: bytes, spelling: str, id: int | None) -> tuple[str, ...]:
-    number = "" if id is None else str(id)
-    return tuple(
-        number if key == ID else token_label(data, spelling, Form(key), 24) for key in under
-    )
+    def note(key: str) -> str:
+        if key == ID:
+            return "" if id is None else str(id)
+        if key == Form.HEX and tile_label(data)[1]:
+            return ""  # the tile itself says so
+        return token_label(data, spelling, Form(key), _LONGEST[Form(key)])
+
+    return tuple(map(note, under))
 
 
 @cache

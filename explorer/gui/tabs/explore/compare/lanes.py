@@ -1,20 +1,17 @@
 """Paints the lanes: each line of the text once for every vocabulary."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from explorer.analysis.compare.differences import Differences
-from explorer.analysis.totals.counts import Counts
 from explorer.display.tokens import Look
-from explorer.engine.tokenizer import Tokenizer
+from explorer.gui.tabs.explore.compare.comparison import Comparison
 from explorer.gui.tabs.explore.compare.lines import EM, HEIGHT, Lines, ShapedLine
 from explorer.gui.tabs.explore.editor.bands import boxes, paint_blanks
 from explorer.gui.tabs.explore.editor.geometry import Line
-from explorer.gui.tabs.explore.marks import Mark, Tokens, gaps
+from explorer.gui.tabs.explore.sequence import Mark, gaps
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered, paint_wedge
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
@@ -24,22 +21,6 @@ from explorer.gui.widgets.tiles import paint_outline, paint_text
 LANE = HEIGHT + 6
 BETWEEN = 7  # from one line's lanes to the next's
 WIDEST_NAME = 170
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    lanes: tuple[Tokens, ...]
-    differences: Differences
-    counts: tuple[Counts, ...]  # of each lane
-    verdict: str
-
-    @property
-    def data(self) -> bytes:
-        return self.lanes[0].document.data
-
-    def counts_of(self, tokenizer: Tokenizer) -> Counts | None:
-        pairs = zip(self.lanes, self.counts, strict=True)
-        return next((each for lane, each in pairs if lane.document.tokenizer is tokenizer), None)
 
 
 class LanePainter:

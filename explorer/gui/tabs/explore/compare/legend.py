@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.display.tokens import Look
-from explorer.gui.tabs.explore.compare.lanes import Comparison
+from explorer.gui.tabs.explore.compare.comparison import Comparison
 from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered, paint_wedge
 from explorer.gui.widgets.legend import LegendEntry
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch

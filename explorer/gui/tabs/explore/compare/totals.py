@@ -1,40 +1,35 @@
 """A vocabulary's count, above the lanes."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from explorer.analysis.totals.counts import Counts
 from explorer.engine.tokenizer import Tokenizer
-from explorer.gui.widgets.labels import Label, button, set_role, tooltip
+from explorer.gui.widgets.labels import Label, set_role, tooltip
 from explorer.translation import _
 
-NAME_WIDTH = 120
+NAME_WIDTH = 150
 
 
 class Total(QWidget):
-    def __init__(self, remove: Callable[[], object]) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.count = Label(role="figure")
         self.name, self.detail = Label(), Label(role="caption")
         self.lost = Label(role="remark")
-        self.remove = button("✕", remove, "quiet", _("Remove from the comparison"))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(7)
         grid.setVerticalSpacing(0)
-        grid.setRowMinimumHeight(0, self.fontMetrics().height() + 4)  # the button's, shown or not
         grid.addWidget(self.count, 0, 0, 2, 1)
         grid.addWidget(self.name, 0, 1)
-        grid.addWidget(self.remove, 0, 2, Qt.AlignmentFlag.AlignLeft)
         grid.addWidget(self.detail, 1, 1, 1, 2)
         grid.addWidget(self.lost, 2, 0, 1, 3)
         grid.setRowStretch(3, 1)
         grid.setColumnStretch(2, 1)
         self.setMinimumWidth(1)  # four long names must not widen the window
 
-    def show_losses(self, counts: Counts | None) -> None:
+    def _show_losses(self, counts: Counts | None) -> None:
         """Text that is unknown or dropped makes a total look better than it is."""
         unknown, dropped = (counts.unknown, counts.dropped) if counts else (0, 0)
         if unknown and dropped:
@@ -45,9 +40,11 @@ class Total(QWidget):
         self.lost.setVisible(bool(unknown or dropped))
 
     def show_total(
-        self, tokenizer: Tokenizer, count: int | None, detail: str, problem: str
+        self, tokenizer: Tokenizer, counts: Counts | None, detail: str, problem: str
     ) -> None:
-        """`count` is None until it is exact."""
+        """`counts` is None until it is exact."""
+        count = counts.tokens if counts else None
+        self._show_losses(counts)
         name = self.fontMetrics().elidedText(
             tokenizer.name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH
         )

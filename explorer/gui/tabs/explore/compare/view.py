@@ -15,7 +15,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QToolTip
 
 from explorer.display.tokens import Token, remark
-from explorer.gui.tabs.explore.compare.lanes import BETWEEN, Comparison, LanePainter
+from explorer.gui.tabs.explore.compare.comparison import Comparison
+from explorer.gui.tabs.explore.compare.lanes import BETWEEN, LanePainter
 from explorer.gui.widgets.labels import tooltip
 from explorer.translation import _
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from explorer.display.text import INVISIBLE
 from explorer.display.tokens import Look
 from explorer.gui.tabs.explore.editor.geometry import Line
-from explorer.gui.tabs.explore.marks import Mark
+from explorer.gui.tabs.explore.sequence import Mark
 from explorer.gui.theme import theme
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
 from explorer.gui.widgets.text_edit.spacing import LEADING

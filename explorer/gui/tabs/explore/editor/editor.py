@@ -19,6 +19,7 @@ from explorer.display.tokens import Look
 from explorer.gui.tabs.explore.editor import bands
 from explorer.gui.tabs.explore.editor.layer import BandLayer, boxes_of
 from explorer.gui.tabs.explore.session import Session
+from explorer.gui.tabs.explore.text.encoder import Encoder
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.labels import tooltip
@@ -35,17 +36,17 @@ _RING = 2  # pixels by which the ring of a token reaches above its line
 class Editor(ExactTextEdit):
     size_changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, encoder: Encoder) -> None:
         super().__init__()
         self.setObjectName("editor")
         self.setAccessibleName(_("Text to tokenize"))
         self.setPlaceholderText(_("Type, paste or drop a text here"))
         self.setFrameShape(self.Shape.NoFrame)
         self.setCursorWidth(2)
-        self.document().setDocumentMargin(6)
+        self.document().setDocumentMargin(3)
         self.viewport().setMouseTracking(True)
-        self._session = session
-        self._bands = BandLayer(self, session)
+        self._session, self._encoder = session, encoder
+        self._bands = BandLayer(self, encoder)
         self._wheel, self._han, self._editing = 0, "", False
         self.reset_size()
         self._restyle()
@@ -54,7 +55,7 @@ class Editor(ExactTextEdit):
         session.focused.connect(self._choose_han)
         self.edited.connect(self._send_edit)
         self.moved.connect(self._send_cursor)
-        session.picked.connect(self.place_cursor)
+        session.picked.connect(self._follow)
         for signal in (session.changed, session.focused, session.hover_changed):
             signal.connect(self._redraw)
 
@@ -148,11 +149,18 @@ class Editor(ExactTextEdit):
     def _send_edit(self, change: Change) -> None:
         """Qt repaints the edited paragraph. The others follow when the typing pauses."""
         self._editing = True
-        self._session.edit(change, self.map.data, self.selection()[1])
+        self._session.follow_typing(self.selection()[1])
+        self._encoder.edit(change, self.map.data)
         self._editing = False
 
     def _send_cursor(self) -> None:
         self._session.follow_cursor(*self.selection())
+
+    def _follow(self, start: int, end: int) -> None:
+        if start == end:
+            self.place_cursor(start)
+        else:
+            self.select(end, start)
 
     def _choose_han(self) -> None:
         forms = han_forms(self.map.data)

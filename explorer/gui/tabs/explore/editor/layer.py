@@ -11,8 +11,8 @@ from explorer.engine.document import Edit
 from explorer.gui.tabs.explore.editor import bands
 from explorer.gui.tabs.explore.editor.bands import Span, Underlay
 from explorer.gui.tabs.explore.editor.geometry import Geometry, Line
-from explorer.gui.tabs.explore.marks import Mark, gaps
-from explorer.gui.tabs.explore.session import Session
+from explorer.gui.tabs.explore.sequence import Mark, gaps
+from explorer.gui.tabs.explore.text.encoder import Encoder
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 
 
@@ -30,8 +30,8 @@ def boxes_of(index: int | None, lines: Iterable[MarkedLine]) -> Iterator[QRectF]
 
 
 class BandLayer:
-    def __init__(self, editor: ExactTextEdit, session: Session) -> None:
-        self._editor, self._session = editor, session
+    def __init__(self, editor: ExactTextEdit, encoder: Encoder) -> None:
+        self._editor, self._encoder = editor, encoder
         self.geometry = Geometry(editor, editor.map)
         self._pictures: dict[int, tuple[object, QPixmap]] = {}  # by y, each with what it shows
 
@@ -73,7 +73,7 @@ class BandLayer:
         return lines
 
     def _marks(self, start: int, end: int) -> tuple[list[Mark], list[Span], list[Span]]:
-        tokens, edit = self._session.tokens, self._session.pending_edit()
+        tokens, edit = self._encoder.tokens, self._encoder.pending_edit()
         if tokens is None:
             return [], [], []
         if edit is None:

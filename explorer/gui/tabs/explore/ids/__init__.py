@@ -1,1 +1,1 @@
-"""The Ids panel."""
+"""The Ids input."""

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.pasted import name_of
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.keyed import choose, keyed_combo
 from explorer.translation import _
 
@@ -18,18 +19,15 @@ class Choices(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.labels = QCheckBox(_("Show labels"))
-        self.labels.setChecked(True)
         self.lists = keyed_combo(_("List to read"), {})
         self.lists.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.lists.setMaximumWidth(220)
         self.sequence = QSpinBox(minimum=0, value=1)
         self.sequence.setAccessibleName(_("Sequence to read and compare"))
         self.sequence.setSpecialValueText(_("All, joined"))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for control in (self.labels, self.lists, self.sequence):
-            row.addWidget(control)
+        self.lists.setProperty("role", "quiet")
+        self.sequence.setProperty("role", "quiet")
+        row_in(self, self.lists, self.sequence)
         self.lists.currentIndexChanged.connect(self._choose_list)
         self.sequence.valueChanged.connect(self.changed)
 

@@ -1,40 +1,81 @@
-"""All that the Ids panel shows of a paste. It is worked out in the worker."""
+"""What the Ids input makes of a paste. It is worked out in the worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from explorer.analysis.ids.decoding import Decoded, decode, decode_row
-from explorer.analysis.ids.pasted import Pasted
-from explorer.display.tiles import TiledText
+from explorer.analysis.ids.document import own_document, spelled_document
+from explorer.analysis.ids.fit import Fit, better_fit
+from explorer.analysis.ids.listed import Listed
+from explorer.analysis.ids.pasted import ListRefused, Pasted, read_pasted
+from explorer.analysis.warnings.note import Note
+from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
-from explorer.gui.tabs.explore.ids.mask_view import mask_tiles
-from explorer.translation import ngettext
+from explorer.gui.tabs.explore.sequence import Tokens
+from explorer.gui.tabs.explore.session import Offer
+from explorer.translation import _
+
+
+@dataclass(frozen=True)
+class Paste:
+    written: str
+    form: str | None
+    chosen: list[str]  # lists
+    sequence: int  # counted from 1; 0 joins them all
 
 
 @dataclass(frozen=True)
 class Reading:
-    tokenizer: Tokenizer
-    pasted: Pasted
-    ids: list[int] | None  # of the chosen sequence
-    decoded: Decoded
-    tiles: TiledText  # empty without labels
-    title: str
+    offer: Offer
+    text: str = ""
+    lists: Sequence[Listed] = ()  # that the user may choose from
+    sequences: int = 0
+    fit: Fit | None = None
 
 
-def read_sequence(pasted: Pasted, number: int, tokenizer: Tokenizer) -> Reading:
-    """`number` counts from 1, and 0 joins all sequences."""
-    rows = pasted.sequences
-    if rows and (number or len(rows) == 1):
-        rows = (rows[max(0, min(number, len(rows)) - 1)],)
-        ids, decoded = rows[0].ids, decode_row(rows[0], tokenizer)
-        decoded = replace(decoded, notes=(*pasted.notes, *decoded.notes))
-    else:
-        ids, decoded = pasted.ids, decode(pasted, tokenizer)
-    tiles = mask_tiles(ids, decoded.mask, tokenizer) if ids and decoded.mask else TiledText()
-    count = sum(len(row.data or b"") for row in rows) if ids is None else len(ids)
+def read(paste: Paste, tokenizers: list[Tokenizer], expected: str) -> Reading:
+    """The first tokenizer reads it. Another may fit better, above all if it spells `expected`."""
+    tokenizer = tokenizers[0]
+    try:
+        pasted = read_pasted(paste.written, tokenizer.vocabulary, paste.form, paste.chosen)
+    except ListRefused as error:
+        return Reading(Offer(problem=str(error)), lists=error.lists)
+    ids, labels, decoded = _sequence(pasted, paste.sequence, tokenizer)
+    summary, fit = [pasted.choice], None
+    notes = [Note(each) for each in (decoded.unknown, *decoded.notes) if each]
     if ids is None:
-        title = ngettext("TEXT OF {count:,} BYTE", "TEXT OF {count:,} BYTES", count)
-    elif pasted.form == "ids":
-        title = ngettext("TEXT OF {count:,} ID", "TEXT OF {count:,} IDS", count)
+        tokens = Tokens.of(Document.of(tokenizer, decoded.text))
+        summary.insert(0, _("The paste has no ids, so these are the tokens of its text."))
+    elif own := own_document(ids, decoded.text, tokenizer):
+        tokens = Tokens.of(own)
     else:
-        title = ngettext("TEXT OF {count:,} TOKEN", "TEXT OF {count:,} TOKENS", count)
-    return Reading(tokenizer, pasted, ids, decoded, tiles, title.format(count=count))
+        tokens = replace(Tokens.of(spelled_document(ids, tokenizer)), foreign=True)
+    if ids and pasted.form == "ids":
+        fit = better_fit(ids, expected, tokenizer, tokenizers)
+    places: list[int | None] = []
+    if mask := decoded.mask:
+        tokens = replace(tokens, trained=np.array(mask.trained), labels=labels)
+        summary.insert(0, mask.summary)
+        notes[:0] = mask.warnings
+        places = [*(each.token for each in notes), *np.flatnonzero(mask.trained)[:1].tolist()]
+    offer = Offer(
+        tokens,
+        summary=" ".join(filter(None, summary)),
+        notes=tuple(notes),
+        opens_at=next((each for each in places if each is not None), None),
+    )
+    return Reading(offer, decoded.text, pasted.lists, len(pasted.sequences), fit)
+
+
+def _sequence(
+    pasted: Pasted, number: int, tokenizer: Tokenizer
+) -> tuple[list[int] | None, list[int] | None, Decoded]:
+    """The ids, the labels and the text of the chosen sequence."""
+    rows = pasted.sequences
+    if not rows or (number == 0 and len(rows) > 1):
+        return pasted.ids, None, decode(pasted, tokenizer)
+    row = rows[max(0, min(number, len(rows)) - 1)]
+    decoded = decode_row(row, tokenizer)
+    return row.ids, row.labels, replace(decoded, notes=(*pasted.notes, *decoded.notes))

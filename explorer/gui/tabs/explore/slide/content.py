@@ -153,9 +153,10 @@ def _merges(document: Document, merge: int | None) -> Content | None:
     if not (history := MergeHistory.of(document.tokenizer)):
         return None
     text = document.data.decode()
-    stops = [0, *(change.position for change in history.changes(text))]
+    changes = history.changes(text)
+    stops = [0, *(change.position for change in changes)]
     at = len(stops) - 1 if merge is None else min(merge, len(stops) - 1)
-    now, *later = (EarlyCut.of(history, document, text, stop, 0) for stop in stops[at : at + 2])
+    now, *later = (EarlyCut.of(history, document, changes, stop) for stop in stops[at : at + 2])
     figure = amount("token", len(now.document.encoding))
     part = Part(now.tiles, now.last_merge, figure, later[0].tiles if later else None)
     note = document.tokenizer.name

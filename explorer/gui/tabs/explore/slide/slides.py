@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.panels import EXPLAIN, TOKENS, ExplorePanels
-from explorer.gui.tabs.explore.session import Session
+from explorer.gui.tabs.explore.cards import TILES, InputCard, TokensCard
+from explorer.gui.tabs.explore.inspector.card import Inspector
+from explorer.gui.tabs.explore.session import TEXT, Session
 from explorer.gui.tabs.explore.slide.content import LONGEST
 from explorer.gui.tabs.explore.slide.view import SlideView
-from explorer.gui.tabs.explore.text_card import TILES, TextCard
-from explorer.gui.tabs.tab import Playback, Restore, Slide
+from explorer.gui.tabs.tab import Restore, Slide
 from explorer.gui.widgets.text_edit.history import History
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
@@ -22,25 +22,34 @@ from explorer.tours.tour import Step, Tour
 
 class Slides:
     def __init__(
-        self, state: State, session: Session, text: TextCard, panels: ExplorePanels, page: QWidget
+        self,
+        state: State,
+        session: Session,
+        inputs: InputCard,
+        views: TokensCard,
+        inspector: Inspector,
+        page: QWidget,
     ) -> None:
         """`page` holds all of the tab's usual widgets."""
-        self._session, self._text, self._panels, self._page = session, text, panels, page
-        self.view = SlideView(state, text.editor)
+        self._session, self._inputs, self._views = session, inputs, views
+        self._inspector, self._page = inspector, page
+        self.view = SlideView(state, inputs.text.editor)
         self.view.hide()
         self._step = Step("", "")
         self._other: Tokenizer | None = None
 
-    def of(self, view: str, column: QSplitter) -> Slide:
-        """Without a view, a short text gets a slide. A long one, or a panel, is enlarged."""
+    def of(self, view: str) -> Slide:
+        """Without a view, the tiles of a short text get a slide. Anything else is enlarged."""
         if view:
             return self.view.slide(replace(self._step, view=view), self._other, self._page)
-        plain = self._session.parse_special and not self._session.add_special  # as slides cut
-        short = len(self._text.editor.toPlainText()) <= LONGEST
-        if self._panels.current == TOKENS and plain and short:
-            view = "model" if self._text.look.key == TILES else "text"
+        text = self._inputs.text
+        plain = text.encoder.parse_special and not text.encoder.add_special  # as slides cut
+        short = len(text.editor.toPlainText()) <= LONGEST
+        tiled = (self._inputs.current, self._views.current) == (TEXT, TILES)
+        if tiled and plain and short and not self._inspector.enlarged.isChecked():
+            view = "model" if self._views.tiles.replay.cut else "text"
             return self.view.slide(Step("", "", view=view), None, self._page)
-        return self._enlarged(column)
+        return self._enlarged()
 
     def show_step(self, step: Step, tour: Tour) -> None:
         self._step, self._other = step, tour.loaded.get(step.compare)
@@ -54,8 +63,10 @@ class Slides:
         return replace(reading, figures=decoded)
 
     def snapshot(self) -> Restore:
-        card, editor, undo = self._text, self._text.editor, ExitStack()
-        undo.callback(self._panels.show_panel, self._panels.current)
+        card, editor, undo = self._inputs.text, self._inputs.text.editor, ExitStack()
+        for each in (self._inputs, self._views):
+            undo.callback(each.show_panel, each.current)
+        self._inputs.show_panel(TEXT)
         file = None if card.file.isHidden() else card.file.toolTip()
         undo.callback(lambda: card.file.setVisible(card.file.toolTip() == file))
         card.file.hide()
@@ -65,28 +76,24 @@ class Slides:
         undo.callback(editor.setPlainText, editor.toPlainText())
         return undo.close
 
-    def _enlarged(self, column: QSplitter) -> Slide:
-        card, panels = self._text, self._panels
-
-        def arrange() -> None:
-            card.editor.set_size(22)
-            column.setSizes([2400, 0, 7600])
-
-        hidden = [card.title, card.file, card.parse_special, card.add_special, card.notes]
-        hidden += [*card.controls, panels.bar]
-        slide = Slide(QSize(840, 420), [card], hidden, card.editor, self._session.step, arrange)
-        if panels.current == TOKENS:
-            return slide
-        kept = [card, panels.built[panels.current]]
-        slide = replace(slide, kept=kept, hidden=[*hidden, card.counts, card.rule])
-        if panels.current != EXPLAIN:
-            return slide
-        tools = panels.show_explain().tools
-        playback = Playback(
-            lambda: int(tools.time),
-            lambda: tools.length,
-            tools.seek,
-            lambda: tools.playing,
-            tools.toggle.click,
+    def _enlarged(self) -> Slide:
+        inputs, views, inspector = self._inputs, self._views, self._inspector
+        editor, shown = (
+            inputs.text.editor,
+            (inputs.built[inputs.current], views.built[views.current]),
         )
-        return replace(slide, hidden=[*slide.hidden, tools], step=tools.step, playback=playback)
+        tools = [each.tools for each in shown if hasattr(each, "tools")]
+        slide = Slide(
+            QSize(900, 460),
+            kept=[inputs, views],
+            hidden=[inputs.bar, views.bar, *tools, *views.findChildren(QWidget, "exportButton")],
+            box=editor if inputs.current == TEXT else None,
+            step=self._session.step,
+            arrange=partial(editor.set_size, 22),
+        )
+        if not inspector.enlarged.isChecked():
+            return slide
+        playback = inspector.why.playback
+        hidden = [*slide.hidden, inspector.tools, inspector.why.buttons]
+        kept: list[QWidget] = [inputs, inspector]
+        return replace(slide, kept=kept, hidden=hidden, step=playback.step, playback=playback)

@@ -1,7 +1,6 @@
 """Explore's slide: the text as it is written, and below it what the view makes of it."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
@@ -9,17 +8,17 @@ from PySide6.QtGui import QFontMetrics, QHideEvent, QResizeEvent, QShowEvent, QT
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from explorer.engine.tokenizer import Tokenizer
+from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.explain.replay import Replay
 from explorer.gui.tabs.explore.slide.content import LONGEST, Content, content_of
 from explorer.gui.tabs.explore.slide.facts import Facts
 from explorer.gui.tabs.explore.slide.specimen import Specimen
-from explorer.gui.tabs.tab import Playback, Slide
+from explorer.gui.tabs.tab import Slide
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
+from explorer.gui.widgets.playback import Glide, Playback
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 from explorer.gui.widgets.text_edit.history import Change
-from explorer.gui.worker import Job
 from explorer.tours.tour import Step
 from explorer.translation import _
 
@@ -33,7 +32,7 @@ class SlideView(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._state, self._editor = state, editor
-        self._job = Job(state.worker, self)
+        self._job = LazyJob[Content](state.worker, self)
         self._step = Step("", "")
         self._other: Tokenizer | None = None
         self._typing = False
@@ -46,36 +45,38 @@ class SlideView(QFrame):
         self.box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.box.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
         self.box.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self.replay = Replay()
+        self.playback = Playback(self, speed=0.9, step_seconds=0)
+        self._glide = Glide(self.playback)
         column = QVBoxLayout(self)
         column.setContentsMargins(28, 12, 28, 6)
-        for each in (self.box, self.specimen, self.facts, self.replay):
-            column.addWidget(each, each is not self.box)
-        self.replay.hide()  # only its clock is used: the presenter's bar has the buttons
+        for each in (self.box, self.specimen, self.facts):
+            column.addWidget(each, 0 if each is self.box else 1)
         self.box.installEventFilter(self)
         self.box.edited.connect(self._pass_on)
         self.box.refused.connect(state.show_error)
-        self.replay.moved.connect(self._show_moment)
+        self._glide.moved.connect(self._show_moment)
+        self._job.changed.connect(self._arrive)
         editor.edited.connect(self._refresh)
         state.vocabulary_changed.connect(self._refresh)
 
     def slide(self, step: Step, other: Tokenizer | None, covered: QWidget) -> Slide:
         """Shows a step in place of `covered`. `other` is the vocabulary that it compares with."""
-        self._step, self._other, replay = step, other, self.replay
+        self._step, self._other = step, other
         self.facts.show_step(step)
         self.facts.setVisible(step.view == "facts")
         for each in (self.box, self.specimen):
             each.setVisible(step.view != "facts")
         self._refresh()
-        playback = Playback(
-            lambda: int(replay.time),
-            lambda: replay.length,
-            replay.seek,
-            lambda: replay.playing,
-            replay.toggle.click,
+        return Slide(
+            QSize(1200, 480),
+            kept=[self],
+            hidden=[covered],
+            box=self.box,
+            step=self.playback.step,
+            hidden_in_window=[covered],
+            shown=[self],
+            playback=self.playback,
         )
-        slide = Slide(QSize(1200, 480), [self], [covered], self.box, replay.step)
-        return replace(slide, hidden_in_window=[covered], shown=[self], playback=playback)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
@@ -87,8 +88,7 @@ class SlideView(QFrame):
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.replay.playing:
-            self.replay.pause()
+        self.playback.pause()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_box()
@@ -108,28 +108,31 @@ class SlideView(QFrame):
         asked = (self._step, text[: LONGEST + 1], id(self._state.tokenizer), id(self._other))
         if asked != self._asked:
             self._asked, self._merge = asked, None
-            self._job.discard()
-            self.replay.load(0)
+            self.playback.load(0)
             self._request()
 
     def _request(self) -> None:
         tokenizer, text = self._state.tokenizer, self._editor.toPlainText()
         if tokenizer and self._step.view != "facts":
-            work = partial(content_of, self._step, text, tokenizer, self._other, self._merge)
-            self._job.start(work, self._arrive, urgent=True)
+            key = self._step, text[: LONGEST + 1], tokenizer, self._other, self._merge
+            self._job.want(key, partial(content_of, *key), urgent=True)
             self._job.hurry(0.03)
+        else:
+            self._job.clear()
 
-    def _arrive(self, content: Content) -> None:
-        self.specimen.show_content(content, keep_size=self._merge is not None)
-        if self._merge is None and content.merges:
-            self.replay.load(content.merges)
-            self.replay.seek(content.merge)
-            self._merge = content.merge
+    def _arrive(self) -> None:
+        if self._job.error:
+            self._state.show_error(self._job.error)
+        elif content := self._job.result:
+            self.specimen.show_content(content, keep_size=self._merge is not None)
+            if self._merge is None and content.merges:
+                self.playback.load(content.merges, content.merge)
+                self._merge = content.merge
 
     def _show_moment(self) -> None:
         if self._merge is None:
             return
-        part, whole = math.modf(self.replay.time)
+        part, whole = math.modf(self._glide.time)
         if whole != self._merge:
             self._merge = int(whole)
             self._request()

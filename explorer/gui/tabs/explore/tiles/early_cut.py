@@ -21,15 +21,9 @@ class EarlyCut:
 
     @classmethod
     def of(
-        cls, history: MergeHistory, document: Document, played: str, position: int, by: int
+        cls, history: MergeHistory, document: Document, changes: list[Change], position: int
     ) -> "EarlyCut":
-        """At a position, or at the next (`by` 1) or previous (-1) merge that touches `played`."""
-        changes = history.changes(played, document.parse_special)
-        stops = [each.position for each in changes]
-        if by > 0:
-            position = next((each for each in stops if each > position), history.length)
-        elif by < 0:
-            position = [0, 0, *(each for each in stops if each <= position)][-2]
+        """`changes` are the merges that touch the text."""
         cut = history.recut(document, position)
         return cls(position, cut, TiledText(cut.data, _EarlyTiles(cut)), changes)
 

@@ -1,12 +1,16 @@
 """Tiles whose selection and hover are those of the rest of Explore."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QShowEvent
 
+from explorer.display.glossary import meaning, spelling_term
+from explorer.display.text import shortened, visible
 from explorer.display.tiles import TiledText
-from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.sequence import PLAIN, Tokens
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiled_text.view import TileView
+from explorer.translation import _
 
 
 class LinkedTiles(TileView):
@@ -17,7 +21,9 @@ class LinkedTiles(TileView):
         self.viewport().setAutoFillBackground(True)  # or each key would repaint all that is behind
         self._session = session
         self._tokens: Tokens | None = None
+        self._colouring = PLAIN
         self._other: TiledText | None = None
+        self._anchor = 0  # the token from which Shift extends the selection
         self.picked.connect(self._pick)
         self.pointed.connect(self._point)
         session.focused.connect(self.follow)
@@ -35,8 +41,12 @@ class LinkedTiles(TileView):
     def follow(self) -> None:
         """Shows the session's tokens and reveals the selected one."""
         if not self.isVisible():
+            if self._tokens is not None:  # or it would keep a closed vocabulary in memory
+                self._tokens = None
+                self.show_text(TiledText())
             return
-        if self._session.tokens is not self._tokens and self._other is None:
+        shown = self._session.tokens is self._tokens and self._session.colouring == self._colouring
+        if not shown and self._other is None:
             self._show_tokens()
         self._mark()
         if (selected := self._own(self._session.selected)) is not None:
@@ -46,9 +56,8 @@ class LinkedTiles(TileView):
         before, tokens, unchanged = self._tokens, self._session.tokens, (0, 0)
         if before and tokens and self.text is before.tiles and not self._other:
             unchanged = tokens.unchanged_since(before)
-        self._tokens = tokens
-        own = TiledText() if tokens is None else tokens.tiles
-        self.show_text(self._other or own, keep_place=True, unchanged=unchanged)
+        self._tokens, self._colouring = tokens, self._session.colouring
+        self.show_text(self._other or self._session.tiles, keep_place=True, unchanged=unchanged)
         self._mark()
 
     def _mark(self) -> None:
@@ -77,11 +86,30 @@ class LinkedTiles(TileView):
         return number if tokens is self._tokens else None
 
     def _pick(self, number: int) -> None:
-        if (index := self._theirs(number)) is not None:
-            self._session.select(index)
+        session, tokens = self._session, self._session.tokens
+        if tokens is None or (index := self._theirs(number)) is None:
+            return
+        if not QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
+            session.select(index)
+            return
+        if self._anchor not in session.covered:
+            self._anchor = session.selected or 0
+        first, last = sorted((self._anchor, index))
+        encoding = tokens.document.encoding
+        session.cover(int(encoding.starts[first]), int(encoding.ends[last]))
+        session.select(index, move_cursor=False)
 
     def _point(self, number: int | None) -> None:
         self._session.hover(self._theirs(number))
 
     def describe(self, number: int) -> str:
-        return "" if self._other or not self._tokens else self._tokens.describe(number)
+        """Its tooltip also explains the spelling that stands under the tile."""
+        if self._other or not self._tokens:
+            return ""
+        term = spelling_term(self._tokens.document.tokenizer.vocabulary.byte_level)
+        spelled = _("{term}: {spelling}\n{meaning}").format(
+            term=_(term),
+            spelling=shortened(visible(self.text.tokens[number].spelling), 40),
+            meaning=meaning(term),
+        )
+        return f"{self._tokens.describe(number)}\n\n{spelled}"

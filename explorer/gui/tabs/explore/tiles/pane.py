@@ -1,76 +1,96 @@
-"""The tiles under the editor, with their controls."""
+"""The Tiles view, with its menus and what stands under it."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.analysis.history.merge_history import MergeHistory
+from explorer.display.glossary import meaning, spelling_term
 from explorer.display.labels import Form
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.editor import Editor
-from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.tiles.history_bar import HistoryBar
+from explorer.gui.tabs.explore.sequence import MASK, ORIGIN, PLAIN
+from explorer.gui.tabs.explore.session import TEXT, Session
+from explorer.gui.tabs.explore.tiles.legend import ColourLegend
 from explorer.gui.tabs.explore.tiles.linked import LinkedTiles
-from explorer.gui.widgets.card import rule
+from explorer.gui.tabs.explore.tiles.replay import ReplayBar
+from explorer.gui.widgets.actions import switch
+from explorer.gui.widgets.boxes import column_in, row_in
+from explorer.gui.widgets.keyed import KeyedActions
+from explorer.gui.widgets.labels import tooltip
+from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.widgets.tiled_text.style import ID, TileStyle
 from explorer.translation import N_, _
 
-_UNDER = {Form.G_FORM.value: N_("Ġ form or spelling"), Form.HEX.value: N_("Hex"), ID: N_("Id")}
+SPELLING, HEX, CODE_POINTS = Form.G_FORM.value, Form.HEX.value, "code-points"
+_COLOURINGS = {PLAIN: N_("Tokens"), ORIGIN: N_("Template or message"), MASK: N_("Training mask")}
+_SHARE_OF_TEXT_SIZE = 0.73
 
 
 class TilePane(QWidget):
     def __init__(self, state: State, session: Session, editor: Editor) -> None:
         super().__init__()
-        self._state, self._editor = state, editor
-        self._offers_replay = True
+        self._state, self._session, self._editor = state, session, editor
+        self._shown: object = None  # what the controls were last arranged for
         self.view = LinkedTiles(_("Tiles"), TileStyle(), session)
         self.view.setObjectName("tiles")
         self.view.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves it in the editor
         self.view.installEventFilter(self)
-        self.bar = HistoryBar(state, session, self.view)
-        self.under_button = QPushButton(_("Under each"))
-        self.under_button.setProperty("role", "quiet")
-        menu = QMenu(self.under_button)
-        self.under_button.setMenu(menu)
-        self.under = {key: menu.addAction(_(title)) for key, title in _UNDER.items()}
-        for each in self.under.values():
-            each.setCheckable(True)
-            each.toggled.connect(self._restyle)
-        self._choose_under([Form.G_FORM.value, ID])
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        column.addWidget(rule())
-        column.addWidget(self.view, 1)
-        column.addWidget(self.bar)
-        self.bar.hide()
-        self.bar.moved.connect(self._restyle)
-        self.view.picked.connect(self._keep_typing)
-        session.changed.connect(self.view.follow)  # in the key's own frame, as the bands are
-        editor.size_changed.connect(self._restyle)
+        self.replay, self.legend = ReplayBar(state, session, self.view), ColourLegend()
+        by_byte = _("Every token as its bytes, under each character and its code point.")
+        self.under = {
+            SPELLING: switch(self, "", True),
+            ID: switch(self, _("Id"), True),
+            HEX: switch(self, _("Hex"), True, meaning("Byte")),
+            CODE_POINTS: switch(self, _("Code points"), False, by_byte),
+        }
+        self.colours = KeyedActions(self, {key: _(title) for key, title in _COLOURINGS.items()})
+        self.colour_button = menu_button(_("Colour by"), self._fill_colours, "quiet")
+        under = menu_button(_("Under each"), self._fill_under, "quiet")
+        self.tools = QWidget()
+        row_in(self.tools, self.colour_button, under)
+        column_in(self, self.view, self.replay, self.legend, grows=self.view).setSpacing(2)
+        self.setFocusProxy(self.view)
+        for signal in (
+            self.replay.moved,
+            editor.size_changed,
+            *(a.toggled for a in self.under.values()),
+        ):
+            signal.connect(self._restyle)
+        self.colours.turned.connect(session.colour_by)
+        self.view.picked.connect(self._take_focus)
+        session.changed.connect(self._follow)
         state.vocabulary_changed.connect(self._load_history)
         state.settings.keep("explore/under_tiles", self._chosen_under, self._choose_under)
-
-    def offer_replay(self, offered: bool) -> None:
-        self._offers_replay = offered
-        self.bar.setVisible(offered and self.bar.history is not None)
-        if not offered:
-            self.bar.slider.setValue(self.bar.slider.maximum())
+        self._load_history()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """What is typed on the tiles goes into the text."""
+        """What is typed on the text's tiles goes into the text."""
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        if (event.text() and event.text().isprintable()) or event.key() == Qt.Key.Key_Backspace:
+        types = (event.text() and event.text().isprintable()) or event.key() == Qt.Key.Key_Backspace
+        if types and self._session.input == TEXT:
             self._editor.setFocus()
             return QCoreApplication.sendEvent(self._editor, event)
         return False
 
-    def _keep_typing(self) -> None:
+    def _take_focus(self) -> None:
         if not self.view.hasFocus():
-            self._editor.setFocus()
+            (self._editor if self._session.input == TEXT else self.view).setFocus()
+
+    def _fill_under(self, menu: QMenu) -> None:
+        if tokenizer := self._state.tokenizer:
+            term = spelling_term(tokenizer.vocabulary.byte_level)
+            self.under[SPELLING].setText(_(term))
+            self.under[SPELLING].setToolTip(tooltip(meaning(term)))
+        menu.addActions(list(self.under.values()))
+
+    def _fill_colours(self, menu: QMenu) -> None:
+        if tokens := self._session.tokens:
+            self.colours.check(self._session.colouring)
+            menu.addActions([a for a in self.colours.actions() if a.data() in tokens.colourings])
 
     def _chosen_under(self) -> list[str]:
         return [key for key, each in self.under.items() if each.isChecked()]
@@ -79,18 +99,39 @@ class TilePane(QWidget):
         for key, each in self.under.items():
             each.setChecked(key in keys)
 
+    def _load_history(self) -> None:
+        tokenizer = self._state.tokenizer
+        self.replay.load(MergeHistory.of(tokenizer) if tokenizer else None)
+        self._shown = None
+        self._follow()
+
+    def _follow(self) -> None:
+        """The replay belongs to tokens that the merges made, in their usual colours."""
+        session, tokens = self._session, self._session.tokens
+        replays = bool(tokens and not tokens.foreign and session.colouring == PLAIN)
+        choices, estimated = tokens.colourings if tokens else [], bool(tokens and tokens.estimated)
+        if (
+            shown := (session.input, session.colouring, replays, choices, estimated)
+        ) != self._shown:
+            self._shown = shown
+            self.replay.playback.seek(self.replay.playback.length)
+            self.replay.setVisible(replays and self.replay.history is not None)
+            self.legend.show_colouring(session.colouring, estimated)
+            self.colour_button.setVisible(len(choices) > 1)
+            self._restyle()
+        self.view.follow()  # in the key's own frame, as the bands are
+
     def _restyle(self) -> None:
-        early = self.bar.cut is not None
+        under, by_byte = self._chosen_under(), self.under[CODE_POINTS].isChecked()
+        left_out = {CODE_POINTS, HEX} if by_byte else set()
+        if self.replay.cut:
+            left_out.add(ID)
         style = replace(
             self.view.tile_style,
-            size=max(13, round(0.82 * self._editor.font().pixelSize())),
-            under=tuple(key for key in self._chosen_under() if not (early and key == ID)),
+            size=max(13, round(_SHARE_OF_TEXT_SIZE * self._editor.font().pixelSize())),
+            under=tuple(key for key in under if key not in left_out),
+            by_byte=by_byte,
         )
         if style != self.view.tile_style:
             self.view.set_style(style)
             self.view.setMinimumHeight(min(style.line_height + 4, 120))
-
-    def _load_history(self) -> None:
-        tokenizer = self._state.tokenizer
-        self.bar.load(MergeHistory.of(tokenizer) if tokenizer else None)
-        self.offer_replay(self._offers_replay)

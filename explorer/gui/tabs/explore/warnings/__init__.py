@@ -1,1 +1,1 @@
-"""The Warnings panel."""
+"""The warnings on the sequence on show."""

@@ -1,11 +1,11 @@
-"""Paints one tile of a trace, for the inspector and for Explain."""
+"""Paints one tile of a trace."""
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.analysis.explain.layout import Tile
-from explorer.gui.tabs.explore.explain.picture import paint_token
-from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.inspector.picture import paint_token
+from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
@@ -29,10 +29,10 @@ class TilePainter:
         elif tile.missing:
             paint_outline(painter, box, colors.muted, 1, Qt.PenStyle.DashLine)
         else:
-            paint_tile(painter, box, "", colors.accent_soft if tile.new else None)
+            paint_tile(painter, box)
         if tile.index is not None and tile.index == selected:
             paint_outline(painter, box)
-        elif tile.index is not None or tile.new:
+        elif tile.index is not None:
             paint_outline(painter, box, colors.muted, 1)
         text, note = self.text_widths(tile)
         text = min(text, box.width() - note)

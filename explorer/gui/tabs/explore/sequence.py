@@ -1,5 +1,6 @@
-"""What to paint over a stretch of the text: a mark per token, dropped text, cut characters."""
+"""The sequence on show: tokens with their hues, and with labels and origins where there are any."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -11,13 +12,14 @@ from numpy.typing import NDArray
 
 from explorer.analysis.totals.counts import cut_characters
 from explorer.display.characters import char_end
-from explorer.display.tiles import TiledText
+from explorer.display.tiles import DocumentTiles, TiledText, TileToken, by_mask
 from explorer.display.tokens import Look, Token, look_of, remark
-from explorer.engine.arrays import Ints
+from explorer.engine.arrays import Ints, Mask
 from explorer.engine.document import Document, Edit
 from explorer.gui.theme import LIGHT
 from explorer.translation import _
 
+PLAIN, ORIGIN, MASK = "tokens", "origin", "mask"  # what the tiles are coloured by
 HUES = len(LIGHT.tokens)
 Hues = NDArray[np.uint8]
 
@@ -32,14 +34,19 @@ class Mark(NamedTuple):
     number: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokens:
-    """A document, with a hue for each token."""
+    """A document, with a hue for each token, and what else its input knows about each."""
 
     document: Document
     hues: Hues
     source: "ref[Tokens] | None" = None  # what these were edited from
     unchanged: tuple[int, int] = (0, 0)
+    from_template: Mask | None = None
+    trained: Mask | None = None
+    estimated: bool = False  # whether `trained` is only our estimate
+    labels: Sequence[int] | None = None
+    foreign: bool = False  # pasted ids that the tokenizer would not make of their text
 
     def __len__(self) -> int:
         return len(self.hues)
@@ -79,6 +86,27 @@ class Tokens:
     def tiles(self) -> TiledText:
         return TiledText.of(self.document, self.hues)
 
+    @property
+    def colourings(self) -> list[str]:
+        """The ways in which the tiles can be coloured."""
+        known = {ORIGIN: self.from_template, MASK: self.trained}
+        return [PLAIN, *(key for key, marks in known.items() if marks is not None)]
+
+    def coloured(self, colouring: str) -> TiledText:
+        if colouring == PLAIN:
+            return self.tiles
+        return TiledText(self.document.data, _MarkedTiles(self, colouring))
+
+    def origin(self, index: int) -> str:
+        if self.from_template is None:
+            return ""
+        return _("the template") if self.from_template[index] else _("a message")
+
+    def training(self, index: int) -> str:
+        if self.trained is None:
+            return ""
+        return _("trained on") if self.trained[index] else _("masked")
+
     def unchanged_since(self, earlier: "Tokens | None") -> tuple[int, int]:
         """How many bytes at each end are known to have the text, tokens and hues that they had."""
         return self.unchanged if earlier and self.source and self.source() is earlier else (0, 0)
@@ -103,7 +131,7 @@ class Tokens:
         near = self.touching(start - 1, end + 1)
         part = slice(near.start, near.stop)
         starts, ends = encoding.starts[part].tolist(), encoding.ends[part].tolist()
-        kinds = vocabulary.kinds[encoding.id_array[part]].tolist()
+        kinds = vocabulary.kinds_of(encoding.id_array[part]).tolist()
         looks = {each: look_of(each, empty=False) for each in set(kinds)}
         shown = [
             looks[each] if a < b else Look.INSERTED
@@ -120,6 +148,22 @@ class Tokens:
         )
         cuts = cut_characters(data, starts[starts < ends], ends[starts < ends])
         return [(cut, char_end(data, cut + 1)) for cut in cuts.tolist()]
+
+
+class _MarkedTiles(DocumentTiles):
+    """A special token is drawn like any other, since its own look is that of a masked one."""
+
+    def __init__(self, tokens: Tokens, colouring: str) -> None:
+        super().__init__(tokens.document, tokens.hues)
+        self._tokens, self._colouring = tokens, colouring
+
+    def token(self, index: int) -> TileToken:
+        token, tokens = super().token(index), self._tokens
+        if token.look is Look.SPECIAL:
+            token = token._replace(look=Look.PLAIN)
+        if self._colouring == ORIGIN and tokens.from_template is not None:
+            return token._replace(outlined=bool(tokens.from_template[index]))
+        return by_mask(token, tokens.trained is not None and bool(tokens.trained[index]))
 
 
 def gaps(marks: list[Mark], start: float, end: float) -> list[tuple[float, float]]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QHelpEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -16,13 +17,15 @@ from PySide6.QtGui import (
     QTextLayout,
     QTextOption,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from explorer.analysis.explain.stages import Part, Row
+from explorer.display.glossary import meaning
 from explorer.display.tiles import Cell, TileToken
-from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
+from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.text_edit.textmap import units
 from explorer.gui.widgets.tiled_text.layout import MARGIN, TileLayout
 from explorer.gui.widgets.tiled_text.line import Line, PlacedTile
@@ -168,6 +171,14 @@ class StagesView(QWidget):
             painter.drawEllipse(bead, 3.5, 3.5)
             box = QRectF(INDENT, y, self.width(), TITLE)
             paint_text(painter, box, row.title, colors.text, Qt.AlignmentFlag.AlignLeft)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            terms = [row.term for y, row in self._titles if y <= event.y()]
+            about = meaning(terms[-1]) if terms and terms[-1] else ""
+            QToolTip.showText(event.globalPos(), tooltip(about), self)
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for box, part in self.tiles:

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPen
 
 from explorer.analysis.explain.merge_tree import MergeTree, Node
-from explorer.gui.tabs.explore.explain.picture import Picture, paint_token
-from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.inspector.picture import Picture, paint_token
+from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.theme import mono_font, theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.tiled_text.line import PlacedBracket
@@ -16,7 +16,7 @@ from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 
 TILE, LEVEL, CHARACTERS = 23, 41, 28
-NARROWEST, GAP = 28, 3
+NARROWEST, GAP = 25, 3
 
 
 class TreePicture(Picture):

@@ -44,7 +44,7 @@ class FontNotice(Label):
             "No font on this computer draws {scripts}, so you see boxes. The tokens are still "
             "right. Install a Noto font for it and start again."
         ).format(scripts=", ".join(list(names)[:3]))
-        self.setText(notice + _DEBIAN_FONTS * (sys.platform == "linux"))
+        self.setText(notice + _DEBIAN_FONTS if sys.platform == "linux" else notice)
         self.setVisible(bool(scripts))
 
 

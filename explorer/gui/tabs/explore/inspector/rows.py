@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.analysis.explain.layout import Tile, TileRow
-from explorer.gui.tabs.explore.explain.picture import Picture
-from explorer.gui.tabs.explore.explain.tile import TilePainter
-from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.inspector.picture import Picture
+from explorer.gui.tabs.explore.inspector.tile import TilePainter
+from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.tiles import paint_text
 

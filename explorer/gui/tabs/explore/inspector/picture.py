@@ -7,10 +7,10 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTra
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from explorer.display.tokens import Token
-from explorer.gui.tabs.explore.marks import Tokens
+from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.widgets.swatch import paint_swatch
 
-SMALLEST, LARGEST = 0.85, 1.6  # a picture is scaled to fit, within these bounds
+SMALLEST, LARGEST = 0.8, 1.7  # a picture is scaled to fit, within these bounds
 
 
 class Picture(ABC):
@@ -35,6 +35,8 @@ def paint_token(painter: QPainter, box: QRectF, tokens: Tokens, index: int) -> N
 
 
 class PictureView(QAbstractScrollArea):
+    """As high as its picture. One that is too wide scrolls sideways."""
+
     picked = Signal(int)
 
     def __init__(self) -> None:
@@ -42,12 +44,18 @@ class PictureView(QAbstractScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.picture: Picture | None = None
-        self._scale = 1.0
+        self._scale, self._tallest = 1.0, 0
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def set_tallest(self, pixels: int) -> None:
+        """Lets the picture grow up to that height. With 0, it keeps its own size or shrinks."""
+        self._tallest = pixels
+        self._fit()
 
     def show_picture(self, picture: Picture | None) -> None:
         self.picture = picture
         self._fit()
-        self.verticalScrollBar().setValue(0)
+        self.setVisible(picture is not None)
         if picture and picture.selected in picture.boxes:
             self.reveal(picture.boxes[picture.selected].center().x())
         self.viewport().update()
@@ -61,7 +69,7 @@ class PictureView(QAbstractScrollArea):
         """From the picture to the viewport."""
         width = self.picture.size.width() * self._scale if self.picture else 0
         x = max(0, self.viewport().width() - width) // 2 - self.horizontalScrollBar().value()
-        return QTransform(self._scale, 0, 0, self._scale, x, -self.verticalScrollBar().value())
+        return QTransform(self._scale, 0, 0, self._scale, x, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.picture:
@@ -83,15 +91,11 @@ class PictureView(QAbstractScrollArea):
 
     def _fit(self) -> None:
         size = self.picture.size if self.picture else QSizeF(1, 1)
-        room = self.maximumViewportSize()  # does not depend on the scroll bars
-        across, down = (room.width() - 12) / size.width(), (room.height() - 12) / size.height()
-        if down < SMALLEST:  # it must scroll anyway, so it may as well be easy to read
-            down = 1.1
-        self._scale = max(SMALLEST, min(LARGEST, across, down))
-        for bar, needed, page in (
-            (self.horizontalScrollBar(), size.width(), self.viewport().width()),
-            (self.verticalScrollBar(), size.height(), self.viewport().height()),
-        ):
-            bar.setRange(0, max(0, int(needed * self._scale) - page))
-            bar.setPageStep(page)
-            bar.setSingleStep(30)
+        largest = min(LARGEST, max(1.0, self._tallest / size.height()))
+        self._scale = max(SMALLEST, min(largest, self.width() / size.width()))
+        bar = self.horizontalScrollBar()
+        bar.setRange(0, max(0, int(size.width() * self._scale) - self.width()))
+        bar.setPageStep(self.width())
+        bar.setSingleStep(30)
+        self.setFixedHeight(round(size.height() * self._scale) + (14 if bar.maximum() else 2))
+        self.viewport().update()

@@ -1,0 +1,1 @@
+"""The Text input: the editor, its file and its switches."""
