@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QToolTip
 
 from explorer.display.tokens import Look
 from explorer.gui.tabs.explore.editor import bands
+from explorer.gui.tabs.explore.editor.encoder import Encoder
 from explorer.gui.tabs.explore.editor.layer import BandLayer, boxes_of
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.text.encoder import Encoder
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.labels import tooltip

@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter, QPixmap
 from explorer.engine.document import Edit
 from explorer.gui.tabs.explore.editor import bands
 from explorer.gui.tabs.explore.editor.bands import Span, Underlay
+from explorer.gui.tabs.explore.editor.encoder import Encoder
 from explorer.gui.tabs.explore.editor.geometry import Geometry, Line
 from explorer.gui.tabs.explore.sequence import Mark, gaps
-from explorer.gui.tabs.explore.text.encoder import Encoder
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 
 

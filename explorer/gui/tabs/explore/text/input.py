@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.editor import Editor
+from explorer.gui.tabs.explore.editor.encoder import Encoder
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.text.encoder import Encoder
 from explorer.gui.tabs.explore.text.file import TextFileButton
 from explorer.gui.tabs.explore.text.font_notice import FontNotice
 from explorer.gui.widgets.actions import switch

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from explorer.analysis.history.merge_history import Change, MergeHistory
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
+from explorer.gui.tabs.explore.editor.encoder import FRAME_WAIT, SMALL_EDIT
 from explorer.gui.tabs.explore.session import Session
-from explorer.gui.tabs.explore.text.encoder import FRAME_WAIT, SMALL_EDIT
 from explorer.gui.tabs.explore.tiles.early_cut import EarlyCut
 from explorer.gui.tabs.explore.tiles.linked import LinkedTiles
 from explorer.gui.widgets.boxes import column_in, row_in
