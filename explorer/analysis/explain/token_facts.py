@@ -17,7 +17,7 @@ _ROLES = {"bos": N_("start (BOS)"), "eos": N_("end (EOS)"), "pad": N_("padding")
 @dataclass(frozen=True)
 class TokenFacts:
     facts: dict[str, str]  # by their names in English
-    remark: str
+    remark: str  # none for the tokens that `explain` says the same of
     warns: bool
     characters: str
 
@@ -37,7 +37,7 @@ def facts_of(document: Document, index: int) -> TokenFacts:
     }
     return TokenFacts(
         {name: shortened(fact, LONGEST_FACT) for name, fact in facts.items() if fact},
-        remark(token, data),
+        "" if token.look in (Look.SPECIAL, Look.INSERTED) else remark(token, data),
         warns=token.look is Look.UNKNOWN or bool(partial_characters(token, data)),
         characters="".join(character for _start, _end, character in listed),
     )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.explain.selection import selection_of, selection_sentence
@@ -13,13 +14,13 @@ from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.session import TEXT, Session
 from explorer.gui.widgets.boxes import row_in
-from explorer.gui.widgets.labels import Label, OneLine, set_role, tooltip
+from explorer.gui.widgets.labels import Label, OneLine, tooltip
 from explorer.translation import _, ngettext, number
 
 PENDING = "…"
 _LONGEST_RECOUNTED = 100_000  # bytes that are encoded again for this line alone
 
-Line = tuple[str, str]  # a text, and its label's role
+Line = tuple[str, bool]  # a text, and whether it warns
 
 
 class Footer(QWidget):
@@ -32,8 +33,15 @@ class Footer(QWidget):
         self.count.setAccessibleDescription(_("tokens"))
         self.count.setToolTip(tooltip(_("What the model reads, and what is paid for.")))
         self.summary = OneLine(role="muted")
-        row = row_in(self, self.count, self.unit, self.summary, badge, grows=self.summary)
+        self.caution = Label(role="caution", wrap=True)  # two small lines, in the summary's place
+        self.caution.setSizePolicy(self.summary.sizePolicy())
+        self.caution.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.caution.hide()
+        row = row_in(self, self.count, self.unit, self.summary, self.caution, badge)
         row.insertSpacing(2, 8)
+        for line in (self.summary, self.caution):
+            row.setStretchFactor(line, 1)
+        self.setFixedHeight(34)
         self._job.changed.connect(self._show_line)
         session.changed.connect(self._show_count)
         session.focused.connect(self._describe)
@@ -66,18 +74,19 @@ class Footer(QWidget):
     def _show_line(self) -> None:
         """The last line stays until the next has come, or it would blink at each key."""
         if self._job.settled:
-            text, role = self._job.result or (
-                self._job.error or self._session.shown.summary,
-                "muted",
-            )
+            own = self._job.error or self._session.shown.summary
+            text, warns = self._job.result or (own, False)
             self.summary.set_text(text)
-            set_role(self.summary, role)
+            self.summary.setVisible(not warns)
+            self.caution.setText(text)
+            self.caution.setToolTip(tooltip(text))
+            self.caution.setVisible(warns)
 
 
 def _selection(document: Document, start: int, end: int, covered: range) -> Line:
     selection = selection_of(document, start, end, covered)
     sentence = selection_sentence(selection, document.tokenizer)
-    return sentence, "muted" if selection.matches else "remark"
+    return sentence, not selection.matches
 
 
 def _totals(document: Document, others: list[Tokenizer]) -> Line:
@@ -101,7 +110,7 @@ def _totals(document: Document, others: list[Tokenizer]) -> Line:
             "{count:,} character is cut apart", "{count:,} characters are cut apart", counts.cut
         )
         parts.append(cut.format(count=counts.cut))
-    return " · ".join(parts), "muted"
+    return " · ".join(parts), False
 
 
 def _in_other(document: Document, other: Tokenizer) -> str:

@@ -58,7 +58,7 @@ class ExploreTab(Tab):
         self._lower = QWidget()
         self._lower_column = column_in(self._lower, self.views, grows=self.views)
         self._lower_column.setSpacing(10)
-        self.column = splitter(Qt.Orientation.Vertical, (self.inputs, 38), (self._lower, 62))
+        self.column = splitter(Qt.Orientation.Vertical, (self.inputs, 39), (self._lower, 61))
         self.page = splitter(Qt.Orientation.Horizontal, (self.column, 1), (self.inspector, 1))
         self.page.setSizes(_USUAL)
         self._layout = column_in(self, self.page)

@@ -186,7 +186,7 @@ class TileLayout:
 
 @lru_cache(maxsize=4096)
 def _tile_width(style: TileStyle, text: str, role: Role, notes: tuple[str, ...]) -> float:
-    under = (style.width(note, "under") + 0.2 * style.size for note in notes)
+    under = (style.width(note, "under") + 0.45 * style.size for note in notes)
     return max(style.width(text, role) + 0.7 * style.size, style.least_width, *under)
 
 

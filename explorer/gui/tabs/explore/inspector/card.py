@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
@@ -42,8 +42,8 @@ class Inspector(Card):
         self.characters, self.stages = CharacterList(), StagesView()
         self.limit = Label(role="caption", wrap=True)
         self.hint = Label(_("Click a token to see how it came about."), "muted", wrap=True)
-        self.lists_characters = button(_("Characters"), self._fill, "fold")
-        self.lists_stages = button(_("Every step"), self._fill, "fold")
+        self.lists_characters = button("▸ " + _("Characters"), self._fill, "fold")
+        self.lists_stages = button("▸ " + _("Every step"), self._fill, "fold")
         self._lay_out()
         for picture in (self.stages, self.why.view):
             picture.picked.connect(self._pick)
@@ -66,6 +66,7 @@ class Inspector(Card):
                 self._columns.addWidget(self.why, 1, Qt.AlignmentFlag.AlignTop)
             else:
                 self._side.insertWidget(self._side.indexOf(self.remark) + 1, self.why)
+            self._left.setMinimumWidth(_BESIDE_PICTURE if roomy else 0)
             self._left.setMaximumWidth(_BESIDE_PICTURE if roomy else _ROOMY)
         self.why.view.set_tallest(self.height() - 160 if roomy else 0)
 
@@ -82,7 +83,7 @@ class Inspector(Card):
             *(self.stages, self.limit, self.characters, None),
         )
         self._side.setSpacing(8)
-        self._columns: QBoxLayout = row_in(self._content, self._left)
+        self._columns = row_in(self._content, self._left)
         self._columns.setSpacing(20)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setAccessibleName(_("Selected token"))
@@ -155,6 +156,7 @@ class Inspector(Card):
             if found.index is not None:
                 title = _("Token {place}").format(place=found.index)
         self.title.setText(title.upper())
+        self.heading.setVisible(not all(map(QWidget.isHidden, (self.remark, self.why.sentence))))
 
     def _show_token(self, found: Answer) -> None:
         session, facts, index = self._session, found.facts, found.index

@@ -1,6 +1,7 @@
 """The Tiles view, with its menus and what stands under it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -12,7 +13,7 @@ from explorer.display.labels import Form
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.sequence import MASK, ORIGIN, PLAIN
-from explorer.gui.tabs.explore.session import TEXT, Session
+from explorer.gui.tabs.explore.session import CHAT, IDS, TEXT, Session
 from explorer.gui.tabs.explore.tiles.legend import ColourLegend
 from explorer.gui.tabs.explore.tiles.linked import LinkedTiles
 from explorer.gui.tabs.explore.tiles.replay import ReplayBar
@@ -26,6 +27,7 @@ from explorer.translation import N_, _
 
 SPELLING, HEX, CODE_POINTS = Form.G_FORM.value, Form.HEX.value, "code-points"
 _COLOURINGS = {PLAIN: N_("Tokens"), ORIGIN: N_("Template or message"), MASK: N_("Training mask")}
+_STORED = {TEXT: "explore/under_tiles", CHAT: "chat/under_tiles", IDS: "ids/under_tiles"}
 _SHARE_OF_TEXT_SIZE = 0.73
 
 
@@ -41,11 +43,13 @@ class TilePane(QWidget):
         self.replay, self.legend = ReplayBar(state, session, self.view), ColourLegend()
         by_byte = _("Every token as its bytes, under each character and its code point.")
         self.under = {
-            SPELLING: switch(self, "", True),
-            ID: switch(self, _("Id"), True),
-            HEX: switch(self, _("Hex"), True, meaning("Byte")),
-            CODE_POINTS: switch(self, _("Code points"), False, by_byte),
+            SPELLING: switch(self, ""),
+            ID: switch(self, _("Id")),
+            HEX: switch(self, _("Hex"), tip=meaning("Byte")),
+            CODE_POINTS: switch(self, _("Code points"), tip=by_byte),
         }
+        # Prompts and batches are read across many tokens, so their tiles start with less.
+        self._chosen = {TEXT: [SPELLING, ID, HEX], CHAT: [ID], IDS: [ID]}
         self.colours = KeyedActions(self, {key: _(title) for key, title in _COLOURINGS.items()})
         self.colour_button = menu_button(_("Colour by"), self._fill_colours, "quiet")
         under = menu_button(_("Under each"), self._fill_under, "quiet")
@@ -53,17 +57,18 @@ class TilePane(QWidget):
         row_in(self.tools, self.colour_button, under)
         column_in(self, self.view, self.replay, self.legend, grows=self.view).setSpacing(2)
         self.setFocusProxy(self.view)
-        for signal in (
-            self.replay.moved,
-            editor.size_changed,
-            *(a.toggled for a in self.under.values()),
-        ):
-            signal.connect(self._restyle)
+        for each in self.under.values():
+            each.triggered.connect(self._choose_under)
+        self.replay.moved.connect(self._restyle)
+        editor.size_changed.connect(self._restyle)
         self.colours.turned.connect(session.colour_by)
         self.view.picked.connect(self._take_focus)
         session.changed.connect(self._follow)
         state.vocabulary_changed.connect(self._load_history)
-        state.settings.keep("explore/under_tiles", self._chosen_under, self._choose_under)
+        for input, key in _STORED.items():
+            state.settings.keep(
+                key, partial(self._chosen.__getitem__, input), partial(self._set_under, input)
+            )
         self._load_history()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -92,12 +97,13 @@ class TilePane(QWidget):
             self.colours.check(self._session.colouring)
             menu.addActions([a for a in self.colours.actions() if a.data() in tokens.colourings])
 
-    def _chosen_under(self) -> list[str]:
-        return [key for key, each in self.under.items() if each.isChecked()]
+    def _choose_under(self) -> None:
+        ticked = [key for key, each in self.under.items() if each.isChecked()]
+        self._set_under(self._session.input, ticked)
 
-    def _choose_under(self, keys: list[str]) -> None:
-        for key, each in self.under.items():
-            each.setChecked(key in keys)
+    def _set_under(self, input: str, keys: list[str]) -> None:
+        self._chosen[input] = [key for key in self.under if key in keys]
+        self._restyle()
 
     def _load_history(self) -> None:
         tokenizer = self._state.tokenizer
@@ -122,7 +128,10 @@ class TilePane(QWidget):
         self.view.follow()  # in the key's own frame, as the bands are
 
     def _restyle(self) -> None:
-        under, by_byte = self._chosen_under(), self.under[CODE_POINTS].isChecked()
+        under = self._chosen[self._session.input]
+        for key, each in self.under.items():
+            each.setChecked(key in under)
+        by_byte = CODE_POINTS in under
         left_out = {CODE_POINTS, HEX} if by_byte else set()
         if self.replay.cut:
             left_out.add(ID)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QVariantAnimation, Signal
+from PySide6.QtCore import Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -42,6 +42,7 @@ class ReplayBar(QWidget):
         self.slider = PlaySlider(self.playback, _("Number of merges"))
         self.position, self.merge = Label(role="muted"), OneLine(role="strong")
         self.notice = Label(role="remark")
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._words = QWidget()
         row_in(self._words, self.merge, self.notice, grows=self.merge)
         controls = row_in(None, self.buttons, self.slider, self.position, grows=self.slider)

@@ -15,7 +15,7 @@ from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.labels import literal
 from explorer.gui.worker import Worker
-from explorer.translation import ngettext
+from explorer.translation import _, ngettext
 
 if TYPE_CHECKING:
     from explorer.analysis.warnings.finding import Finding
@@ -53,8 +53,9 @@ class Badge(QPushButton):
     @property
     def notes(self) -> list[Note]:
         """The warnings that have no fix: the input's, the text's and the vocabulary's."""
-        own = self.document.tokenizer.notes if self.document else ()
-        return [*self._session.shown.notes, *self._losses, *map(Note, own)]
+        sentences = self.document.tokenizer.notes if self.document else ()
+        own = (Note(each, _("A note on the vocabulary")) for each in sentences)
+        return [*self._session.shown.notes, *self._losses, *own]
 
     def scan_now(self) -> None:
         if (tokens := self._session.tokens) is not None and self._session.exact:
@@ -80,11 +81,14 @@ class Badge(QPushButton):
         self.scanned.emit()
 
     def _describe(self) -> None:
-        notes = self.notes
-        total = len(notes) + len(self.findings)
+        notes, findings = self.notes, self.findings
+        total = len(notes) + len(findings)
         title = ngettext("{count:,} warning", "{count:,} warnings", total).format(count=total)
+        named = next((each.title for each in self._session.shown.notes if each.title), "")
         if total == 1:
-            title = (notes[0].title if notes else self.findings[0].kind) or title
+            title = (notes[0].title if notes else findings[0].kind) or title
+        elif named:
+            title = _("{warning}, and {count:,} more").format(warning=named, count=total - 1)
         self.setText(literal(f"⚠ {title}"))
         self.setVisible(total > 0)
 
