@@ -51,10 +51,9 @@ def resize(window: MainWindow, width: int, height: int) -> None:
 
 def explore(window: MainWindow) -> bytes:
     window.state.open_text(EXAMPLE.text)
-    window.explore.text.look.turn_to("tiles")
     resize(window, 1400, 860)
     session = window.explore.session
-    session.select(session.tokens.at(session.data.index("你".encode())))
+    session.select(session.tokens.at(window.editor.map.data.index("你".encode())))
     settle(window)
     return png(shot(window))
 

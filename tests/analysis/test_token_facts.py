@@ -3,9 +3,11 @@ from functools import cache
 
 import pytest
 
+from explorer.analysis.explain.explanation import explain
 from explorer.analysis.explain.token_facts import facts_of
 from explorer.analysis.totals.counts import count
 from explorer.engine.document import Document
+from explorer.engine.trace import trace_pre_token
 from explorer.vocabularies import sources
 
 load = cache(sources.load)
@@ -26,12 +28,10 @@ PARTS = [
 ]
 
 
-def test_the_merges_of_a_cut_character(real):
+def test_the_facts_of_a_cut_character(real):
     facts = facts_of(Document.of(load(real("gpt2/tokenizer.json")), "你"), 0)
-    rows = [(row.caption, [t.text for t in row.tiles]) for row in facts.steps.rows]
-    assert rows == [("start", ["E4", "BD", "A0"]), ("merge 19,271", ["E4 BD", "A0"])]
-    assert facts.steps.ending.startswith("No merge joins “E4 BD” with “A0”.")
-    assert (facts.characters, facts.facts["script"]) == ("你", "Han")
+    assert facts.facts == {"Id": "19526", "Ġ form": "ä½", "Bytes": "E4 BD"}
+    assert (facts.characters, facts.warns) == ("你", True)
 
 
 @pytest.mark.parametrize(
@@ -49,8 +49,10 @@ def test_every_token_appears_in_its_own_steps_and_counts_equal_a_plain_count(rea
         text = "".join(chance.choices(PARTS, k=6))
         document = Document.of(load(real(name)), text, add_special=True)
         for index in range(len(document.encoding)):
-            if rows := facts_of(document, index).steps.rows:
-                assert index in [tile.index for row in rows for tile in row.tiles]
+            figure = explain(document, trace_pre_token(document, index), index)
+            if figure.tree:
+                assert index in [each.index for each in figure.tree.outcomes]
+            assert figure.sentence and facts_of(document, index).facts["Id"]
         spans, at, owners = document.encoding.spans, 0, []
         for character in text:
             end = at + len(character.encode())

@@ -39,12 +39,11 @@ def main():
     with opened_window() as window:
         wait(3000)
         measure("at rest")
-        window.explore.text.look.turn_to("tiles")
         for language, text in REPLAYED.items():
             window.editor.setPlainText(text)
             settle(window)
-            bar = window.explore.text.tiles.bar
-            bar.toggle.click()
+            bar = window.explore.views.tiles.replay
+            bar.buttons.toggle.click()
             measure(f"history replay, {language}")
             bar.slider.setValue(bar.slider.maximum())
         tab = window.show_tab("train")

@@ -68,10 +68,10 @@ def measure(window, name, text, bare):
         settle(window)
         return ours, typing(bare, place=place)
 
-    for look in "tiles", "bands":
+    for look in "tiles", "table":
         bare.setPlainText(text)
         editor.setPlainText(text.replace("\n", " ") if "line" in name else text)
-        window.explore.text.look.turn_to(look)
+        window.explore.views.show_panel(look)
         settle(window)
         times = list(map(turns, PLACES))
         ours, peer = map(statistics.median, zip(*times, strict=True))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from tests.benchmarks.corpus import corpus_path
 from tests.benchmarks.windows import opened_window, settle, wait
+from tests.gui.places import in_explore
 from tests.real_files import real_path
 
 MEGABYTES = {"panels": 10, "lanes": 32}
@@ -27,11 +28,9 @@ def peak():
 
 
 def panels(window):
-    window.explore.text.look.turn_to("tiles")
-    window.explore.panels.show_ids().paste("[15496, 995]")
+    window.explore.inputs.show_panel("ids").box.setPlainText("[15496, 995]")
     window.state.vocabularies.compare_with(real_path(LANES[1]))
-    for key in window.explore.panels.titles:
-        window.explore.show_panel(key)
+    for _place in in_explore(window):
         wait(200)
         settle(window)
 
@@ -40,7 +39,7 @@ def lanes(window):
     for name in LANES:
         window.state.vocabularies.compare_with(real_path(name))
         settle(window)
-    window.explore.show_panel("compare")
+    window.explore.show_compared()
     wait(200)
     settle(window)
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.gui.export.delivery import copy_picture
 from explorer.gui.tabs.tab_set import TABS
+from explorer.gui.widgets.keyed import choose
 from explorer.training.settings import Settings
 from tests.benchmarks.corpus import corpus_path, samples
 from tests.benchmarks.memory import text_of
@@ -93,20 +94,24 @@ def opening(window):
         text = text_of(size)
         measure(window, f"open {size} MB", lambda text=text: editor.setPlainText(text))
     measure(window, "  type in it", *[lambda: QTest.keyClick(editor, "x")] * 10)
-    measure(window, "  compare ids with it", lambda: explore.panels.show_ids().paste("[1, 2]"))
+    explore.inputs.show_panel("ids").box.setPlainText("[1, 2]")
+    against = explore.views.show_panel("compare").against
+    measure(window, "  compare ids with it", lambda: choose(against, "text"))
+    explore.inputs.show_panel("text")
+    explore.views.show_panel("tiles")
     bare = QPlainTextEdit()
     measure(window, "  the peer: open it in a bare editor", lambda: bare.setPlainText(text))
 
 
 def exporting(window):
     window.editor.setPlainText(*samples(1_000_000))
-    for look in "bands", "tiles":
-        window.explore.text.look.turn_to(look)
-        settle(window)
-        for each in window.explore.exports():
-            for form in ("PNG", "SVG") * each.widget.isVisible():
-                copy = partial(copy_picture, window.state, each, form)
-                measure(window, f"copy {each.title} of 1 MB as {form}", copy)
+    settle(window)
+    for each in filter(
+        lambda each: each.picture and each.widget.isVisible(), window.explore.exports()
+    ):
+        for form in "PNG", "SVG":
+            copy = partial(copy_picture, window.state, each, form)
+            measure(window, f"copy {each.title} of 1 MB as {form}", copy)
 
 
 def tabs(window):

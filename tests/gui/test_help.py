@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.shell.help import show_shortcuts
-from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.widgets.legend import Sample
+from tests.gui.places import every_place
 
 CONTROLS = (
     QAbstractButton
@@ -64,17 +64,12 @@ def test_every_control_has_a_name(window, settle):
     window.state.vocabularies.load("starter")
     window.state.open_text("Hello\u00a0there")
     nameless = set()
-    for show, titles in (
-        (window.explore.show_panel, window.explore.panels.titles),
-        (window.show_tab, TABS),
-    ):
-        for title in titles:
-            show(title)
-            settle(window.state)
-            for widget in window.findChildren(QWidget):
-                inner = isinstance(widget, QHeaderView) or isinstance(widget.parent(), CONTROLS)
-                if isinstance(widget, CONTROLS) and widget.isVisible() and not inner:
-                    text = widget.text() if isinstance(widget, QAbstractButton) else ""
-                    if not any(map(str.isalpha, widget.accessibleName() + text)):
-                        nameless.add((title, type(widget).__name__, text))
+    for place in every_place(window):
+        settle(window.state)
+        for widget in window.findChildren(QWidget):
+            inner = isinstance(widget, QHeaderView) or isinstance(widget.parent(), CONTROLS)
+            if isinstance(widget, CONTROLS) and widget.isVisible() and not inner:
+                text = widget.text() if isinstance(widget, QAbstractButton) else ""
+                if not any(map(str.isalpha, widget.accessibleName() + text)):
+                    nameless.add((place, type(widget).__name__, text))
     assert not nameless

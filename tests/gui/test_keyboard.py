@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QTabBar, QTableView, Q
 
 from explorer.gui.shell import app
 from explorer.gui.tabs.tab_set import TABS
+from tests.gui.places import every_place
 
 
 @pytest.fixture
@@ -26,9 +27,7 @@ def walk(window, qtbot):
 
 
 def test_tab_reaches_every_control(started, qtbot, settle):
-    places = [(started.explore.show_panel, title) for title in started.explore.panels.titles]
-    for show, title in places + [(started.show_tab, title) for title in TABS]:
-        show(title)
+    for title in every_place(started):
         settle(started.state)
         controls = {
             each
@@ -52,10 +51,10 @@ def test_tab_follows_the_reading_order(started, qtbot, settle):
 
 
 def test_a_table_shows_that_a_key_gave_it_the_focus(started, qtbot):
-    table = started.explore.table
+    table = started.explore.views.show_panel("table")
+    qtbot.wait(1)
     before = table.grab().toImage()
-    for _ in range(2):
-        qtbot.keyClick(started.focusWidget(), Qt.Key.Key_F6)
+    qtbot.keyClick(started.focusWidget(), Qt.Key.Key_F6)
     assert table.hasFocus() and table.grab().toImage() != before
     started.explore.editor.setFocus()
     assert table.grab().toImage() == before

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QMenu, QTabBar, QWidget
 from explorer.analysis.languages import export
 from explorer.gui.shell import app
 from explorer.gui.shell.language import install_language
-from explorer.gui.tabs.tab_set import TABS
 from explorer.translation import untranslated
+from tests.gui.places import every_place
 
 # Types, chooses English and quits.
 SCRIPT = """
@@ -63,14 +63,9 @@ def words_on(window):
 def test_every_view_is_translated_and_fits_a_small_screen(language, window, settle):
     app.start(window, None, None, "你好\u00a0世界")
     english = set()
-    for show, keys in (
-        (window.explore.show_panel, window.explore.panels.titles),
-        (window.show_tab, TABS),
-    ):
-        for key in keys:
-            show(key)
-            settle(window.state)
-            english |= {each for each in words_on(window) if re.search("[a-z]{2} [a-z]{3}", each)}
+    for _place in every_place(window):
+        settle(window.state)
+        english |= {each for each in words_on(window) if re.search("[a-z]{2} [a-z]{3}", each)}
     assert not {each for each in english if not re.search("[\u3040-\u9fff]", each)}
     assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
     assert QCoreApplication.translate("QPlatformTheme", "Cancel") != "Cancel"

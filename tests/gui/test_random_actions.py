@@ -46,7 +46,7 @@ TEXTS = [
 TEXTS += ["<|endoftext|>", "\ufeffx\u200b\u2029", "e\u0301", "[15496, 995]", "<b>&", "word " * 900]
 KEYS = ["Left", "Right", "Up", "Down", "Home", "End", "PgDown", "Backspace", "Del", "Return", "Tab"]
 KEYS += ["Space", "A", "Esc", "Shift+Left", "Shift+Up", "Ctrl+Backspace", "Ctrl+End", "Alt+Right"]
-KEYS += ["Ctrl+A", "Ctrl+C", "Ctrl+X", "Ctrl+V", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+T"]
+KEYS += ["Ctrl+A", "Ctrl+C", "Ctrl+X", "Ctrl+V", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+E"]
 FILES = {
     "notes.txt": "low lower newest\nनमस्ते 你好\n" * 20,
     "rows.jsonl": '{"text": "Hello", "lang": "en"}\n{"text": "नमस्ते", "lang": "hi"}\n',
@@ -196,14 +196,18 @@ class User:
 
 
 def check_text(qtbot, window):
-    session, editor = window.explore.session, window.editor
+    offers, encoder, editor = (
+        window.explore.session.offers,
+        window.explore.text.encoder,
+        window.editor,
+    )
     editor.finish_filling()
-    assert session.data == editor.map.data
+    assert encoder.data == editor.map.data
     assert editor.document().characterCount() - 1 == editor.map.length
     for name in VOCABULARIES:
-        if window.state.tokenizer is ours(name) and session.parse_special:
-            qtbot.waitUntil(lambda: session.exact, timeout=60_000)
-            document = session.tokens.document
+        if window.state.tokenizer is ours(name) and encoder.parse_special:
+            qtbot.waitUntil(lambda: offers["text"].exact, timeout=60_000)
+            document = offers["text"].tokens.document
             if document.tokenizer is ours(name) and document.parse_special:
                 ids = document.encoding.ids[document.body.start : document.body.stop]
                 assert ids == reference(name).encode(editor.toPlainText())

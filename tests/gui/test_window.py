@@ -12,6 +12,7 @@ from explorer.formats.recognise import looks_like_vocabulary
 from explorer.gui.shell import app
 from explorer.gui.tabs.tab_set import TABS
 from explorer.gui.theme import DARK, LIGHT, theme
+from tests.gui.places import every_place
 
 
 @pytest.fixture
@@ -43,6 +44,20 @@ def test_the_first_start_shows_the_example_under_the_starter(window, settle):
     assert window.invitation.isVisible()
     expected = len(window.state.tokenizer.encode(EXAMPLE.text))
     assert window.findChild(QLabel, "tokenCount").text() == str(expected)
+
+
+@pytest.mark.parametrize("vocabulary", [None, "gpt2"])
+def test_the_first_screen_has_room_for_text_and_tiles_with_hex_and_g_form(
+    window, qtbot, real, vocabulary
+):
+    app.start(window, None, vocabulary and str(real(vocabulary)), None)
+    explore, editor = window.explore, window.editor
+    qtbot.waitUntil(lambda: explore.session.exact and explore.session.settled, timeout=20_000)
+    fourth = editor.document().findBlockByNumber(3)
+    assert editor.blockBoundingGeometry(fourth).bottom() <= editor.viewport().height()
+    tiles = explore.views.tiles.view
+    assert tiles.lines[2].bottom <= tiles.viewport().height()
+    assert {"g-form", "hex"} <= set(tiles.tile_style.under)
 
 
 def test_a_bad_vocabulary_at_the_start_is_reported_and_the_starter_used(window, settle, tmp_path):
@@ -109,12 +124,13 @@ def test_saved_text_opens_unchanged(started, settle, tmp_path, monkeypatch):
     assert started.explore.editor.toPlainText() == text
 
 
-def test_a_vocabularys_notes_are_shown(started):
+def test_a_vocabularys_notes_are_shown(started, qtbot):
     started.state.vocabularies.use(
         replace(started.state.tokenizer, notes=("Truncation is not applied.",))
     )
-    assert started.explore.text.notes.isVisible()
-    assert started.explore.text.notes.text() == "Truncation is not applied."
+    qtbot.waitUntil(started.explore.inputs.badge.isVisible)
+    started.explore.inputs.badge.click()
+    assert started.explore.warnings.notes.text() == "Truncation is not applied."
 
 
 def test_every_tab_opens_and_fits_a_small_screen(started, qtbot):
@@ -128,11 +144,12 @@ def test_every_tab_opens_and_fits_a_small_screen(started, qtbot):
 
 def test_f6_leaves_the_editor_and_comes_back(started, qtbot):
     visited = []
-    for _ in range(4):
+    for _ in range(3):
         qtbot.keyClick(started.focusWidget(), Qt.Key.Key_F6)
         visited.append(started.focusWidget())
     explore = started.explore
-    assert [visited[0], visited[1], visited[3]] == [explore.ribbon, explore.table, explore.editor]
+    assert [visited[0], visited[2]] == [explore.views.tiles.view, explore.editor]
+    assert explore.inspector.isAncestorOf(visited[1])
 
 
 def test_light_and_dark(started):
@@ -172,15 +189,11 @@ def test_a_closed_vocabulary_is_freed(window, real, settle, qtbot):
     window.state.vocabularies.load(real("gpt2"))
     settle(window.state)
     closed = weakref.ref(window.state.tokenizer.model)
-    for show, titles in (
-        (window.explore.show_panel, window.explore.panels.titles),
-        (window.show_tab, TABS),
-    ):
-        for title in titles:
-            show(title)
-            settle(window.state)
-            qtbot.waitUntil(lambda: window.explore.session.settled)
-    window.explore.show_panel("tokens")
+    window.explore.inputs.show_panel("ids").box.setPlainText("1 2 3")
+    window.explore.inputs.show_panel("chat").template.setPlainText("{{ messages[0].content }}")
+    for _place in every_place(window):
+        settle(window.state)
+        qtbot.waitUntil(lambda: window.explore.session.settled)
     window.state.vocabularies.load("starter")
 
     def is_freed():

@@ -25,7 +25,7 @@ def cursor_x(editor, position):
 
 
 def column(tab, number):
-    model = tab.table.model()
+    model = tab.views.show_panel("table").model()
     return [model.index(row, number).data() for row in range(model.rowCount())]
 
 
@@ -109,7 +109,9 @@ def test_markup_stays_text(explore):
     tab = explore("<s>kept</s>", ROBERTA)
     assert column(tab, 2) == ["<s>", "kept", "</s>"]
     rendered = QTextDocument()
-    rendered.setHtml(tab.table.model().index(0, 2).data(Qt.ItemDataRole.ToolTipRole))
+    rendered.setHtml(
+        tab.views.show_panel("table").model().index(0, 2).data(Qt.ItemDataRole.ToolTipRole)
+    )
     assert rendered.toPlainText() == "<s>"
     rendered.setHtml(tab.editor.describe(0))
     assert rendered.toPlainText().startswith("Token 0: <s>")

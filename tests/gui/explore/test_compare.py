@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QPushButton
 
 from explorer.engine.models.wordlevel import WordLevel
 from explorer.engine.tokenizer import Tokenizer
@@ -23,7 +22,7 @@ def compare(explore, window, qtbot):
 
     def compare(text=None, *names):
         tab = explore(text)
-        panel = tab.panels.show_compare()
+        panel = tab.views.show_panel("compare").vocabularies
         for name in names:
             window.state.vocabularies.add(OpenVocabulary(ours(name)))
         qtbot.waitUntil(lambda: panel.settled and tab.session.settled, timeout=60_000)
@@ -42,22 +41,24 @@ def expected(text, *names):
 
 
 def test_the_header_button_adds_a_lane(window, compare, qtbot, real):
-    panel = compare("unhappiness")
-    next(b for b in window.findChildren(QPushButton) if b.text() == "Compare +").click()
+    compare("unhappiness")
+    window.add.click()
     picker = window.findChild(VocabularyPicker)
     picker.query.setText(str(real(BERT)))
     picker.use.click()
     assert counts(compare()) == expected("unhappiness", GPT2, BERT)
     assert window.state.vocabularies.compared_sources() == [[str(real(BERT)), ""]]
-    panel.totals[1].remove.click()
+    assert window.chips.chips[0].text().startswith("bert-base-uncased")
+    window.chips.chips[0].click()
     assert counts(compare()) == expected("unhappiness", GPT2)
 
 
 def test_a_fifth_lane_and_a_missing_file_are_refused(window, compare, tmp_path):
     panel = compare("a", BERT, T5, GPT2, BERT)
-    assert len(panel.lanes) == 3 and "Up to four" in window.messages.label.text()
+    assert len(counts(panel)) == 4 and "Up to four" in window.messages.label.text()
+    assert window.chips.more.text() == "1 more"
     window.state.vocabularies.compare_with(tmp_path / "gone.json")
-    assert len(compare().lanes) == 3 and "gone.json" in window.messages.label.text()
+    assert len(counts(compare())) == 4 and "gone.json" in window.messages.label.text()
 
 
 def test_a_vocabulary_that_cannot_encode_the_text_says_so(window, compare):
@@ -73,12 +74,12 @@ def test_counts_follow_typing_and_are_never_stale(window, compare, qtbot):
     qtbot.keyClicks(window.explore.editor, "xyz ")
     panel.view.selected.emit(0, 3)
     compare()
-    assert counts(panel) == expected(window.explore.session.data.decode(), GPT2, BERT, T5)
-    window.explore.panels.show_panel("tokens")
+    assert counts(panel) == expected(window.editor.toPlainText(), GPT2, BERT, T5)
+    window.explore.views.show_panel("table")
     window.explore.editor.setPlainText("other")
     qtbot.waitUntil(lambda: window.explore.session.settled)
-    assert panel.lanes[0].tokens.document.data != b"other"
-    window.explore.panels.show_compare()
+    assert panel.current is None and not panel.settled
+    window.explore.show_compared()
     assert counts(panel)[1:] == ["…", "…"]
     assert counts(compare()) == expected("other", GPT2, BERT, T5)
 
@@ -110,7 +111,7 @@ def test_equal_cuts_with_other_ids_are_marked(explore, compare):
     explore(text, old)
     panel, count = compare(None, new), len(reference(old).encode(text))
     assert panel.sentence.text().endswith(f"but {count} ids differ, each by +768.")
-    assert panel.picture.comparison.differences.renumbered[1].all()
+    assert panel.current.differences.renumbered[1].all()
 
 
 def test_a_drag_in_one_lane_selects_its_tokens(window, compare, qtbot):
@@ -125,7 +126,7 @@ def test_a_drag_in_one_lane_selects_its_tokens(window, compare, qtbot):
 
 
 def test_every_line_paints_onto_any_painter(compare):
-    lane_painter = compare("\n".join(seeded_texts(64, 12)) + "\nend", BERT, T5).picture
+    lane_painter = compare("\n".join(seeded_texts(64, 12)) + "\nend", BERT, T5).view.lane_painter
     lines = list(lane_painter.lines.onwards(0))
     height = len(lines) * lane_painter.line_height
     image = QImage(int(lane_painter.width), height, QImage.Format.Format_ARGB32)

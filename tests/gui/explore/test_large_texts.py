@@ -74,8 +74,7 @@ def on_screen(widget):
 def test_tiles_after_edits_are_laid_out_and_painted_as_afresh(explore, qtbot, vocabulary, bits):
     rng = random.Random(0)
     tab = explore("".join(rng.choices(bits, k=120)), f"{vocabulary}/tokenizer.json")
-    tab.text.look.turn_to("tiles")
-    view = explore().text.tiles.view
+    view = explore().views.tiles.view
     for _ in range(ROUNDS * 25):
         text, place = tab.editor.toPlainText(), rng.randrange(40)
         start, end = (len(text[:each].encode()) for each in (place, place + rng.randrange(3)))
@@ -115,6 +114,6 @@ def test_encoding_a_long_text_shows_its_progress_and_can_be_cancelled(explore, w
     tab.editor.setPlainText("a line of text\n" * 80_000)
     assert window.tasks.label.text() == "Encoding…"
     window.tasks.cancel.click()
-    assert "cancelled" in window.messages.label.text() and tab.session.tokens is None
-    tab.editor.replace(7, len(tab.session.data), "")
+    assert "cancelled" in explore().views.problem.text() and tab.session.tokens is None
+    tab.editor.replace(7, len(tab.editor.map.data), "")
     assert explore().session.tokens.document.encoding.ids == reference(GPT2).encode("a line ")

@@ -3,14 +3,17 @@ import random
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication
 from tokenizers import Tokenizer
 
 from explorer.display.tokens import Look
+from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.worker import Job
 from explorer.progress import checkpoint
+from tests.gui.places import in_explore
+from tests.references import ours, reference
 
 BERT = "bert-base-uncased/tokenizer.json"
 
@@ -20,7 +23,7 @@ def ids(tab):
 
 
 def total(tab):
-    return tab.text.counts.tokens.value.text()
+    return tab.inputs.footer.count.text()
 
 
 @pytest.fixture
@@ -36,17 +39,30 @@ def blocked_lane(window):
     release.set()
 
 
-def test_counts(explore):
-    counts = explore("Hello 你 🚀").text.counts
-    figures = (counts.tokens, counts.characters, counts.bytes, counts.density, counts.cut)
-    assert [figure.value.text() for figure in figures] == ["7", "9", "14", "2.00", "2"]
-    assert counts.unknown.isHidden()
+def test_counts(explore, window):
+    tab = explore("Hello 你 🚀")
+    said = "9 characters · 14 bytes · 2.00 bytes per token · 2 characters are cut apart"
+    assert (total(tab), tab.inputs.footer.summary.whole) == ("7", said)
+    window.state.vocabularies.add(OpenVocabulary(ours("cl100k_base.tiktoken")))
+    other = len(reference("cl100k_base.tiktoken").encode("Hello 你 🚀"))
+    assert f"{other} tokens with cl100k_base" in explore().inputs.footer.summary.whole
+
+
+def test_a_selection_inside_a_token_is_warned_of(explore):
+    tab = explore("Say: Answer now")
+    tab.editor.select(5, 11)
+    caution = explore().inputs.footer.caution
+    assert caution.isVisible() and caution.text().startswith("The selection starts inside")
+    tab.editor.select(4, 11)
+    explore()
+    assert caution.isHidden()
 
 
 def test_an_empty_text(explore):
     explore("some words")
     tab = explore("")
-    assert (total(tab), tab.table.model().rowCount(), tab.ribbon.lines) == ("0", 0, [])
+    assert (total(tab), tab.views.tiles.view.lines) == ("0", [])
+    assert tab.views.show_panel("table").model().rowCount() == 0
     assert not tab.inspector.large_token.isVisible()
 
 
@@ -108,33 +124,34 @@ def test_typing_is_answered_during_a_long_job(explore, window, qtbot):
     assert training.running
 
 
-def test_the_keyboard_steps_through_all_four_views(explore, qtbot):
+def test_the_keyboard_steps_through_every_view(explore, qtbot):
     tab = explore("Hi 你好")
+    table = tab.views.show_panel("table")
     for _ in range(2):
         qtbot.keySequence(tab.editor, QKeySequence("Alt+Right"))
     explore()
-    assert tab.table.currentIndex().row() == tab.session.selected == 2
+    assert table.currentIndex().row() == tab.session.selected == 2
     assert tab.editor.selection() == (3, 3)
     assert tab.inspector.large_token.text == "E4 BD"
-    facts = {name: label.text() for name, label in tab.inspector.facts.items()}
-    assert (facts["id"], facts["bytes"], facts["g-form"]) == ("19526", "E4 BD", "ä½")
+    facts = {name: label.text() for name, label in tab.inspector.facts.values.items()}
+    assert (facts["Id"], facts["Bytes"], facts["Ġ form"]) == ("19526", "E4 BD", "ä½")
     assert "CJK UNIFIED IDEOGRAPH-4F60" in tab.inspector.characters.accessibleDescription()
-    assert "merge 19,271" in [step.caption for step in tab.inspector.steps.rows.steps]
-    qtbot.keyClick(tab.table, Qt.Key.Key_Down)
+    assert 19_271 in [node.merge for node in tab.inspector.why.view.picture.tree.merges]
+    qtbot.keyClick(table, Qt.Key.Key_Down)
     assert tab.session.selected == 3
-    qtbot.keyClick(tab.ribbon, Qt.Key.Key_Right)
-    assert tab.table.currentIndex().row() == 4
+    qtbot.keyClick(tab.views.show_panel("tiles").view, Qt.Key.Key_Right)
+    assert table.currentIndex().row() == 4
 
 
 def test_hover_and_clicks_are_linked(explore, qtbot):
     tab = explore("one two three")
     qtbot.mouseMove(tab.editor.viewport(), next(tab.editor.token_boxes(1)).center().toPoint())
     assert tab.session.hovered == 1
-    point = tab.ribbon.box_of(2).center().toPoint()
-    qtbot.mouseMove(tab.ribbon.viewport(), point)
+    point = tab.views.tiles.view.box_of(2).center().toPoint()
+    qtbot.mouseMove(tab.views.tiles.view.viewport(), point)
     assert tab.session.hovered == 2
-    qtbot.mouseClick(tab.ribbon.viewport(), Qt.MouseButton.LeftButton, pos=point)
-    assert (tab.table.currentIndex().row(), tab.editor.selection()) == (2, (7, 7))
+    qtbot.mouseClick(tab.views.tiles.view.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert (tab.session.selected, tab.editor.selection()) == (2, (7, 7))
 
 
 def test_copy_takes_the_selection_or_everything(explore):
@@ -146,7 +163,7 @@ def test_copy_takes_the_selection_or_everything(explore):
         return QApplication.clipboard().text()
 
     assert copied("ids") == "3791 1971 19526 254"
-    assert copied("g-forms") == "New ĠYork ä½ ł"
+    assert copied("spellings") == "New ĠYork ä½ ł"
     tab.editor.moveCursor(QTextCursor.MoveOperation.End)
     tab.editor.moveCursor(QTextCursor.MoveOperation.Left, QTextCursor.MoveMode.KeepAnchor)
     assert copied("hex") == "E4 BD | A0"
@@ -163,36 +180,31 @@ def test_zoom(explore, qtbot):
 def test_the_two_switches(explore, real):
     reference = Tokenizer.from_file(str(real(BERT)))
     tab = explore("a [MASK]", BERT)
-    tab.text.add_special.click()
+    tab.text.add_special.trigger()
     assert ids(explore()) == reference.encode("a [MASK]").ids
-    tab.text.parse_special.click()
+    tab.text.parse_special.trigger()
     reference.encode_special_tokens = True
     assert ids(explore()) == reference.encode("a [MASK]").ids
 
 
-def test_unknown_dropped_and_inserted_are_told_apart(explore):
+def test_unknown_dropped_and_inserted_are_told_apart(explore, qtbot):
     tab = explore("Tokenizing \x07🦦", BERT)
-    tab.text.add_special.click()
-    marks = explore().session.tokens.marks(0, len(tab.session.data))
+    tab.text.add_special.trigger()
+    marks = explore().session.tokens.marks(0, len(tab.editor.map.data))
     looks = [Look.INSERTED, Look.PLAIN, Look.PLAIN, Look.UNKNOWN, Look.INSERTED]
     assert [mark.look for mark in marks] == looks
     assert all(list(tab.editor.token_boxes(index)) for index in range(5))
-    assert tab.table.model().index(2, 3).data() == "##izing"
-    assert not tab.table.isColumnHidden(3)
-    counts = tab.text.counts
-    assert (counts.unknown.value.text(), counts.dropped.value.text()) == ("1", "1")
+    assert tab.views.show_panel("table").model().index(2, 3).data() == "##izing"
+    badge = tab.inputs.badge
+    qtbot.waitUntil(lambda: badge.current)
+    assert [note.title for note in badge.notes] == ["1 unknown token", "1 dropped character"]
 
 
 def test_tokens_from_one_character_divide_its_width(explore):
     tab = explore("한", BERT)
     boxes = [next(tab.editor.token_boxes(index)) for index in range(3)]
     assert boxes[0].right() < boxes[1].left() < boxes[1].right() < boxes[2].left()
-    assert len(tab.ribbon.lines[0].tiles) == 3
-
-
-def test_nothing_of_the_next_line_reaches_into_the_ribbon(explore):
-    ribbon = explore("မြန်မာ နိုင်ငံ " * 8).ribbon
-    assert len(ribbon.lines) == 1 and ribbon.verticalScrollBar().maximum()
+    assert len(tab.views.tiles.view.lines[0].tiles) == 3
 
 
 def test_a_megabyte_on_one_line(explore, qtbot):
@@ -200,27 +212,27 @@ def test_a_megabyte_on_one_line(explore, qtbot):
     tab.editor.moveCursor(QTextCursor.MoveOperation.End)
     qtbot.keyClicks(tab.editor, "end")
     assert total(explore()) == "255,001"
-    assert tab.table.currentIndex().row() == 255_000
+    assert tab.views.show_panel("table").currentIndex().row() == 255_000
     assert list(tab.editor.token_boxes(255_000))
 
 
-def test_the_editor_has_its_height_back_after_the_other_panels(explore, window, settle):
-    window.resize(1280, 680)
-    tab = explore("Hello")
-    settle(window.state)
-    before = tab.editor.height()
-    for title in [*tab.panels.titles, "tokens"]:
-        window.explore.show_panel(title)
-        settle(window.state)
-    assert tab.editor.height() == before
+def test_no_strip_of_views_moves_when_one_is_chosen(explore, window):
+    tab, places = explore("Hello"), set()
+    for place in in_explore(window):
+        explore()
+        if " as " in place:
+            bars = (card.bar.mapTo(window, QPoint()).toTuple() for card in (tab.inputs, tab.views))
+            places.add(tuple(bars))
+    assert len(places) == 1
 
 
-def test_the_last_text_s_totals_do_not_stay_through_a_long_wait(explore, blocked_lane, qtbot):
+def test_the_last_text_s_totals_do_not_stay_through_a_wait(explore, blocked_lane):
     tab = explore("one")
-    shown = tab.text.counts.bytes.value
-    qtbot.waitUntil(lambda: shown.text() == "3")
+    shown = tab.inputs.footer.summary
+    assert shown.whole.startswith("3 characters")
     release = blocked_lane()
     tab.editor.setPlainText("another")
-    qtbot.waitUntil(lambda: shown.text() == "…")
+    assert shown.whole == ""
     release.set()
-    qtbot.waitUntil(lambda: shown.text() == "7")
+    explore()
+    assert shown.whole.startswith("7 characters")

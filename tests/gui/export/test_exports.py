@@ -65,9 +65,8 @@ def assert_same_drawing(one, other):
 @pytest.mark.parametrize(
     ("place", "titles"),
     [
-        ("tokens", ["Coloured text", "Byte ribbon"]),
-        ("explain", ["Coloured text", "Merge tree"]),
-        ("compare", ["Coloured text", "Comparison"]),
+        ("tiles", ["Tiles", "Coloured text", "Merge tree"]),
+        ("compare", ["Coloured text", "Comparison", "Merge tree"]),
         ("train", ["Training step", "Bar chart", "Corpus curve"]),
         ("languages", ["Languages chart"]),
         ("vocabulary", ["Script chart", "Length chart"]),
@@ -75,7 +74,7 @@ def assert_same_drawing(one, other):
 )
 def test_each_svg_looks_like_its_png(app, settle, qtbot, place, titles):
     app.explore.session.select(0)
-    (app.explore.show_panel if place in app.explore.panels.titles else app.show_tab)(place)
+    (app.explore.views.show_panel if place in app.explore.views.titles else app.show_tab)(place)
     settle(app.state)
     qtbot.waitUntil(lambda: [each.title for each in subjects_of(app)] == titles)
     settle(app.state)
@@ -107,7 +106,7 @@ def test_saving_and_copying(app, settle, tmp_path):
     choose(app, "Coloured text", "Copy as SVG")
     copied = QApplication.clipboard().mimeData().data("image/svg+xml")
     assert_same_drawing(copied.data(), (tmp_path / "a.svg").read_bytes())
-    choose(app, "Byte ribbon", "as PNG…")
+    choose(app, "Tiles", "as PNG…")
     answer(app, tmp_path / "a.png" / "b.png")
     settle(app.state)
     assert "cannot be written" in app.messages.label.text()
@@ -144,13 +143,13 @@ def test_export_copies_a_view_at_the_size_of_a_slide(app, settle):
 
 
 def test_a_right_click_offers_that_picture(app):
-    ribbon, point = app.explore.ribbon, QPoint(100, 20)
-    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, ribbon.mapToGlobal(point))
-    QApplication.sendEvent(ribbon.viewport(), event)
+    tiles, point = app.explore.views.tiles.view, QPoint(100, 20)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, tiles.mapToGlobal(point))
+    QApplication.sendEvent(tiles.viewport(), event)
     menu = next(each for each in app.findChildren(QMenu) if each.isVisible())
-    next(each for each in menu.actions() if each.text()).trigger()
+    next(each for each in menu.findChildren(QAction) if each.text() == "&Copy as PNG").trigger()
     menu.close()
-    assert app.messages.label.text() == "Copied the byte ribbon as PNG."
+    assert app.messages.label.text() == "Copied the tiles as PNG."
 
 
 def test_pending_tokens_are_refused_and_limits_are_stated(app, settle):
@@ -159,9 +158,9 @@ def test_pending_tokens_are_refused_and_limits_are_stated(app, settle):
     assert "not ready" in app.messages.label.text()
     assert QApplication.clipboard().image().isNull()
     settle(app.state)
-    text, ribbon = subjects_of(app)
+    tiles, text, *_ = subjects_of(app)
     assert f"{text_pictures.MOST_LINES} lines" in text.picture().note
-    assert f"{text_pictures.MOST_TILE_LINES} lines of tiles" in ribbon.picture().note
+    assert f"{text_pictures.MOST_TILE_LINES} lines of tiles" in tiles.picture().note
     app.explore.session.follow_cursor(7000, 7014)
     assert not text.picture().note and text.picture().size.height() < 120
 

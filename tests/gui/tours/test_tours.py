@@ -240,7 +240,7 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
     window, state = hall.window, hall.window.state
     state.vocabularies.load("gpt2")
     hall.settle()
-    window.explore.show_panel("ids").paste("[1, 2]")
+    window.explore.inputs.show_panel("ids").box.setPlainText("[1, 2]")
     train = window.show_tab("train")
     train.controls.form.corpus.set_text("my corpus, my corpus")
     train.controls.form.set_settings(Settings(50_260, base=state.tokenizer))
@@ -292,12 +292,12 @@ def test_presentation_shows_one_view_large_and_the_keys_step_it(hall):
     hall.settle()
     assert hall.slide.specimen.tile_style.size > 2 * size and hall.slide.isVisible()
     assert not window.explore.inspector.isVisible()
-    explain = window.explore.show_panel("explain")
+    window.explore.inspector.enlarged.trigger()
     hall.settle()
     assert hall.presentation.screen.zoom.factor > 1.4 and not hall.slide.isVisible()
     hall.press(Key.Key_Home)
-    assert explain.tools.time == 0
-    window.explore.show_panel("tokens")
+    assert window.explore.inspector.why.view.picture.time == 0
+    window.explore.inspector.enlarged.trigger()
     hall.settle()
     languages = window.show_tab("languages").session
     hall.settle()

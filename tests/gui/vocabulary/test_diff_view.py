@@ -26,8 +26,8 @@ def test_an_example_opens_in_compare_with_its_switches(window, qtbot, settle, tm
     settle(window.state)
     explore = window.explore
     assert explore.isVisible()
-    assert (explore.editor.toPlainText(), explore.panels.current) == ("Hello", "compare")
-    assert explore.session.add_special
+    assert (explore.editor.toPlainText(), explore.views.current) == ("Hello", "compare")
+    assert explore.text.encoder.add_special
     vocabularies.remove(wrapped.tokenizer)
     assert view.job.result is None
     window.show_tab("vocabulary")

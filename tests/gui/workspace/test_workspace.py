@@ -63,7 +63,7 @@ def test_text_vocabulary_settings_and_layout_come_back(launch, real):
     second = launch()
     assert second.explore.editor.toPlainText() == TEXT
     assert len(second.state.tokenizer.vocabulary) == 50_257
-    assert not second.explore.session.parse_special
+    assert not second.explore.text.encoder.parse_special
     assert (second.explore.editor.font().pixelSize(), theme.mode) == (40, "dark")
     assert second.explore.findChild(QSplitter).saveState() == sizes
 

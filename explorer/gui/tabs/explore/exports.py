@@ -18,7 +18,7 @@ from explorer.gui.export.exportable import Exportable, NotReady
 from explorer.gui.export.picture import Picture, in_turn
 from explorer.gui.export.token_lists import copy_tokens
 from explorer.gui.state import State
-from explorer.gui.tabs.explore.cards import TokensCard
+from explorer.gui.tabs.explore.cards import COMPARE, TokensCard
 from explorer.gui.tabs.explore.compare.lanes import LanePainter
 from explorer.gui.tabs.explore.compare.panel import ComparePanel
 from explorer.gui.tabs.explore.compare.vocabularies import VocabularyComparison
@@ -41,23 +41,21 @@ _LANES_WIDTH = 1000
 def exports(
     state: State,
     session: Session,
-    editor: QWidget,
+    inputs: QWidget,
     views: TokensCard,
     inspector: Inspector,
     copies: Mapping[str, Callable[[], object]],
 ) -> list[Exportable]:
-    """The tokens come first, with a picture of the view on show."""
-    view = views.built[views.current]
-    picture = partial(_coloured_text, session)
-    if view is views.tiles:
-        picture = partial(_tiles, session, views.tiles)
-    elif isinstance(view, ComparePanel) and view.vocabularies.isVisible():
-        picture = partial(_lanes, session, view.vocabularies)
+    """The commands that copy the tokens come first, and then a submenu for each picture."""
     as_page = {_("Save as an &HTML page…"): partial(_save_page, state, session, views)}
     found = [
-        Exportable(_("Tokens"), views, picture, {**copies, **as_page}),
-        Exportable(_("Coloured text"), editor, partial(_coloured_text, session)),
+        Exportable("", views, more=copies),
+        Exportable(_("Tiles"), views.tiles, partial(_tiles, session, views.tiles)),
+        Exportable(_("Coloured text"), inputs, lambda: coloured_text(*_stretch(session)), as_page),
     ]
+    if isinstance(compare := views.built.get(COMPARE), ComparePanel):
+        lanes = compare.vocabularies
+        found.append(Exportable(_("Comparison"), lanes, partial(_lanes, session, lanes)))
     if inspector.why.view.picture:
         title = inspector.why.explanation.title
         found.append(Exportable(title, inspector, partial(_explanation, session, inspector)))
@@ -98,10 +96,6 @@ def _stretch(session: Session) -> tuple[Tokens, int, int]:
         if start < end:
             return tokens, char_start(data, start), char_end(data, end)
     return tokens, 0, len(data)
-
-
-def _coloured_text(session: Session) -> Picture:
-    return coloured_text(*_stretch(session))
 
 
 def _tiles(session: Session, pane: TilePane) -> Picture:

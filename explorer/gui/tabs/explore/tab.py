@@ -70,7 +70,7 @@ class ExploreTab(Tab):
         from explorer.gui.tabs.explore.exports import exports
 
         copies = self.commands.copies
-        return exports(self._state, self.session, self.editor, self.views, self.inspector, copies)
+        return exports(self._state, self.session, self.inputs, self.views, self.inspector, copies)
 
     def slide(self, view: str = "") -> Slide:
         return self.slides.of(view)
