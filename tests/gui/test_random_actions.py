@@ -95,7 +95,6 @@ def confined(tmp_path, monkeypatch, server):
             "exec": answer,
             "getOpenFileName": lambda *_: (some_file(), ""),
             "getOpenFileNames": lambda *_: ([some_file()], ""),
-            "getSaveFileName": lambda *_: (str(folder / "saved.txt"), ""),
             "getExistingDirectory": lambda *_: str(folder),
         }.items():
             monkeypatch.setattr(QFileDialog, method, stand_in)

@@ -112,12 +112,32 @@ def test_a_guessed_encoding_is_announced_and_can_be_changed(started, settle, tmp
     assert started.explore.editor.toPlainText() == data.decode("cp1252")
 
 
-def test_saved_text_opens_unchanged(started, settle, tmp_path, monkeypatch):
-    text, path = "\ufeffa\r\n\u00a0\u2029\0", tmp_path / "out.txt"
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
-    started.state.open_text(text)
-    started.explore.text.file.save()
+def save_text(window, path, settle):
+    window.explore.text.file.save()
+    dialog = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
+    dialog.fileSelected.emit(str(path))
+    dialog.close()
+    settle(window.state)
+
+
+def test_the_text_may_replace_its_own_file_but_not_the_vocabulary(started, settle, tmp_path):
+    own, vocabulary = tmp_path / "own.txt", tmp_path / "vocab.txt"
+    own.write_text("old")
+    vocabulary.write_text("[UNK]\nold\n")
+    started.state.vocabularies.load(vocabulary)
+    started.state.open_text_file(own)
     settle(started.state)
+    assert own in started.state.inputs().paths
+    started.editor.insertPlainText("not ")
+    for path in (own, vocabulary):
+        save_text(started, path, settle)
+    assert (own.read_text(), vocabulary.read_text()) == ("not old", "[UNK]\nold\n")
+
+
+def test_saved_text_opens_unchanged(started, settle, tmp_path):
+    text, path = "\ufeffa\r\n\u00a0\u2029\0", tmp_path / "out.txt"
+    started.state.open_text(text)
+    save_text(started, path, settle)
     started.explore.editor.clear()
     started.state.open_text_file(path)
     settle(started.state)

@@ -3,14 +3,15 @@
 import codecs
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from explorer.corpus.text import CHOICES, TextFile, read_text
 from explorer.gui.state import State
+from explorer.gui.widgets.dialogs import ask_where_to_save
 from explorer.gui.widgets.labels import literal, tooltip
 from explorer.gui.widgets.text_edit.exact import LARGEST_TEXT, ExactTextEdit
 from explorer.gui.worker import Job
-from explorer.storage.atomic import write_atomically
+from explorer.storage.outputs import same_files
 from explorer.translation import _
 
 
@@ -34,6 +35,7 @@ class TextFileButton(QPushButton):
         self.setMenu(self.choices)
         self.hide()
         editor.edited.connect(self._hide_if_gone)
+        state.reads(lambda: [] if self.isHidden() else [self._path])
 
     def open(self, path: Path, encoding: str | None = None) -> None:
         self._reading.start(
@@ -43,21 +45,17 @@ class TextFileButton(QPushButton):
         )
 
     def save(self) -> None:
-        name = QFileDialog.getSaveFileName(self.window(), _("Save the text as UTF-8"), "text.txt")[
-            0
-        ]
-        if not name:
-            return
+        ask_where_to_save(self.window(), "text.txt", self._save_to)
+
+    def _save_to(self, path: Path) -> None:
+        from explorer.gui.export.delivery import write
+
         data, mark = self._editor.map.data, codecs.BOM_UTF8
         if data.startswith(mark):  # or the text's own U+FEFF would be read back as the file's mark
             data = mark + data
-        Job(self._state.worker).start(
-            lambda: write_atomically(Path(name), data),
-            lambda _result: self._state.show_message(
-                _("Saved the text to {name}.").format(name=name)
-            ),
-            title=_("Saving {file}").format(file=Path(name).name),
-        )
+        if same_files(path, [self._path]):
+            self.hide()  # The text may replace its own file, which then has another encoding.
+        write(self._state, path, lambda: data)
 
     def _show(self, path: Path, file: TextFile) -> None:
         if not self._editor.replace_all(file.text):
@@ -75,7 +73,8 @@ class TextFileButton(QPushButton):
         self.setToolTip(tooltip(str(path)))
         self.show()
         if file.note:
-            advice = _("If it looks wrong, choose another encoding above the text.") * file.guessed
+            advice = _("If it looks wrong, choose another encoding above the text.")
+            advice = advice if file.guessed else ""
             self._state.show_message(f"{path.name}: {file.note} {advice}".strip())
 
     def _hide_if_gone(self) -> None:
