@@ -71,8 +71,7 @@ class StoredSettings:
 
     def keep_splitters(self, part: str, parent: QWidget) -> None:
         splitters = parent.findChildren(QSplitter)
-        named = {each.objectName() or f"splitter{n}": each for n, each in enumerate(splitters)}
-        self.keep_widgets(part, **named)
+        self.keep_widgets(part, **{f"splitter{n}": each for n, each in enumerate(splitters)})
 
     def _restore(self, key: str) -> None:
         setting, value = self._settings[key], self._stored.get(key)

@@ -72,7 +72,7 @@ def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     return settings | {"compared": compared}
 
 
-_REARRANGED = ("explore/splitter", "train/splitter", "vocabulary/splitter")
+_GONE = ("explore/splitter", "train/splitter", "train/more")
 _NEAREST: dict[str, dict[str, Any]] = {
     "explain": {"explore/enlarged": True},
     "compare": {"explore/view": "compare"},
@@ -88,7 +88,7 @@ def from_version_2(stored: dict[str, Any]) -> dict[str, Any]:
     >>> from_version_2({"explore/panel": "chat", "chat/mask": True, "explore/splitter0": "00"})
     {'explore/input': 'chat', 'explore/colourings': {'chat': 'mask'}}
     """
-    settings = {key: value for key, value in stored.items() if not key.startswith(_REARRANGED)}
+    settings = {key: value for key, value in stored.items() if not key.startswith(_GONE)}
     panel, look = str(settings.pop("explore/panel", "")), settings.pop("explore/look", "bands")
     settings |= _NEAREST.get(panel, {})
     if panel == "tokens" and look == "bands":

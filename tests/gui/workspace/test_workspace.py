@@ -124,7 +124,7 @@ def test_a_second_copy_loses_neither_text(launch):
     assert earlier() == ["the second's"]
 
 
-@pytest.mark.parametrize("content", [b'{"version": 1, "sett', b"[]", b'{"version": 3}', b"\xff"])
+@pytest.mark.parametrize("content", [b'{"version": 1, "sett', b"[]", b'{"version": 4}', b"\xff"])
 def test_damaged_settings_are_set_aside_and_the_text_stays(launch, content):
     workspace = Workspace()
     workspace.write(workspace.text_file, b"still here")
@@ -197,7 +197,7 @@ def test_storing_text_can_be_turned_off(launch, qtbot):
     window.close()
     files = [path for path in state_folder().rglob("*") if path.is_file()]
     assert not [path for path in files if b"secret" in path.read_bytes()]
-    assert json.loads((Workspace().folder / "workspace.json").read_bytes())["version"] == 2
+    assert json.loads((Workspace().folder / "workspace.json").read_bytes())["version"] == 3
     again = launch()
     assert not again.autosave.stores_text and again.explore.editor.toPlainText() == EXAMPLE.text
 

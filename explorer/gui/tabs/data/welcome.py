@@ -29,7 +29,7 @@ class Welcome(Card):
         self._say(invitation).setFont(ui_font(14))
         self.body.addLayout(buttons)
         formats = _(
-            "Text, CSV, TSV, JSON, JSON Lines, Parquet, Arrow and xlsx, of any size.\n"
+            "Text, CSV, TSV, JSON, JSON Lines, Parquet, Arrow, xlsx, PO and TMX, also compressed.\n"
             "Chat messages go through each model's template. Nothing leaves this computer."
         )
         self._say(formats, "caption")

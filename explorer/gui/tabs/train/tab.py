@@ -16,7 +16,7 @@ from explorer.gui.data_chooser.drops import DataDrops
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
 from explorer.gui.tabs.export_button import export_button
-from explorer.gui.tabs.tab import Playback, Restore, Slide, Tab
+from explorer.gui.tabs.tab import Restore, Slide, Tab
 from explorer.gui.tabs.train import result, use_menu
 from explorer.gui.tabs.train.bars import Bars
 from explorer.gui.tabs.train.controls import Controls
@@ -107,13 +107,7 @@ class TrainTab(Tab):
             box=self.sentence.edit,
             step=playback.step,
             arrange=partial(self._columns.setSizes, [69_000, 31_000]),
-            playback=Playback(
-                lambda: playback.position,
-                lambda: playback.length,
-                playback.seek,
-                lambda: playback.playing,
-                playback.play_or_pause,
-            ),
+            playback=playback,
         )
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
@@ -152,7 +146,6 @@ class TrainTab(Tab):
         for key in reversed(panels):  # they follow the run from the start, so all are built now
             self.panels.show_panel(key)
         self._columns = splitter(Qt.Orientation.Horizontal, (self._stage, 72), (self.panels, 28))
-        self._columns.setObjectName("columns")
         run, covered, column = QVBoxLayout(), QGridLayout(), QVBoxLayout(self)
         run.addWidget(self._columns, 1)
         run.addWidget(self.track)
