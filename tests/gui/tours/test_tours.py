@@ -161,15 +161,15 @@ def test_merges_are_played_and_scrubbed_in_full_screen(hall, qtbot, steps, merge
     hall.press(*[Key.Key_Right] * steps)
     playback = hall.presentation.slide.playback
     hall.press(Key.Key_End)
-    assert playback.position() == merges
+    assert playback.position == merges
     hall.press(Key.Key_Home)
     assert ("[l] [o] [w] [e]" if steps > 1 else "[h] [e] [l] [l]") in hall.said
     hall.press(Key.Key_Right, Key.Key_Right, modifier=Qt.KeyboardModifier.ShiftModifier)
-    assert (playback.position(), hall.player.index) == (2, steps)
+    assert (playback.position, hall.player.index) == (2, steps)
     hall.press(Key.Key_F8)
-    qtbot.waitUntil(lambda: playback.position() > 2)
+    qtbot.waitUntil(lambda: playback.position > 2)
     hall.presentation.bar.controls.slider.setValue(1)
-    assert playback.position() == 1 and not playback.playing()
+    assert playback.position == 1 and not playback.playing
 
 
 def test_a_long_text_shrinks_and_a_longer_one_says_what_is_left_out(hall):

@@ -64,8 +64,8 @@ def _notes(under: tuple[str, ...], data: bytes, spelling: str, id: int | None) -
     def note(key: str) -> str:
         if key == ID:
             return "" if id is None else str(id)
-        if key == Form.HEX and tile_label(data)[1]:
-            return ""  # the tile itself says so
+        if key == Form.HEX and len(under) > 1 and tile_label(data)[1]:
+            return ""  # the tile itself says so, and there is enough to read
         return token_label(data, spelling, Form(key), _LONGEST[Form(key)])
 
     return tuple(map(note, under))

@@ -84,7 +84,7 @@ class Slides:
         )
         tools = [each.tools for each in shown if hasattr(each, "tools")]
         slide = Slide(
-            QSize(900, 460),
+            QSize(880, 440),
             kept=[inputs, views],
             hidden=[inputs.bar, views.bar, *tools, *views.findChildren(QWidget, "exportButton")],
             box=editor if inputs.current == TEXT else None,
