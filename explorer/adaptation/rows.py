@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from explorer.adaptation.held_out import MOST_CHARACTERS, evenly
-from explorer.analysis.stats.batches import content_of, text_of
+from explorer.analysis.stats.batches import text_of
 from explorer.analysis.stats.results import OTHER_GROUPS, Stats
 from explorer.analysis.stats.scripts import scripts_of_rows
 from explorer.corpus.corpus import Corpus
@@ -27,7 +27,7 @@ def corpus_of_group(
 def _texts(stream: RowStream, stats: Stats, group: str | None) -> Iterator[str]:
     rows, column = iter(stream), stats.group_by
     while batch := list(islice(rows, 500)):
-        texts = [text_of(content_of(row)) for row in batch]
+        texts = [text_of(row.content) for row in batch]
         groups = [row.cell(column) for row in batch] if column else scripts_of_rows(texts)
         for text, found in zip(texts, groups, strict=True):
             if group in (None, found) or (group == OTHER_GROUPS and found not in stats.groups):

@@ -32,11 +32,6 @@ def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def content_of(row: Row) -> Content:
-    """The part of a row that a worker needs."""
-    return row.content
-
-
 def text_of(content: Content) -> str:
     """A text as it is, or the texts of the messages, with no template."""
     return well_formed(content if isinstance(content, str) else "\n".join(texts_in(content)))

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.analysis.languages.costliest import Item, costliest
 from explorer.analysis.languages.diagnosis import diagnosis, pattern_is_the_cause
 from explorer.analysis.languages.measure import LanguageMeter
-from explorer.analysis.stats.batches import content_of, text_of
+from explorer.analysis.stats.batches import text_of
 from explorer.analysis.stats.counting import TokenCounter, lost_characters
 from explorer.analysis.stats.results import CountedRow, Stats
 from explorer.analysis.stats.scripts import NO_LETTERS
@@ -79,7 +79,7 @@ def _encodable(tokenizer: Tokenizer, rows: Iterable[Row]) -> list[tuple[Row, str
     """The first rows with their texts, up to a bound, less those that cannot be encoded."""
     chosen, room = [], _CHARACTERS
     for row in rows:
-        if room > 0 and (text := text_of(content_of(row))[:room]):
+        if room > 0 and (text := text_of(row.content)[:room]):
             chosen.append((row, text))
             room -= len(text)
     failures = TokenCounter(tokenizer).count([text for _row, text in chosen]).failures

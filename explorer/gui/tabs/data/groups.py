@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from explorer.analysis.stats.batches import content_of, text_of
+from explorer.analysis.stats.batches import text_of
 from explorer.analysis.stats.sentences import place
 from explorer.display.text import one_line, shortened
 from explorer.gui.tabs.data.group_table import GroupTable
@@ -73,4 +73,4 @@ class Groups(Panels):
         session = self._session
         if session.stats and (row := self.failures.entries[index.row()].row):
             tokenizer = session.stats.tokenizers[session.focus]
-            session.open_in_explore(tokenizer, text_of(content_of(row)))
+            session.open_in_explore(tokenizer, text_of(row.content))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from explorer.analysis.stats.batches import content_of, text_of
+from explorer.analysis.stats.batches import text_of
 from explorer.corpus.rows import Row
 from explorer.display.text import one_line, shortened
 from explorer.gui.theme import theme
@@ -39,5 +39,5 @@ class Listing(TableModel):
 
 def beginning(row: Row) -> str:
     """The first words, behind a mark that keeps a right-to-left text's ellipsis at its end."""
-    text = one_line(shortened(row.text or text_of(content_of(row)), 80))
+    text = one_line(shortened(row.text or text_of(row.content), 80))
     return f"\u2068{text}\u2069"
