@@ -13,7 +13,7 @@ from explorer.gui.widgets.menu_button import menu_button
 from explorer.translation import _
 
 _MOST_CHIPS = 3
-_NAMES_WIDTH = 210  # pixels for all of them together
+_NAMES_WIDTH = 240  # pixels for all of them together
 
 
 class ComparedChips(QWidget):
@@ -32,7 +32,7 @@ class ComparedChips(QWidget):
         names = [each.tokenizer.name for each in self._vocabularies.compared]
         room = _NAMES_WIDTH // max(1, min(len(names), _MOST_CHIPS + 1))
         for chip, name in zip(self.chips, names, strict=False):
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
             chip.setText(literal(f"{short} ✕"))
             chip.setAccessibleName(_("Stop comparing with {name}").format(name=name))
             chip.setToolTip(tooltip(chip.accessibleName()))

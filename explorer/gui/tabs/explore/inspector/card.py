@@ -57,6 +57,12 @@ class Inspector(Card):
     def settled(self) -> bool:
         return self._job.settled and self.answer is self._job.result
 
+    @property
+    def beside_why(self) -> list[QWidget]:
+        """All that a slide of the picture does without."""
+        parts = self.large_token, self.facts, self.heading, self.stages, self.characters
+        return [*parts, self.tools, self._folds, self.why.buttons]
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """With room, the picture is beside the facts, and else between them and the lists."""
         roomy = self.width() >= _ROOMY
@@ -68,7 +74,7 @@ class Inspector(Card):
                 self._side.insertWidget(self._side.indexOf(self.remark) + 1, self.why)
             self._left.setMinimumWidth(_BESIDE_PICTURE if roomy else 0)
             self._left.setMaximumWidth(_BESIDE_PICTURE if roomy else _ROOMY)
-        self.why.view.set_tallest(self.height() - 160 if roomy else 0)
+        self.why.view.set_tallest(self.height() - 130 if roomy or self.enlarged.isChecked() else 0)
 
     def _lay_out(self) -> None:
         self.tools = QWidget()

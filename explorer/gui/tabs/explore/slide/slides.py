@@ -94,6 +94,6 @@ class Slides:
         if not inspector.enlarged.isChecked():
             return slide
         playback = inspector.why.playback
-        hidden = [*slide.hidden, inspector.tools, inspector.why.buttons]
+        hidden = [*slide.hidden, *inspector.beside_why]
         kept: list[QWidget] = [inputs, inspector]
         return replace(slide, kept=kept, hidden=hidden, step=playback.step, playback=playback)
