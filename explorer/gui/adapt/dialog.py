@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QHBoxLayout,
     QLineEdit,
     QMenu,
     QPushButton,
@@ -30,6 +29,7 @@ from explorer.gui.adapt.side_effects import SideEffects
 from explorer.gui.export.token_lists import copy_commands
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.form_button import FormButton, number_box
 from explorer.gui.widgets.keyed import keyed_combo
@@ -107,15 +107,20 @@ class AdaptDialog(QDialog):
         self._measure()
 
     def _lay_out(self) -> None:
-        top, bottom, effects = QHBoxLayout(), QHBoxLayout(), Card(_("Side effects"))
-        for widget in (Label(_("Learn from"), "muted"), self.sources, self.balance, self.more):
-            top.addWidget(widget)
-        top.addStretch()
+        effects = Card(_("Side effects"))
+        top = row_in(
+            None, Label(_("Learn from"), "muted"), self.sources, self.balance, self.more, None
+        )
         effects.body.addWidget(self.side_effects)
         effects.setFixedHeight(150)
-        bottom.addWidget(self.status, 1)
-        for widget in (button(_("Close"), self.reject), self.export, self.keep):
-            bottom.addWidget(widget)
+        bottom = row_in(
+            None,
+            self.status,
+            button(_("Close"), self.reject),
+            self.export,
+            self.keep,
+            grows=self.status,
+        )
         column = QVBoxLayout(self)
         column.setSpacing(GAP)
         column.addLayout(top)

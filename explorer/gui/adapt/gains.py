@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QHBoxLayout
 
 from explorer.adaptation import sentences
 from explorer.adaptation.held_out import Cost
@@ -13,6 +12,7 @@ from explorer.corpus.files import listed
 from explorer.gui.adapt.size_chart import SizeChart
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.form_button import FormButton, number_box
 from explorer.gui.widgets.labels import Label, button, set_role
@@ -63,9 +63,7 @@ class Gains(Card):
         self.header.setSpacing(10)
         for widget in (self.recommended, self._size_title, self.size_box):
             self.header.addWidget(widget)
-        under = QHBoxLayout()
-        under.addWidget(self.summary, 1)
-        under.addWidget(self.method_link)
+        under = row_in(None, self.summary, self.method_link, grows=self.summary)
         self.body.addLayout(under)
         self.body.addWidget(self.chart, 100)
         self.body.addWidget(self.table)

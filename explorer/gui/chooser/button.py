@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui.state import State
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.labels import button, literal, tooltip
 from explorer.translation import _, number
 from explorer.vocabularies import catalogue, library, recent
@@ -31,10 +32,7 @@ class VocabularyButton(QWidget):
         self.gpt2.setToolTip(
             tooltip(_("Downloads its vocabulary (1.4 MB) once, from Hugging Face"))
         )
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.gpt2)
-        row.addWidget(self.current)
+        row_in(self, self.gpt2, self.current)
         self.setFocusProxy(self.current)
         state.vocabulary_changed.connect(self._show_current)
         state.vocabulary_changed.connect(self._remember)

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QHBoxLayout,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
@@ -16,6 +15,7 @@ from explorer.engine.stages.patterns import NAMED
 from explorer.errors import ExplorerError
 from explorer.formats.byte_level import chosen_pattern
 from explorer.gui.theme import mono_font
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button
 from explorer.translation import _
@@ -55,10 +55,7 @@ class PatternDialog(QDialog):
         card.title.hide()
         card.body.setContentsMargins(6, 4, 6, 4)
         card.body.addWidget(self.expression)
-        row = QHBoxLayout()
-        row.addStretch()
-        row.addWidget(button(_("Cancel"), self.reject))
-        row.addWidget(self.use)
+        row = row_in(None, None, button(_("Cancel"), self.reject), self.use)
         why = _(
             "A rank file does not say how text is split before merging, and the ids depend on it. "
             "The model's code has the pattern, usually as pat_str. "

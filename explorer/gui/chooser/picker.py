@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
-    QHBoxLayout,
     QInputDialog,
     QLineEdit,
     QMessageBox,
@@ -20,6 +19,7 @@ from explorer.errors import ExplorerError
 from explorer.gui.chooser.choices import all_choices, search
 from explorer.gui.chooser.listing import ChoiceList
 from explorer.gui.state import State
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import GAP, Card
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.translation import N_, _
@@ -68,12 +68,16 @@ class VocabularyPicker(QDialog):
         card.title.hide()
         card.body.setContentsMargins(6, 0, 4, 6)
         card.body.addWidget(self.listing)
-        row = QHBoxLayout()
-        for each in (self.open_file, self.open_folder, self.rename, self.delete):
-            row.addWidget(each)
-        row.addStretch()
-        row.addWidget(button(_("Cancel"), self.reject))
-        row.addWidget(self.use)
+        row = row_in(
+            None,
+            self.open_file,
+            self.open_folder,
+            self.rename,
+            self.delete,
+            None,
+            button(_("Cancel"), self.reject),
+            self.use,
+        )
         self.use.setMinimumWidth(100)
         self.use.setDefault(True)
         column = QVBoxLayout(self)

@@ -16,6 +16,7 @@ from explorer.gui.state import State
 from explorer.gui.widgets import dialogs
 from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import literal, tooltip
+from explorer.gui.widgets.menu_button import empty
 from explorer.gui.worker import Job
 from explorer.translation import _
 
@@ -110,9 +111,7 @@ class DataChooser(QPushButton):
 
     def _fill_menu(self) -> None:
         menu = self.menu()
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
-        menu.clear()
+        empty(menu)
         self._own_entries(menu)
         menu.addSeparator()
         if self._parallel:

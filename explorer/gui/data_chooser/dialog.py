@@ -19,6 +19,7 @@ from explorer.display.text import one_line, shortened
 from explorer.gui.data_chooser.first_rows import FirstRows
 from explorer.gui.data_chooser.look import Look, look_at
 from explorer.gui.lazy_job import LazyJob
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import choose
 from explorer.gui.widgets.labels import Label, button
@@ -91,13 +92,11 @@ class ReadingDialog(QDialog):
         )
 
     def _lay_out(self) -> None:
-        card, choices, buttons = Card(_("First rows")), QHBoxLayout(), QHBoxLayout()
+        card, buttons = Card(_("First rows")), QHBoxLayout()
         card.header.addWidget(self._hint)
         card.body.addWidget(self.problem)
         card.body.addWidget(self.rows, 1)
-        for widget in (self.sheet, self.encoding, self.header):
-            choices.addWidget(widget)
-        choices.addStretch()
+        choices = row_in(None, self.sheet, self.encoding, self.header, None)
         buttons.addWidget(self.field)
         buttons.addStretch()
         buttons.addWidget(button(_("Cancel"), self.reject))

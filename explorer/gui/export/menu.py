@@ -12,14 +12,13 @@ from explorer.gui.export.delivery import copy_picture, copy_slide, save_picture,
 from explorer.gui.export.exportable import Exportable
 from explorer.gui.state import State
 from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.menu_button import empty
 from explorer.translation import _
 
 
 def fill(menu: QMenu, state: State, subjects: list[Exportable]) -> None:
     """Lists the commands of one visible subject, or a submenu for each of several."""
-    for old in menu.findChildren(QMenu):
-        old.deleteLater()
-    menu.clear()
+    empty(menu)
     subjects = [each for each in subjects if each.widget.isVisible()]
     for subject in subjects:
         is_nested = len(subjects) > 1 and subject.title

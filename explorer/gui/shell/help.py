@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QDialog,
     QGridLayout,
     QHBoxLayout,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from explorer import __version__
 from explorer.display.glossary import TERMS
+from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
 from explorer.gui.widgets.legend import Sample
@@ -91,13 +93,13 @@ def show_glossary(window: QMainWindow) -> None:
 
 
 def show_about(window: QMainWindow) -> None:
-    column = QVBoxLayout()
-    column.addWidget(Label(f"Tokenizer Explorer {__version__}", "figure"))
-    column.addWidget(Label(_("See how language models cut text into tokens, and why.")))
-    column.addWidget(
-        Label(_("MIT licence. The sample texts and the translations are model-written."), "muted")
+    column = column_in(
+        None,
+        Label(f"Tokenizer Explorer {__version__}", "figure"),
+        Label(_("See how language models cut text into tokens, and why.")),
+        Label(_("MIT licence. The sample texts and the translations are model-written."), "muted"),
+        Label(_("Your text stays on this computer."), "muted"),
     )
-    column.addWidget(Label(_("Your text stays on this computer."), "muted"))
     _show(window, _("About"), column)
 
 
@@ -130,7 +132,7 @@ def _plain(title: str) -> str:
     return re.sub(r"\(&.\)|&|…$", "", title).rstrip("…")
 
 
-def _show(window: QMainWindow, title: str, content: QHBoxLayout | QVBoxLayout) -> None:
+def _show(window: QMainWindow, title: str, content: QBoxLayout) -> None:
     dialog = QDialog(window)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

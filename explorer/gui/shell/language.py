@@ -1,17 +1,14 @@
 """Chooses the window's language, and offers the choice in a menu."""
 
-from functools import partial
-
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
-from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer import translation
 from explorer.errors import ExplorerError
 from explorer.gui.state import State
 from explorer.gui.theme import theme
-from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.han_font import han_family
+from explorer.gui.widgets.keyed import KeyedActions
 from explorer.storage.language import choose_language, chosen_language
 from explorer.translation import ENGLISH, _
 
@@ -52,15 +49,11 @@ class LanguageMenu(QMenu):
         from babel import Locale
 
         self.clear()
-        group = QActionGroup(self)
-        own_names = {each: Locale.parse(each).display_name for each in translation.languages()}
-        for language, title in {"": _("As the system"), **own_names}.items():
-            choice = group.addAction(
-                action(self, title or language, partial(self._choose, language))
-            )
-            choice.setCheckable(True)
-            choice.setChecked(language == chosen_language())
-            self.addAction(choice)
+        titles = {each: Locale.parse(each).display_name or each for each in translation.languages()}
+        choices = KeyedActions(self, {"": _("As the system"), **titles})
+        choices.check(chosen_language())
+        choices.turned.connect(self._choose)
+        self.addActions(choices.actions())
 
     def _choose(self, language: str) -> None:
         try:

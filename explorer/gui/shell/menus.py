@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from explorer.gui.settings import StoredSettings
@@ -18,6 +18,7 @@ from explorer.gui.theme import Mode, theme
 from explorer.gui.widgets.actions import action, editing_actions
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.focus import focus_by_key
+from explorer.gui.widgets.keyed import KeyedActions
 from explorer.translation import N_, _
 
 Keys = QKeySequence.StandardKey
@@ -93,14 +94,11 @@ def _add_exports(parent: QMenu, state: State, tabs: TabSet) -> None:
 
 
 def _add_modes(menu: QMenu, settings: StoredSettings) -> None:
-    group = QActionGroup(menu)
-    for mode, title in _MODES.items():
-        choice = group.addAction(action(menu, _(title), partial(theme.set_mode, mode)))
-        choice.setCheckable(True)
-        choice.setChecked(mode == theme.mode)
-        menu.addAction(choice)
-    choices = dict(zip(_MODES, group.actions(), strict=True))
-    settings.keep("appearance", lambda: theme.mode, lambda mode: choices[mode].trigger())
+    choices = KeyedActions(menu, {mode: _(title) for mode, title in _MODES.items()})
+    choices.check(theme.mode)
+    choices.turned.connect(theme.set_mode)
+    menu.addActions(choices.actions())
+    settings.keep("appearance", lambda: theme.mode, choices.turn_to)
     menu.addSeparator()
     still = menu.addAction(_("&Reduce motion"))
     still.setCheckable(True)

@@ -13,7 +13,14 @@ def menu_button(text: str, fill: Callable[[QMenu], object], role: str = "") -> Q
     made.setProperty("hasMenu", True)
     menu = QMenu(made)
     menu.setToolTipsVisible(True)
-    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(partial(empty, menu))
     menu.aboutToShow.connect(partial(fill, menu))
     made.setMenu(menu)
     return made
+
+
+def empty(menu: QMenu) -> None:
+    """`clear` alone would keep the submenus alive."""
+    for old in menu.findChildren(QMenu):
+        old.deleteLater()
+    menu.clear()

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from explorer.gui.theme import theme
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.labels import button
 from explorer.translation import _
 
@@ -142,11 +143,7 @@ class PlayButtons(QWidget):
         self.toggle = button("", playback.play_or_pause, role)
         self.forward = button("▶", partial(playback.step, 1), side_role, _("One step forward"))
         self.toggle.setMinimumWidth(76)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(4)
-        for each in (self.back, self.toggle, self.forward):
-            row.addWidget(each)
+        row_in(self, self.back, self.toggle, self.forward).setSpacing(4)
         playback.changed.connect(self._update)
         self._update()
 

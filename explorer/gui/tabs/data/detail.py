@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from explorer.adaptation.rows import corpus_of_group
 from explorer.analysis.stats.batches import encoded_text
@@ -19,6 +19,7 @@ from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.data.listing import Entry, Listing, beginning
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.theme import ui_font
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.costliest import character_label, text_table, words_model
 from explorer.gui.widgets.keyed import KeyedTabBar
@@ -79,9 +80,7 @@ class Detail(Card):
             self._pages.addWidget(table)
         for key in ("lost", "tokens"):
             self.tables[key].setFont(ui_font(15))
-        foot = QHBoxLayout()
-        foot.addWidget(self.place, 1)
-        foot.addWidget(self.open)
+        foot = row_in(None, self.place, self.open, grows=self.place)
         for widget in (self.headline, self.diagnosis, rule(), self.kinds):
             self.body.addWidget(widget)
         self.body.addWidget(self._pages, 1)

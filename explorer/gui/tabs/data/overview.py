@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.analysis.stats import headlines, sentences
 from explorer.display.text import quoted, shortened
@@ -10,6 +10,7 @@ from explorer.gui.tabs.data.chart import Chart
 from explorer.gui.tabs.data.session import MOST_VOCABULARIES, Session
 from explorer.gui.tabs.data.toolbar import Toolbar
 from explorer.gui.theme import ui_font
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.translation import _, ngettext
@@ -48,10 +49,7 @@ class Overview(Card):
         self.sentence.setFont(ui_font(14))
         self.count = button(_("Count"), session.count_again, "primary")
         self.reading = button(_("Sheet, columns and encoding…"), session.chooser.ask_how_to_read)
-        heading = QHBoxLayout()
-        heading.addWidget(self.headline, 1)
-        heading.addWidget(self.reading)
-        heading.addWidget(self.count)
+        heading = row_in(None, self.headline, self.reading, self.count, grows=self.headline)
         self.body.addWidget(self.toolbar)
         self.body.addLayout(heading)
         self.body.addWidget(self.sentence)

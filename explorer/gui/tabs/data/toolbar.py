@@ -69,8 +69,6 @@ class Toolbar(QWidget):
     def _fill_settings(self, menu: QMenu) -> None:
         session, source = self._session, self._session.source
         assert source
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
         sizes: dict[int | None, str] = {None: _("All")}
         sizes |= {size: _("A random sample of {count:,}").format(count=size) for size in _SAMPLES}
         _offer(

@@ -1,10 +1,10 @@
 """What the tab shows until a data set is open."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout
 
 from explorer.gui.data_chooser.chooser import DataChooser
 from explorer.gui.theme import ui_font
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
 from explorer.translation import _
@@ -14,11 +14,9 @@ class Welcome(Card):
     def __init__(self, chooser: DataChooser) -> None:
         super().__init__()
         self.files = button(_("Open files…"), chooser.ask_files, "primary")
-        buttons = QHBoxLayout()
-        buttons.addStretch()
-        buttons.addWidget(self.files)
-        buttons.addWidget(button(_("Open a folder…"), chooser.ask_folder))
-        buttons.addStretch()
+        buttons = row_in(
+            None, None, self.files, button(_("Open a folder…"), chooser.ask_folder), None
+        )
         self.body.setSpacing(14)
         self.body.addStretch(2)
         self._say(_("What does your own data cost?"), "figure")

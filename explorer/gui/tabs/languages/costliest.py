@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from explorer.analysis.languages.costliest import Costliest, Item, Sentence
+from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.costliest import (
     characters_model,
     sentences_model,
@@ -35,10 +36,7 @@ class CostliestLists(QWidget):
             self.tables.append(table)
         hint = Label(_("Double-click one to open it in Explore."), "caption", wrap=True)
         self.kinds.currentChanged.connect(self.pages.setCurrentIndex)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.pages, 1)
-        column.addWidget(hint)
+        column_in(self, self.pages, hint, grows=self.pages)
 
     def show_lists(self, costliest: Costliest) -> None:
         lists: list[Sequence[Item | Sentence]]

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from explorer.analysis.languages.metrics import ABOUT_GINI, cheapest_first, fairness
 from explorer.analysis.languages.row import Row
@@ -12,6 +12,7 @@ from explorer.gui.tabs.languages.figures import Figures
 from explorer.gui.tabs.languages.heat_map import HeatMap, MapColumn
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.tabs.languages.toolbar import Toolbar
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import KeyedTabBar
 from explorer.gui.widgets.labels import Label, button, tooltip
@@ -59,10 +60,7 @@ class Overview(Card):
         self.header.addWidget(self.views)
         self.body.setContentsMargins(14, 3, 14, 9)
         self._stopped = QWidget()
-        row = QHBoxLayout(self._stopped)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.status, 1)
-        row.addWidget(self.go_on)
+        row_in(self._stopped, self.status, self.go_on, grows=self.status)
         self.body.addWidget(self.toolbar)
         self.body.addWidget(self.pages, 1)
         self.body.addWidget(self._stopped)

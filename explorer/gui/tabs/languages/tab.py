@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.parallel_archive import is_archive
@@ -22,6 +22,7 @@ from explorer.gui.tabs.languages.session import Session
 from explorer.gui.tabs.languages.toolbar import Toolbar
 from explorer.gui.tabs.tab import Slide, Tab, move_row
 from explorer.gui.widgets.actions import Keys
+from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.card import splitter
 from explorer.tours import figures
 from explorer.tours.tour import Step, Tour
@@ -35,9 +36,7 @@ class LanguagesTab(Tab):
         toolbar = Toolbar(session, export_button(state, self, self.exports))
         self.overview, self.detail = Overview(session, toolbar), Detail(session)
         self.chooser = toolbar.chooser
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(splitter(Qt.Orientation.Horizontal, (self.overview, 2), (self.detail, 1)))
+        column_in(self, splitter(Qt.Orientation.Horizontal, (self.overview, 2), (self.detail, 1)))
         self.setFocusProxy(self.overview)
         DataDrops(self, self.chooser.open, _may_be_parallel)
         QShortcut(Keys.Find, self).activated.connect(toolbar.filter.setFocus)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QPushButton, QWidget
 
 from explorer.analysis.languages.names import names_of
 from explorer.gui.data_chooser.chooser import DataChooser
 from explorer.gui.tabs.languages import flores
 from explorer.gui.tabs.languages.session import Session
 from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.labels import Label, tooltip
 from explorer.gui.worker import Job
 from explorer.translation import _, pgettext
@@ -31,14 +32,9 @@ class Toolbar(QWidget):
         self.filter = QLineEdit(placeholderText=_("Filter languages"), clearButtonEnabled=True)
         self.filter.setAccessibleName(_("Filter languages"))
         self.filter.setToolTip(tooltip(_("Names, codes or scripts, with commas: hindi, cyrl")))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
         # Translators: it stands between the menu of texts and the menu of reference languages.
         against = Label(pgettext("before the reference language", "against"), "muted")
-        for widget in (self.chooser, against, self.reference):
-            row.addWidget(widget)
-        row.addWidget(self.filter, 1)
-        row.addWidget(export)
+        row_in(self, self.chooser, against, self.reference, self.filter, export, grows=self.filter)
         self.chooser.changed.connect(self._open)
         session.text_changed.connect(self._show_text)
         self.reference.activated.connect(self._choose_reference)

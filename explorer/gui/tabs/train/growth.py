@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.spelling import LoneTile, lone_tile
 from explorer.gui.theme import theme, ui_font
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
@@ -60,10 +61,7 @@ class GrowingVocabulary(QWidget):
         super().__init__()
         self.title, self._tokens = Label(role="title"), _Tokens()
         self.title.setMinimumWidth(112)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.title)
-        row.addWidget(self._tokens, 1)
+        row_in(self, self.title, self._tokens, grows=self._tokens)
 
     def show_moment(self, moment: Moment) -> None:
         view = moment.view

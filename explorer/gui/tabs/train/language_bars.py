@@ -1,12 +1,13 @@
 """The bar chart of a balanced run: each language's length in tokens."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
 from explorer.gui.widgets.bar import Bar
 from explorer.gui.widgets.bar_chart import BarChart
+from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.labels import Label
 from explorer.training.scene import Balance
 from explorer.translation import _, number
@@ -26,10 +27,7 @@ class LanguageBars(QWidget):
         self.chart = _Chart(_("Tokens by language"))
         self.chart.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.caption = Label(role="caption", wrap=True)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.chart)
-        column.addWidget(self.caption)
+        column_in(self, self.chart, self.caption)
         self._view: View | None = None
         self._before: list[Bar] = []
         self._after: list[Bar] = []

@@ -5,12 +5,13 @@ from itertools import islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.display.tiles import TiledText
 from explorer.gui.tabs.train.moments import Moment, Phase
 from explorer.gui.tabs.train.session import View
 from explorer.gui.tabs.train.spelling import tiled
+from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiled_text.layout import TileLayout
 from explorer.gui.widgets.tiled_text.style import TileStyle
@@ -36,15 +37,8 @@ class Sentence(QWidget):
 
         title = Label(_("Your sentence").upper(), "title")
         title.setMinimumWidth(112)
-        header = QHBoxLayout()
-        header.addWidget(title)
-        header.addWidget(self.edit, 1)
-        header.addWidget(self.count)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(2)
-        column.addLayout(header)
-        column.addWidget(self.strip, 1)
+        header = row_in(None, title, self.edit, self.count, grows=self.edit)
+        column_in(self, header, self.strip, grows=self.strip).setSpacing(2)
 
     def show_moment(self, moment: Moment) -> None:
         if moment.view is not self._view:

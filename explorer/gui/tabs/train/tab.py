@@ -29,6 +29,7 @@ from explorer.gui.tabs.train.step_card import StepCard
 from explorer.gui.tabs.train.tour_steps import TourSteps
 from explorer.gui.tabs.train.track import Track
 from explorer.gui.tabs.train.veil import Veil
+from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.card import GAP, splitter
 from explorer.gui.widgets.keyed import keyed_combo
 from explorer.gui.widgets.labels import set_role, tooltip
@@ -146,9 +147,8 @@ class TrainTab(Tab):
         for key in reversed(panels):  # they follow the run from the start, so all are built now
             self.panels.show_panel(key)
         self._columns = splitter(Qt.Orientation.Horizontal, (self._stage, 72), (self.panels, 28))
-        run, covered, column = QVBoxLayout(), QGridLayout(), QVBoxLayout(self)
-        run.addWidget(self._columns, 1)
-        run.addWidget(self.track)
+        covered, column = QGridLayout(), QVBoxLayout(self)
+        run = column_in(None, self._columns, self.track, grows=self._columns)
         covered.addLayout(run, 0, 0)
         covered.addWidget(self.veil, 0, 0)
         column.setContentsMargins(0, 0, 0, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from explorer.analysis.vocabulary.index import KIND_NAMES
 from explorer.analysis.vocabulary.scripts import script_label
@@ -12,6 +12,7 @@ from explorer.display.glossary import meaning
 from explorer.gui.tabs.vocabulary.listing import NO_IDS, Listing
 from explorer.gui.tabs.vocabulary.overview import short_length_label, tokens_label
 from explorer.gui.tabs.vocabulary.session import Session
+from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.widgets.table import Column
 from explorer.translation import N_, _, ngettext, number
@@ -80,19 +81,9 @@ class Browser(QWidget):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        searching, filtering = QHBoxLayout(), QHBoxLayout()
-        searching.addWidget(self.box, 1)
-        searching.addWidget(self.mode)
-        filtering.addWidget(self.script)
-        filtering.addWidget(self.kind)
-        filtering.addWidget(self.status, 1)
-        filtering.addWidget(self.clear)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(searching)
-        column.addLayout(filtering)
-        column.addWidget(self.problem)
-        column.addWidget(self.table, 1)
+        searching = row_in(None, self.box, self.mode, grows=self.box)
+        filtering = row_in(None, self.script, self.kind, self.status, self.clear, grows=self.status)
+        column_in(self, searching, filtering, self.problem, self.table, grows=self.table)
         self.setFocusProxy(self.box)
 
     def _show_all(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.check.finding import Status
 from explorer.analysis.check.run import CHECKS, Report, Result, run_checks
@@ -15,6 +15,7 @@ from explorer.gui.data_chooser.drops import DataDrops
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.vocabulary.findings import Example, Finding, FindingList
 from explorer.gui.tabs.vocabulary.session import Session
+from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.translation import N_, _
 
@@ -48,15 +49,10 @@ class CheckView(QWidget):
         self._show()
 
     def _lay_out(self) -> None:
-        top = QHBoxLayout()
-        top.addWidget(self.summary, 1)
-        for part in (self.again, *self.lists.values(), self.chooser):
-            top.addWidget(part)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(top)
-        column.addWidget(self.notes)
-        column.addWidget(self.findings, 1)
+        top = row_in(
+            None, self.summary, self.again, *self.lists.values(), self.chooser, grows=self.summary
+        )
+        column_in(self, top, self.notes, self.findings, grows=self.findings)
         self.setFocusProxy(self.chooser)
 
     def _check(self) -> None:

@@ -13,6 +13,7 @@ from explorer.display.tokens import look_of
 from explorer.gui.tabs.vocabulary.listing import FACTS, NO_IDS, Listing
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.theme import mono_font
+from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.card import Card, rule
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.widgets.large_token import LargeToken
@@ -81,14 +82,16 @@ class Details(Card):
         self.parents = _Relatives(session, _("Parents"))
         self.parts_of = _Relatives(session, _("Part of"))
         self._content = QWidget()
-        column = QVBoxLayout(self._content)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.large_token)
-        column.addWidget(self.remark)
-        column.addLayout(form)
-        column.addWidget(self.open)
-        column.addWidget(self.parents)
-        column.addWidget(self.parts_of, 1)
+        column_in(
+            self._content,
+            self.large_token,
+            self.remark,
+            form,
+            self.open,
+            self.parents,
+            self.parts_of,
+            grows=self.parts_of,
+        )
         self._hint = Label(
             _("Select a token to see its parents and what it is part of."), "muted", True
         )

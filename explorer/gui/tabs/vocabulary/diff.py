@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from explorer.analysis.diff.results import Diff, Difference
 from explorer.analysis.diff.run import compare
@@ -14,6 +14,7 @@ from explorer.gui.data_chooser.drops import DataDrops
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
 from explorer.gui.tabs.vocabulary.findings import Example, Finding, FindingList
+from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button
 from explorer.translation import _
 
@@ -54,22 +55,25 @@ class DiffView(QWidget):
 
     def _lay_out(self) -> None:
         self._pair_row = QWidget()
-        row = QHBoxLayout(self._pair_row)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (Label("A", "strong"), self.current, Label("  B", "strong"), self.other):
-            row.addWidget(widget)
-        row.addStretch()
-        row.addWidget(self.chooser)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.invitation)
-        buttons.addWidget(self.again)
-        buttons.addStretch()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        for part in self._pair_row, self.verdict, self.hint:
-            column.addWidget(part)
-        column.addLayout(buttons)
-        column.addWidget(self.findings, 1)
+        row_in(
+            self._pair_row,
+            Label("A", "strong"),
+            self.current,
+            Label("  B", "strong"),
+            self.other,
+            None,
+            self.chooser,
+        )
+        buttons = row_in(None, self.invitation, self.again, None)
+        column_in(
+            self,
+            self._pair_row,
+            self.verdict,
+            self.hint,
+            buttons,
+            self.findings,
+            grows=self.findings,
+        )
 
     def _list_others(self) -> None:
         """A vocabulary that has just been added becomes B."""

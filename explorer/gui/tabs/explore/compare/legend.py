@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.display.tokens import Look
 from explorer.gui.tabs.explore.compare.comparison import Comparison
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.comparison_marks import paint_agreed, paint_renumbered, paint_wedge
 from explorer.gui.widgets.legend import LegendEntry
 from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
@@ -21,13 +22,8 @@ class Legend(QWidget):
         self._renumbered = LegendEntry(_paint_renumbered, _("same token, other id"))
         self._unknown = LegendEntry(_paint_unknown, _("unknown"))
         self._dropped = LegendEntry(paint_dropped, _("dropped"))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
         cuts = self._agreed, self._coloured, self._wedge
-        for entry in (*cuts, self._renumbered, self._unknown, self._dropped):
-            row.addWidget(entry)
-        row.addStretch()
+        row_in(self, *cuts, self._renumbered, self._unknown, self._dropped, None).setSpacing(0)
         self.setMinimumWidth(1)
 
     def show_comparison(self, comparison: Comparison | None) -> None:
