@@ -28,22 +28,36 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("data", nargs="*", type=Path, metavar="DATA", help=_("tables, text files or folders"))
     options.add_vocabulary(parser)
     options.add_data(parser)
+    add(
+        "--limit", type=options.at_least(1), metavar="N", help=_("training keeps N tokens of a row")
+    )
+    add("--weights", action="store_true", help=_("check the model's embedding table too"))
     add("--strict", action="store_true", help=_("exit with 3 on a warning too"))
+    add(
+        "--accept",
+        action="append",
+        default=[],
+        metavar="CHECK",
+        help=_("let this check's warnings pass --strict"),
+    )
     add("--format", choices=("text", "json"), default="text", help=_("default: text"))
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    from explorer.analysis.check.finding import Status
     from explorer.analysis.check.run import run_checks
     from explorer.analysis.vocabulary.index import Index
 
     if args.field and not args.data:
         raise ExplorerError(_("--field names a column of DATA. Give a data file too."))
+    if args.limit and not args.data:
+        raise ExplorerError(_("--limit is for the rows of DATA. Give a data file too."))
     data = options.data_set(args.data, args) if args.data else None
     tokenizer = options.vocabulary(args.vocab, args.pattern)
     with console.progress_bar():
-        report = run_checks(Index.of(tokenizer), data)
+        report = run_checks(
+            Index.of(tokenizer), data, limit=args.limit, weights=args.weights, accept=args.accept
+        )
     for note in report.notes:
         console.note(note)
     if args.format == "json":
@@ -51,17 +65,23 @@ def run(args: argparse.Namespace) -> int:
         print(console.safe("[\n  " + ",\n  ".join(records) + "\n]", mark="\\u{:04x}"))
     else:
         print(console.safe("\n".join(_lines(tokenizer, report))))
-    failed = report.count(Status.FAILURE) or (args.strict and report.count(Status.WARNING))
-    return _FAILED if failed else 0
+    return _FAILED if report.fails(args.strict) else 0
 
 
 def _lines(tokenizer: "Tokenizer", report: "Report") -> Iterator[str]:
+    from explorer.analysis.check.finding import listed
     from explorer.display.text import shortened, visible
 
     yield tokenizer.name
     for result in report.results:
-        yield f"{result.status.value:{len(_INDENT)}}{result.check}"
-        yield from (_INDENT + sentence for sentence in result.plain_sentences)
+        name = (
+            _("{check} (accepted)").format(check=result.check) if result.accepted else result.check
+        )
+        yield f"{result.status.value:{len(_INDENT)}}{name}"
+        for finding, sentence in zip(result.findings, result.plain_sentences, strict=True):
+            yield _INDENT + sentence
+            if finding.rows:
+                yield f"{_INDENT}  {listed(row.label for row in finding.rows)}"
         for text in result.examples:
             yield f"{_INDENT}  {shortened(visible(text), 80)}  →  {_tokens(tokenizer, text)}"
     yield report.summary()

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -128,3 +128,12 @@ def typed(argument: str) -> str:
                 "The text is not valid UTF-8. Put it in a file, whose encoding can be detected."
             ) from None
     return argument
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def number(written: str) -> int:
+        if (value := int(written)) < least:
+            raise argparse.ArgumentTypeError(_("it must be at least {least}").format(least=least))
+        return value
+
+    return number

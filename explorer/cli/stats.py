@@ -1,7 +1,7 @@
 """The `stats` command: what a data set costs."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,23 +26,16 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--pattern", metavar="P", help=_("the split pattern of an unknown rank file"))
     options.add_data(parser)
     add("--group-by", metavar="NAME", help=_("a column (default: each row's script)"))
-    add("--limit", type=_at_least(0), metavar="N", help=_("count the rows of over N tokens"))
-    add("--sample", type=_at_least(1), metavar="N", help=_("estimate from N random rows"))
+    add("--limit", type=options.at_least(0), metavar="N", help=_("count the rows of over N tokens"))
+    add("--sample", type=options.at_least(1), metavar="N", help=_("estimate from N random rows"))
     add("--seed", type=int, default=0, metavar="N", help=_("of the sample (default: 0)"))
-    add("--jobs", type=_at_least(1), metavar="N", help=_("processes (default: one per core)"))
+    add(
+        "--jobs", type=options.at_least(1), metavar="N", help=_("processes (default: one per core)")
+    )
     options.add_switches(parser)
     add("--rows", type=Path, metavar="OUT.csv", help=_("write a count for every row"))
     add("--format", choices=("table", "csv", "json"), default="table", help=_("default: table"))
     parser.set_defaults(run=run)
-
-
-def _at_least(least: int) -> Callable[[str], int]:
-    def number(written: str) -> int:
-        if (value := int(written)) < least:
-            raise argparse.ArgumentTypeError(_("it must be at least {least}").format(least=least))
-        return value
-
-    return number
 
 
 def run(args: argparse.Namespace) -> None:

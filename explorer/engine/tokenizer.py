@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.engine import blocks
 from explorer.engine.arrays import changes, lengths, offsets
+from explorer.engine.deployment import Deployment
 from explorer.engine.encoding import Encoding
 from explorer.engine.models.model import Model, Tokens
 from explorer.engine.segments import Segments
@@ -57,6 +58,7 @@ class Tokenizer:
     model_vocab_size: int | None = None  # the rows of the model's embedding, where a file says
     pair_template: Template = ()  # for two texts; only kept to be saved again
     config: Mapping[str, Any] = field(default_factory=dict)  # likewise: model_max_length and such
+    deployment: Deployment = field(default_factory=Deployment)  # stop tokens and the like
     files: tuple[Path, ...] = ()  # it, or its base, was read from these: no output may lose them
 
     def __repr__(self) -> str:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from explorer.engine.deployment import GENERATION_CONFIG, MODEL_CONFIG, Stops
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ROLES, ChatFormat
 from explorer.formats.files import (
@@ -59,6 +60,16 @@ class Companions:
         """The rows of the model's embedding, or 0. It is often a little above the token count."""
         text_model = Fields(self.model_config.get("text_config", dict, {}), "“text_config”")
         return text_model.get("vocab_size", int, 0) or self.model_config.get("vocab_size", int, 0)
+
+    def stops(self) -> Stops | None:
+        """As transformers reads them: generation_config.json alone counts, if it is there."""
+        if (self.folder / GENERATION_CONFIG).is_file():
+            return _stops(self._json(GENERATION_CONFIG).values, GENERATION_CONFIG)
+        if not (values := self.model_config.values):
+            return None
+        parts = (values, *map(values.get, ("decoder", "generator", "text_config")))
+        naming = (p for p in parts if isinstance(p, dict) and p.get("eos_token_id") is not None)
+        return _stops(next(naming, values), MODEL_CONFIG)
 
     @property
     def lists_all_tokens(self) -> bool:
@@ -150,6 +161,19 @@ class Companions:
             with blaming(path):
                 templates[name] = decoded(read_bytes(path)).replace("\r\n", "\n")
         return ChatFormat(templates, self.special_tokens())
+
+
+def _stops(values: dict[str, Any], name: str) -> Stops:
+    ids, strings = _as_list(values.get("eos_token_id")), _as_list(values.get("stop_strings"))
+    check_ids(ids, _("“{key}” in {where}").format(key="eos_token_id", where=name))
+    check_texts(strings, _("“{key}” in {where}").format(key="stop_strings", where=name))
+    return Stops(name, tuple(ids), strings=tuple(strings))
+
+
+def _as_list(value: object) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _content(token: object) -> str:

@@ -15,7 +15,7 @@ _SUBFOLDERS = ("", "tokenizer/", "original/", "snapshots/*/")  # the last is in 
 _UNREAD_NAMES = ("rwkv_vocab*.txt", "tokenizer.bin", "*.vocab", "*codes")
 _CONFIG = "tokenizer_config.json"
 _COMPANIONS = re.compile(
-    r"(config|tokenizer_config|special_tokens_map|added_tokens|chat_template)\.json"
+    r"((generation_|tokenizer_)?config|special_tokens_map|added_tokens|chat_template)\.json"
     r"|(chat_template|additional_chat_templates/[\w-]+)\.jinja"
 )
 

@@ -45,6 +45,11 @@ def with_companions(tokenizer: Tokenizer, path: Path, source: Source, *, whole: 
     except ExplorerError as error:
         tokenizer = _noted(tokenizer, _(_UNREADABLE).format(error=error))
     try:
+        tokenizer = _with_stops(tokenizer, companions)
+    except ExplorerError as error:
+        note = _("The stop tokens could not be read. {error}")
+        tokenizer = _noted(tokenizer, note.format(error=error))
+    try:
         return _with_chat(tokenizer, companions)
     except ExplorerError as error:  # the ids do not depend on it
         note = _("The chat template could not be read. {error}")
@@ -164,6 +169,12 @@ def _with_roles(tokenizer: Tokenizer, files: ModelFiles) -> Tokenizer:
     size = tokenizer.model_vocab_size or companions.vocab_size() or None
     config = {**companions.carried_config(), **tokenizer.config}
     return replace(tokenizer, role_ids=roles, model_vocab_size=size, config=config)
+
+
+def _with_stops(tokenizer: Tokenizer, companions: Companions) -> Tokenizer:
+    """llama.cpp reads no file beside a GGUF file."""
+    stops = tokenizer.deployment.stops or companions.stops()
+    return replace(tokenizer, deployment=replace(tokenizer.deployment, stops=stops))
 
 
 def _with_chat(tokenizer: Tokenizer, companions: Companions) -> Tokenizer:

@@ -21,7 +21,7 @@ def check(capsys):
         status = main(["check", *map(str, arguments), f"--vocab={vocabulary}", "--format=json"])
         out, check.notes = capsys.readouterr()
         results = {result["check"]: result for result in json.loads(out)}
-        assert list(results) == list(CHECKS)
+        assert list(results) == [name for name in CHECKS if name in results]
         return status, results
 
     return check
@@ -83,7 +83,14 @@ def test_what_is_normal_for_a_model_is_no_failure(check, name, warned):
 
 def test_strict_fails_on_a_warning_and_text_names_every_check(capsys):
     assert main(["check", "--strict"]) == 3
-    assert {*CHECKS} <= {*capsys.readouterr().out.split()}
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert {"round-trip", "unused", "chat-template"} <= {line[-1] for line in lines}
+    accepted = [f"--accept={line[1]}" for line in lines if line[0] == "warning"]
+    assert main(["check", "--strict", *accepted[1:]]) == 3
+    assert main(["check", "--strict", *accepted]) == 0
+    assert capsys.readouterr().out.count("(accepted)") == 2 * len(accepted) - 1
+    assert main(["check", "--accept=digit"]) == 1
+    assert "digits" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("symbol", ["q", "Ċ", "ð", "½"])

@@ -2,35 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
-from explorer.analysis.chat.origins import Chat, render_chat, special_among
-from explorer.analysis.chat.process import TemplateStopped
+from explorer.analysis.chat.ending import closing_ids
+from explorer.analysis.chat.origins import Chat
+from explorer.analysis.chat.sample import (
+    ANSWER,
+    QUESTION,
+    SYSTEM,
+    TOOL,
+    Renderer,
+    fitted_renderer,
+    is_whole,
+    main_template,
+)
 from explorer.analysis.chat.turns import turn_changes
 from explorer.analysis.chat.unused import unused_keys
 from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, shown
 from explorer.analysis.check.subject import Subject
-from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
 from explorer.translation import _, ngettext
 
-_SYSTEM = {"role": "system", "content": "Be brief."}
-_QUESTION = {"role": "user", "content": "Name a fruit."}
-_ANSWER = {"role": "assistant", "content": "Mango."}
-_TOOL = {
-    "type": "function",
-    "function": {
-        "name": "weather",
-        "description": "Gives the weather.",
-        "parameters": {
-            "type": "object",
-            "properties": {"city": {"type": "string", "description": "Its name."}},
-            "required": ["city"],
-        },
-    },
-}
-_EXTRAS = {"tools": [_TOOL], "documents": [{"title": "Fruit", "text": "It grows."}]}
 # The first are always meant as one token. Some models read the second as text: Llama 2's [INST].
 _TOKEN = re.compile(
     r"<[|｜][^\s<>]{1,40}>|<[^\s<>]{1,40}[|｜]>|</?s>|<[be]os>|<(?:start|end)_of_\w+>"
@@ -38,37 +30,14 @@ _TOKEN = re.compile(
 _MARKER = re.compile(r"\[/?[A-Z_]{3,}\]")
 
 
-class _Renderer(NamedTuple):
-    tokenizer: Tokenizer
-    template: str
-    in_parts: bool = False
-    with_tools: bool = False
-
-    def render(self, *messages: dict[str, Any], asks: bool = False, **more: Any) -> Chat:
-        if self.in_parts:
-            messages = tuple(
-                each | {"content": [{"type": "text", "text": each["content"]}]} for each in messages
-            )
-        request = {"messages": list(messages), **(_EXTRAS if self.with_tools else {}), **more}
-        return render_chat(self.tokenizer, self.template, request, asks)
-
-    def attempt(self, *messages: dict[str, Any], **more: Any) -> Chat | None:
-        try:
-            return self.render(*messages, **more)
-        except TemplateStopped:
-            raise
-        except ExplorerError:
-            return None
-
-
 def chat_template(subject: Subject) -> Iterator[Finding]:
     tokenizer = subject.tokenizer
     if not (templates := tokenizer.chat.templates):
         yield Finding(Status.OK, _("There is no chat template, which is normal for a base model."))
         return
-    name = "default" if "default" in templates else next(iter(templates))
+    name = main_template(tokenizer)
     try:
-        yield from _findings(_fitted(tokenizer, templates[name]))
+        yield from _findings(fitted_renderer(tokenizer))
     except ExplorerError as error:
         sentence = _("The template cannot render a question and its answer. {error}")
         yield Finding(Status.FAILURE, sentence.format(error=" ".join(str(error).split())))
@@ -77,21 +46,10 @@ def chat_template(subject: Subject) -> Iterator[Finding]:
         yield Finding(Status.OK, sentence.format(names=listed(others)))
 
 
-def _fitted(tokenizer: Tokenizer, template: str) -> _Renderer:
-    """The first way of asking that the template understands, or else the plain one."""
-    plain = _Renderer(tokenizer, template)
-    ways = plain, plain._replace(in_parts=True), plain._replace(with_tools=True)
-    return next((way for way in ways if _is_whole(way.attempt(_QUESTION, _ANSWER))), plain)
-
-
-def _is_whole(chat: Chat | None) -> bool:
-    return chat is not None and all(each["content"] in chat.text for each in (_QUESTION, _ANSWER))
-
-
-def _findings(renderer: _Renderer) -> Iterator[Finding]:
+def _findings(renderer: Renderer) -> Iterator[Finding]:
     tokenizer, attempt = renderer.tokenizer, renderer.attempt
-    asked, chat = renderer.render(_QUESTION, asks=True), renderer.render(_QUESTION, _ANSWER)
-    if not _is_whole(chat):
+    asked, chat = renderer.render(QUESTION, asks=True), renderer.render(QUESTION, ANSWER)
+    if not is_whole(chat):
         sentence = _("The template leaves out the text of the user or of the assistant.")
         yield Finding(Status.FAILURE, sentence, [chat.text])
         return
@@ -103,15 +61,15 @@ def _findings(renderer: _Renderer) -> Iterator[Finding]:
         yield Finding(Status.WARNING, sentence)
     else:
         yield Finding(Status.OK, _("The template renders a conversation."))
-    system, tools = attempt(_SYSTEM, _QUESTION), attempt(_QUESTION, tools=[_TOOL])
+    system, tools = attempt(SYSTEM, QUESTION), attempt(QUESTION, tools=[TOOL])
     yield from _markers([each for each in (chat, asked, system) if each])
     yield from _start(chat)
     yield _end(chat)
-    thought = _ANSWER | {"reasoning_content": "Any will do."}
-    yield from _turns(attempt(_QUESTION, thought) or chat)
+    thought = ANSWER | {"reasoning_content": "Any will do."}
+    yield from _turns(attempt(QUESTION, thought) or chat)
     if system is None:
         yield Finding(Status.OK, _("It refuses a system message, as some models' do."))
-    elif _SYSTEM["content"] not in system.text:
+    elif SYSTEM["content"] not in system.text:
         yield Finding(Status.WARNING, _("It ignores a system message."), [system.text])
     if tools is None:
         yield Finding(Status.OK, _("It refuses a request with tools."))
@@ -170,12 +128,9 @@ def _opening(chat: Chat) -> str:
 
 
 def _end(chat: Chat) -> Finding:
-    tokenizer, encoding = chat.document.tokenizer, chat.document.encoding
-    answer = _ANSWER["content"].encode()
-    after = encoding[int((encoding.ends <= chat.document.data.rfind(answer) + len(answer)).sum()) :]
-    ending = [chat.text[chat.text.rfind(_ANSWER["content"]) :]]
+    tokenizer, closing = chat.document.tokenizer, closing_ids(chat)
+    ending = [chat.text[chat.text.rfind(ANSWER["content"]) :]]
     eos = tokenizer.role_ids.get("eos")
-    closing = after.id_array[special_among(tokenizer, after) | (after.id_array == eos)].tolist()
     if not closing:
         sentence = _("No EOS ends the assistant's turn, so training on it does not teach stopping.")
         return Finding(Status.WARNING, sentence, ending)

@@ -1,12 +1,15 @@
 """What a check finds, and how its findings are written."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
-from explorer.display.text import quoted, shortened, visible
+from explorer.display.text import one_line, quoted, shortened, visible
 
 MOST_EXAMPLES = 3  # of one finding
+MOST_ROWS = 1_000  # likewise
 
 
 class Status(StrEnum):
@@ -21,11 +24,25 @@ class Status(StrEnum):
         return list(Status).index(self)
 
 
-class Finding(NamedTuple):
+class RowPlace(NamedTuple):
+    """Where a row of the data is."""
+
+    file: Path | None  # None for rows in memory
+    line: int  # as in `Row`
+
+    @property
+    def label(self) -> str:
+        return one_line(f"{self.file.name}:{self.line}") if self.file else str(self.line)
+
+
+@dataclass(frozen=True)
+class Finding:
     status: Status
     sentence: str
     examples: Sequence[str] = ()  # texts that show it when they are encoded
     ids: Sequence[int] = ()  # every token that it is about
+    count: int = 0  # of the data's rows that are at fault
+    rows: Sequence[RowPlace] = ()  # the first MOST_ROWS of them
 
 
 def shown(text: str, length: int = 40) -> str:

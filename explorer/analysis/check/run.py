@@ -1,30 +1,30 @@
 """The table of checks, and running them all."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from explorer.analysis.check.chat_template import chat_template
 from explorer.analysis.check.coverage import unknown
 from explorer.analysis.check.cuts import digits, whitespace
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status
+from explorer.analysis.check.finding import MOST_EXAMPLES, MOST_ROWS, Finding, RowPlace, Status
 from explorer.analysis.check.round_trip import round_trip
 from explorer.analysis.check.special_tokens import special_tokens
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.check.usage import unreachable, unused
 from explorer.analysis.vocabulary.index import Index
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.rows import RowStream
 from explorer.engine.arrays import Mask
+from explorer.errors import ExplorerError
 from explorer.progress import report
 from explorer.translation import N_, _
 
 
 class Check(NamedTuple):
     title: str
-    run: Callable[[Subject], Iterable[Finding]]  # gives at least one
+    run: Callable[[Subject], Iterable[Finding]]  # one that was not asked for gives nothing
 
 
 CHECKS = {
@@ -43,6 +43,7 @@ CHECKS = {
 class Result:
     check: str  # a key of CHECKS
     findings: Sequence[Finding]  # the worst first
+    accepted: bool = False  # it has a warning, which the user has declared to be known
 
     @property
     def status(self) -> Status:
@@ -60,6 +61,12 @@ class Result:
         """Without the marks that isolate right-to-left quotations, which a log would show."""
         return [re.sub("[\u2068\u2069]", "", finding.sentence) for finding in self.findings]
 
+    @property
+    def rows(self) -> list[RowPlace]:
+        """The first rows at fault, the worst finding's first."""
+        every = chain.from_iterable(finding.rows for finding in self.findings)
+        return list(dict.fromkeys(every))[:MOST_ROWS]
+
     def record(self) -> dict[str, Any]:
         return {
             "check": self.check,
@@ -67,7 +74,22 @@ class Result:
             "message": " ".join(self.plain_sentences),
             "examples": self.examples,
             "ids": [id_ for finding in self.findings for id_ in finding.ids],
+            "rows": _row_records(self.rows),
+            "accepted": self.accepted,
+            "findings": [
+                {
+                    "status": finding.status.value,
+                    "message": sentence,
+                    "count": finding.count,
+                    "rows": _row_records(finding.rows),
+                }
+                for finding, sentence in zip(self.findings, self.plain_sentences, strict=True)
+            ],
         }
+
+
+def _row_records(rows: Sequence[RowPlace]) -> list[dict[str, Any]]:
+    return [{"file": file and str(file), "line": line} for file, line in rows[:MOST_ROWS]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +101,11 @@ class Report:
     def count(self, status: Status) -> int:
         return sum(result.status is status for result in self.results)
 
+    def fails(self, strict: bool) -> bool:
+        """Whether there is a failure or, if `strict`, a warning that was not accepted."""
+        warned = any(each.status is Status.WARNING and not each.accepted for each in self.results)
+        return bool(self.count(Status.FAILURE)) or (strict and warned)
+
     def summary(self) -> str:
         return _("Failures: {failures}. Warnings: {warnings}. Passed: {passed}.").format(
             failures=self.count(Status.FAILURE),
@@ -87,12 +114,22 @@ class Report:
         )
 
 
-def run_checks(index: Index, data: DataSet | None = None) -> Report:
-    # Text files are read whole, or every token with a line end would seem unused.
-    stream = RowStream(replace(data, text_rows="files")) if data else None
-    subject, results = Subject.of(index, stream), []
+def run_checks(
+    index: Index,
+    data: DataSet | None = None,
+    *,
+    limit: int | None = None,
+    weights: bool = False,
+    accept: Collection[str] = (),
+) -> Report:
+    """`accept` names the checks whose warnings are known."""
+    if wrong := [name for name in accept if name not in CHECKS]:
+        message = _("There is no check named “{name}”. Choose from: {names}.")
+        raise ExplorerError(message.format(name=wrong[0], names=", ".join(CHECKS)))
+    subject, results = Subject.of(index, data, limit, weights), []
     for done, (name, check) in enumerate(CHECKS.items()):
         report(_("Checking the vocabulary"), done, len(CHECKS))
-        findings = sorted(check.run(subject), key=lambda finding: -finding.status.severity)
-        results.append(Result(name, findings))
-    return Report(results, subject.usage, subject.notes)
+        if findings := sorted(check.run(subject), key=lambda finding: -finding.status.severity):
+            accepted = name in accept and findings[0].status is Status.WARNING
+            results.append(Result(name, findings, accepted))
+    return Report(results, subject.usage, list(dict.fromkeys(subject.notes)))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from explorer.analysis.check.trial import Trial
 from explorer.analysis.vocabulary.index import PARTIAL, RARE, UNREACHABLE, UNUSED, Index
+from explorer.corpus.dataset import DataSet
 from explorer.corpus.meaning import texts_in
 from explorer.corpus.rows import RowStream
 from explorer.engine.arrays import Mask
@@ -60,17 +61,24 @@ class Subject:
     index: Index
     probes: Trial
     data: Trial | None
-    notes: list[str]  # what was read, guessed and skipped
+    notes: list[str]  # what was read, guessed and skipped; a check may add to them
+    data_set: DataSet | None = None  # for a check that reads the rows itself
+    limit: int | None = None  # the tokens that training keeps of a row
+    weights: bool = False  # whether the model's embedding table is to be read
 
     @classmethod
-    def of(cls, index: Index, stream: RowStream | None) -> "Subject":
-        probes = Trial(index.tokenizer)
+    def of(
+        cls, index: Index, data_set: DataSet | None, limit: int | None, weights: bool
+    ) -> "Subject":
+        probes, data, notes = Trial(index.tokenizer), None, []
         probes.add(PROBES)
-        if stream is None:
-            return cls(index, probes, None, [])
-        data, notes = Trial(index.tokenizer), dict[str, None]()
-        data.add(_texts(stream, notes))
-        return cls(index, probes, data, [*stream.notes(), *notes])
+        if data_set:
+            # Text files are read whole, or every token with a line end would seem unused.
+            stream = RowStream(replace(data_set, text_rows="files"))
+            data, own_notes = Trial(index.tokenizer), dict[str, None]()
+            data.add(_texts(stream, own_notes))
+            notes = [*stream.notes(), *own_notes]
+        return cls(index, probes, data, notes, data_set, limit, weights)
 
     @property
     def tokenizer(self) -> Tokenizer:

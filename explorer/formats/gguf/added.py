@@ -1,5 +1,6 @@
 """The tokens that llama.cpp cuts out of a text: by their type in the file, and by their text."""
 
+from explorer.engine.deployment import GGUF, Stops
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.formats.gguf.vocabulary import GgufVocabulary
 from explorer.formats.piece_list import Type
@@ -52,6 +53,21 @@ def added_tokens(file: GgufVocabulary) -> tuple[AddedToken, ...]:
         )
         for id_, kind in sorted(types.items())
         if kind in _CUT_OUT
+    )
+
+
+def stops(file: GgufVocabulary) -> Stops:
+    """The tokens that llama.cpp calls end-of-generation."""
+    named = [file.id_of(role) for role in ("eos", "eot", "eom")]
+    types = _retyped(file)
+    implied = [file.ids.get(text) for text in _ENDINGS.split() if types[text] is Type.CONTROL]
+    for role in ("fim_pad", "fim_rep", "fim_sep"):
+        spelled = (file.ids[text] for text in _FILL_IN[role].split() if text in file.ids)
+        implied.append(file.id_of(role, default=next(spelled, -1)))
+    return Stops(
+        GGUF,
+        named=tuple(dict.fromkeys(id_ for id_ in named if id_ is not None)),
+        implied=tuple(id_ for id_ in implied if id_ is not None and id_ not in named),
     )
 
 

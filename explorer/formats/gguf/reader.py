@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from explorer.engine.deployment import Deployment
 from explorer.engine.models.scored_bpe import ScoredBPE
 from explorer.engine.models.wordpiece import WordPiece
 from explorer.engine.stages import decoders
 from explorer.engine.stages.charsmap import Charsmap, SentencePieceNormalizer
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
 from explorer.errors import UnsupportedError
-from explorer.formats.gguf.added import added_token_notes, added_tokens
+from explorer.formats.gguf.added import added_token_notes, added_tokens, stops
 from explorer.formats.gguf.bpe import listed_bpe
 from explorer.formats.gguf.metadata import read_metadata
 from explorer.formats.gguf.stages import BaseLetters, BertWords, DeleteControls, SimpleLowercase
@@ -39,6 +40,7 @@ def read(path: Path) -> Tokenizer:
         role_ids={role: id_ for role in ROLES if (id_ := file.id_of(role)) is not None},
         model_vocab_size=size if type(size) is int else None,
         config=_config(file.architecture, metadata.get(f"{file.architecture}.context_length")),
+        deployment=Deployment(stops(file)),
     )
 
 

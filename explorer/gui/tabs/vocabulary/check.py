@@ -1,11 +1,11 @@
 """The Check view: the current vocabulary's verdicts, alone or on data that the user gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.analysis.check.finding import Status
+from explorer.analysis.check.finding import RowPlace, Status
 from explorer.analysis.check.run import CHECKS, Report, Result, run_checks
 from explorer.analysis.vocabulary.index import RARE, UNUSED
 from explorer.engine.tokenizer import Tokenizer
@@ -13,7 +13,7 @@ from explorer.errors import ExplorerError
 from explorer.gui.data_chooser.chooser import DataChooser
 from explorer.gui.data_chooser.drops import DataDrops
 from explorer.gui.lazy_job import LazyJob
-from explorer.gui.tabs.vocabulary.findings import Example, Finding, FindingList
+from explorer.gui.tabs.vocabulary.findings import CommandMenu, Example, Finding, FindingList
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button, set_role
@@ -25,6 +25,7 @@ _VERDICTS = {
     Status.OK: (N_("{check}\n✓ OK"), "muted"),
 }
 _LISTS = {UNUSED: N_("List unused ({count:,})"), RARE: N_("List rare ({count:,})")}
+_OFFERED_ROWS = 20
 
 
 class CheckView(QWidget):
@@ -32,6 +33,7 @@ class CheckView(QWidget):
         """`list_kind` turns to the token list, filtered by a kind."""
         super().__init__()
         self._session = session
+        self.open_row: Callable[[RowPlace], object] | None = None  # shows a row of the data
         self._job = LazyJob[Report](session.state.worker, self)
         self.summary, self.notes = Label(wrap=True), Label(role="muted", wrap=True)
         self.notes.setMinimumWidth(1)
@@ -90,7 +92,17 @@ class CheckView(QWidget):
             Example(text, [tokenizer]) for text in result.examples if _takes(tokenizer, text)
         ]
         title = _(CHECKS[result.check].title)
-        return Finding(_(verdict).format(check=title), first, others, examples, role)
+        menus = {
+            each.sentence: _row_menu(each.rows, self.open_row)
+            for each in result.findings
+            if each.rows and self.open_row
+        }
+        return Finding(_(verdict).format(check=title), first, others, examples, role, menus)
+
+
+def _row_menu(rows: Sequence[RowPlace], open_row: Callable[[RowPlace], object]) -> CommandMenu:
+    commands = {row.label: partial(open_row, row) for row in rows[:_OFFERED_ROWS]}
+    return CommandMenu(_("Open a row"), commands)
 
 
 def _takes(tokenizer: Tokenizer, text: str) -> bool:

@@ -1,11 +1,11 @@
 """A list of findings: each a verdict, a sentence, and examples that open in Explore."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QMenu, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.display.text import quoted, shortened, visible
 from explorer.display.tiles import TiledText
@@ -15,6 +15,7 @@ from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.card import rule
 from explorer.gui.widgets.labels import Label, tooltip
+from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.widgets.tiled_text.layout import MARGIN, TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_lines
 from explorer.gui.widgets.tiled_text.style import ID, TileStyle
@@ -36,12 +37,23 @@ class Example:
 
 
 @dataclass(frozen=True)
+class CommandMenu:
+    title: str
+    commands: Mapping[str, Callable[[], object]]  # by their titles
+
+    def fill(self, menu: QMenu) -> None:
+        for title, command in self.commands.items():
+            menu.addAction(title.replace("&", "&&"), command)
+
+
+@dataclass(frozen=True)
 class Finding:
     verdict: str  # a word or two, in the left column
     sentence: str
     details: Sequence[str] = ()
     examples: Sequence[Example] = ()
     role: str = "strong"  # of the verdict's Label
+    menus: Mapping[str, CommandMenu] = field(default_factory=dict)  # by the sentence above each
 
 
 class ExampleButton(QAbstractButton):
@@ -135,6 +147,8 @@ class FindingList(QScrollArea):
             label.setMinimumWidth(1)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             body.addWidget(label)
+            if menu := finding.menus.get(text):
+                body.addWidget(menu_button(menu.title, menu.fill), 0, Qt.AlignmentFlag.AlignLeft)
         for example in finding.examples:
             self.buttons.append(button := ExampleButton(example))
             button.clicked.connect(self._open)
