@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
 
 from explorer.gui.theme import theme
 
@@ -38,16 +38,25 @@ def paint_text(
     side = int(align)
     x = rect.left() + (room - width) * (0.5 if side & _CENTRE else 1 if side & _RIGHT else 0)
     painter.setPen(color)
-    painter.drawStaticText(QPointF(x, rect.top() + (rect.height() - height) / 2), shaped)
+    shaped.draw(painter, QPointF(x, rect.top() + (rect.height() - height) / 2))
 
 
 @lru_cache(maxsize=4096)
-def _shaped(text: str, font: QFont) -> tuple[QStaticText, float, float]:
-    """Shaping a short text takes twice as long as drawing it."""
-    shaped = QStaticText(text.replace("\n", " "))
-    shaped.setTextFormat(Qt.TextFormat.PlainText)
-    shaped.prepare(font=font)
-    return shaped, shaped.size().width(), shaped.size().height()
+def _shaped(text: str, font: QFont) -> tuple[QTextLayout, float, float]:
+    """One line and its size, kept because shaping takes twice as long as drawing.
+
+    QStaticText will not do: it draws an emoji too large for Qt's glyph cache at the origin.
+    """
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+    option.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
+    shaped = QTextLayout(text.replace("\n", " "), font)
+    shaped.setTextOption(option)
+    shaped.setCacheEnabled(True)
+    shaped.beginLayout()
+    line = shaped.createLine()
+    shaped.endLayout()
+    return shaped, line.horizontalAdvance(), line.height()
 
 
 @lru_cache(maxsize=4096)
