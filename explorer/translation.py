@@ -9,7 +9,7 @@ Give each function a whole sentence with named placeholders, and fill them in af
 """
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -90,6 +90,36 @@ def number(value: float, spec: str = ",") -> str:
     return text if language == ENGLISH else text.translate(_separators(language))
 
 
+def join_list(items: Iterable[str]) -> str:
+    """The items with the language's comma between them: "a, b, c" or "a、b、c"."""
+    language = current_language()
+    return (", " if language == ENGLISH else _list_separator(language)).join(items)
+
+
+def join_sentences(sentences: Iterable[str]) -> str:
+    """One paragraph, without the empty ones. A full-width stop brings its own space.
+
+    >>> join_sentences(["One.", "", "Two."]), join_sentences(["一。", "二。"])
+    ('One. Two.', '一。二。')
+    """
+    paragraph = ""
+    for sentence in filter(None, sentences):
+        if paragraph and not paragraph.rstrip("」”）").endswith(("。", "？", "！")):
+            paragraph += " "
+        paragraph += sentence
+    return paragraph
+
+
+def in_quotes(text: str) -> str:
+    """Between the language's quotation marks. For a user's text, see display.text.quoted."""
+    return pgettext("quotation marks", "“{text}”").format(text=text)
+
+
+def times(ratio: float) -> str:
+    """A ratio as a sentence has it: "3.54×" or "3.54倍"."""
+    return pgettext("ratio", "{ratio:.2f}×").format(ratio=ratio)
+
+
 class _NumberFormatter(Formatter):
     def format_field(self, value: Any, spec: str) -> str:
         return number(value, spec) if isinstance(value, int | float) else format(value, spec)
@@ -105,6 +135,13 @@ class _Translated(str):
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation(DOMAIN, locale_folder(), [language])
+
+
+@cache
+def _list_separator(language: str) -> str:
+    from babel import Locale
+
+    return str(Locale.parse(language).list_patterns["standard"]["middle"].format("", ""))
 
 
 @cache

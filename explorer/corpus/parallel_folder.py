@@ -18,7 +18,7 @@ from explorer.corpus.tables import is_table
 from explorer.corpus.text import read_text
 from explorer.errors import FileError
 from explorer.progress import checkpoint
-from explorer.translation import _, ngettext, pgettext
+from explorer.translation import _, join_sentences, ngettext, pgettext
 
 PARTS = ("dev", "devtest")
 _ABOUT_THE_FOLDER = re.compile(
@@ -89,7 +89,9 @@ def align(
     reading_notes = first_notes(reading_notes, 8)
     if not counts:
         remedy = _("Choose a folder with a text file for each language.")
-        raise FileError(folder, _("it holds no text files"), " ".join([*reading_notes, remedy]))
+        raise FileError(
+            folder, _("it holds no text files"), join_sentences([*reading_notes, remedy])
+        )
 
     groups = _by_language(list(counts))
     choices = [

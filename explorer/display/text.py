@@ -2,6 +2,8 @@
 
 import regex
 
+from explorer.translation import in_quotes
+
 MARKS = {" ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍"}
 
 # Controls, separators and whatever fonts draw as nothing. Surrogates stand for stray bytes.
@@ -38,7 +40,7 @@ def shortened(text: str, length: int) -> str:
 
 def quoted(text: str) -> str:
     """The text in quotes, isolated so that right-to-left text cannot reorder the sentence."""
-    return f"“{text}”" if text.isascii() else f"“\u2068{text}\u2069”"
+    return in_quotes(text if text.isascii() else f"\u2068{text}\u2069")
 
 
 def one_line(text: str) -> str:

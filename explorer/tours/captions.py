@@ -13,8 +13,15 @@ from explorer.display.tokens import Token
 from explorer.engine.bytemap import hex_form
 from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
-from explorer.translation import _, ngettext, number, pgettext
+from explorer.translation import (
+    _,
+    join_list,
+    ngettext,
+    number,
+    pgettext,
+)
 
+_Join = Callable[[Iterable[str]], str]
 MISSING = "…"  # a figure that its view has not measured
 _MOST_TOKENS, _MOST_CHARACTERS, _LONGEST_LIST = 24, 4, 90
 
@@ -55,9 +62,9 @@ class _Cut:
     def counts(self) -> Counts:
         return count(self.document)
 
-    def tokens(self, show: Callable[[Token], str], between: str = " ") -> str:
+    def tokens(self, show: Callable[[Token], str], join: _Join = " ".join) -> str:
         tokens = (show(Token.at(self.document, n)) for n in range(self.counts.tokens))
-        return shortened(_listed(tokens, between, _MOST_TOKENS), _LONGEST_LIST)
+        return shortened(_listed(tokens, join, _MOST_TOKENS), _LONGEST_LIST)
 
     def characters(self, describe: Callable[[str], str]) -> str:
         described = (f"{glyph(each)} = {describe(each)}" for each in dict.fromkeys(self.text))
@@ -73,19 +80,19 @@ class _Cut:
 
     def lines(self) -> str:
         sizes = (len(self.tokenizer.encode(line)) for line in self.text.splitlines())
-        return _listed(map(number, sizes), ", ", _MOST_TOKENS)
+        return _listed(map(number, sizes), join_list, _MOST_TOKENS)
 
 
 def _described(characters: Iterable[str]) -> str:
     # Translators: what stands between the items of a list such as "a = 61,  b = 62".
-    return _listed(characters, pgettext("list separator", ",  "), _MOST_CHARACTERS)
+    return _listed(characters, pgettext("list separator", ",  ").join, _MOST_CHARACTERS)
 
 
-def _listed(items: Iterable[str], between: str, most: int) -> str:
+def _listed(items: Iterable[str], join: _Join, most: int) -> str:
     firsts = list(islice(items, most + 1))
-    return between.join(firsts[:most]) + " …" * (len(firsts) > most) or pgettext(
-        "empty list", "nothing"
-    )
+    if len(firsts) > most:
+        return f"{join(firsts[:most])} …"
+    return join(firsts) or pgettext("empty list", "nothing")
 
 
 FIGURES: dict[str, Callable[[_Cut], str]] = {
@@ -100,7 +107,7 @@ FIGURES: dict[str, Callable[[_Cut], str]] = {
     "lines": _Cut.lines,
     "pieces": lambda cut: cut.tokens(lambda token: f"[{token.text}]"),
     "spellings": lambda cut: cut.tokens(lambda token: f"[{visible(token.spelling)}]"),
-    "ids": lambda cut: cut.tokens(lambda token: str(token.id), ", "),
+    "ids": lambda cut: cut.tokens(lambda token: str(token.id), join_list),
     "code-points": lambda cut: cut.characters(code_point),
     "utf-8": lambda cut: cut.characters(lambda each: hex_form(each.encode())),
     "categories": _Cut.categories,

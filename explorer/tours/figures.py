@@ -11,7 +11,7 @@ from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.tokenizer import Tokenizer
 from explorer.tours.captions import amount
-from explorer.translation import number
+from explorer.translation import number, times
 
 if TYPE_CHECKING:
     from explorer.analysis.languages.row import Row
@@ -64,7 +64,7 @@ def of_byte(byte: int) -> dict[str, str]:
 
 def of_languages(rows: list[Row]) -> dict[str, str]:
     return {
-        f"{name}:{row.name}": f"{number(value, '.2f')}×"
+        f"{name}:{row.name}": times(value)
         for row in rows
         for name, value in (("premium", row.premium), ("floor", row.floor))
         if value is not None

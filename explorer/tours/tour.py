@@ -10,7 +10,11 @@ from typing import TYPE_CHECKING
 from explorer.corpus import samples
 from explorer.storage.folders import data_folder
 from explorer.training.settings import Settings
-from explorer.translation import ENGLISH, current_language
+from explorer.translation import (
+    ENGLISH,
+    current_language,
+    join_sentences,
+)
 from explorer.vocabularies import catalogue, sources
 
 if TYPE_CHECKING:
@@ -67,8 +71,7 @@ class Step:
 
     @property
     def with_remark(self) -> str:
-        """A full-width stop has its own space."""
-        return self.caption + " " * (not self.caption.endswith(("。", "？", "！"))) + self.remark
+        return join_sentences([self.caption, self.remark])
 
 
 @dataclass(frozen=True)

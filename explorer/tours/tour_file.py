@@ -13,7 +13,13 @@ from explorer.errors import ExplorerError, FileError
 from explorer.tours.captions import FIGURES, placeholders
 from explorer.tours.tour import Published, Step, Tour, Toy
 from explorer.training.settings import Settings
-from explorer.translation import ENGLISH, N_, _, languages
+from explorer.translation import (
+    ENGLISH,
+    N_,
+    _,
+    join_list,
+    languages,
+)
 from explorer.vocabularies import catalogue
 from explorer.vocabularies.sources import STARTER
 
@@ -223,6 +229,6 @@ def _choose(where: str, what: str, value: str, choices: Collection[str]) -> None
         if close:
             remedy = _("Did you mean {name}?").format(name=close[0])
         else:
-            remedy = _("Use one of {names}.").format(names=", ".join(choices))
+            remedy = _("Use one of {names}.").format(names=join_list(choices))
         cause = _(_UNKNOWN.get(what, _UNKNOWN_VALUE))
         raise _Mistake(cause.format(place=where, key=what, value=value), remedy)

@@ -13,7 +13,7 @@ from explorer.training.counting import Counts
 from explorer.training.run import Run, pre_tokens
 from explorer.training.scene import ROWS, Entry, Listing, Row, Scene, Show, Tile, Token
 from explorer.training.settings import UNKNOWN, Settings
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_sentences, ngettext
 
 
 class BaselineRun(Run):
@@ -54,7 +54,7 @@ class BaselineRun(Run):
         size = len(self._kept)
         headline, explanation, loss, title = self._sentences(size, self._left_out)
         if self._left_out:
-            explanation += " " + loss.format(count=self._left_out)
+            explanation = join_sentences([explanation, loss.format(count=self._left_out)])
         top = [entry(row) for row in range(min(size, ROWS))]
         rows = [Row(f"× {each.label}", (Tile(each.tokens[0]),)) for each in top]
         listings = [Listing(_("Vocabulary"), size, entry)]

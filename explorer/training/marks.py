@@ -25,7 +25,7 @@ from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import UnsupportedError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 _MARKED = 0.002  # marks per letter; below this, a script's marks are accidents
 _OF_ALL, _OF_THE_MAIN = 0.01, 0.1  # a script's least share of all letters, and of the main script's
@@ -200,7 +200,7 @@ def _script_of(character: str) -> str:
 
 
 def _names(scripts: Sequence[Script]) -> str:
-    return ", ".join(script_name(script.name) for script in scripts)
+    return join_list(script_name(script.name) for script in scripts)
 
 
 def _cannot_keep(tokenizer: Tokenizer, scripts: Sequence[Script]) -> UnsupportedError:

@@ -6,7 +6,7 @@ from explorer.analysis.ids.decoding import listed_ids, token_text
 from explorer.display.text import quoted
 from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_sentences, ngettext
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def selection_sentence(selection: Selection, tokenizer: Tokenizer) -> str:
     sentences = [edges.format(first=first, last=last)]
     if ids != selection.alone:
         sentences.append(_other_ids(ids, selection.alone))
-    return " ".join(filter(None, sentences))
+    return join_sentences(sentences)
 
 
 def _other_ids(ids: list[int], alone: list[int]) -> str:

@@ -11,7 +11,7 @@ from explorer.display.tokens import Look, look_of
 from explorer.engine.document import Document, char_start
 from explorer.engine.stages.stage import Stage, in_order
 from explorer.engine.trace import PreTokenTrace, trace_pre_token
-from explorer.translation import _, pgettext
+from explorer.translation import _, join_list, pgettext
 
 MOST_TOKENS = 120  # of an excerpt
 MOST_BYTES = 1500
@@ -160,7 +160,7 @@ def _normalized_row(normalizers: Sequence[Stage], pairs: list[tuple[str, str]]) 
     ]
     if not changes:
         return Row(_("Normalized"), _("no change"), rule=_rule(normalizers), term="Normalization")
-    summary = ", ".join(changes[:_LISTED_CHANGES]) + ", …" * (len(changes) > _LISTED_CHANGES)
+    summary = join_list([*changes[:_LISTED_CHANGES], "…"] if changes[_LISTED_CHANGES:] else changes)
     text = tuple(Part(visible(new), old != new) for old, new in pairs if new)
     rule = _rule(normalizers)
     return Row(_("Normalized"), summary, text, rule=rule, changed=True, term="Normalization")

@@ -7,7 +7,7 @@ from explorer.display.glossary import spelling_term
 from explorer.display.text import shortened, visible
 from explorer.display.tokens import Look, Token, partial_characters, remark
 from explorer.engine.document import Document
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_list
 
 LONGEST_FACT = 96  # characters
 LONGEST_LISTED = 64  # bytes whose characters are listed
@@ -31,7 +31,7 @@ def facts_of(document: Document, index: int) -> TokenFacts:
         N_("Id"): str(token.id),
         spelling_term(tokenizer.vocabulary.byte_level): visible(token.spelling),
         N_("Bytes"): token.hex,
-        N_("Role"): ", ".join(
+        N_("Role"): join_list(
             _(_ROLES[each]) if each in _ROLES else each.upper() for each in roles
         ),
     }

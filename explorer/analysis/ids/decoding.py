@@ -16,7 +16,7 @@ from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_sentences, ngettext
 
 STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _MOST_NAMED = 8
@@ -114,7 +114,7 @@ def _unknown(ids: list[int], tokenizer: Tokenizer) -> str:
         sentences.append(_("In training labels, -100 marks a place that the loss ignores."))
     if max(unknown) >= 0:
         sentences.append(_("Check that this is the vocabulary that made them."))
-    return " ".join(sentences)
+    return join_sentences(sentences)
 
 
 def _invalid(parts: list[bytes], ids: list[int] | None) -> Iterator[str]:

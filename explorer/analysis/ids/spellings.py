@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from explorer import translation
 from explorer.analysis.ids.records import Item
 from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_OF_SPELLING, byte_spelling, from_g_form, to_g_form
@@ -64,7 +65,9 @@ def look_up(items: Sequence[Item], vocabulary: Vocabulary) -> Row:
 
 
 def in_quotes(item: Item) -> str:
-    return f"“{shortened(visible((str(item) if isinstance(item, int) else item)[:80]), 40)}”"
+    return translation.in_quotes(
+        shortened(visible((str(item) if isinstance(item, int) else item)[:80]), 40)
+    )
 
 
 def is_utf8(data: bytes) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 
 from explorer.analysis.languages.metrics import BYTES_PER_TOKEN
 from explorer.analysis.languages.row import Row, ratio
-from explorer.translation import N_, _, ngettext
+from explorer.translation import N_, _, join_sentences, ngettext
 
 _ABOUT_EQUAL = 1.1
 _HIGH_FLOOR = 1.25
@@ -124,7 +124,7 @@ def diagnosis(row: Row) -> str:
         return _with_symptom(_NOT_THE_PATTERN, row)
     elif floor is None:
         no_floor = _("Tokens may cross words here, so no pattern sets a floor.")
-        return f"{no_floor} {_with_symptom(_LACKS_LONG_TOKENS, row)}"
+        return join_sentences([no_floor, _with_symptom(_LACKS_LONG_TOKENS, row)])
     elif floor > _HIGH_FLOOR:
         message = _(
             "{language} takes more words and signs to say the same, and no token may cross them, "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.languages.row import Row, ratio
-from explorer.translation import N_, _, number
+from explorer.translation import N_, _, join_sentences, number
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Metric:
     @property
     def definition(self) -> str:
         about = [self.english_definition, *[_ABOUT_WORDS] * self.needs_spaces]
-        return " ".join(map(_, about))
+        return join_sentences(map(_, about))
 
     def of(self, row: Row) -> float | None:
         """None where the metric does not hold."""

@@ -9,7 +9,14 @@ from babel import Locale
 from babel.core import get_global
 
 from explorer.errors import ExplorerError
-from explorer.translation import ENGLISH, N_, _, current_language, untranslated
+from explorer.translation import (
+    ENGLISH,
+    N_,
+    _,
+    current_language,
+    join_list,
+    untranslated,
+)
 
 # The codes of FLORES-200 that the locale data lacks, or gives a wider or less known name.
 _MORE = {
@@ -114,5 +121,5 @@ def reference_among(codes: Collection[str], wanted: str | None = None) -> str:
         return find(codes, "English") or next(iter(codes))
     if (found := find(codes, wanted)) is None:
         message = _("The text has no language “{wanted}”. It has {languages}.")
-        raise ExplorerError(message.format(wanted=wanted, languages=", ".join(codes)))
+        raise ExplorerError(message.format(wanted=wanted, languages=join_list(codes)))
     return found

@@ -14,7 +14,7 @@ from explorer.training.bpe.extending import COVERAGE, cut_words
 from explorer.training.bpe.pairs import LengthLimit
 from explorer.training.bpe.words import Words
 from explorer.training.settings import Settings
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_sentences, ngettext
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def crowding(start: Start, settings: Settings) -> str:
         ).format(count=start.left_out)
     needed = len(start.spellings) + start.left_out * (2 if settings.end_of_word else 1)
     remedy = _("Choose a size well above {needed:,} to learn longer tokens.")
-    return f"{full} {remedy.format(needed=needed)}"
+    return join_sentences([full, remedy.format(needed=needed)])
 
 
 def require_room(needed: int, settings: Settings) -> None:

@@ -21,7 +21,7 @@ from explorer.training.scene import (
     Tile,
     formula,
 )
-from explorer.translation import _
+from explorer.translation import _, join_sentences
 
 _LETTERS, _NEWEST = 30, 24  # the most tokens of the alphabet, and merged ones, that are listed
 _CLASSROOM = 8  # words; in a corpus this small, every word keeps its row
@@ -40,7 +40,7 @@ def scene(run: BpeHistory, step: int, show: Show) -> Scene:
     if step:
         places: Ints = np.flatnonzero(run.joined_at == step)
         headline, reason = formula(merge, show), sentences.why_it_won(run, step, show)
-        explanation = f"{reason} {sentences.what_it_makes(run, step, places, show)}"
+        explanation = join_sentences([reason, sentences.what_it_makes(run, step, places, show)])
     else:
         places = words.starts[words.telling(ROWS)]
         headline, explanation = sentences.alphabet_size(run), sentences.opening(run)

@@ -7,7 +7,7 @@ from explorer.training.bpe.characters import characters_at
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.bpe.merging import TOP_PAIRS
 from explorer.training.scene import Show, Token, formula
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_list, join_sentences, ngettext, pgettext
 
 
 def alphabet_size(run: BpeHistory) -> str:
@@ -40,7 +40,7 @@ def opening(run: BpeHistory) -> str:
             said.append(_("Any other character falls back to its bytes."))
         else:
             said.append(_("Any other character is <unk>."))
-    return " ".join(said)
+    return join_sentences(said)
 
 
 def why_it_won(run: BpeHistory, step: int, show: Show) -> str:
@@ -60,14 +60,9 @@ def why_it_won(run: BpeHistory, step: int, show: Show) -> str:
     if language := run.merges[step - 1].language:
         said.insert(0, _("It is the turn of {language}, the dearest with a pair to merge."))
     rival = formula((run.token(tied[-1].left), run.token(tied[-1].right)), show)
-    return " ".join(said).format(
-        language=language,
-        count=count,
-        merged=merged,
-        tied=len(tied),
-        rival=rival,
-        left=winner[0],
-        right=winner[1],
+    figures = {"count": count, "merged": merged, "tied": len(tied), "rival": rival}
+    return join_sentences(
+        each.format(language=language, left=winner[0], right=winner[1], **figures) for each in said
     )
 
 
@@ -103,23 +98,25 @@ def what_it_makes(run: BpeHistory, step: int, places: Ints, show: Show) -> str:
     data, left = run.token(merge.token).data, run.token(merge.top[0].left).data
     if tile_label(data)[1]:
         texts = characters_at(run, places, len(left), len(data) - len(left))
-        return f"{made} {_part_of(run, texts, show)}" if texts else made
+        return join_sentences([made, _part_of(run, texts, show)]) if texts else made
     if len(text := data.decode()) > 1:
         return made
     whole = _("The bytes now make a whole character: U+{code:04X}, {character}.")
-    return f"{made} {whole.format(code=ord(text), character=show(run.token(merge.token)))}"
+    whole = whole.format(code=ord(text), character=show(run.token(merge.token)))
+    return join_sentences([made, whole])
 
 
 def _part_of(run: BpeHistory, texts: list[str], show: Show) -> str:
     """Only characters that the run does make into one token are said to be grown into."""
     first = texts[0].encode()
-    shown = [show(Token(text, text.encode())) for text in texts[:3]]
-    if len(first) <= 8 and shown[0] != hex_form(first):
-        shown[0] += f" ({hex_form(first)})"
+    labels = [show(Token(text, text.encode())) for text in texts[:3]]
+    shown = [pgettext("a character in a sentence", "{text}").format(text=each) for each in labels]
+    if len(first) <= 8 and labels[0] != hex_form(first):
+        shown[0] = _("{character} ({bytes})").format(character=shown[0], bytes=hex_form(first))
     if len(texts) > 3:
         sentence = _("Its bytes are part of {characters} and others.")
     elif len(texts) == 1 and to_g_form(first) in run.spellings:
         sentence = _("It is growing into {characters}.")
     else:
         sentence = _("Its bytes are part of {characters}.")
-    return sentence.format(characters=", ".join(shown))
+    return sentence.format(characters=join_list(shown))

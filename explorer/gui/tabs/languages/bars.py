@@ -4,7 +4,7 @@ from explorer.analysis.languages.metrics import CEILING, FLOOR, PREMIUM, TOKENS,
 from explorer.analysis.languages.row import Row
 from explorer.gui.widgets.bar import Bar, Layer
 from explorer.gui.widgets.bar_chart import BarChart
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_list, ngettext
 
 _BLUE = ("#6f97ea", "#4f7bdc")
 
@@ -34,7 +34,7 @@ class Bars(BarChart):
                 main.text(row),
                 tuple((layer, metric.of(row) or 0) for metric, layer in layers),
                 summary(row),
-                ", ".join(row.flag_labels(without="" if parallel else "not-parallel")),
+                join_list(row.flag_labels(without="" if parallel else "not-parallel")),
             )
             for row in rows
         ]

@@ -12,7 +12,7 @@ from explorer.gui.tabs.languages.bars import summary
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets.labels import tooltip
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 _NAMES = 2  # the columns before the metrics
 
@@ -37,7 +37,7 @@ class _Model(TableModel):
             return (f"{own.label} ⚠" if own.flags else own.label, own.vocabulary)[column]
         if column - _NAMES < len(METRICS):
             return METRICS[column - _NAMES].text(own)
-        return ", ".join(own.flag_labels())
+        return join_list(own.flag_labels())
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.ToolTipRole:

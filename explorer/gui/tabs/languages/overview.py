@@ -16,7 +16,7 @@ from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import KeyedTabBar
 from explorer.gui.widgets.labels import Label, button, tooltip
-from explorer.translation import _
+from explorer.translation import _, join_sentences
 
 _LONGEST_NOTES = 420
 
@@ -81,7 +81,7 @@ class Overview(Card):
         self.title.setText(self._heading(page is self.bars).upper())
         fair = fairness([list(session.rows(session.focus).values())])[0]
         self.gini.setText(f"{fair}  " if fair and page is self.bars else "")
-        notes = " ".join(session.text.notes) if session.text else ""
+        notes = join_sentences(session.text.notes) if session.text else ""
         is_long = len(notes) > _LONGEST_NOTES
         cut_short = _("{notes}… (point here for the rest)").format(notes=notes[:_LONGEST_NOTES])
         self.notes.setText(cut_short if is_long else notes)

@@ -16,7 +16,7 @@ from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.worker import Job
 from explorer.progress import Progress
 from explorer.training.run import Run
-from explorer.translation import _
+from explorer.translation import _, join_sentences
 
 _TYPING_PAUSE = 350  # milliseconds
 
@@ -114,13 +114,13 @@ class Controls(Card):
             self._news = ""  # it says no more than the size beside it
         self._update()
         if run and run.notes:
-            self._state.show_message(" ".join(run.notes))
+            self._state.show_message(join_sentences(run.notes))
         if run and self._session.kept and run.lengths[0]:
             work = partial(keep_in_library, run, run.steps)
             Job(self._state.worker).start(work, partial(self._show_kept, run))
 
     def _show_kept(self, run: Run, kept: OpenVocabulary) -> None:
-        self._state.show_message(" ".join([*run.notes, in_library(kept)]))
+        self._state.show_message(join_sentences([*run.notes, in_library(kept)]))
 
     def _update(self) -> None:
         session, wanted = self._session, self._wanted

@@ -20,7 +20,7 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button, set_role
 from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_sentences
 
 OWN = "own"  # the ids that the pasted ids' text has
 COLUMNS = (
@@ -112,7 +112,7 @@ class IdsComparison(QWidget):
             causes = _("Put the text that you expected in the Text input.")
         elif difference:
             verdict = _("First difference at #{at}").format(at=difference.at)
-            causes = " ".join(difference.causes)
+            causes = join_sentences(difference.causes)
             causes = causes or _("None of the usual causes fits: compare the tokens.")
         elif pair:
             verdict = _("The same ids as the text")

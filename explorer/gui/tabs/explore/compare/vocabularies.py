@@ -19,7 +19,7 @@ from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.card import rule
 from explorer.gui.widgets.labels import Label, button
-from explorer.translation import N_, _, ngettext
+from explorer.translation import N_, _, join_list, ngettext
 
 MOST_LANES = 4
 FULL = N_("Up to four vocabularies get a lane. Remove one to make room for the next.")
@@ -162,7 +162,7 @@ def _sentence(comparison: Comparison, start: int, end: int) -> str:
     counts = [len(lane.touching(start, end)) for lane in lanes]
     first = ngettext("{count:,} token in {name}", "{count:,} tokens in {name}", counts[0])
     forms = [first] + [_("{count:,} in {name}")] * (len(lanes) - 1)
-    costs = ", ".join(
+    costs = join_list(
         form.format(count=count, name=shortened(lane.document.tokenizer.name, 32))
         for form, count, lane in zip(forms, counts, lanes, strict=True)
     )

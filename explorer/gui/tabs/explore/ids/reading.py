@@ -15,7 +15,7 @@ from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.tabs.explore.session import Offer
-from explorer.translation import _
+from explorer.translation import _, join_sentences
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def read(paste: Paste, tokenizers: list[Tokenizer], expected: str) -> Reading:
         places = [*(each.token for each in notes), *np.flatnonzero(mask.trained)[:1].tolist()]
     offer = Offer(
         tokens,
-        summary=" ".join(filter(None, summary)),
+        summary=join_sentences(summary),
         notes=tuple(notes),
         opens_at=next((each for each in places if each is not None), None),
     )

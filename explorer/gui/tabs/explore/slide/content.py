@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from explorer.analysis.explain.stages import traces_of
 from explorer.analysis.history.merge_history import MergeHistory
 from explorer.analysis.totals.counts import count
+from explorer.corpus.files import listed
 from explorer.display.characters import characters_in, code_point
 from explorer.display.labels import Form
-from explorer.display.text import shortened, visible
+from explorer.display.text import quoted, visible
 from explorer.display.tiles import TiledText, TileToken, tile_text
 from explorer.engine.document import Document
 from explorer.engine.models.paths import Edge, LatticeTrace
@@ -17,7 +18,12 @@ from explorer.gui.tabs.explore.tiles.early_cut import EarlyCut
 from explorer.gui.widgets.tiled_text.style import ID, TileStyle
 from explorer.tours.captions import amount
 from explorer.tours.tour import Step
-from explorer.translation import _, ngettext, number, pgettext
+from explorer.translation import (
+    _,
+    ngettext,
+    number,
+    pgettext,
+)
 
 LONGEST = 300  # characters
 _MOST_LINES, _MOST_PATHS = 5, 4
@@ -184,9 +190,9 @@ def _lattice(document: Document) -> Content | None:
 
     note = ""
     if missing := [word[slice(*edge.token[1:])] for edge in paths[0] if edge.token[0] < 0]:
-        note = _("The vocabulary has no piece for “{text}”, so that gets the lowest score.").format(
-            text=shortened(visible("".join(missing)), 20)
-        )
+        note = _("The vocabulary has no piece for {characters}, so each gets the lowest score.")
+        characters = [quoted(visible(each)) for each in dict.fromkeys("".join(missing))]
+        note = note.format(characters=listed(characters, 6))
     parts = tuple(part(*each) for each in enumerate(paths[:_MOST_PATHS]))
     return Content(parts, TileStyle(under=_UNDER["spelling"]), stacked=True, note=note)
 

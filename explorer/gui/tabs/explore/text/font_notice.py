@@ -12,7 +12,7 @@ from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.labels import Label
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 _DEBIAN_FONTS = " (Debian: fonts-noto-core, fonts-noto-cjk, fonts-noto-color-emoji)"
 _MOST_BYTES = 12_000  # more than a screen holds at any readable size
@@ -43,7 +43,7 @@ class FontNotice(Label):
         notice = _(
             "No font on this computer draws {scripts}, so you see boxes. The tokens are still "
             "right. Install a Noto font for it and start again."
-        ).format(scripts=", ".join(list(names)[:3]))
+        ).format(scripts=join_list(list(names)[:3]))
         self.setText(notice + _DEBIAN_FONTS if sys.platform == "linux" else notice)
         self.setVisible(bool(scripts))
 
