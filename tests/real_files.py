@@ -3,6 +3,7 @@
 `python -m tests.real_files` fetches them all ahead of time.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -35,6 +36,11 @@ MODEL_FOLDERS = HUB_MODELS | {
     "all-mpnet-base-v2": "sentence-transformers/all-mpnet-base-v2",
     "bart-large-cnn": "facebook/bart-large-cnn",
     "bert-base-cased": "google-bert/bert-base-cased",
+}
+# Each is that model's folder with one tensor of its weights, the embedding table: 154 and 94 MB.
+TABLES = {
+    "gpt2-table": "wte.weight",
+    "bert-base-uncased-table": "bert.embeddings.word_embeddings.weight",
 }
 HUB_FILES = ["*token*.json", "vocab.*", "merges.txt", "*.model", "config.json", "*.jinja"]
 
@@ -94,7 +100,7 @@ def real_path(name: str) -> Path:
 
 def _origin(name: str) -> str:
     top = name.split("/")[0]
-    if top in MODEL_FOLDERS or top in (R50K, TOKENIZERS_1):
+    if top in MODEL_FOLDERS or top in (*TABLES, R50K, TOKENIZERS_1):
         return top
     return {member.split("/")[0]: package for member, package in _PACKAGE_OF.items()}[top]
 
@@ -110,6 +116,8 @@ def _fetch(origin: str) -> str | None:
         try:
             if origin in MODEL_FOLDERS:
                 _from_hub(origin)
+            elif origin in TABLES:
+                _table_from_hub(origin)
             elif origin in PACKAGES:
                 _from_package(origin)
             elif origin == TOKENIZERS_1:
@@ -131,6 +139,27 @@ def _from_hub(model: str) -> None:
         name = file.rfilename
         if "/" not in name and any(fnmatch(name, pattern) for pattern in HUB_FILES):
             hf_hub_download(MODEL_FOLDERS[model], name, local_dir=CACHE / model)
+
+
+def _table_from_hub(name: str) -> None:
+    import numpy as np
+    from huggingface_hub import get_session, hf_hub_url
+    from safetensors.numpy import save_file
+
+    model = name.removesuffix("-table")
+    url = hf_hub_url(MODEL_FOLDERS[model], "model.safetensors")
+
+    def read(start, stop):
+        headers = {"Range": f"bytes={start}-{stop - 1}"}
+        with get_session().stream("GET", url, headers=headers, timeout=300) as response:
+            assert response.status_code == 206, f"HTTP {response.status_code} for a range"
+            return response.read()
+
+    first = 8 + int.from_bytes(read(0, 8), "little")
+    entry = json.loads(read(8, first))[TABLES[name]]
+    rows = np.frombuffer(read(*(first + offset for offset in entry["data_offsets"])), "<f4")
+    shutil.copytree(real_path(model), CACHE / name, dirs_exist_ok=True)
+    save_file({TABLES[name]: rows.reshape(entry["shape"])}, CACHE / name / "model.safetensors")
 
 
 def _pip(command: str, *arguments) -> None:
@@ -155,5 +184,5 @@ def _from_package(requirement: str) -> None:
 
 
 if __name__ == "__main__":
-    for name in [*MODEL_FOLDERS, *_PACKAGE_OF, R50K, TOKENIZERS_1]:
+    for name in [*MODEL_FOLDERS, *TABLES, *_PACKAGE_OF, R50K, TOKENIZERS_1]:
         print(real_path(name))

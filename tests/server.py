@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
@@ -17,6 +18,8 @@ class Server(ThreadingHTTPServer):
         self.requests = []
         self.busy = 0  # how many of the next requests get HTTP 429
         self.commit = COMMIT
+        self.takes_ranges = True
+        self.sent = 0  # bytes of bodies
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -31,6 +34,7 @@ class Server(ThreadingHTTPServer):
         self.commit = commit
         suffix = "" if revision == "main" else f"/revision/{revision}"
         self.serve(f"/api/models/{repository}{suffix}", json.dumps(listing).encode())
+        self.serve(f"/api/models/{repository}/revision/{commit}", json.dumps(listing).encode())
         for name, body in files.items():
             for each in (commit, revision):
                 self.serve(f"/{repository}/resolve/{each}/{name}", body, **how)
@@ -52,6 +56,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.server.busy:
             self.server.busy -= 1
             body, status = b"", 429
+        asked = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
+        if asked and status == 200 and self.server.takes_ranges:
+            body, status = body[int(asked[1]) : int(asked[2]) + 1], 206
         self.send_response(status)
         if status == 429:
             self.send_header("Retry-After", "0")
@@ -65,6 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         body, fault = self.do_HEAD()
+        self.server.sent += len(body)
         self.wfile.write(body[: len(body) // 2] if fault else body)
         if fault == "stall":
             self.server.released.wait(20)

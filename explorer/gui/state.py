@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.corpus.dataset import DataSet
 from explorer.errors import ExplorerError
+from explorer.gui.embeddings import Embeddings
 from explorer.gui.open_vocabularies import OpenVocabularies
 from explorer.gui.settings import StoredSettings
 from explorer.gui.worker import Worker
@@ -49,6 +50,7 @@ class State(QObject):
         self._readers: list[Callable[[], Iterable[Path]]] = []
         self.worker = Worker()
         self.vocabularies = vocabularies = OpenVocabularies(self.worker)
+        self.embeddings = Embeddings(self.worker, vocabularies)
         self.worker.failed.connect(self.show_error)
         vocabularies.failed.connect(self.show_error)
         vocabularies.loading.connect(lambda: self.show_message(""))

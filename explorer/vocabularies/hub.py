@@ -6,6 +6,7 @@ which names its commit and files: the vocabulary then stays as it was downloaded
 
 import hashlib
 import json
+import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,7 @@ FORMAT_VERSION = 1
 CHUNK_BYTES = 1 << 16
 _CONFIG = "tokenizer_config.json"
 _TEMPLATE = "chat_template.jinja"
+_SNAPSHOT = re.compile(r"/models--(?P<model>[^/]+)/snapshots/(?P<commit>\w+)(/(?P<path>.+))?$")
 _DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -62,6 +64,15 @@ def fetch(source: str | Address) -> Path:
             if has_config or isinstance(error, network.Unreachable):
                 return snapshot / files.opened
         raise
+
+
+def address_of(folder: Path) -> Address | None:
+    """Where a downloaded folder came from. Its revision is the commit, where that is known."""
+    if folder.parent == downloads_folder() and "--" in folder.name:
+        return Address(folder.name.replace("--", "/"))
+    if match := _SNAPSHOT.search(folder.as_posix()):
+        return Address(match["model"].replace("--", "/"), match["commit"], match["path"] or "")
+    return None
 
 
 def _address(source: str | Address) -> Address:
@@ -134,7 +145,7 @@ def _download(address: Address) -> Path:
 
     repository, shown = address.repository, address.title
     title = _("Looking up {name}").format(name=shown)
-    commit, sizes = network.run(shown, partial(_list_files, address), title)
+    commit, sizes = network.run(shown, partial(list_files, address), title)
     if not (files := wanted(address, sizes)):
         raise _no_vocabulary(address)
     # What `local_copy` looks for comes last, so that half a download never counts as whole.
@@ -166,7 +177,7 @@ def _no_vocabulary(address: Address) -> ExplorerError:
     return ExplorerError(message.format(name=model.title, path=address.path))
 
 
-def _list_files(address: Address, transfer: network.Transfer) -> tuple[str, dict[str, int]]:
+def list_files(address: Address, transfer: network.Transfer) -> tuple[str, dict[str, int]]:
     """The revision's newest commit, and the size of each file (0 where it is not given)."""
     from huggingface_hub import HfApi
 

@@ -38,6 +38,7 @@ class Transfer:
     started: bool = False
     cancelled: bool = False
     from_hub: bool = True  # elsewhere, signing in to the Hub is no remedy
+    limited: bool = True  # to MAX_DOWNLOAD_BYTES
 
     def start(self, total: int) -> None:
         self.started, self.total = True, total
@@ -45,7 +46,8 @@ class Transfer:
 
     def advance(self, count: int) -> None:
         self.done += count
-        check_size(self.name, max(self.done, self.total))
+        if self.limited:
+            check_size(self.name, max(self.done, self.total))
         # A step back is a retry from the start, which huggingface_hub may repeat without end.
         if self.cancelled or count < 0:
             raise InterruptedError
@@ -115,6 +117,34 @@ def download(url: str, name: str) -> bytes:
         return bytes(body)
 
     return run(name, receive)
+
+
+def receive_range(
+    url: str, start: int, stop: int | None, write: Callable[[bytes], object], transfer: Transfer
+) -> bool:
+    """Writes those bytes of a file on the Hub. Returns whether the server sent only them.
+
+    One that ignores the range sends the whole file, which is then read as far as `stop`.
+    """
+    from huggingface_hub import get_session
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    last = "" if stop is None else stop - 1
+    headers = build_hf_headers() | {"Range": f"bytes={start}-{last}", "Accept-Encoding": "identity"}
+    with get_session().stream("GET", url, headers=headers, timeout=TIMEOUT_SECONDS) as response:
+        response.raise_for_status()
+        is_range: bool = response.status_code == 206
+        at = start if is_range else 0
+        transfer.start(0 if stop is None else stop - at)
+        for chunk in response.iter_bytes():
+            transfer.advance(len(chunk))
+            write(chunk[max(start - at, 0) : None if stop is None else stop - at])
+            at += len(chunk)
+            if stop is not None and at >= stop:
+                return is_range
+    if stop is not None:
+        raise EOFError
+    return is_range
 
 
 def _response(error: BaseException) -> Any:

@@ -1,0 +1,1 @@
+"""The model's embedding table: which tokens are alike, and which were never trained."""
