@@ -46,6 +46,7 @@ def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> 
     run("languages", expect="Hindi")
     (folder / "rows.txt").write_text(("low " * 99 + "\n") * 10_000)  # enough to start processes
     run("stats", "rows.txt", "--jobs", "2", expect="10,000")
+    run("tokens", "E4", expect="E4")
     run("check", expect="round-trip")
     (folder / "corpus.txt").write_text("low " * 100)
     run("train", "corpus.txt", "--vocab-size", "258", "-o", "tokenizer.json")

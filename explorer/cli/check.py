@@ -47,6 +47,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     from explorer.analysis.check.run import run_checks
     from explorer.analysis.vocabulary.index import Index
+    from explorer.vocabularies.weights import fetch_table
 
     if args.field and not args.data:
         raise ExplorerError(_("--field names a column of DATA. Give a data file too."))
@@ -55,8 +56,9 @@ def run(args: argparse.Namespace) -> int:
     data = options.data_set(args.data, args) if args.data else None
     tokenizer = options.vocabulary(args.vocab, args.pattern)
     with console.progress_bar():
+        table = fetch_table(tokenizer, console.note, may_be_short=True) if args.weights else None
         report = run_checks(
-            Index.of(tokenizer), data, limit=args.limit, weights=args.weights, accept=args.accept
+            Index.of(tokenizer), data, limit=args.limit, weights=table, accept=args.accept
         )
     for note in report.notes:
         console.note(note)

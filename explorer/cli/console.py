@@ -5,7 +5,7 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from explorer.translation import _
 # Every control but tab and line ends, and the characters that reorder what follows them.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 _QUIET_SECONDS = 0.3
+_WIDEST_COLUMN = 28  # A longer cell pushes only its own row aside.
 
 
 def use_utf8() -> None:
@@ -33,6 +34,14 @@ def width(text: str) -> int:
     """In a terminal's cells."""
     spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me"))
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """A table's lines. A very wide cell pushes the rest of its own line aside."""
+    widths = [min(_WIDEST_COLUMN, max(map(width, column))) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell + " " * (w - width(cell)) for cell, w in zip(row, widths, strict=True))
+        yield "  ".join(cells).rstrip()
 
 
 def note(message: str) -> None:

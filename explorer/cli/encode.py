@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
 _BLOCK = 50_000  # tokens that are written at a time
-_WIDEST_COLUMN = 28  # A longer cell pushes only its own row aside.
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -131,19 +130,9 @@ def _table(
     ids = encoding.id_array
     used = {id for block in blocks(len(ids), _BLOCK) for id in set(ids[block].tolist())}
     rows = {id: (str(id), *(label_of(tokenizer, id, form) for form in forms)) for id in used}
-    widths = [
-        min(_WIDEST_COLUMN, max(map(console.width, column)))
-        for column in zip(header, *rows.values(), strict=True)
-    ]
-
-    def aligned(row: tuple[str, ...]) -> str:
-        padded = (
-            cell + " " * (w - console.width(cell)) for cell, w in zip(row, widths, strict=True)
-        )
-        return "  ".join(padded).rstrip()
-
-    digits, lines = len(str(len(ids))), {id: aligned(row) for id, row in rows.items()}
-    yield f"{'#':>{digits}}  {aligned(header)}\n"
+    heading, *aligned = console.aligned([header, *rows.values()])
+    digits, lines = len(str(len(ids))), dict(zip(rows, aligned, strict=True))
+    yield f"{'#':>{digits}}  {heading}\n"
     for block in blocks(len(ids), _BLOCK):
         numbered = enumerate(ids[block].tolist(), block.start)
         yield "".join([f"{str(number).rjust(digits)}  {lines[id]}\n" for number, id in numbered])

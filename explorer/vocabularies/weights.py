@@ -1,7 +1,7 @@
 """Where a vocabulary's embedding table is: beside its files, or on Hugging Face.
 
 Of a Hub model only that tensor is downloaded, from the commit that the vocabulary came from. It is
-kept as a safetensors file of its own, and nothing is downloaded unless `download` is called.
+kept as a safetensors file of its own.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from explorer.analysis.embeddings.table import check_fit
+from explorer.analysis.embeddings.table import EmbeddingTable, check_fit
 from explorer.analysis.embeddings.tensor import SINGLE_FILE, StoredRows, find_tensor
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
@@ -42,13 +42,15 @@ def origin(tokenizer: Tokenizer) -> Address | None:
     return hub.address_of(tokenizer.files[0].parent) if tokenizer.files else None
 
 
-def fetch(tokenizer: Tokenizer, announce: Callable[[str], object]) -> Path:
-    """`local_folder`, after a download if need be. `announce` is told its size first."""
-    if folder := local_folder(tokenizer):
-        return folder
-    remote = RemoteTable(tokenizer)
-    announce(remote.title)
-    return remote.download()
+def fetch_table(
+    tokenizer: Tokenizer, announce: Callable[[str], object], may_be_short: bool = False
+) -> EmbeddingTable:
+    """Reads the table, after a download if need be. `announce` is told the download's size."""
+    if not (folder := local_folder(tokenizer)):
+        remote = RemoteTable(tokenizer)
+        announce(remote.title)
+        folder = remote.download()
+    return EmbeddingTable.read(tokenizer, folder, may_be_short)
 
 
 class RemoteTable:

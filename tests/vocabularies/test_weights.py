@@ -33,13 +33,13 @@ def test_only_the_table_is_kept_and_then_works_offline(server, takes_ranges, mon
     assert not [path for path in server.requests if "safetensors" in path]
     monkeypatch.setattr(network, "MAX_DOWNLOAD_BYTES", ROWS.nbytes - 1 if takes_ranges else 1 << 28)
     server.takes_ranges, server.sent, told = takes_ranges, 0, []
-    folder = weights.fetch(tokenizer, told.append)
+    folder = weights.fetch_table(tokenizer, told.append).rows.path.parent
     assert told == [f"Downloading the embedding table of {MODEL} ({1 if takes_ranges else 2} MB)"]
     assert server.sent < ROWS.nbytes + 2000 or not takes_ranges
     ((name, rows),) = load_file(folder / "model.safetensors").items()
     assert name == NAME and np.array_equal(rows, ROWS)
     server.stop()
-    assert weights.fetch(load(MODEL), pytest.fail) == folder
+    assert weights.fetch_table(load(MODEL), pytest.fail).rows.path.parent == folder
 
 
 def test_shards_in_a_subfolder_come_from_the_vocabularys_commit(server):
@@ -91,4 +91,4 @@ def test_a_table_that_cannot_be_used_is_refused_before_its_download(server, rows
 @pytest.mark.parametrize("source", [BASE, "starter"])
 def test_a_vocabulary_alone_has_no_table(source):
     with pytest.raises(ExplorerError, match="comes without weights"):
-        weights.fetch(load(source), pytest.fail)
+        weights.fetch_table(load(source), pytest.fail)

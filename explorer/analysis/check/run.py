@@ -14,6 +14,8 @@ from explorer.analysis.check.round_trip import round_trip
 from explorer.analysis.check.special_tokens import special_tokens
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.check.usage import unreachable, unused
+from explorer.analysis.check.weights import embedding_rows
+from explorer.analysis.embeddings.table import EmbeddingTable
 from explorer.analysis.vocabulary.index import Index
 from explorer.corpus.dataset import DataSet
 from explorer.engine.arrays import Mask
@@ -36,6 +38,7 @@ CHECKS = {
     "whitespace": Check(N_("Indentation"), whitespace),
     "special-tokens": Check(N_("Special tokens"), special_tokens),
     "chat-template": Check(N_("Chat template"), chat_template),
+    "weights": Check(N_("Embedding table"), embedding_rows),
 }
 
 
@@ -119,7 +122,7 @@ def run_checks(
     data: DataSet | None = None,
     *,
     limit: int | None = None,
-    weights: bool = False,
+    weights: EmbeddingTable | None = None,
     accept: Collection[str] = (),
 ) -> Report:
     """`accept` names the checks whose warnings are known."""

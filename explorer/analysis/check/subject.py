@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.analysis.check.trial import Trial
+from explorer.analysis.embeddings.table import EmbeddingTable
 from explorer.analysis.vocabulary.index import PARTIAL, RARE, UNREACHABLE, UNUSED, Index
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.meaning import texts_in
@@ -64,11 +65,15 @@ class Subject:
     notes: list[str]  # what was read, guessed and skipped; a check may add to them
     data_set: DataSet | None = None  # for a check that reads the rows itself
     limit: int | None = None  # the tokens that training keeps of a row
-    weights: bool = False  # whether the model's embedding table is to be read
+    weights: EmbeddingTable | None = None  # the model's, if it is to be checked
 
     @classmethod
     def of(
-        cls, index: Index, data_set: DataSet | None, limit: int | None, weights: bool
+        cls,
+        index: Index,
+        data_set: DataSet | None,
+        limit: int | None,
+        weights: EmbeddingTable | None,
     ) -> "Subject":
         probes, data, notes = Trial(index.tokenizer), None, []
         probes.add(PROBES)

@@ -68,7 +68,7 @@ class EmbeddingTable:
         """False for an id beyond the vocabulary, as a pasted one may be."""
         return self.untrained.take(ids, mode="clip") & (ids >= 0) & (ids < len(self.untrained))
 
-    def nearest(self, token_id: int, count: int) -> list[Neighbour]:
+    def nearest(self, token_id: int, count: int, among: Ints | None = None) -> list[Neighbour]:
         """The other tokens whose rows are most like this one's, the most alike first."""
         if not (0 <= token_id < len(self.has_row) and self.has_row[token_id]):
             raise ExplorerError(
@@ -77,7 +77,7 @@ class EmbeddingTable:
         lengths = self._centred_lengths
         direction = (self.rows.take([token_id])[0] - self._mean) / lengths[token_id]
         cosines = np.clip((self.rows.dot(direction) - self._mean @ direction) / lengths, -1, 1)
-        others = np.flatnonzero(self.has_row)
+        others = np.flatnonzero(self.has_row) if among is None else among[self.has_row[among]]
         others = others[others != token_id]
         best = others[np.argsort(-cosines[others], kind="stable")[:count]]
         return list(map(Neighbour, best.tolist(), cosines[best].tolist()))

@@ -1,10 +1,11 @@
 """Indexes a vocabulary: each token's text, script and kinds, in arrays by id."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import regex
 
+from explorer.analysis.embeddings.table import EmbeddingTable
 from explorer.analysis.vocabulary.reach import unreachable
 from explorer.analysis.vocabulary.scripts import SPECIAL, scripts_of
 from explorer.analysis.vocabulary.strings import BLOCK, Strings, as_text, folded
@@ -17,6 +18,7 @@ from explorer.translation import N_, _
 
 PARTIAL, UNREACHABLE = "partial", "unreachable"
 UNUSED, RARE = "unused", "rare"  # an index has these only once a check has read data
+UNTRAINED = "untrained"  # and this one only with an embedding table
 KIND_NAMES = {
     PARTIAL: N_("Partial UTF-8"),
     "special": N_("Special"),
@@ -25,6 +27,7 @@ KIND_NAMES = {
     "byte-fallback": N_("Byte fallback"),
     UNUSED: N_("Unused in the data"),
     RARE: N_("Rare in the data"),
+    UNTRAINED: N_("Untrained"),
 }
 STRAY_BYTE = regex.compile("[\udc80-\udcff]")
 
@@ -42,6 +45,7 @@ class Index:
     script_names: list[str]
     scripts: Ints
     kinds: dict[str, Mask]  # by the keys of KIND_NAMES; a token can be of several
+    table: EmbeddingTable | None = None
 
     @classmethod
     def of(cls, tokenizer: Tokenizer) -> "Index":
@@ -78,6 +82,9 @@ class Index:
             tokenizer, present, texts, data, caseless, spellings, characters, compound,
             names, scripts, kinds,
         )  # fmt: skip
+
+    def with_table(self, table: EmbeddingTable) -> "Index":
+        return replace(self, kinds=self.kinds | {UNTRAINED: table.untrained}, table=table)
 
     def label(self, token_id: int) -> str:
         """The token made visible. It keeps ## and </w>, without which two would look alike."""

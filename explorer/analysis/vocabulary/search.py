@@ -8,15 +8,15 @@ from enum import Enum
 import numpy as np
 import regex
 
-from explorer.analysis.vocabulary.index import Index
+from explorer.analysis.vocabulary.index import UNTRAINED, Index
 from explorer.analysis.vocabulary.strings import folded
-from explorer.display.text import MARKS
+from explorer.display.text import MARKS, quoted, shortened, visible
 from explorer.engine.arrays import Ints, Mask
 from explorer.engine.bytemap import from_g_form
 from explorer.engine.tokenizer import well_formed
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 LONGEST = 16  # tokens of this many characters or more are counted together
 _TOKEN_SECONDS, _TOTAL_SECONDS = 0.5, 3.0  # what a pattern may take
@@ -67,6 +67,8 @@ def search(index: Index, query: Query) -> Found:
     of_script = np.array([query.script in ("", name) for name in names])[index.scripts]
     of_length = (lengths == query.length) | (not query.length)
     ids = np.flatnonzero(found & of_script & of_length)
+    if index.table and query.kind == UNTRAINED:
+        ids = ids[np.argsort(index.table.distances[ids], kind="stable")]
     scripts = np.bincount(index.scripts[found & of_length], minlength=len(names)).tolist()
     counts = sorted(zip(names, scripts, strict=True), key=lambda entry: -entry[1])
     by_length = np.bincount(lengths[found & of_script], minlength=LONGEST + 1).tolist()
@@ -75,6 +77,19 @@ def search(index: Index, query: Query) -> Found:
         {name: count for name, count in counts if count or name == query.script},
         dict(enumerate(by_length[1:], 1)),
     )
+
+
+def token_named(index: Index, text: str) -> int:
+    """The one token that the text gives, or else that it spells."""
+    text = well_formed(text)
+    ids = index.tokenizer.encode(text.translate(_UNMARK)).ids
+    if len(ids) == 1 and ids[0] != index.tokenizer.model.unk_id:
+        return ids[0]
+    if (spelled := index.tokenizer.vocabulary.id_of(text)) is not None:
+        return spelled
+    message = _("{text} is not one token: it gives [{tokens}]. Give one token's text or spelling.")
+    tokens = shortened(join_list(map(index.label, ids[:40])), 80)
+    raise ExplorerError(message.format(text=quoted(shortened(visible(text), 40)), tokens=tokens))
 
 
 def _tiers(index: Index, text: str, mode: Mode) -> list[Mask]:

@@ -47,6 +47,7 @@ class CheckView(QWidget):
         self.chooser.changed.connect(self._job.clear)
         self.chooser.changed.connect(self._check)
         session.indexing.changed.connect(self._check)
+        session.state.embeddings.changed.connect(self._check)
         self._check()
         self._show()
 
@@ -60,7 +61,9 @@ class CheckView(QWidget):
     def _check(self) -> None:
         index, data = self._session.indexing.result, self.chooser.data
         if index:
-            self._job.want((index, data), partial(run_checks, index, data), title=_("Checking"))
+            table = self._session.state.embeddings.of(index.tokenizer)
+            work = partial(run_checks, index, data, weights=table)
+            self._job.want((index, data, table), work, title=_("Checking"))
         else:
             self._job.clear()
 
