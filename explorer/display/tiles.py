@@ -43,6 +43,7 @@ class TileToken(NamedTuple):
     outlined: bool = False  # a frame with no fill, as for a template's own tokens
     underlined: bool = False  # as for tokens that a label mask takes in
     faded: bool = False  # in muted letters, as for tokens that a label mask leaves out
+    untrained: bool = False  # its row in the embedding table looks so
 
 
 def by_mask(token: TileToken, trained: bool) -> TileToken:

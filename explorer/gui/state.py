@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
 EXPLORE = "explore"  # the key of the tab that holds the user's text
-DATA = "data"
+DATA, VOCABULARY = "data", "vocabulary"
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class State(QObject):
     text_discarded = Signal(object)  # typed bytes that a tab is about to lose, for autosave to keep
     switches_asked = Signal(bool, bool)  # Explore's: read special tokens, add BOS and EOS
     comparison_asked = Signal()  # Explore's Compare view
+    token_asked = Signal(int)  # an id, for the Vocabulary tab
     tab_asked = Signal(object)  # the key of the tab to turn to
     message_shown = Signal(object)  # Message
 
@@ -96,6 +97,10 @@ class State(QObject):
         """Counts these files and folders in the Data tab."""
         self.tab_asked.emit(DATA)
         self.data_opened.emit(paths)
+
+    def show_token(self, token_id: int) -> None:
+        self.tab_asked.emit(VOCABULARY)
+        self.token_asked.emit(token_id)
 
     def show_message(self, text: str) -> None:
         self.message_shown.emit(Message(text))

@@ -17,6 +17,7 @@ for name in sys.argv[1:] or (
     "reading",
     "diffing",
     "checking",
+    "embeddings",
     "training",
 ):
     needs_screen = name in WITH_A_WINDOW and sys.platform == "linux" and "DISPLAY" not in os.environ

@@ -21,6 +21,7 @@ from explorer.training.trainer import train
 from explorer.vocabularies.sources import load
 from tests.benchmarks.corpus import corpus_path, samples
 from tests.benchmarks.windows import opened_window, settle, wait
+from tests.real_files import real_path
 
 PLACES = [tenth / 10 for tenth in range(1, 10)]
 
@@ -97,6 +98,10 @@ def main():
         small, large = samples(5_000, 1_000_000)
         for name, text in (("5 KB", small), ("1 MB", large), ("1 MB, one line", large)):
             measure(window, name, text, bare)
+        for folder in "gpt2", "gpt2-table":
+            window.state.vocabularies.load(real_path(folder))
+            settle(window)
+            measure(window, f"5 KB, {folder}", small.replace(" the ", " externalToEVA "), bare)
 
 
 if __name__ == "__main__":

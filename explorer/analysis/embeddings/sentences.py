@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 
 from explorer.analysis.embeddings.table import EmbeddingTable
+from explorer.analysis.warnings.note import Note
 from explorer.display.labels import step_label
 from explorer.display.text import quoted
+from explorer.engine.arrays import Ints
 from explorer.translation import N_, _, join_list, join_sentences, ngettext
 
 EVIDENCE = N_("This is evidence, not proof: a model may use a token whose row looks untrained.")
+DISTANCE = N_(
+    "How far a token's row is from where untrained rows lie. A typical token is at about 1, and "
+    "one under 0.1 counts as untrained."
+)
 _MOST_NAMED = 5
 
 
@@ -28,6 +34,14 @@ def untrained_summary(table: EmbeddingTable) -> str:
         count,
     )
     return join_sentences([sentence.format(count=count), _(EVIDENCE)])
+
+
+def untrained_notes(table: EmbeddingTable, ids: Ints) -> list[Note]:
+    """One warning for a sequence that has untrained tokens, or else none."""
+    if not (found := list(dict.fromkeys(ids[table.is_untrained(ids)].tolist()))):
+        return []
+    title = ngettext("{count:,} untrained token", "{count:,} untrained tokens", len(found))
+    return [Note(untrained_warning(table, found), title.format(count=len(found)))]
 
 
 def untrained_warning(table: EmbeddingTable, ids: Sequence[int]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +68,11 @@ class EmbeddingTable:
     def is_untrained(self, ids: Ints) -> Mask:
         """False for an id beyond the vocabulary, as a pasted one may be."""
         return self.untrained.take(ids, mode="clip") & (ids >= 0) & (ids < len(self.untrained))
+
+    @cached_property
+    def untrained_set(self) -> frozenset[int]:
+        """For asking about one id."""
+        return frozenset(self.untrained_ids().tolist())
 
     def nearest(self, token_id: int, count: int, among: Ints | None = None) -> list[Neighbour]:
         """The other tokens whose rows are most like this one's, the most alike first."""

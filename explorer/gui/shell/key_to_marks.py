@@ -43,6 +43,10 @@ def marks() -> list[tuple[Paint, str]]:
         (tile("<s>", Look.SPECIAL), _("A special token.")),
         (_inserted, _("A token that the tokenizer adds. It is not in the text.")),
         (tile("<unk>", Look.UNKNOWN), _("An unknown token. The text that it stands for is lost.")),
+        (
+            sample(token._replace(untrained=True), "xyz"),
+            _("A folded corner: the model seems never to have been trained on this token."),
+        ),
         (paint_dropped, _("Dropped text, which is in no token.")),
         (sample(token._replace(outlined=True), "user"), _("A token of the chat template.")),
         (sample(by_mask(token, True), "the"), _("A token that the model is trained on.")),

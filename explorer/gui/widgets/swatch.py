@@ -1,6 +1,6 @@
 """How each kind of token looks, wherever it is drawn. None differs by colour alone."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from explorer.display.tokens import Look
@@ -25,6 +25,14 @@ def paint_swatch(
         painter.setBrush(fill)
         rect = rect.adjusted(0.6, 0.6, -0.6, -0.6)
     painter.drawRoundedRect(rect, radius, radius)
+
+
+def paint_untrained(painter: QPainter, rect: QRectF) -> None:
+    """A folded corner, over the token's swatch."""
+    size, corner = min(0.4 * rect.height(), rect.width()), rect.topRight()
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colors.warning)
+    painter.drawPolygon([corner, corner - QPointF(size, 0), corner + QPointF(0, size)])
 
 
 def paint_dropped(painter: QPainter, rect: QRectF) -> None:

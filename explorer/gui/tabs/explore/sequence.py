@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import ref
 
 import numpy as np
@@ -18,6 +18,9 @@ from explorer.engine.arrays import Ints, Mask
 from explorer.engine.document import Document, Edit
 from explorer.gui.theme import LIGHT
 from explorer.translation import _
+
+if TYPE_CHECKING:
+    from explorer.analysis.embeddings.table import EmbeddingTable
 
 PLAIN, ORIGIN, MASK = "tokens", "origin", "mask"  # what the tiles are coloured by
 HUES = len(LIGHT.tokens)
@@ -92,10 +95,11 @@ class Tokens:
         known = {ORIGIN: self.from_template, MASK: self.trained}
         return [PLAIN, *(key for key, marks in known.items() if marks is not None)]
 
-    def coloured(self, colouring: str) -> TiledText:
-        if colouring == PLAIN:
+    def coloured(self, colouring: str, table: "EmbeddingTable | None" = None) -> TiledText:
+        """With a table, its untrained tokens are marked."""
+        if colouring == PLAIN and table is None:
             return self.tiles
-        return TiledText(self.document.data, _MarkedTiles(self, colouring))
+        return TiledText(self.document.data, _MarkedTiles(self, colouring, table))
 
     def origin(self, index: int) -> str:
         if self.from_template is None:
@@ -151,14 +155,18 @@ class Tokens:
 
 
 class _MarkedTiles(DocumentTiles):
-    """A special token is drawn like any other, since its own look is that of a masked one."""
+    """In a colouring, a special token is drawn like any other: its own look is a masked one's."""
 
-    def __init__(self, tokens: Tokens, colouring: str) -> None:
+    def __init__(self, tokens: Tokens, colouring: str, table: "EmbeddingTable | None") -> None:
         super().__init__(tokens.document, tokens.hues)
-        self._tokens, self._colouring = tokens, colouring
+        self._tokens, self._colouring, self._table = tokens, colouring, table
 
     def token(self, index: int) -> TileToken:
         token, tokens = super().token(index), self._tokens
+        if self._table and token.id in self._table.untrained_set:
+            token = token._replace(untrained=True)
+        if self._colouring == PLAIN:
+            return token
         if token.look is Look.SPECIAL:
             token = token._replace(look=Look.PLAIN)
         if self._colouring == ORIGIN and tokens.from_template is not None:

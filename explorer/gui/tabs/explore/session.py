@@ -1,6 +1,7 @@
 """The sequence on show, and which of its tokens is selected or under the pointer."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -8,8 +9,12 @@ from explorer.analysis.warnings.note import Note
 from explorer.display.characters import char_end
 from explorer.display.tiles import TiledText
 from explorer.engine.document import char_start
+from explorer.gui.embeddings import Embeddings
 from explorer.gui.tabs.explore.sequence import MASK, ORIGIN, PLAIN, Tokens
 from explorer.gui.worker import Worker
+
+if TYPE_CHECKING:
+    from explorer.analysis.embeddings.table import EmbeddingTable
 
 TEXT, CHAT, IDS = "text", "chat", "ids"  # the inputs
 VIEW_DELAY = 40  # milliseconds with no key until the other views follow; a held key takes 33
@@ -34,9 +39,9 @@ class Session(QObject):
     picked = Signal(int, int)  # bytes of the Text input that were chosen outside the editor
     hover_changed = Signal()
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, embeddings: Embeddings) -> None:
         super().__init__()
-        self._worker = worker
+        self._worker, self._embeddings = worker, embeddings
         self.input = TEXT
         self.offers = dict.fromkeys((TEXT, CHAT, IDS), Offer())
         self.colourings = {TEXT: PLAIN, CHAT: ORIGIN, IDS: MASK}  # the user's choice for each
@@ -46,6 +51,7 @@ class Session(QObject):
         self._spans = dict.fromkeys(self.offers, (0, 0))  # the cursor or selection in each
         self._views = QTimer(self, singleShot=True, interval=VIEW_DELAY)
         self._views.timeout.connect(self._focus)
+        embeddings.changed.connect(self._mark_untrained)
 
     @property
     def shown(self) -> Offer:
@@ -76,8 +82,15 @@ class Session(QObject):
         return chosen if self.tokens and chosen in self.tokens.colourings else PLAIN
 
     @property
+    def table(self) -> "EmbeddingTable | None":
+        """That of the tokens' vocabulary."""
+        return None if self.tokens is None else self._embeddings.of(self.tokens.document.tokenizer)
+
+    @property
     def tiles(self) -> TiledText:
-        return TiledText() if self.tokens is None else self.tokens.coloured(self.colouring)
+        return (
+            TiledText() if self.tokens is None else self.tokens.coloured(self.colouring, self.table)
+        )
 
     def offer(self, input: str, offer: Offer) -> None:
         """From an input, whether or not it is on show."""
@@ -141,6 +154,10 @@ class Session(QObject):
             if self.tokens is not None and self.selected is None:
                 self.selected = self.tokens.at(self.span[0])
         self.changed.emit()
+
+    def _mark_untrained(self) -> None:
+        if self.table:
+            self.colour_by(self.colourings[self.input])
 
     def _set_span(self, start: int, end: int) -> None:
         self._spans[self.input] = (start, end)

@@ -43,7 +43,7 @@ class ExploreTab(Tab):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.session = Session(state.worker)
+        self.session = Session(state.worker, state.embeddings)
         self.inputs = InputCard(state, self.session)
         self.text, self.editor = self.inputs.text, self.inputs.text.editor
         self.views = TokensCard(state, self.session, self.editor)

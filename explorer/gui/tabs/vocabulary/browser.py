@@ -5,7 +5,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from explorer.analysis.vocabulary.index import KIND_NAMES
+from explorer.analysis.embeddings.sentences import DISTANCE
+from explorer.analysis.vocabulary.index import KIND_NAMES, UNTRAINED
 from explorer.analysis.vocabulary.scripts import script_label
 from explorer.analysis.vocabulary.search import Mode, Query
 from explorer.display.glossary import meaning
@@ -40,6 +41,7 @@ _COLUMNS = {
     # Translators: a writing system, such as Latin or Han.
     "script": Column(N_("Script"), 104, help=N_("The script of its first letter")),
     "origin": Column(N_("Made by"), 118),
+    "distance": Column(N_("Distance"), 80, mono=True, right=True, help=DISTANCE),
 }
 
 
@@ -116,6 +118,9 @@ class Browser(QWidget):
                 label = _(KIND_NAMES[value]) if value in KIND_NAMES else script_label(value)
                 choice.addItem(label, value)
             choice.setCurrentIndex(choice.findData(value))
+        hidden = "origin" if query.kind == UNTRAINED else "distance"
+        for place, fact in enumerate(_COLUMNS):
+            self.table.setColumnHidden(place, fact == hidden)
         self.clear.setVisible(query != Query(mode=query.mode))
 
     def _list(self) -> None:
@@ -124,6 +129,14 @@ class Browser(QWidget):
         self.table.show_ids(session.index, found.ids if found else NO_IDS)
         self.status.setText(_status(len(found.ids), length) if found else "")
         nothing = _("No token matches.") if found else _("Reading the vocabulary…")
+        if (
+            found
+            and session.query.kind == UNTRAINED
+            and not (session.index and session.index.table)
+        ):
+            nothing = _(
+                "Untrained tokens are found in the model's embedding table, which is not here."
+            )
         error = session.indexing.error or session.searching.error
         self.problem.setText(error or nothing)
         set_role(self.problem, "warning" if error else "muted")

@@ -3,13 +3,14 @@
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.index import UNREACHABLE
 from explorer.display.glossary import meaning
 from explorer.display.text import shortened
 from explorer.display.tiles import TileToken
 from explorer.display.tokens import look_of
+from explorer.gui.nearest import Nearest
 from explorer.gui.tabs.vocabulary.listing import FACTS, NO_IDS, Listing
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.theme import mono_font
@@ -81,17 +82,23 @@ class Details(Card):
         self.open = button(_("Open in Explore"), session.open_selected, "primary")
         self.parents = _Relatives(session, _("Parents"))
         self.parts_of = _Relatives(session, _("Part of"))
-        self._content = QWidget()
+        self.nearest = Nearest(session.state)
+        content = QWidget()
         column_in(
-            self._content,
+            content,
             self.large_token,
             self.remark,
             form,
             self.open,
+            self.nearest,
             self.parents,
             self.parts_of,
             grows=self.parts_of,
         )
+        self._content = QScrollArea(widgetResizable=True)
+        self._content.setAccessibleName(_("Selected token"))
+        self._content.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._content.setWidget(content)
         self._hint = Label(
             _("Select a token to see its parents and what it is part of."), "muted", True
         )
@@ -116,12 +123,16 @@ class Details(Card):
         if family and self._trail[-1:] != [family.id]:
             self._trail[:] = [*self._trail[-99:], family.id]
         self.back.setEnabled(bool(family) and len(self._trail) > 1)
+        self.nearest.show_token((index.tokenizer, family.id) if index and family else None)
         if not (index and family):
             return
         vocabulary = index.tokenizer.vocabulary
         look = look_of(vocabulary.kind(family.id), empty=False)
         written = vocabulary.bytes_of(family.id), vocabulary.spelling(family.id)
-        self.large_token.show_token(TileToken(0, 0, *written, look=look, hue=0))
+        untrained = bool(index.table and index.table.untrained[family.id])
+        self.large_token.show_token(
+            TileToken(0, 0, *written, look=look, hue=0, untrained=untrained)
+        )
         self.remark.setText(family.remark)
         self.remark.setVisible(bool(family.remark))
         set_role(self.remark, "warning" if index.kinds[UNREACHABLE][family.id] else "strong")

@@ -19,6 +19,7 @@ from explorer.gui.tabs.vocabulary.details import Details
 from explorer.gui.tabs.vocabulary.overview import Overview
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.bar_chart import BarChart
+from explorer.gui.widgets.bar_chart_columns import ColumnChart
 from explorer.translation import _
 
 
@@ -82,9 +83,18 @@ def pictures(session: Session, overview: Overview, byte_map: ByteMap) -> list[Ex
         grid.resize(640, 600)
         return Picture.of(grid).captioned(byte_map.sentence.text())
 
+    def distance_picture() -> Picture:
+        copy = ColumnChart("")
+        copy.show_bars(overview.distances.bars, overview.distances.chosen)
+        copy.resize(640, 280)
+        name = state.tokenizer.name if state.tokenizer else ""
+        title = _("all tokens by distance from untrained rows (log scale)")
+        return Picture.of(copy).captioned(f"{name} · {title}")
+
     scripts, lengths = overview.scripts, overview.lengths
     return [
         Exportable(_("Script chart"), scripts, lambda: chart(scripts, scripts.full_height(24))),
         Exportable(_("Length chart"), lengths, partial(chart, lengths, 280)),
+        Exportable(_("Distance chart"), overview.distances, distance_picture),
         Exportable(_("Byte map"), byte_map, byte_map_picture),
     ]

@@ -31,6 +31,7 @@ FACTS: dict[str, Callable[[Index, int], str]] = {
     "bytes": lambda index, id_: label_of(index.tokenizer, id_, Form.HEX),
     "script": lambda index, id_: script_label(index.script(id_)),
     "origin": _origin,
+    "distance": lambda index, id_: f"{index.table.distances[id_]:.3f}" if index.table else "",
 }
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.vocabulary.family import Family, family_of
-from explorer.analysis.vocabulary.index import RARE, UNUSED, Index
+from explorer.analysis.vocabulary.index import RARE, UNTRAINED, UNUSED, Index
 from explorer.analysis.vocabulary.search import Found, Query, search
 from explorer.display.glossary import spelling_term
 from explorer.engine.arrays import Mask
@@ -32,15 +32,18 @@ class Session(QObject):
         self.searching = LazyJob[Found](state.worker, tab)
         self._relating = LazyJob[Family](state.worker, tab)
         self.query = Query()
-        self.index: Index | None = None  # with the kinds of token that come from a data set
+        self.index: Index | None = None  # with the kinds of token that come from data or weights
+        self._usage: dict[str, Mask] = {}
         self.found: Found | None = None
         self.family: Family | None = None
+        self._awaited: int | None = None  # the token to select once there is an index
         self._opening = False  # whether to open the selected token once it is worked out
         self._follows = True  # whether the next result selects its first token
         self.indexing.changed.connect(self._take_index)
         self.searching.ended.connect(self._take_found)
         self._relating.ended.connect(self._take_family)
         state.vocabulary_changed.connect(self._follow_vocabulary)
+        state.embeddings.changed.connect(self._take_table)
         self._follow_vocabulary()
 
     @property
@@ -58,8 +61,9 @@ class Session(QObject):
 
     def set_usage(self, usage: dict[str, Mask]) -> None:
         """Replace the kinds of token that come from a data set."""
-        if (own := self.indexing.result) and (usage or self.index is not own):
-            self.index = replace(own, kinds=own.kinds | usage) if usage else own
+        if self.index and (usage or self._usage):
+            self._usage = usage
+            self._extend_index()
             if self.query.kind in (UNUSED, RARE):
                 self.ask(kind=self.query.kind if usage else "")
             self.indexed.emit()
@@ -71,6 +75,11 @@ class Session(QObject):
         else:
             self._relating.clear()
             self._take_family()
+
+    def go_to(self, token_id: int) -> None:
+        """Selects the token now, or else once the vocabulary has been read."""
+        self._awaited = None if self.index else token_id
+        self.select(token_id)
 
     def open_selected(self) -> None:
         """Show the token in Explore, in a text that gives it."""
@@ -87,19 +96,40 @@ class Session(QObject):
         if tokenizer := self.state.tokenizer:
             self.indexing.want(tokenizer, partial(Index.of, tokenizer))
 
+    def _extend_index(self) -> None:
+        index = self.indexing.result
+        if index and self._usage:
+            index = replace(index, kinds=index.kinds | self._usage)
+        if index and (table := self.state.embeddings.of(index.tokenizer)):
+            index = index.with_table(table)
+        self.index = index
+
+    def _take_table(self) -> None:
+        if self.index and self.state.embeddings.of(self.index.tokenizer):
+            self._extend_index()
+            self.indexed.emit()
+            self.selected.emit()
+            if self.query.kind == UNTRAINED:
+                self.ask()
+
     def _take_index(self) -> None:
-        self.index, self.found = self.indexing.result, None
+        self._usage, self.found = {}, None
+        self._extend_index()
         self.searching.clear()
         self.select(None)
         self.searched.emit()
         self.ask(kind="" if self.query.kind in (UNUSED, RARE) else self.query.kind)
         self.indexed.emit()
+        if self._awaited is not None:
+            self.go_to(self._awaited)
 
     def _take_found(self) -> None:
         self.found = found = self.searching.result
         self.searched.emit()
         if self._follows:
             self.select(int(found.ids[0]) if found and len(found.ids) else None)
+        else:
+            self.selected.emit()  # for the list to mark its row
 
     def _take_family(self) -> None:
         self.family = self._relating.result

@@ -54,6 +54,7 @@ class VocabularyTab(Tab):
         self._lay_out()
         self.byte_map.grid.chosen.connect(self.figures_changed)
         self.panels.turned.connect(self._turned)
+        state.token_asked.connect(self.show_token)
         self.addAction(action(self, _("Find a token"), self._find, Keys.Find))
         self.setFocusProxy(self.panels)
 
@@ -75,6 +76,10 @@ class VocabularyTab(Tab):
         """List the matches and select the closest. `kind` is a key of `Index.kinds`."""
         self.panels.show_panel(TOKENS)
         self.session.ask(text=text, mode=mode, script=script, kind=kind, length=0)
+
+    def show_token(self, token_id: int) -> None:
+        self.panels.show_panel(TOKENS)
+        self.session.go_to(token_id)
 
     def show_byte_map(self, byte: int = 0x20) -> None:
         self.panels.show_panel(BYTE_MAP).setFocus()

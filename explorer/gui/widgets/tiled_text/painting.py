@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.theme import theme
-from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
+from explorer.gui.widgets.swatch import paint_dropped, paint_swatch, paint_untrained
 from explorer.gui.widgets.tiled_text.line import Line, PlacedBracket, PlacedTile
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
@@ -140,6 +140,8 @@ def paint_placed_tile(
         paint_outline(painter, box, colors.muted, 1.2)
     else:
         paint_swatch(painter, box, token.look, token.hue, max(5, style.size / 4))
+    if token.untrained:
+        paint_untrained(painter, box)
     if token.underlined:
         bar = QRectF(box.left() + 2, box.bottom() - 3, box.width() - 4, 3)
         painter.fillRect(bar, colors.trained)

@@ -13,7 +13,7 @@ from explorer.display.tokens import Look
 from explorer.gui.tabs.explore.editor.geometry import Line
 from explorer.gui.tabs.explore.sequence import Mark
 from explorer.gui.theme import theme
-from explorer.gui.widgets.swatch import paint_dropped, paint_swatch
+from explorer.gui.widgets.swatch import paint_dropped, paint_swatch, paint_untrained
 from explorer.gui.widgets.text_edit.spacing import LEADING
 from explorer.gui.widgets.text_marks import paint_blank, paint_cut, paint_pin
 
@@ -30,6 +30,7 @@ class Underlay:
     bands: tuple[tuple[float, float, Look, int], ...]
     dropped: tuple[Span, ...]
     cuts: tuple[Span, ...]
+    untrained: tuple[Span, ...] = ()
 
 
 def boxes(line: Line, start: float, end: float) -> Iterator[QRectF]:
@@ -74,6 +75,9 @@ def paint_underlay(painter: QPainter, line: Line, underlay: Underlay, em: int) -
                 painter.fillRect(box, theme.colors.token(hue))
             else:
                 paint_swatch(painter, box, look, hue, min(em / 6, box.width() / 3))
+    for span in underlay.untrained:
+        for box in boxes(line, *span):
+            paint_untrained(painter, box)
     for span in underlay.cuts:
         for left, right in line.extents(*span):
             paint_cut(painter, left, right, line.rect.height() + 0.4 * LEADING * em, em)

@@ -46,7 +46,7 @@ class Editor(ExactTextEdit):
         self.document().setDocumentMargin(3)
         self.viewport().setMouseTracking(True)
         self._session, self._encoder = session, encoder
-        self._bands = BandLayer(self, encoder)
+        self._bands = BandLayer(self, encoder, session)
         self._wheel, self._han, self._editing = 0, "", False
         self.reset_size()
         self._restyle()

@@ -13,6 +13,7 @@ from explorer.gui.tabs.explore.editor.bands import Span, Underlay
 from explorer.gui.tabs.explore.editor.encoder import Encoder
 from explorer.gui.tabs.explore.editor.geometry import Geometry, Line
 from explorer.gui.tabs.explore.sequence import Mark, gaps
+from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 
 
@@ -30,8 +31,8 @@ def boxes_of(index: int | None, lines: Iterable[MarkedLine]) -> Iterator[QRectF]
 
 
 class BandLayer:
-    def __init__(self, editor: ExactTextEdit, encoder: Encoder) -> None:
-        self._editor, self._encoder = editor, encoder
+    def __init__(self, editor: ExactTextEdit, encoder: Encoder, session: Session) -> None:
+        self._editor, self._encoder, self._session = editor, encoder, session
         self.geometry = Geometry(editor, editor.map)
         self._pictures: dict[int, tuple[object, QPixmap]] = {}  # by y, each with what it shows
 
@@ -47,6 +48,7 @@ class BandLayer:
             return marked
         marks, dropped, cuts = self._marks(lines[0].start, lines[-1].end)
         starts, ends = [mark.start for mark in marks], [mark.end for mark in marks]
+        untrained = self._untrained(marks)
         for line in lines:
             last = line.end == len(self._editor.map.data) and not line.text.endswith("\n")
             after = (bisect_right if last else bisect_left)(
@@ -54,7 +56,8 @@ class BandLayer:
             )
             own, at = marks[bisect_left(ends, line.start) : after], line.start
             spans = tuple((a - at, b - at, look, hue) for a, b, look, hue, _ in own)
-            underlay = Underlay(spans, _on_line(dropped, line), _on_line(cuts, line))
+            odd = tuple((m.start - at, m.end - at) for m in own if m.number in untrained)
+            underlay = Underlay(spans, _on_line(dropped, line), _on_line(cuts, line), odd)
             marked.append(MarkedLine(line, own, underlay))
         return marked
 
@@ -71,6 +74,15 @@ class BandLayer:
             self._pictures[y] = shows, picture
             painter.drawPixmap(0, y, picture)
         return lines
+
+    def _untrained(self, marks: list[Mark]) -> set[int]:
+        """The numbers of those that are untrained."""
+        tokens, table = self._encoder.tokens, self._session.table
+        if not (marks and tokens and table and table.tokenizer is tokens.document.tokenizer):
+            return set()
+        first, ids = marks[0].number, tokens.document.encoding.id_array
+        found = table.is_untrained(ids[first : marks[-1].number + 1]).nonzero()[0]
+        return set((found + first).tolist())
 
     def _marks(self, start: int, end: int) -> tuple[list[Mark], list[Span], list[Span]]:
         tokens, edit = self._encoder.tokens, self._encoder.pending_edit()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.gui.lazy_job import LazyJob
+from explorer.gui.nearest import Nearest, TableOffer
 from explorer.gui.state import State
 from explorer.gui.tabs.explore.inspector.answer import Answer, answer
 from explorer.gui.tabs.explore.inspector.characters import CharacterList
@@ -40,6 +41,7 @@ class Inspector(Card):
         self.large_token, self.facts, self.why = LargeToken(), FactList(), Why()
         self.heading, self.remark = Label(_("Why").upper(), "title"), Label(wrap=True)
         self.characters, self.stages = CharacterList(), StagesView()
+        self.nearest, self.offer = Nearest(state), TableOffer(state)
         self.limit = Label(role="caption", wrap=True)
         self.hint = Label(_("Click a token to see how it came about."), "muted", wrap=True)
         self.lists_characters = button("▸ " + _("Characters"), self._fill, "fold")
@@ -61,7 +63,7 @@ class Inspector(Card):
     def beside_why(self) -> list[QWidget]:
         """All that a slide of the picture does without."""
         parts = self.large_token, self.facts, self.heading, self.stages, self.characters
-        return [*parts, self.tools, self._folds, self.why.buttons]
+        return [*parts, self.nearest, self.offer, self.tools, self._folds, self.why.buttons]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """With room, the picture is beside the facts, and else between them and the lists."""
@@ -86,7 +88,7 @@ class Inspector(Card):
         self._side = column_in(
             self._left,
             *(self.large_token, self.facts, self.heading, self.remark, self.why),
-            *(self.stages, self.limit, self.characters, None),
+            *(self.stages, self.limit, self.characters, self.nearest, self.offer, None),
         )
         self._side.setSpacing(8)
         self._columns = row_in(self._content, self._left)
@@ -155,6 +157,7 @@ class Inspector(Card):
         for part in (self._content, self._folds):
             part.setVisible(found is not None)
         if found is None:
+            self.nearest.show_token(None)
             self.stages.show_rows((), None, 0)
         else:
             self._show_token(found)
@@ -170,13 +173,19 @@ class Inspector(Card):
             part.setVisible(facts is not None)
         self.characters.setVisible(facts is not None and self.lists_characters.isChecked())
         if facts is None or index is None:
+            self.nearest.show_token(None)
             return
         tokens, notes = found.tokens, list[str]()
         tiles = tokens.tiles
         if tokens is session.tokens:
             tiles = session.tiles
             notes = [each.sentence for each in session.shown.notes if each.token == index]
-        self.large_token.show_token(tiles.tokens[index], tiles.data)
+        token = tiles.tokens[index]
+        if token.untrained:
+            notes.append(_("Its row in the embedding table looks untrained."))
+        document = tokens.document
+        self.nearest.show_token((document.tokenizer, document.encoding.id_array.item(index)))
+        self.large_token.show_token(token, tiles.data)
         self.facts.show_facts(facts.facts)
         self.characters.show_characters(facts.characters)
         self.remark.setText("\n".join(notes) or facts.remark)

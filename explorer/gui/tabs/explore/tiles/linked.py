@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from explorer.display.glossary import meaning, spelling_term
 from explorer.display.text import shortened, visible
 from explorer.display.tiles import TiledText
-from explorer.gui.tabs.explore.sequence import PLAIN, Tokens
+from explorer.gui.tabs.explore.sequence import Tokens
 from explorer.gui.tabs.explore.session import Session
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.gui.widgets.tiled_text.view import TileView
@@ -21,7 +21,7 @@ class LinkedTiles(TileView):
         self.viewport().setAutoFillBackground(True)  # or each key would repaint all that is behind
         self._session = session
         self._tokens: Tokens | None = None
-        self._colouring = PLAIN
+        self._marking: object = None  # how the session's tokens are marked, if they are on show
         self._other: TiledText | None = None
         self._anchor = 0  # the token from which Shift extends the selection
         self.picked.connect(self._pick)
@@ -42,10 +42,10 @@ class LinkedTiles(TileView):
         """Shows the session's tokens and reveals the selected one."""
         if not self.isVisible():
             if self._tokens is not None:  # or it would keep a closed vocabulary in memory
-                self._tokens = None
+                self._tokens = self._marking = None
                 self.show_text(TiledText())
             return
-        shown = self._session.tokens is self._tokens and self._session.colouring == self._colouring
+        shown = self._session.tokens is self._tokens and self._marking == self._wanted_marking()
         if not shown and self._other is None:
             self._show_tokens()
         self._mark()
@@ -54,11 +54,14 @@ class LinkedTiles(TileView):
 
     def _show_tokens(self) -> None:
         before, tokens, unchanged = self._tokens, self._session.tokens, (0, 0)
-        if before and tokens and self.text is before.tiles and not self._other:
+        if before and tokens and self._marking == self._wanted_marking() and not self._other:
             unchanged = tokens.unchanged_since(before)
-        self._tokens, self._colouring = tokens, self._session.colouring
+        self._tokens, self._marking = tokens, None if self._other else self._wanted_marking()
         self.show_text(self._other or self._session.tiles, keep_place=True, unchanged=unchanged)
         self._mark()
+
+    def _wanted_marking(self) -> object:
+        return self._session.colouring, self._session.table
 
     def _mark(self) -> None:
         session = self._session

@@ -18,6 +18,7 @@ from explorer.gui.worker import Worker
 from explorer.translation import _, ngettext
 
 if TYPE_CHECKING:
+    from explorer.analysis.embeddings.table import EmbeddingTable
     from explorer.analysis.warnings.finding import Finding
 
     Scan = tuple[Document, list[Finding], list[Note]]
@@ -37,7 +38,7 @@ class Badge(QPushButton):
         self._job: LazyJob[Scan] = LazyJob(worker, view)
         self.document: Document | None = None  # the one that `findings` belong to
         self.findings: list[Finding] = []
-        self._losses: list[Note] = []
+        self._scanned_notes: list[Note] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.scan_now)
         self._job.changed.connect(self._take)
@@ -55,11 +56,12 @@ class Badge(QPushButton):
         """The warnings that have no fix: the input's, the text's and the vocabulary's."""
         sentences = self.document.tokenizer.notes if self.document else ()
         own = (Note(each, _("A note on the vocabulary")) for each in sentences)
-        return [*self._session.shown.notes, *self._losses, *own]
+        return [*self._session.shown.notes, *self._scanned_notes, *own]
 
     def scan_now(self) -> None:
         if (tokens := self._session.tokens) is not None and self._session.exact:
-            self._job.want(tokens.document, partial(_scan, tokens.document, tokens.foreign))
+            key = tokens.document, tokens.foreign, self._session.table
+            self._job.want(key, partial(_scan, *key))
 
     def _wait(self) -> None:
         old, new = self.document, self._session.tokens
@@ -76,7 +78,7 @@ class Badge(QPushButton):
             self._show(self._job.result)
 
     def _show(self, scan: Scan | tuple[None, list[Finding], list[Note]]) -> None:
-        self.document, self.findings, self._losses = scan
+        self.document, self.findings, self._scanned_notes = scan
         self._describe()
         self.scanned.emit()
 
@@ -93,7 +95,11 @@ class Badge(QPushButton):
         self.setVisible(total > 0)
 
 
-def _scan(document: Document, foreign: bool) -> Scan:
+def _scan(document: Document, foreign: bool, table: EmbeddingTable | None) -> Scan:
+    from explorer.analysis.embeddings.sentences import untrained_notes
     from explorer.analysis.warnings.scan import lost_text, scan
 
-    return document, scan(document), [] if foreign else lost_text(count(document))
+    notes = [] if foreign else lost_text(count(document))
+    if table:
+        notes += untrained_notes(table, document.encoding.id_array)
+    return document, scan(document), notes
