@@ -50,6 +50,7 @@ def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> 
     run("check", expect="round-trip")
     (folder / "corpus.txt").write_text("low " * 100)
     run("train", "corpus.txt", "--vocab-size", "258", "-o", "tokenizer.json")
+    run("trim", "--vocab", "tokenizer.json", "--script", "Greek", "-o", "trimmed/")
     run("diff", "tokenizer.json", "tokenizer.json", "corpus.txt", expect="No difference")
     (folder / "chat_template.jinja").write_text("{{ messages[0].content }}")
     messages = '[{"role": "user", "content": "low"}]'

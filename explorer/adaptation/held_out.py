@@ -76,52 +76,70 @@ class HeldOut:
         return max(after) / max(1, min(after))
 
 
+@dataclass(frozen=True)
+class Parted:
+    """For each language or file, the lines to learn from and those to test on."""
+
+    learned: list[Corpus]
+    tested: list[Corpus]
+    total: int
+    """The lines of the whole corpus, of which a large one gives only a sample."""
+
+    def counts(self) -> dict[str, int]:
+        """For the placeholders of a sentence."""
+        learned, tested = (sum(len(c.texts) for c in part) for part in (self.learned, self.tested))
+        return {"learned": learned, "tested": tested, "total": self.total}
+
+
 def held_out(run: Run) -> HeldOut:
     """Trains the trial vocabulary, which takes about as long as the run did."""
-    corpora = _languages(run)
-    every = [_sample(corpus, MOST_CHARACTERS // len(corpora), run) for corpus in corpora]
-    learned, tested = _parted([lines for lines, _total in every], aligned=run.settings.balance)
-    if not any(tested) or not any(learned):
-        raise NothingHeldOut(_("The corpus has too few different lines to keep some apart."))
-    parts = [Corpus(c.name, tuple(lines)) for c, lines in zip(corpora, learned, strict=True)]
-    trial = train(parts, replace(run.settings, vocab_size=run.size_at(run.steps)))
+    lines = parted(run.corpora, aligned=run.settings.balance)
+    trial = train(lines.learned, replace(run.settings, vocab_size=run.size_at(run.steps)))
     base = run.settings.base
     costs = tuple(
-        Cost(corpus.name, tuple(lines), _tokens(base, lines), size_curve(trial, lines))
-        for corpus, lines in zip(corpora, tested, strict=True)
-        if lines
+        Cost(
+            c.name, c.texts, tokens_in(base, c.texts) if base else None, size_curve(trial, c.texts)
+        )
+        for c in lines.tested
     )
     basis = _(
         "Measured with a trial vocabulary of {size:,} tokens and the same settings, which learned "
         "from {learned:,} of the corpus's {total:,} lines, on {tested:,} others. The real one "
         "learned from all of them."
     )
-    return HeldOut(
-        costs,
-        basis.format(
-            size=trial.size_at(trial.steps),
-            learned=sum(map(len, learned)),
-            total=sum(total for _lines, total in every),
-            tested=sum(map(len, tested)),
-        ),
+    return HeldOut(costs, basis.format(size=trial.size_at(trial.steps), **lines.counts()))
+
+
+def parted(corpora: Sequence[Corpus], *, aligned: bool = False) -> Parted:
+    if any(corpus.frequencies for corpus in corpora):
+        raise NothingHeldOut(_("A list of words with counts has no lines to keep apart."))
+    if not all(map(can_be_read_again, corpora)):
+        raise NothingHeldOut(_("The corpus cannot be read again, to keep some lines apart."))
+    corpora = by_language(corpora)
+    if aligned:  # they are in memory already, and must stay aligned
+        every = [(list(corpus.texts), len(corpus.texts)) for corpus in corpora]
+    else:
+        most = MOST_CHARACTERS // len(corpora)
+        every = [evenly(filter(str.strip, lines_of(corpus, [])), most) for corpus in corpora]
+    learned, tested = _parted([lines for lines, _total in every], aligned=aligned)
+    if not any(tested) or not any(learned):
+        raise NothingHeldOut(_("The corpus has too few different lines to keep some apart."))
+    return Parted(
+        [Corpus(c.name, tuple(lines)) for c, lines in zip(corpora, learned, strict=True)],
+        [Corpus(c.name, tuple(lines)) for c, lines in zip(corpora, tested, strict=True) if lines],
+        sum(total for _lines, total in every),
     )
 
 
-def _languages(run: Run) -> Sequence[Corpus]:
-    if any(corpus.frequencies for corpus in run.corpora):
-        raise NothingHeldOut(_("A list of words with counts has no lines to keep apart."))
-    if not all(map(can_be_read_again, run.corpora)):
-        raise NothingHeldOut(_("The corpus cannot be read again, to keep some lines apart."))
-    first = run.corpora[0]
-    if len(run.corpora) == 1 and not first.texts and 1 < len(first.paths) <= _MOST_FILES:
-        return by_file(first) if all(path.is_file() for path in first.paths) else run.corpora
-    return run.corpora
-
-
-def _sample(corpus: Corpus, most: int, run: Run) -> tuple[list[str], int]:
-    if run.settings.balance:  # they are in memory already, and must stay aligned
-        return list(corpus.texts), len(corpus.texts)
-    return evenly(filter(str.strip, lines_of(corpus, [])), most)
+def by_language(corpora: Sequence[Corpus]) -> Sequence[Corpus]:
+    """A single corpus of a few files stands for one language in each."""
+    if (
+        len(corpora) == 1
+        and not (first := corpora[0]).texts
+        and 1 < len(first.paths) <= _MOST_FILES
+    ):
+        return by_file(first) if all(path.is_file() for path in first.paths) else corpora
+    return corpora
 
 
 def evenly(every: Iterable[str], most: int) -> tuple[list[str], int]:
@@ -154,8 +172,6 @@ def _parted(columns: list[list[str]], *, aligned: bool) -> tuple[list[list[str]]
     return [[row[number] for row in rows] for number in range(len(columns))], tested
 
 
-def _tokens(tokenizer: Tokenizer | None, lines: list[str]) -> int | None:
-    if tokenizer is None:
-        return None
+def tokens_in(tokenizer: Tokenizer, lines: Sequence[str]) -> int:
     parts = blocks(len(lines), 2_000)
     return sum(len(each) for block in parts for each in tokenizer.encode_batch(lines[block]))

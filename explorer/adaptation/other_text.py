@@ -41,7 +41,7 @@ def other_texts(
     """
     own = set(scripts) - {"Latin"}
     found = []
-    for name, text in _samples().items():
+    for name, text in sample_texts().items():
         lines = [line for line in text if line.strip()]
         ids = zip(lines, base.encode_batch(lines), tokenizer.encode_batch(lines), strict=True)
         changed = [(line, a.ids, b.ids) for line, a, b in ids if a.ids != b.ids]
@@ -51,7 +51,7 @@ def other_texts(
     return tuple(found)
 
 
-def _samples() -> dict[str, Sequence[str]]:
+def sample_texts() -> dict[str, Sequence[str]]:
     languages = open_parallel(None).languages
     code = {_("Program code"): samples.corpus("code").text.splitlines()}
     return {name_of(key): language.read() for key, language in languages.items()} | {**code}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from explorer.adaptation.curve import at_size
 from explorer.adaptation.held_out import HeldOut, NothingHeldOut, held_out
 from explorer.adaptation.new_tokens import NewTokens, new_tokens
 from explorer.adaptation.other_text import OtherText, other_texts
@@ -31,8 +32,6 @@ class Report:
     others: tuple[OtherText, ...]
     """Empty for a vocabulary trained from scratch."""
     new_tokens: NewTokens
-    needs_marks: tuple[str, ...]
-    """The scripts that the result's pattern still holds back, and the split `marks` would not."""
     scripts: frozenset[str]
     """The corpus's own."""
 
@@ -42,15 +41,14 @@ class Report:
         others = (each for each in self.others if not each.same_script)
         return sorted(others, key=lambda each: -each.changed / each.lines)
 
-    def at(self, step: int) -> "Report":
-        """With the vocabulary of an earlier step. The held-out figures keep their whole curve."""
-        if step == self.run.steps:
+    def at(self, size: int) -> "Report":
+        """With the vocabulary of a smaller size. The held-out figures keep their whole curve."""
+        if size == len(self.tokenizer.vocabulary):
             return self
-        tokenizer, base = self.run.tokenizer(step), self.run.settings.base
+        run, step = at_size(self.run, size)
+        tokenizer, base = run.tokenizer(step), run.settings.base
         others = other_texts(base, tokenizer, self.scripts) if base else ()
-        return replace(
-            self, tokenizer=tokenizer, others=others, new_tokens=new_tokens(self.run, step)
-        )
+        return replace(self, tokenizer=tokenizer, others=others, new_tokens=new_tokens(run, step))
 
     @property
     def other_lines(self) -> tuple[int, int]:
@@ -64,13 +62,15 @@ def adapt_to(
     corpus: Corpus | Sequence[Corpus],
     tokens: int,
     split: str | None = None,
+    *,
     balance: bool = False,
-    max_token_length: int | None = None,
+    own_script: bool | None = False,
+    exclude: tuple[bytes, ...] = (),
 ) -> Report:
     """Adds up to so many tokens. Lines or rows are a `Corpus(name, texts)` for each language."""
     size = len(base.vocabulary) + tokens
     settings = Settings(
-        size, split=split, base=base, balance=balance, max_token_length=max_token_length
+        size, split=split, base=base, balance=balance, own_script=own_script, exclude=exclude
     )
     return report_on(train(corpus, settings))
 
@@ -82,40 +82,36 @@ def report_on(run: Run) -> Report:
         figures, reason = held_out(run), ""
     except NothingHeldOut as error:
         figures, reason = None, str(error)
-    texts = [cost.lines for cost in figures.costs] if figures else [first_lines(run)]
+    texts = [cost.lines for cost in figures.costs] if figures else [_first_lines(run)]
     scripts = {script for lines in texts for script in main_scripts(lines)}
-    blamed = (script for lines in texts for script in scripts_needing_marks(tokenizer, lines))
     return Report(
-        run,
-        tokenizer,
-        figures,
-        reason,
-        other_texts(base, tokenizer, scripts) if base else (),
-        new_tokens(run),
-        tuple(dict.fromkeys(blamed)),
-        frozenset(scripts),
+        run=run,
+        tokenizer=tokenizer,
+        held_out=figures,
+        why_no_held_out=reason,
+        others=other_texts(base, tokenizer, scripts) if base else (),
+        new_tokens=new_tokens(run),
+        scripts=frozenset(scripts),
     )
 
 
 def recommended_split(base: Tokenizer, corpora: Sequence[Corpus]) -> str | None:
     beginnings = (list(islice(lines_of(each, []), _DIAGNOSED_LINES)) for each in corpora)
-    return MARKS if any(scripts_needing_marks(base, lines) for lines in beginnings) else None
+    return MARKS if any(_marks_are_blamed(base, lines) for lines in beginnings) else None
 
 
-def scripts_needing_marks(tokenizer: Tokenizer, lines: Sequence[str]) -> list[str]:
-    """Those for which the diagnosis blames the cuts at marks. If any, recommend `marks`."""
-    stride = 1 + len(lines) // _DIAGNOSED_LINES
-    sample = [line[:_DIAGNOSED_LENGTH] for line in lines[::stride]]
-    cut = [s.name for s in scripts_in(sample) if not s.stray and cuts_at_marks(tokenizer, s)]
-    if not cut:
-        return []
+def _marks_are_blamed(tokenizer: Tokenizer, lines: Sequence[str]) -> bool:
+    """Whether the diagnosis puts the cost of these lines down to the cuts at marks."""
+    sample = [line[:_DIAGNOSED_LENGTH] for line in lines]
+    if not any(not s.stray and cuts_at_marks(tokenizer, s) for s in scripts_in(sample)):
+        return False
     text = ParallelText("corpus", {"corpus": Language("corpus", sample.copy, None)})
     row = LanguageMeter(tokenizer, text, "corpus").measure("corpus")
-    return cut if pattern_is_the_cause(row) else []
+    return pattern_is_the_cause(row)
 
 
-def first_lines(run: Run) -> tuple[str, ...]:
-    """Enough of the corpus for a diagnosis."""
+def _first_lines(run: Run) -> tuple[str, ...]:
+    """Enough of the corpus to tell its scripts."""
     if not can_be_read_again(run.corpus):
         return (run.excerpt.decode("utf-8", "ignore"),)
     return tuple(islice(lines_of(run.corpus, []), _DIAGNOSED_LINES))

@@ -18,8 +18,8 @@ CAUTION = N_(
 _SPELLED_TOKENS = 8
 
 
-def no_held_out(report: Report) -> str:
-    return _("There are no figures on held-out text. {why}").format(why=report.why_no_held_out)
+def no_held_out(why: str) -> str:
+    return _("There are no figures on held-out text. {why}").format(why=why)
 
 
 def headline(total: Cost, name: str) -> str:

@@ -13,7 +13,18 @@ from explorer.errors import ExplorerError
 from explorer.translation import _
 
 PROGRAM = "tokenizer-explorer"
-COMMANDS = ("encode", "decode", "explain", "train", "languages", "stats", "diff", "check", "tokens")
+COMMANDS = (
+    "encode",
+    "decode",
+    "explain",
+    "train",
+    "trim",
+    "languages",
+    "stats",
+    "diff",
+    "check",
+    "tokens",
+)
 """Modules of this package. Each has add_parser(subparsers), which sets the default `run`."""
 
 

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
 from explorer.errors import FileError
-from explorer.training.settings import DEFAULT_MODEL, END_OF_WORD, SPLITS, TIE_BREAKS, Settings
+from explorer.training.settings import (
+    DEFAULT_MODEL,
+    DIGITS,
+    END_OF_WORD,
+    NORMAL_FORMS,
+    SPLITS,
+    TIE_BREAKS,
+    Settings,
+)
 from explorer.training.trainer_table import TRAINERS, keys_with
 from explorer.translation import _
 
@@ -39,6 +47,10 @@ def add_parser(subparsers: options.Subparsers) -> None:
     add("--bos", default="", metavar="T", help="the special token that is put before a text")
     add("--eos", default="", metavar="T", help="the special token that ends a text")
     add("--pad", default="", metavar="T", help="the special token for padding")
+    add("--token", action="append", default=[], metavar="TEXT", help="added, but not special")
+    add("--chat-template", metavar="FILE", help="a Jinja template, to be saved in FOLDER/")
+    add("--digits", type=int, choices=DIGITS, help="the most digits in a token")
+    add("--normalize", type=str.lower, choices=NORMAL_FORMS, help="default: none")
     add("--max-token-length", type=int, metavar="N", help="bytes for byte-bpe, else characters")
     add("--balance", action="store_true", help="level the languages: a line-aligned file for each")
     add("--tie-break", choices=TIE_BREAKS, default="id", help="default: id")
@@ -50,6 +62,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
         help=f"mark the ends of words with {END_OF_WORD} ({keys_with('end_of_word')})",
     )
     add("--extend", metavar="V", help="a byte-level or SentencePiece BPE vocabulary to add to")
+    add("--own-script", action="store_true", help="add only tokens of the corpus's main scripts")
+    add("--exclude", metavar="FILE", help="add no token that holds one of this file's words")
     add("--pattern", metavar="P", help="the split pattern of V, if it is an unknown rank file")
     options.add_data(parser, field=("--field", "--column"))
     add("--frequencies", action="store_true", help="the files list words with their counts")
@@ -65,7 +79,8 @@ def run(args: argparse.Namespace) -> None:
     from explorer.vocabularies.training_text import result_of
 
     data, settings = options.data_set(args.corpus, args), _settings(args)
-    outputs = Outputs(args.output, args.keep, args.replace, data)
+    lists = tuple(Path(name) for name in (args.exclude, args.chat_template) if name)
+    outputs = Outputs(args.output, args.keep, args.replace, data, lists)
     outputs.check_places(settings.base)
     corpus = Corpus.of(outputs.corpus_without_earlier(), args.frequencies)
     console.note_left_out(corpus.data.left_out)
@@ -73,7 +88,11 @@ def run(args: argparse.Namespace) -> None:
         training = prepare(corpus, settings)
     for note in training.notes:
         console.note(note)
+    if training.cut_scripts:
+        console.note(train_report.cut_at_marks(training))
     _check_has_text(training)
+    if settings.chat_template and not (outputs.folders or args.keep):
+        console.note(_("Only a model folder holds the chat template. Add -o FOLDER/ to save it."))
     outputs.check_formats(training.tokenizer())
     _learn(training, outputs)
 
@@ -82,27 +101,35 @@ def run(args: argparse.Namespace) -> None:
     summary = _("{outcome} The corpus: {compression}")
     console.note(summary.format(outcome=training.outcome, compression=compression))
     console.note(_("Saved {paths}").format(paths=", ".join(map(str, saved))))
-    with console.progress_bar():
-        findings = list(train_report.lines(training))
-    for line in findings:
-        console.note(line)
+    train_report.show(training)
 
 
 def _settings(args: argparse.Namespace) -> Settings:
+    from explorer.training.bpe.barring import struck_in
+    from explorer.training.recipe import read_template
+
+    base = options.vocabulary(args.extend, args.pattern) if args.extend else None
+    struck = options.read(args.exclude).splitlines() if args.exclude else []
     settings = Settings(
-        args.vocab_size,
-        args.model or DEFAULT_MODEL,
-        args.split and options.typed(args.split),
-        args.min_frequency,
-        tuple(map(options.typed, args.special)),
-        args.tie_break,
-        args.end_of_word,
-        options.vocabulary(args.extend, args.pattern) if args.extend else None,
-        args.balance,
-        args.max_token_length,
-        options.typed(args.bos),
-        options.typed(args.eos),
-        options.typed(args.pad),
+        vocab_size=args.vocab_size,
+        model=args.model or DEFAULT_MODEL,
+        split=args.split and options.typed(args.split),
+        min_frequency=args.min_frequency,
+        special=tuple(map(options.typed, args.special)),
+        tie_break=args.tie_break,
+        end_of_word=args.end_of_word,
+        base=base,
+        balance=args.balance,
+        max_token_length=args.max_token_length,
+        bos=options.typed(args.bos),
+        eos=options.typed(args.eos),
+        pad=options.typed(args.pad),
+        tokens=tuple(map(options.typed, args.token)),
+        digits=args.digits,
+        normalize=args.normalize,
+        chat_template=read_template(Path(args.chat_template)) if args.chat_template else "",
+        own_script=args.own_script,
+        exclude=struck_in(struck, byte_level=bool(base and base.vocabulary.byte_level)),
     )
     if args.model not in (None, settings.model):
         note = _("The vocabulary to extend decides the model, so --model {model} is not used.")

@@ -24,6 +24,8 @@ class Outputs:
     keep: bool
     replace: bool
     corpus: DataSet
+    more_inputs: tuple[Path, ...] = ()
+    """The chat template, and the list of tokens to exclude."""
 
     @property
     def files(self) -> list[Path]:
@@ -35,20 +37,17 @@ class Outputs:
 
     def check_places(self, base: Tokenizer | None) -> None:
         """Refuses, before the work, what cannot be written and what would replace an input."""
-        found = self.corpus.files()
+        named = (*self.corpus.paths, *self.more_inputs)
+        found = [*self.corpus.files(), *self.more_inputs]
         for file in self.files:
             if file.is_dir():
                 remedy = _("Name a file in it, or end its name with / to save a model folder.")
                 raise FileError(file, _("it is a folder"), remedy)
             saving.check_place(file, [*found, *(base.files if base else ())])
             for each in saving.files_for(file):
-                check_not_input(each, self.corpus.paths)
+                check_not_input(each, named)
         for folder in self.folders:
-            folder_saving.check_folder(folder, replace=self.replace)
-            in_the_way = folder_saving.files_in_the_way(folder)
-            is_model = any(map(saving.holds_vocabulary, in_the_way))
-            for each in in_the_way:
-                check_not_input(each, self.corpus.paths if is_model else found)
+            folder_saving.check_folder(folder, DataSet(named), replace=self.replace)
 
     def corpus_without_earlier(self) -> DataSet:
         """The corpus, less the vocabularies that lie in its folders where this run saves.
@@ -83,7 +82,7 @@ class Outputs:
 
     def save_spare(self, tokenizer: Tokenizer, kind: str) -> Path:
         """Saves beside the first output, so that no finished file is replaced, nor any input."""
-        inputs = [*self.corpus.files(), *tokenizer.files]
+        inputs = [*self.corpus.files(), *self.more_inputs, *tokenizer.files]
         paths = (self._spare_path(kind if n == 1 else f"{kind}-{n}") for n in count(1))
         path = next(path for path in paths if not same_files(path, inputs))
         saving.save_as(tokenizer, path)
@@ -100,7 +99,9 @@ class Outputs:
         tokenizer, notes = saving.agreeing(tokenizer, self.files + others)
         saved = []
         for folder in self.folders:
-            notes += folder_saving.save_folder(tokenizer, folder, base, replace=self.replace)
+            notes += folder_saving.save_folder(
+                tokenizer, folder, base, self.corpus, replace=self.replace
+            )
             saved.append(folder)
         for file in self.files:
             result = saving.save_as(tokenizer, file, self.corpus.files())

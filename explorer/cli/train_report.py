@@ -1,10 +1,13 @@
 """What `train` says about the vocabulary that it saved."""
 
+import sys
 from collections.abc import Iterator
 
 from explorer.adaptation import sentences
 from explorer.adaptation.held_out import HeldOut
-from explorer.adaptation.report import Report, first_lines, report_on, scripts_needing_marks
+from explorer.adaptation.report import Report, report_on
+from explorer.cli import console
+from explorer.display.text import visible
 from explorer.training.bpe.history import BpeHistory
 from explorer.training.run import Run
 from explorer.translation import _
@@ -12,30 +15,39 @@ from explorer.translation import _
 _POINTS, _EXAMPLES = 5, 3
 
 
-def lines(run: Run) -> Iterator[str]:
-    """A plain run from scratch gets only advice, as the report costs a second run."""
-    base, balanced = run.settings.base, run.settings.balance
-    if not isinstance(run, BpeHistory):
+def show(run: Run) -> None:
+    """A plain run from scratch gets no report, as that costs a second run."""
+    if not isinstance(run, BpeHistory) or not (run.settings.base or run.settings.balance):
         return
-    if base or balanced:
+    with console.progress_bar():
         report = report_on(run)
-        if report.held_out:
-            yield from _held_out(report.held_out, balanced=balanced)
-        else:
-            yield sentences.no_held_out(report)
-        if base:
-            yield from _other_text(report)
-        yield sentences.rare(report.new_tokens)
-        scripts = list(report.needs_marks)
+    if run.settings.base:
+        console.note(_("The new tokens, with their ids and their uses in the corpus:"))
+        for id, uses in report.new_tokens.uses.items():
+            print(id, uses, visible(report.tokenizer.vocabulary.bytes_of(id)), sep="\t")
+        sys.stdout.flush()
+    for line in _findings(report):
+        console.note(line)
+
+
+def cut_at_marks(run: Run) -> str:
+    advice = _(
+        "The split pattern cuts words at the combining marks of {scripts}, and no merge can "
+        "join them again. Use --split marks."
+    )
+    return advice.format(scripts=", ".join(run.cut_scripts))
+
+
+def _findings(report: Report) -> Iterator[str]:
+    settings = report.run.settings
+    if report.held_out:
+        yield from _held_out(report.held_out, balanced=settings.balance)
     else:
-        scripts = scripts_needing_marks(run.tokenizer(0), first_lines(run))
-    if scripts:
-        advice = _(
-            "The split pattern cuts words at the combining marks of {scripts}, and no merge can "
-            "join them again. Use --split marks."
-        )
-        yield advice.format(scripts=", ".join(scripts))
-    if base:
+        yield sentences.no_held_out(report.why_no_held_out)
+    if settings.base:
+        yield from _other_text(report)
+    yield sentences.rare(report.new_tokens)
+    if settings.base:
         yield sentences.CAUTION
 
 

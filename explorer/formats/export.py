@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -17,6 +18,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import UnsupportedError
 from explorer.formats import kept_settings
 from explorer.formats.components import write_components
+from explorer.formats.files import serde_float
 from explorer.formats.marked_patterns import with_metaspace_first
 from explorer.formats.portable import portable, portable_notes
 from explorer.formats.post_processors import write_wrapping
@@ -41,6 +43,9 @@ def tokenizer_json(tokenizer: Tokenizer, more_in_model: dict[str, Any] | None = 
     """The tokenizer part by part. One that the format has no name for is refused."""
     flags = ("content", "single_word", "lstrip", "rstrip", "normalized", "special")
     added = sorted(tokenizer.added_tokens, key=lambda token: token.id)
+    model = tokenizer.model.to_json(_all_ids(tokenizer)) | (more_in_model or {})
+    if model["type"] == "Unigram" and tokenizer.files:
+        model["vocab"] = [(piece, _as_it_was_written(score)) for piece, score in model["vocab"]]
     file = {
         "version": "1.0",
         "truncation": None,
@@ -50,7 +55,7 @@ def tokenizer_json(tokenizer: Tokenizer, more_in_model: dict[str, Any] | None = 
         "pre_tokenizer": write_components(_portable(tokenizer.pre_tokenizers), "pre_tokenizer"),
         "post_processor": write_wrapping(tokenizer),
         "decoder": write_components(tokenizer.decoders, "decoder"),
-        "model": tokenizer.model.to_json(_all_ids(tokenizer)) | (more_in_model or {}),
+        "model": model,
     }
     return _json(file) + "\n"
 
@@ -117,6 +122,12 @@ def rank_file(tokenizer: Tokenizer) -> str:
         f"{base64.b64encode(from_g_form(token) or b'').decode()} {ids[token]}\n"
         for token in sorted(ids, key=ids.__getitem__)
     )
+
+
+def _as_it_was_written(score: float) -> float:
+    """The number that tokenizers reads as this score. It can miss by a bit, and that flips ties."""
+    near = (score + steps * math.ulp(score) for steps in (0, -1, 1, -2, 2, -0.5, 0.5))
+    return next((number for number in near if serde_float(repr(number)) == score), score)
 
 
 def _portable(stages: Sequence[Stage]) -> list[Stage]:

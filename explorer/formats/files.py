@@ -96,7 +96,7 @@ def read_json(path: Path) -> Any:
             return int(literal)
 
         try:
-            return json.loads(text, parse_int=parse_int, parse_float=_serde_float)
+            return json.loads(text, parse_int=parse_int, parse_float=serde_float)
         except json.JSONDecodeError as error:
             if error.pos >= len(text.rstrip()) or not text.rstrip().endswith(("}", "]")):
                 raise ExplorerError(_("The JSON is cut off before its end")) from None
@@ -110,7 +110,7 @@ def read_json(path: Path) -> Any:
             ) from None
 
 
-def _serde_float(literal: str) -> float:
+def serde_float(literal: str) -> float:
     """A number as tokenizers reads it: the digits as one integer, divided by a power of ten.
 
     That rounds twice. It changes a quarter of T5's scores in the last bit, which flips ties.

@@ -1,14 +1,15 @@
-"""The chat templates, roles and config inside the tokenizer.json files that we keep for the user.
+"""The templates, roles, stops and config inside the tokenizer.json files that we keep for the user.
 
 One file is written, renamed and deleted in one step. The key is in "model", where other readers
 pass over what they do not know; at the top level they would refuse it.
 """
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
+from explorer.engine.deployment import Stops
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
-from explorer.formats.files import Fields, unsupported
+from explorer.formats.files import Fields, check_ids, check_texts, unsupported
 from explorer.translation import _
 
 KEY = "tokenizer_explorer"
@@ -28,6 +29,8 @@ def written(tokenizer: Tokenizer) -> dict[str, Any]:
         "config": dict(tokenizer.config),
         "model_vocab_size": tokenizer.model_vocab_size,
     }
+    if stops := tokenizer.deployment.stops:
+        parts["stops"] = asdict(stops)
     return {KEY: {"version": VERSION, **parts}} if any(parts.values()) else {}
 
 
@@ -49,4 +52,15 @@ def restored(tokenizer: Tokenizer, model: Fields) -> Tokenizer:
         role_ids={**tokenizer.role_ids, **ids},
         config=kept.get("config", dict, {}),
         model_vocab_size=kept.get("model_vocab_size", int, 0) or None,
+        deployment=replace(tokenizer.deployment, stops=_stops(kept)),
     )
+
+
+def _stops(kept: Fields) -> Stops | None:
+    if "stops" not in kept.values:
+        return None
+    stops = kept.child("stops")
+    named, implied, strings = (stops.get(key, list, []) for key in ("named", "implied", "strings"))
+    check_ids(named + implied, "“stops”")
+    check_texts(strings, "“stops”")
+    return Stops(stops.get("source", str), tuple(named), tuple(implied), tuple(strings))

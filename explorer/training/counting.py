@@ -29,6 +29,7 @@ class Counts:
     words: Counter[str] = field(default_factory=Counter)
     size: int = 0  # in UTF-8 bytes
     languages: dict[str, Counter[str]] = field(default_factory=dict)  # of a balanced run, by name
+    scripts: list[str] = field(default_factory=list)  # the main ones of each language
 
 
 class PreTokenCounter:

@@ -51,9 +51,28 @@ def scripts_in(texts: Iterable[str]) -> list[Script]:
     >>> [script.name for script in scripts_in(["Hindi is हिन्दी"])]
     ['Devanagari']
     """
+    return _marked_scripts(_letters_and_marks(texts))
+
+
+def scripts_cut(tokenizer: Tokenizer, languages: Iterable[Counter[str]]) -> list[str]:
+    """The names of the scripts that the pipeline cuts at marks, from each language's characters."""
+    names = []
+    for characters in languages:
+        letters = {c: times for c, times in characters.most_common() if _category("L")[ord(c)]}
+        found = Counter({(letter, ""): times for letter, times in letters.items()})
+        for mark in (c for c in characters if _category("M")[ord(c)]):
+            # A shared mark is taken to stand on the commonest letter, and any other on its own.
+            on = next(iter(letters), mark) if _script_of(mark) == "Combining" else mark
+            found[on, mark] = characters[mark]
+        meant = (script for script in _marked_scripts(found) if not script.stray)
+        names += [script.name for script in meant if cuts_at_marks(tokenizer, script)]
+    return list(dict.fromkeys(names))
+
+
+def _marked_scripts(letters_and_marks: Counter[tuple[str, str]]) -> list[Script]:
     letters: defaultdict[str, Counter[str]] = defaultdict(Counter)
     marks: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for (letter, mark), count in _letters_and_marks(texts).items():
+    for (letter, mark), count in letters_and_marks.items():
         name = _script_of(letter)
         if not mark:
             letters[name][letter] += count

@@ -36,6 +36,8 @@ class Run(ABC):
         """The corpus's length in tokens at each step. A step exists once it is in here."""
         self.notes: list[str] = []
         """What the user should be told about how the corpus was read."""
+        self.cut_scripts: Sequence[str] = ()
+        """The corpus's scripts whose words the split cuts at their combining marks."""
         self.outcome = ""
         """Why the run ended, in a sentence. Empty until it has."""
         self.warning = ""
@@ -60,12 +62,6 @@ class Run(ABC):
         """The vocabulary at a step, or at the newest."""
         step = self.steps if step is None else step
         return replace(self._blank, model=self._model(step), name=self.name_at(step), notes=())
-
-    @property
-    def first_added(self) -> int:
-        """The tokens added before the first step: the characters that the base lacks."""
-        base = self.settings.base
-        return self.size_at(0) - len(base.vocabulary) if base else 0
 
     def name_at(self, step: int) -> str:
         base = self.settings.base

@@ -22,6 +22,8 @@ SPLITS = {
     "none": N_("None"),
 }
 TIE_BREAKS = {"id": N_("Lowest ids"), "first-seen": N_("First seen")}
+DIGITS = {1: N_("One at a time"), 3: N_("Up to three together")}
+NORMAL_FORMS = ("nfc", "nfkc")
 DEFAULT_MODEL = "byte-bpe"
 UNKNOWN = "<unk>"
 END_OF_WORD = "</w>"
@@ -49,9 +51,20 @@ class Settings:
     bos: str = ""
     eos: str = ""
     pad: str = ""
+    tokens: tuple[str, ...] = ()
+    """Added tokens that are not special."""
+    digits: int | None = None
+    """The most digits in a token: a key of DIGITS. None leaves that to the split."""
+    normalize: str | None = None
+    """One of NORMAL_FORMS."""
+    chat_template: str = ""
+    own_script: bool | None = False
+    """Whether an extension keeps to the corpus's main scripts. None does unless that is Latin."""
+    exclude: tuple[bytes, ...] = ()
+    """An extension learns no token that holds one of these."""
 
     def __post_init__(self) -> None:
-        if problem := self._problem():
+        if problem := self._problem() or self._token_problem() or self._start_problem():
             raise ExplorerError(problem)
         if self.base is not None:
             model = "byte-bpe" if self.base.vocabulary.byte_level else "sp-bpe"
@@ -84,8 +97,6 @@ class Settings:
             return _("The minimum frequency cannot be negative. Use 1 to keep everything.")
         if self.split == "":
             return _("The split pattern is empty. Type one, or choose none.")
-        if any(len(token) < 2 for token in (*self.special, *self.roles.values())):
-            return _("A special token needs two characters or more, such as <s>.")
         if self.end_of_word and "end_of_word" not in self.trainer.options:
             problem = _(
                 "Only {models} has an end-of-word mark. Choose that model or drop the mark."
@@ -94,14 +105,37 @@ class Settings:
         if self.base is not None and "base" not in self.trainer.options:
             problem = _("Only these models can extend a vocabulary: {models}.")
             return problem.format(models=keys_with("base"))
-        if self.base is not None and self.roles:
-            return _(
-                "An extended vocabulary keeps its own BOS, EOS and padding tokens. Leave those "
-                "options out; another token can be added as a special token."
-            )
         if self.balance and "balance" not in self.trainer.options:
             problem = _("Only these models can balance languages: {models}.")
             return problem.format(models=keys_with("balance"))
         if self.max_token_length is not None and self.max_token_length < 1:
             return _("The longest token must have a length of 1 or more.")
+        return ""
+
+    def _token_problem(self) -> str:
+        special = (*self.special, *self.roles.values())
+        if any(len(token) < 2 for token in special):
+            return _("A special token needs two characters or more, such as <s>.")
+        if any(len(token.encode()) < 2 for token in self.tokens):
+            return _("An added token needs two characters or more, such as <think>.")
+        if both := [token for token in self.tokens if token in special]:
+            problem = _("{token} is given as a special token and as an added one. Choose one.")
+            return problem.format(token=both[0])
+        return ""
+
+    def _start_problem(self) -> str:
+        """Some settings are only for extending, and some only for training from scratch."""
+        if self.base is None:
+            if self.own_script or self.exclude:
+                return _("--own-script and --exclude are for extending. Give --extend as well.")
+        elif self.bos or self.eos:
+            return _(
+                "An extended vocabulary keeps its own BOS and EOS tokens. Leave those options "
+                "out; another token can be added as a special token."
+            )
+        elif self.digits or self.normalize:
+            return _(
+                "An extended vocabulary keeps its own rule for digits and its own normalizer. "
+                "Leave those options out, or train from scratch."
+            )
         return ""

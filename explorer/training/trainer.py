@@ -10,17 +10,18 @@ import numpy as np
 
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.files import first_notes
+from explorer.display.characters import script_name
 from explorer.engine.segments import Segments
 from explorer.engine.stages.patterns import GPT2, Pattern
 from explorer.engine.stages.pre_tokenizers import ByteLevel, Split
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
-from explorer.training.bpe.extending import with_missing_characters
 from explorer.training.counting import Counts, PreTokenCounter
 from explorer.training.languages import aligned, can_be_read_again, joined
-from explorer.training.marks import keeping_marks, scripts_in
+from explorer.training.marks import keeping_marks, scripts_cut, scripts_in
 from explorer.training.pipeline import untrained
 from explorer.training.run import Run
+from explorer.training.scripts import character_counts, scripts_of
 from explorer.training.settings import Settings
 from explorer.translation import _
 
@@ -40,14 +41,28 @@ def prepare(corpus: Corpus | Sequence[Corpus], settings: Settings) -> Run:
             raise ExplorerError(_("The split “marks” reads the corpus twice. Give it as a file."))
         texts = (part for each in corpora for text in each.documents([]) for part in text.parts)
         blank, choices = keeping_marks(blank, scripts_in(texts))
-    counts = _together(corpora, [count(each, blank, settings, notes) for each in corpora], settings)
-    if settings.base and not settings.trainer.byte_level:
-        blank = with_missing_characters(blank, counts.words, settings.vocab_size)
+    parts = [count(each, blank, settings, notes) for each in corpora]
+    byte_level = settings.trainer.byte_level
+    characters = [character_counts(part.words, byte_level=byte_level) for part in parts]
+    counts = _together(corpora, parts, settings)
+    counts.scripts = list(dict.fromkeys(name for each in characters for name in scripts_of(each)))
+    if settings.own_script is None:
+        settings = replace(settings, own_script=any(name != "Latin" for name in counts.scripts))
+    if settings.own_script:
+        choices.append(_own_script_note(counts.scripts))
     run_class: type[Run] = resolve_name(f"explorer.training.{settings.trainer.run}")
     whole = joined(given)
     run = run_class(whole.name, counts, blank, settings)
     run.corpus, run.corpora, run.notes = whole, corpora, [*first_notes(notes), *choices]
+    run.cut_scripts = scripts_cut(blank, characters)
     return run
+
+
+def _own_script_note(scripts: Sequence[str]) -> str:
+    if not scripts:
+        return _("The corpus has no letters, so no token of its own script can be learned.")
+    note = _("Every new token holds part of a letter of these scripts: {scripts}.")
+    return note.format(scripts=", ".join(map(script_name, scripts)))
 
 
 def _together(corpora: Sequence[Corpus], parts: list[Counts], settings: Settings) -> Counts:

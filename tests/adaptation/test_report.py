@@ -2,9 +2,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import sentencepiece
 import tokenizers
 
-from explorer.adaptation.curve import size_curve
+from explorer.adaptation.curve import at_size, size_curve
 from explorer.adaptation.report import adapt_to
 from explorer.cli.main import main
 from explorer.corpus.corpus import Corpus
@@ -45,7 +46,7 @@ def test_held_out_figures_come_from_a_vocabulary_that_never_saw_the_lines():
     counts = [used[id] for id in range(600, 660)]
     new = report.new_tokens
     assert (new.count, new.rare, new.unused) == (60, sum(n < 10 for n in counts), counts.count(0))
-    assert not report.needs_marks
+    assert not report.run.cut_scripts
 
 
 def test_changes_to_other_text_are_counted_and_shown():
@@ -97,3 +98,20 @@ def test_four_flores_languages_come_level():
     result = train(languages, Settings(3_000, balance=True)).tokenizer()
     costs = [sum(map(len, ids_of(result, flores("devtest", code)))) for code in codes]
     assert max(costs) <= 1.08 * min(costs)
+
+
+def test_a_smaller_sentencepiece_extension_costs_what_the_curve_says(tmp_path):
+    """Its share of single characters depends on the size."""
+    base = ours(MISTRAL)
+    common = [*lines("tam_Taml"), *lines("jpn_Jpan")[:4]] * 60
+    corpus = [*common, "".join(map(chr, range(0x1200, 0x1230)))]
+    run, texts = extend(base, corpus, 600), [*lines("tam_Taml"), corpus[-1]]
+    curve = size_curve(run, texts)
+    for added in (3, 100, 600):
+        real = extend(base, corpus, added).tokenizer()
+        chosen, step = at_size(run, 32_000 + added)
+        assert chosen.tokenizer(step).model.ids == real.model.ids
+        save_as(real, path := tmp_path / "new.model")
+        theirs = sentencepiece.SentencePieceProcessor(model_file=str(path))
+        assert curve.up_to(added).tokens[-1] == sum(map(len, theirs.encode(texts)))
+    assert at_size(run, 32_100)[0].size_at(0) < run.size_at(0)

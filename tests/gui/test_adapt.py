@@ -56,7 +56,7 @@ def test_only_what_was_tried_is_kept_and_it_is_flagged_on_its_training_text(
 ):
     (cost,) = hindi.gains.report.held_out.costs
     assert hindi.gains.report.run.settings.split == "marks" and cost.after < cost.before
-    hindi.tokens.setValue(7)
+    hindi.more.tokens.setValue(7)
     assert hindi.gains.report is None
     assert not (hindi.export.isEnabled() or hindi.keep.isEnabled())
 
@@ -80,7 +80,7 @@ def test_enter_after_a_typed_size_keeps_the_report(hindi, qtbot):
     size.selectAll()
     qtbot.keyClicks(size, "12")
     qtbot.keyClick(size, Qt.Key.Key_Return)
-    assert hindi.gains.report is report and hindi.gains.step == 12
+    assert hindi.gains.report is report and size.value() == 12
     hindi.reject()
 
 
@@ -122,7 +122,8 @@ def test_it_starts_at_the_recommended_size_and_keeps_the_method_behind_a_link(hi
     gains = hindi.gains
     curve = gains.report.held_out.curve
     saved = curve.tokens[0] - curve.tokens
-    assert saved[gains.step - 1] < 0.9 * saved[-1] <= saved[gains.step]
+    added = gains.size_box.value()
+    assert saved[added - 1] < 0.9 * saved[-1] <= saved[added]
     assert "fewer tokens for Hindi" in gains.headline.text() and not gains.method.isVisible()
     gains.method_link.menu().popup(gains.pos())
     assert gains.method.isVisible() and "trial vocabulary" in gains.method.text()
@@ -154,4 +155,81 @@ def test_train_adapts_to_its_corpus(window, done, real):
 
     window.state.vocabularies.use(explorer.load(real("bert-base-uncased/vocab.txt")))
     adapt()
+    dialog = tab.findChildren(AdaptDialog)[-1]
+    assert dialog.direction.key == "trim" and not dialog.direction.isTabEnabled(0)
+    dialog.reject()
+
+    window.state.vocabularies.use(explorer.load(real("t5-small/spiece.model")))
+    adapt()
     assert "Only" in window.messages.label.text()
+
+
+def sized(card, qtbot):
+    qtbot.waitUntil(lambda: card.sized.result is not None, timeout=60_000)
+    return card.sized.result
+
+
+def test_struck_tokens_go_and_can_be_taken_back(hindi, qtbot):
+    def new_tokens():
+        report = sized(hindi.gains, qtbot)
+        return [report.tokenizer.vocabulary.bytes_of(id) for id in report.new_tokens.uses]
+
+    def tick_first(search):
+        review = hindi.open_review()
+        review.search.setText(search)
+        review.table.setCurrentIndex(review.table.model().index(0, 0))
+        qtbot.keyClick(review.table, Qt.Key.Key_Space)
+        struck = review.struck
+        review.strike.click()
+        return struck
+
+    assert hindi.gains.report.run.settings.own_script
+    hindi.gains.size_box.setValue(60)
+    before = new_tokens()
+    (struck,) = tick_first("है")
+    assert struck in before and not hindi.keep.isEnabled()
+    assert len(after := new_tokens()) == 60 and not any(struck in token for token in after)
+    assert tick_first("") == () and new_tokens() == before
+    hindi.reject()
+
+
+def test_wordpiece_is_trimmed_to_two_languages_with_no_data_file(
+    window, done, real, qtbot, tmp_path
+):
+    base = real("bert-base-uncased")
+    window.state.vocabularies.use(explorer.load(base))
+    tab = window.show_tab("languages")
+    done()
+    assert tab.detail.adapt.text().startswith("Trim to") and tab.detail.trim.isHidden()
+    dialog = tab.detail.open_adapt()
+    dialog.chosen = ["Greek"]
+    dialog.toggle("Russian")
+    assert sized(dialog.trim_gains, qtbot).trimming.scripts == ["Greek", "Cyrillic"]
+    qtbot.waitUntil(lambda: dialog.trim_effects.job.result is not None)
+    assert "exactly as before: Greek, Cyrillic" in dialog.trim_effects.job.result[0][0]
+    assert "embedding parameters" in dialog.trim_gains.summary.text()
+
+    save_folder(dialog, tmp_path)
+    done()
+    kept, text = json.loads((tmp_path / "kept_ids.json").read_text()), "Ψυχή и щука, 1984!"
+    old, new = (AutoTokenizer.from_pretrained(each).encode(text) for each in (base, tmp_path))
+    assert [kept[id] for id in new] == old and len(kept) < 5_000
+
+    dialog.trim_gains.size_box.setValue(400)
+    assert not dialog.keep.isEnabled()
+    sized(dialog.trim_gains, qtbot)
+    dialog.keep.click()
+    done()
+    assert len(window.state.tokenizer.vocabulary) == 400 and len(library.entries()) == 1
+
+
+def test_a_folder_is_not_saved_over_open_data(hindi, window, done, qtbot, tmp_path, monkeypatch):
+    (data := tmp_path / "vocab.txt").write_text("words to count\n")
+    window.state.reads(lambda: [data])
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    hindi.direction.turn_to("trim")
+    sized(hindi.trim_gains, qtbot)
+    save_folder(hindi, tmp_path)
+    done()
+    assert "in use" in hindi.status.text() and list(tmp_path.iterdir()) == [data]
+    hindi.reject()

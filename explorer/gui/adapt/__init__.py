@@ -1,1 +1,1 @@
-"""Adapt: add tokens to a vocabulary, choose how many on evidence, and save the result."""
+"""Adapt: add tokens to a vocabulary or trim it, choose a size on evidence, and save the result."""

@@ -1,4 +1,4 @@
-"""Adapt: what new tokens gain on a text, what else they change, and keeping the result."""
+"""Adapt: what adding or trimming tokens gains on a text, what else changes, and keeping it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QLineEdit,
     QMenu,
     QPushButton,
     QVBoxLayout,
@@ -17,31 +16,33 @@ from PySide6.QtWidgets import (
 
 from explorer.adaptation import sentences
 from explorer.adaptation.report import Report, adapt_to, recommended_split
+from explorer.adaptation.trimming import sentences as trim_sentences
+from explorer.adaptation.trimming.report import Trimming, trim_to
+from explorer.adaptation.trimming.trimmed import can_trim
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.files import listed
-from explorer.display.glossary import meaning
 from explorer.display.text import shortened
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.adapt import saving
-from explorer.gui.adapt.gains import Gains
-from explorer.gui.adapt.side_effects import SideEffects
+from explorer.gui.adapt.extension_settings import ExtensionSettings
+from explorer.gui.adapt.gains import Gains, TrimGains
+from explorer.gui.adapt.review import ReviewDialog
+from explorer.gui.adapt.side_effects import SideEffects, side_effects, trimming_effects
 from explorer.gui.export.token_lists import copy_commands
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
 from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import GAP, Card
-from explorer.gui.widgets.form_button import FormButton, number_box
-from explorer.gui.widgets.keyed import keyed_combo
+from explorer.gui.widgets.keyed import KeyedTabBar
 from explorer.gui.widgets.labels import Label, button, literal, set_role
 from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.worker import Job
 from explorer.training.pipeline import can_extend
-from explorer.training.settings import SPLITS
-from explorer.translation import _
+from explorer.translation import N_, _
 
-_RECOMMENDED, _CUSTOM = "recommended", "custom"
-_USUAL_TOKENS = 2_000
+_EXTEND, _TRIM = "extend", "trim"
+NOT_ADAPTABLE = N_("Only BPE, WordPiece, and Unigram from a tokenizer.json can be adapted.")
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,14 @@ class Texts:
 
 
 def open_adapt(
-    parent: QWidget, state: State, base: Tokenizer, texts: Texts, chosen: str
+    parent: QWidget, state: State, base: Tokenizer, texts: Texts, chosen: str, trim: bool = False
 ) -> "AdaptDialog | None":
-    if not can_extend(base):
-        state.show_error(_("Only byte-level BPE and SentencePiece BPE can be adapted."))
+    """A vocabulary that cannot be extended is offered for trimming."""
+    if not (can_extend(base) or can_trim(base)):
+        state.show_error(_(NOT_ADAPTABLE))
         return None
-    dialog = AdaptDialog(parent, state, base, texts, chosen)
+    direction = _TRIM if trim or not can_extend(base) else _EXTEND
+    dialog = AdaptDialog(parent, state, base, texts, chosen, direction)
     dialog.open()
     return dialog
 
@@ -70,28 +73,32 @@ class AdaptDialog(QDialog):
     """Changed settings withdraw the report at once, so nothing is saved that was not measured."""
 
     def __init__(
-        self, parent: QWidget, state: State, base: Tokenizer, texts: Texts, chosen: str
+        self,
+        parent: QWidget,
+        state: State,
+        base: Tokenizer,
+        texts: Texts,
+        chosen: str,
+        direction: str,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Adapt {name}").format(name=base.name))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, self._base, self._texts, self.chosen = state, base, texts, [chosen]
         self._saving = Job(state.worker, self)
-        self.sources = menu_button("", self._fill_sources)
+        self._struck: tuple[bytes, ...] = ()
+        directions = {_EXTEND: _("Add tokens"), _TRIM: _("Trim")}
+        self.direction = KeyedTabBar(_("Direction"), directions)
+        self.direction.turn_to(direction)
+        self.direction.setTabEnabled(0, can_extend(base))
+        self._sources_title, self.sources = Label(role="muted"), menu_button("", self._fill_sources)
         self.balance = QCheckBox(_("Balance the languages"))
-        splits = {_RECOMMENDED: _("Recommended"), "": _("Its own")}
-        splits |= {key: _(title) for key, title in SPLITS.items()}
-        self.split = keyed_combo("", splits | {_CUSTOM: _("Custom pattern")})
-        self.pattern = QLineEdit(r" ?[\p{L}\p{M}]+|\s+|.")
-        self.tokens = number_box(0, 100_000, _USUAL_TOKENS)
-        self.tokens.setSingleStep(500)
-        self.more = FormButton(_("Settings"))
-        self.more.add(_("New tokens to try"), self.tokens)
-        if base.vocabulary.byte_level:
-            self.more.add(_("Split"), self.split, _("No token crosses a split."))
-            self.more.add(_("Split pattern"), self.pattern, meaning("Split pattern"))
+        self.more = ExtensionSettings(base)
+        self.review = button(_("Review the new tokens…"), self.open_review, "quiet")
         self.gains = Gains(state, texts.titles, recommends=True)
-        self.side_effects = SideEffects(state, self.gains)
+        self.side_effects = SideEffects(state, self.gains, side_effects)
+        self.trim_gains = TrimGains(state, texts.titles)
+        self.trim_effects = SideEffects(state, self.trim_gains, trimming_effects)
         self.status = Label(role="caption", wrap=True)
         self.export = menu_button(_("Export"), self._fill_export_menu)
         self.keep = button(_("Keep and use"), self._keep_and_use, "primary")
@@ -101,35 +108,51 @@ class AdaptDialog(QDialog):
         self._pause.timeout.connect(self._measure)
         self.more.changed.connect(self._outdate)
         self.balance.toggled.connect(self._outdate)
+        self.direction.turned.connect(self._turn)
         self.gains.changed.connect(self._update)
+        self.trim_gains.changed.connect(self._update)
         self.finished.connect(self._stop)
-        self._outdate()
-        self._measure()
+        self._turn()
 
     def _lay_out(self) -> None:
+        self.direction.setObjectName("panels")
+        self.direction.setUsesScrollButtons(False)
+        sources = (self._sources_title, self.sources, self.balance, self.more)
+        top = row_in(None, self.direction, None, *sources)
         effects = Card(_("Side effects"))
-        top = row_in(
-            None, Label(_("Learn from"), "muted"), self.sources, self.balance, self.more, None
-        )
+        effects.header.addWidget(self.review)
         effects.body.addWidget(self.side_effects)
-        effects.setFixedHeight(150)
-        bottom = row_in(
-            None,
-            self.status,
-            button(_("Close"), self.reject),
-            self.export,
-            self.keep,
-            grows=self.status,
-        )
+        effects.body.addWidget(self.trim_effects)
+        effects.setFixedHeight(170)
+        close = button(_("Close"), self.reject)
+        bottom = row_in(None, self.status, close, self.export, self.keep, grows=self.status)
         column = QVBoxLayout(self)
         column.setSpacing(GAP)
         column.addLayout(top)
         column.addWidget(self.gains, 1)
+        column.addWidget(self.trim_gains, 1)
         column.addWidget(effects)
         column.addLayout(bottom)
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # Enter after a typed size must press nothing
-        self.resize(820, 620)
+        self.resize(820, 640)
+
+    @property
+    def _trims(self) -> bool:
+        return self.direction.key == _TRIM
+
+    def open_review(self) -> ReviewDialog | None:
+        if (report := self.gains.sized.result) is None:
+            return None
+        review = ReviewDialog(self, report)
+        review.accepted.connect(lambda: self._strike(review.struck))
+        review.open()
+        return review
+
+    def _strike(self, tokens: tuple[bytes, ...]) -> None:
+        if tokens != self._struck:
+            self._struck, self.gains.next_size = tokens, self.gains.vocab_size
+            self._outdate()
 
     def toggle(self, name: str) -> None:
         """Learns from this text as well, or no longer. The last one stays."""
@@ -144,57 +167,95 @@ class AdaptDialog(QDialog):
             action.setCheckable(True)
             action.setChecked(name in self.chosen)
 
-    def _outdate(self) -> None:
+    def _turn(self) -> None:
+        """A report is kept while the other direction is on show."""
+        for widget in (self.gains, self.side_effects, self.more, self.review):
+            widget.setVisible(not self._trims)
+        self.trim_gains.setVisible(self._trims)
+        self.trim_effects.setVisible(self._trims)
+        self._sources_title.setText(_("Trim to") if self._trims else _("Learn from"))
+        self._show_sources()
+        self._measure()
+        self._update()
+
+    def _show_sources(self) -> None:
         titles = [self._texts.titles[name] for name in self.chosen]
         self.sources.setText(literal(shortened(listed(titles, 3), 28)))
-        self.balance.setVisible(self._texts.aligned and len(titles) > 1)
-        self.pattern.setEnabled(self.split.currentData() == _CUSTOM)
+        self.balance.setVisible(self._texts.aligned and len(titles) > 1 and not self._trims)
+
+    def _outdate(self) -> None:
+        self._show_sources()
         self.gains.job.clear()
+        self.trim_gains.job.clear()
         self._pause.start()
 
     def _measure(self) -> None:
         base, read, names = self._base, self._texts.read, list(self.chosen)
-        tokens, balance = self.tokens.value(), self.balance.isChecked() and len(names) > 1
-        choice, pattern = self.split.currentData(), self.pattern.text()
+        balance = self.balance.isChecked() and len(names) > 1
+        choice, struck = self.more.choice(), self._struck
 
-        def work() -> Report:
+        def extend() -> Report:
             notes: list[str] = []
             corpora = [read(name, notes) for name in names]
-            if choice == _RECOMMENDED:
-                split = recommended_split(base, corpora)
-            else:
-                split = pattern if choice == _CUSTOM else choice or None
-            report = adapt_to(base, corpora, tokens, split, balance)
+            report = adapt_to(
+                base,
+                corpora,
+                choice.tokens,
+                recommended_split(base, corpora) if choice.recommended else choice.split,
+                balance=balance,
+                own_script=choice.own_script,
+                exclude=struck,
+            )
             report.run.notes += notes
             return report
 
+        def trim() -> Trimming:
+            notes: list[str] = []
+            trimming = trim_to(base, [read(name, notes) for name in names])
+            trimming.notes.extend(notes)
+            return trimming
+
         self._pause.stop()
-        key = (names, tokens, balance, choice, pattern)
-        self.gains.job.want(key, work, title=self.windowTitle())
+        if self._trims:
+            self.trim_gains.job.want(names, trim, title=self.windowTitle())
+        else:
+            self.gains.job.want((names, balance, choice, struck), extend, title=self.windowTitle())
+
+    @property
+    def _result(self) -> saving.ToSave | None:
+        if self._trims:
+            trimmed = self.trim_gains.sized.result
+            return saving.ToSave.of_trimmed(trimmed) if trimmed else None
+        report = self.gains.report
+        return saving.ToSave.of_size(report.run, self.gains.vocab_size) if report else None
+
+    @property
+    def _caution(self) -> str:
+        return _(trim_sentences.CAUTION if self._trims else sentences.CAUTION)
 
     def _update(self) -> None:
-        for each in (self.export, self.keep):
-            each.setEnabled(self.gains.report is not None)
-        self._say(_(sentences.CAUTION))
+        measured = self._result is not None
+        self.export.setEnabled(measured)
+        self.keep.setEnabled(measured)
+        self.review.setEnabled(self.gains.sized.result is not None)
+        self._say(self._caution)
 
     def _fill_export_menu(self, menu: QMenu) -> None:
-        if report := self.gains.report:
-            run, step = report.run, self.gains.step
-            saving.fill_menu(
-                menu, self, self._state, run, step, partial(self._store, done=self._say)
-            )
-            new_tokens = menu.addMenu(_("New tokens"))
-            ids = range(len(self._base.vocabulary), run.size_at(step))
-            for title, command in copy_commands(self._state, report.tokenizer, ids).items():
-                new_tokens.addAction(title, command)
+        if result := self._result:
+            saving.fill_menu(menu, self, self._state, result, partial(self._store, done=self._say))
+        if not self._trims and (report := self.gains.sized.result):
+            new_tokens, uses = menu.addMenu(_("New tokens")), report.new_tokens.uses
+            more = {"Uses": list(uses.values())}
+            for entry in copy_commands(self._state, report.tokenizer, list(uses), more).items():
+                new_tokens.addAction(*entry)
 
     def _keep_and_use(self) -> None:
         def use(kept: OpenVocabulary) -> None:
-            saving.use_kept(self._state, kept, _(sentences.CAUTION))
+            saving.use_kept(self._state, kept, self._caution)
             self.accept()
 
-        if report := self.gains.report:
-            self._store(partial(saving.keep_in_library, report.run, self.gains.step), use)
+        if result := self._result:
+            self._store(partial(saving.keep_in_library, result), use)
 
     def _store(self, work: Callable[[], object], done: Callable[..., object]) -> None:
         def end(result: object) -> None:
@@ -216,4 +277,5 @@ class AdaptDialog(QDialog):
     def _stop(self) -> None:
         self._pause.stop()
         self.gains.job.clear()
+        self.trim_gains.job.clear()
         self._saving.discard()

@@ -1,6 +1,6 @@
 """Parity-aware BPE (arXiv 2508.04796): the next merge goes to the language that costs most."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -48,12 +48,13 @@ class BalancedMerger:
         first_mergeable: int,
         first_seen: bool,
         limit: LengthLimit | None,
+        bars: Callable[[str], bool],
         min_frequency: int,
     ) -> None:
         self._texts = {name: _Text(w, first_mergeable, limit) for name, w in languages.items()}
         self._best = {name: BestPairs(t.pairs, first_seen) for name, t in self._texts.items()}
         self._spellings, self._known = list(spellings), set(spellings)
-        self._min_frequency = min_frequency
+        self._bars, self._min_frequency = bars, min_frequency
 
     def merges(self, joined_at: Ints) -> Iterator[Merge]:
         first_token = len(self._spellings)
@@ -82,7 +83,7 @@ class BalancedMerger:
         while True:
             best = self._best[name].best(TOP_PAIRS)
             top = tuple(PairCount.rows(table, best))
-            barred = [self._spelling(pair) in self._known for pair in top]
+            barred = [s in self._known or self._bars(s) for s in map(self._spelling, top)]
             if not any(barred):
                 return top
             table.count[best[barred]] = 0

@@ -1,7 +1,7 @@
 """Where an extension starts: a vocabulary's missing characters, and words in its tokens."""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from explorer.engine.models.model import Tokens
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.progress import blocks, report
+from explorer.training.bpe.barring import Barring
 from explorer.translation import _
 
 COVERAGE = 0.9995  # of the text, by characters with a token; the rarest fall back to bytes
@@ -19,25 +20,40 @@ _FOR_RARE = 0.1  # the share of the new tokens up to which even the rarest chara
 _ALONE, _LETTER, _SIGN = 0, 1, 2
 
 
-def with_missing_characters(blank: Tokenizer, counts: Counter[str], size: int) -> Tokenizer:
-    """A SentencePiece vocabulary with the corpus's other characters, commonest first, up to `size`.
+@dataclass(frozen=True)
+class MissingCharacters:
+    """The corpus's characters that a SentencePiece vocabulary lacks, commonest first."""
 
-    Line breaks, tabs and other controls stay bytes: a token for one would change every language.
-    """
-    known, words = blank.vocabulary, list(counts)
-    weights = np.repeat(np.fromiter(counts.values(), np.int64, len(words)), lengths(words))
-    seen = np.bincount(code_points("".join(words)), weights)
-    order = np.argsort(-seen, kind="stable")[: np.count_nonzero(seen)]
-    order = order[~unicode.in_category("Cc", "16")[order]]
-    missing = [code for code in order.tolist() if known.id_of(chr(code)) is None]
-    uncovered = np.cumsum(seen[missing][::-1])
-    needed, room = int((uncovered > (1 - COVERAGE) * seen.sum()).sum()), max(0, size - len(known))
-    chosen = missing[: min(room, max(needed, int(_FOR_RARE * room)))]
-    if not chosen:
-        return blank
-    spellings = [*known.spellings, *map(chr, chosen)]
-    ids = {spelling: id for id, spelling in enumerate(spellings) if spelling}
-    return replace(blank, model=blank.model.extended(ids, []))
+    characters: str = ""
+    needed: int = 0
+    """How many of them it takes to reach COVERAGE."""
+
+    @classmethod
+    def of(cls, blank: Tokenizer, counts: Counter[str], barring: Barring) -> "MissingCharacters":
+        """Controls, such as line breaks, stay bytes: a token for one would change all languages."""
+        known, words = blank.vocabulary, list(counts)
+        weights = np.repeat(np.fromiter(counts.values(), np.int64, len(words)), lengths(words))
+        seen = np.bincount(code_points("".join(words)), weights)
+        order = np.argsort(-seen, kind="stable")[: np.count_nonzero(seen)]
+        order = order[~unicode.in_category("Cc", "16")[order]]
+        missing = "".join(
+            character
+            for character in map(chr, order.tolist())
+            if known.id_of(character) is None and not barring.bars(character)
+        )
+        uncovered = np.cumsum(seen[code_points(missing)][::-1])
+        return cls(missing, int((uncovered > (1 - COVERAGE) * seen.sum()).sum()))
+
+    def taken(self, room: int) -> int:
+        """How many of them get a token when there is room for so many characters and merges."""
+        return min(len(self.characters), max(0, room), max(self.needed, int(_FOR_RARE * room)))
+
+    def added_to(self, blank: Tokenizer, size: int) -> Tokenizer:
+        known = blank.vocabulary
+        if not (chosen := self.characters[: self.taken(size - len(known))]):
+            return blank
+        ids = {spelling: id for id, spelling in enumerate([*known.spellings, *chosen]) if spelling}
+        return replace(blank, model=blank.model.extended(ids, []))
 
 
 def cut_words(texts: list[str], blank: Tokenizer) -> tuple[Ints, Ints, Ints]:

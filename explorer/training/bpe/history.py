@@ -5,6 +5,8 @@ import numpy as np
 from explorer.engine.tokenizer import Tokenizer
 from explorer.training.bpe import textbook
 from explorer.training.bpe.alphabet import crowding, starting_point
+from explorer.training.bpe.barring import Barring
+from explorer.training.bpe.extending import MissingCharacters
 from explorer.training.bpe.merging import NEVER, Merge
 from explorer.training.counting import Counts
 from explorer.training.run import Run
@@ -17,6 +19,12 @@ class BpeHistory(Run):
     unit = "merge"
 
     def __init__(self, name: str, counts: Counts, blank: Tokenizer, settings: Settings) -> None:
+        self.barring, self.missing = Barring.of(settings, counts.scripts), MissingCharacters()
+        if settings.base and not settings.trainer.byte_level:
+            self.missing = MissingCharacters.of(blank, counts.words, self.barring)
+        self.first_character = len(blank.vocabulary)
+        """The id of the first of the missing characters that an extension adds."""
+        blank = self.missing.added_to(blank, settings.vocab_size)
         super().__init__(name, counts, blank, settings)
         self.start = starting_point(counts.words, blank, settings)
         self.spellings = list(self.start.spellings)

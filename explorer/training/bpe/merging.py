@@ -6,7 +6,7 @@ such clash, the ranking already lists the coming merges, and they can be made in
 numpy arrays.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +47,7 @@ class Merger:
     """Merges the words' pairs into tokens whose ids follow those of `spellings`.
 
     A pair that would spell a token which exists already is barred, so every merge makes a new id.
+    So is one whose spelling `bars` is true of.
     """
 
     def __init__(
@@ -56,12 +57,13 @@ class Merger:
         first_mergeable: int,
         first_seen: bool,
         limit: LengthLimit | None = None,
+        bars: Callable[[str], bool] = lambda spelling: False,
     ) -> None:
         self._pairs = Pairs(words, first_mergeable, limit)
         self._best_pairs = BestPairs(self._pairs, first_seen)
         self._spellings = list(spellings)
         self._first_token = len(spellings)
-        self._known = set(spellings)
+        self._known, self._bars = set(spellings), bars
         self._length = words.corpus_length
         self._barred_lefts: set[int] = set()
         self._barred_rights: set[int] = set()
@@ -78,7 +80,7 @@ class Merger:
             if not len(best):
                 return
             top, spellings = self._untouched(best)
-            if barred := [i for i, spelling in enumerate(spellings) if spelling in self._known]:
+            if barred := [i for i, s in enumerate(spellings) if s in self._known or self._bars(s)]:
                 self._pairs.count[best[barred]] = 0
                 self._barred_lefts.update(top[i].left for i in barred)
                 self._barred_rights.update(top[i].right for i in barred)

@@ -88,8 +88,8 @@ class BpeRun(BpeHistory):
         first_seen = settings.tie_break == "first-seen"
         rules = start.spellings, start.first_mergeable, first_seen, start.length_limit(settings)
         if self.languages:
-            return BalancedMerger(self.languages, *rules, settings.min_frequency)
-        return Merger(start.words, *rules)
+            return BalancedMerger(self.languages, *rules, self.barring.bars, settings.min_frequency)
+        return Merger(start.words, *rules, self.barring.bars)
 
     def _reason_to_stop(self, full: bool, count: int, spelled: int) -> str:
         if full:

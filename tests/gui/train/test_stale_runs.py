@@ -87,7 +87,8 @@ def test_other_models_have_a_held_out_cost_and_no_curve(tab, train, done, model)
     tab.panels.show_panel("result")
     done()
     assert "characters per token" in tab.gains.headline.text() and tab.gains.chart.isHidden()
-    assert tab.gains.step == tab.session.run.steps and primary(tab) == ["Use the vocabulary"]
+    assert tab.gains.vocab_size == len(tab.session.run.tokenizer().vocabulary)
+    assert primary(tab) == ["Use the vocabulary"]
 
 
 def test_another_vocabulary_to_extend_marks_the_run_and_does_not_replace_it(

@@ -1,7 +1,10 @@
 """The card about one language: what it costs, why, and on what."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from explorer.adaptation.trimming.trimmed import can_trim
 from explorer.analysis.languages.costliest import Costliest, costliest
 from explorer.analysis.languages.diagnosis import diagnosis, headline
 from explorer.analysis.languages.measure import LanguageMeter
@@ -9,7 +12,7 @@ from explorer.analysis.languages.metrics import PREMIUM
 from explorer.analysis.languages.names import english_names_of, names_of
 from explorer.corpus.corpus import Corpus
 from explorer.display.text import shortened
-from explorer.gui.adapt.dialog import AdaptDialog, Texts, open_adapt
+from explorer.gui.adapt.dialog import NOT_ADAPTABLE, AdaptDialog, Texts, open_adapt
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.languages.costliest import CostliestLists
 from explorer.gui.tabs.languages.session import Session
@@ -32,9 +35,9 @@ class Detail(Card):
         self.flags = Label(role="warning", wrap=True)
         self.flags.setStyleSheet("QLabel { font-size: 12px; font-weight: 400; }")
         self.adapt = button(_("Adapt…"), self.open_adapt, "primary")
-        self.not_adaptable = Label(
-            _("Only byte-level BPE and SentencePiece BPE can be adapted."), "caption", wrap=True
-        )
+        self.trim = button(_("Trim…"), partial(self.open_adapt, trim=True))
+        self.trim.setToolTip(tooltip(_("Keeps only the tokens that your languages need.")))
+        self.not_adaptable = Label(_(NOT_ADAPTABLE), "caption", wrap=True)
         self.lists = CostliestLists(self._open_in_explore)
         self._below = QWidget()
         self._lay_out()
@@ -45,7 +48,8 @@ class Detail(Card):
     def _lay_out(self) -> None:
         buttons, heading = QHBoxLayout(), QHBoxLayout(self._below)
         buttons.setContentsMargins(0, 4, 0, 6)
-        buttons.addWidget(self.adapt)
+        buttons.addWidget(self.adapt, 1)
+        buttons.addWidget(self.trim)
         heading.setContentsMargins(0, 0, 0, 0)
         heading.addWidget(Label(_("Costliest").upper(), "title"), 1)
         heading.addWidget(self.lists.kinds)
@@ -58,7 +62,7 @@ class Detail(Card):
         self.body.addWidget(self.lists, 1)
         self.setMinimumWidth(380)
 
-    def open_adapt(self) -> AdaptDialog | None:
+    def open_adapt(self, trim: bool = False) -> AdaptDialog | None:
         session = self._session
         row, base, text = session.chosen, session.focus, session.text
         if not (row and base and text):
@@ -70,15 +74,17 @@ class Detail(Card):
             lambda name, _notes: Corpus(name, tuple(text.languages[codes[name]].read())),
             session.taken_as_parallel,
         )
-        if dialog := open_adapt(self, session.state, base, texts, names[row.language]):
+        if dialog := open_adapt(self, session.state, base, texts, names[row.language], trim):
             dialog.accepted.connect(session.focus_on_current)
         return dialog
 
     def _show(self) -> None:
         session = self._session
         row, tokenizer, text = session.chosen, session.focus, session.text
-        adaptable = bool(row and tokenizer and can_extend(tokenizer))
+        adaptable = bool(row and tokenizer and can_trim(tokenizer))
+        extendable = bool(row and tokenizer and can_extend(tokenizer))
         self.adapt.setEnabled(adaptable)
+        self.trim.setVisible(extendable)  # or else the first button trims
         self.not_adaptable.setVisible(bool(row) and not adaptable)
         self.flags.setVisible(bool(row and row.flags))
         set_role(self.headline, "figure" if row else "pending-figure")
@@ -96,8 +102,8 @@ class Detail(Card):
         self.headline.setToolTip(tooltip(PREMIUM.definition if row.premium else ""))
         self.diagnosis.setText(diagnosis(row))
         self.flags.setText("\n".join(f"⚠ {sentence}" for sentence in row.flags.values()))
-        label = _("Adapt to {language}…").format(language=shortened(row.label, 24))
-        self.adapt.setText(literal(label))
+        label = _("Adapt to {language}…") if extendable else _("Trim to {language}…")
+        self.adapt.setText(literal(label.format(language=shortened(row.label, 24))))
         reference, language = session.reference, row.language
         self._job.want(
             (tokenizer, text, reference, language),

@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.errors import ExplorerError
-from explorer.gui.adapt.saving import in_library, keep_in_library
+from explorer.gui.adapt.saving import ToSave, in_library, keep_in_library
+from explorer.gui.adapt.side_effects import cut_at_marks
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.gui.state import State
 from explorer.gui.tabs.train.form import Form
@@ -113,14 +114,18 @@ class Controls(Card):
         if run and run.size_at(run.steps) == run.settings.vocab_size:
             self._news = ""  # it says no more than the size beside it
         self._update()
-        if run and run.notes:
-            self._state.show_message(join_sentences(run.notes))
+        if run and (notes := self._notes(run)):
+            self._state.show_message(notes)
         if run and self._session.kept and run.lengths[0]:
-            work = partial(keep_in_library, run, run.steps)
+            work = partial(keep_in_library, ToSave.of_step(run, run.steps))
             Job(self._state.worker).start(work, partial(self._show_kept, run))
 
+    def _notes(self, run: Run) -> str:
+        """A sample's own settings are what it is there to show, so they get no advice."""
+        return join_sentences([*run.notes, "" if self.form.is_sample() else cut_at_marks(run)])
+
     def _show_kept(self, run: Run, kept: OpenVocabulary) -> None:
-        self._state.show_message(join_sentences([*run.notes, in_library(kept)]))
+        self._state.show_message(join_sentences([self._notes(run), in_library(kept)]))
 
     def _update(self) -> None:
         session, wanted = self._session, self._wanted

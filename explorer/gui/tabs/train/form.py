@@ -5,16 +5,21 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QWidget
 
 from explorer.display.glossary import meaning
 from explorer.errors import ExplorerError
+from explorer.gui.adapt.extension_settings import own_script_box
 from explorer.gui.state import State
 from explorer.gui.tabs.train.corpus_picker import CorpusPicker
+from explorer.gui.tabs.train.template_choice import TemplateChoice
 from explorer.gui.widgets.form_button import FormButton, number_box
 from explorer.gui.widgets.keyed import choose, keyed_combo
-from explorer.gui.widgets.labels import Label, tooltip
+from explorer.gui.widgets.labels import Label, button, tooltip
 from explorer.training.pipeline import can_extend
+from explorer.training.recipe import present_day
 from explorer.training.settings import (
+    DIGITS,
     END_OF_WORD,
     LARGEST_VOCABULARY,
     MARKS,
+    NORMAL_FORMS,
     SPLITS,
     TIE_BREAKS,
     Settings,
@@ -49,9 +54,16 @@ class Form(QWidget):
         self.tie_break = keyed_combo("", {key: _(title) for key, title in TIE_BREAKS.items()})
         self.special = QLineEdit(placeholderText="<s> </s>")
         self.bos, self.eos, self.pad = QLineEdit(), QLineEdit(), QLineEdit()
+        self.added = QLineEdit(placeholderText="<think> </think>")
+        self.template = TemplateChoice(state, self)
+        digits = {str(most): _(title) for most, title in DIGITS.items()}
+        self.digits = keyed_combo("", {"": _("As the split leaves them"), **digits})
+        self.normalize = keyed_combo("", {"": _("None")} | {f: f.upper() for f in NORMAL_FORMS})
+        self.own_script = own_script_box()
+        self.recipe = button(_("Set up a present-day recipe"), self._use_recipe, "link")
         self.end_of_word = QCheckBox(_("Mark word ends with {mark}").format(mark=END_OF_WORD))
         self.balance = QCheckBox(_("Balance the languages"))
-        self.more = self._rare_settings()
+        self.more, self.tokens = self._rare_settings(), self._token_settings()
 
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -64,10 +76,11 @@ class Form(QWidget):
             row.addWidget(control)
             row.addSpacing(8)
         row.addWidget(self.more)
+        row.addWidget(self.tokens)
 
         for signal in (self.model.currentIndexChanged, self.more.changed, state.vocabulary_changed):
             signal.connect(self._update)
-        for signal in (self.vocab_size.valueChanged, self.corpus.changed):
+        for signal in (self.vocab_size.valueChanged, self.corpus.changed, self.tokens.changed):
             signal.connect(self.changed)
         self._update()
         state.settings.keep_widgets(
@@ -84,6 +97,10 @@ class Form(QWidget):
             bos=self.bos,
             eos=self.eos,
             pad=self.pad,
+            added=self.added,
+            digits=self.digits,
+            normalize=self.normalize,
+            own_script=self.own_script,
         )
         state.settings.keep(
             "train/vocab_size",
@@ -101,17 +118,36 @@ class Form(QWidget):
         about = _("In bytes for byte-level BPE, and in characters for the other models.")
         more.add(_("Longest token"), self.longest, about)
         more.add(_("Tie rule"), self.tie_break, _("Which of equally frequent pairs wins."))
-        more.add(_("Special tokens"), self.special, _("Separate them with spaces."))
-        more.add(_("BOS token"), self.bos, meaning("Special token"))
-        more.add(_("EOS token"), self.eos, meaning("Special token"))
-        more.add(_("Padding token"), self.pad, meaning("Special token"))
+        more.add(_("Digits"), self.digits)
+        more.add(_("Normalization"), self.normalize)
+        more.add("", self.own_script)
         more.add("", self.end_of_word)
         about = _(
             "The next merge goes to the language that costs most. Give a file or a column for "
             "each language, with the same sentences line by line."
         )
         more.add("", self.balance, about)
+        about = _(
+            "Byte-level BPE with o200k's split, single digits, NFC, and ChatML with its tokens."
+        )
+        self.recipe.setToolTip(tooltip(about))
+        more.rows.addRow(self.recipe)
         return more
+
+    def _token_settings(self) -> FormButton:
+        tokens = FormButton(_("Special tokens"))
+        tokens.add(_("Special tokens"), self.special, _("Separate them with spaces."))
+        tokens.add(_("BOS token"), self.bos, meaning("Special token"))
+        tokens.add(_("EOS token"), self.eos, meaning("Special token"))
+        tokens.add(_("Padding token"), self.pad, meaning("Special token"))
+        about = _("They are never cut, and are not special. Separate them with spaces.")
+        tokens.add(_("Added tokens"), self.added, about)
+        tokens.add(_("Chat template"), self.template)
+        return tokens
+
+    def _use_recipe(self) -> None:
+        self.start.setCurrentIndex(0)
+        self.set_settings(present_day(max(self.vocab_size.value(), _USUAL_SIZE)))
 
     def settings(self) -> Settings:
         """Raises an ExplorerError if they make no sense."""
@@ -122,10 +158,8 @@ class Form(QWidget):
         elif not split:
             split = None
         longest = self.longest.value() if "max_token_length" in trainer.options else 0
-        bos, eos, pad = (
-            "" if self._extending else edit.text().strip()
-            for edit in (self.bos, self.eos, self.pad)
-        )
+        scratch = not self._extending
+        digits = self.digits.currentData() if scratch and "split" in trainer.options else ""
         return Settings(
             vocab_size=self.vocab_size.value(),
             model=trainer.key,
@@ -137,9 +171,14 @@ class Form(QWidget):
             base=self._state.tokenizer if self._extending else None,
             balance="balance" in trainer.options and self.balance.isChecked(),
             max_token_length=longest or None,
-            bos=bos,
-            eos=eos,
-            pad=pad,
+            bos=self.bos.text().strip() if scratch else "",
+            eos=self.eos.text().strip() if scratch else "",
+            pad=self.pad.text().strip(),
+            tokens=tuple(self.added.text().split()),
+            digits=int(digits) if digits else None,
+            normalize=(self.normalize.currentData() or None) if scratch else None,
+            chat_template=self.template.source,
+            own_script=None if not scratch and self.own_script.isChecked() else False,
         )
 
     def set_settings(self, settings: Settings) -> None:
@@ -161,6 +200,12 @@ class Form(QWidget):
         self.bos.setText(settings.bos)
         self.eos.setText(settings.eos)
         self.pad.setText(settings.pad)
+        self.added.setText(" ".join(settings.tokens))
+        choose(self.digits, str(settings.digits or ""))
+        choose(self.normalize, settings.normalize or "")
+        self.template.use(settings.chat_template)
+        if settings.base:
+            self.own_script.setChecked(settings.own_script is not False)
 
     def is_sample(self) -> bool:
         """Whether it holds a sample with the sample's own settings."""
@@ -208,7 +253,7 @@ class Form(QWidget):
         usual = _("Its own") if self._extending else usual
         self.split.setItemText(0, _("{split} (usual)").format(split=usual))
         self.pattern.setEnabled(self.split.currentData() == _CUSTOM)
-        for edit in (self.bos, self.eos, self.pad):
+        for edit in (self.bos, self.eos):
             edit.setEnabled(not self._extending)
         for option, control in (
             ("split", self.split),
@@ -221,4 +266,9 @@ class Form(QWidget):
             ("balance", self.balance),
         ):
             self.more.rows.setRowVisible(control, option in trainer.options)
+        self.more.rows.setRowVisible(self.own_script, self._extending)
+        self.more.rows.setRowVisible(self.normalize, not self._extending)
+        self.more.rows.setRowVisible(
+            self.digits, "split" in trainer.options and not self._extending
+        )
         self.changed.emit()

@@ -11,6 +11,7 @@ from explorer.corpus import samples
 from explorer.display.glossary import meaning, spelling_term
 from explorer.display.labels import FORM_NAMES, Form
 from explorer.gui.adapt.gains import Gains
+from explorer.gui.adapt.saving import ToSave
 from explorer.gui.adapt.side_effects import SideEffects
 from explorer.gui.data_chooser.drops import DataDrops
 from explorer.gui.export.exportable import Exportable
@@ -189,8 +190,13 @@ class TrainTab(Tab):
 
     def _fill_use_menu(self, menu: QMenu) -> None:
         if run := self.session.run:
-            step = self.gains.step if self._shows_result else self.session.step
-            use_menu.add_run(menu, self, self._state, run, step)
+            if self._shows_result and self.gains.report:
+                size = self.gains.vocab_size
+                shown = ToSave.of_size(run, size)
+            else:
+                step = 0 if self._shows_result else self.session.step
+                size, shown = run.size_at(step), ToSave.of_step(run, step)
+            use_menu.add_run(menu, self, self._state, run, shown, size)
         use_menu.add_adapt(menu, self, self._state, self.controls.form.corpus.corpus())
 
     def _suit_corpus(self) -> None:

@@ -14,31 +14,38 @@ from explorer.gui.widgets.labels import literal
 from explorer.gui.worker import Job
 from explorer.training.run import Run
 from explorer.translation import _
-from explorer.vocabularies.training_text import result_of
 
 
-def add_run(menu: QMenu, tab: QWidget, state: State, run: Run, step: int) -> None:
-    """Offers the whole vocabulary, and also that of `step` if it lies within the run."""
+def add_run(
+    menu: QMenu, tab: QWidget, state: State, run: Run, shown: saving.ToSave, size: int
+) -> None:
+    """Offers the whole vocabulary, and also the one of `size` on show if it lies within the run."""
 
-    def explore(at: int) -> None:
+    def explore(subject: saving.ToSave) -> None:
         title = _("Building the vocabulary")
-        state.vocabularies.make(title, lambda: result_of(run, at).prepared(), state.show_explore)
+        state.vocabularies.make(title, lambda: subject.make().prepared(), state.show_explore)
 
-    def keep(at: int) -> None:
-        work = partial(saving.keep_in_library, run, at)
+    def keep(subject: saving.ToSave) -> None:
+        work = partial(saving.keep_in_library, subject)
         Job(state.worker).start(work, partial(saving.use_kept, state), title=_("Saving…"))
 
     def save(work: Callable[[], str]) -> None:
         Job(state.worker).start(work, state.show_message, title=_("Saving…"))
 
-    headings = {run.steps: _("The whole run: {size:,} tokens")}
-    if 0 < step < run.steps:
-        headings[step] = _("Only as far as shown: {size:,} tokens")
-    for at, heading in headings.items():
-        menu.addAction(heading.format(size=run.size_at(at))).setEnabled(False)
-        menu.addAction(_("Try it in Explore"), partial(explore, at))
-        menu.addAction(_("Keep and use"), partial(keep, at)).setToolTip(_(saving.ABOUT_KEEPING))
-        saving.fill_menu(menu, tab, state, run, at, save)
+    whole = run.size_at(run.steps)
+    subjects = {
+        _("The whole run: {size:,} tokens").format(size=whole): saving.ToSave.of_step(
+            run, run.steps
+        )
+    }
+    if size not in (run.size_at(0), whole):
+        subjects[_("Only as far as shown: {size:,} tokens").format(size=size)] = shown
+    for heading, subject in subjects.items():
+        menu.addAction(heading).setEnabled(False)
+        menu.addAction(_("Try it in Explore"), partial(explore, subject))
+        keeping = menu.addAction(_("Keep and use"), partial(keep, subject))
+        keeping.setToolTip(_(saving.ABOUT_KEEPING))
+        saving.fill_menu(menu, tab, state, subject, save)
         menu.addSeparator()
 
 
