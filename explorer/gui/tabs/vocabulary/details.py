@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.index import UNREACHABLE
 from explorer.display.glossary import meaning
@@ -48,8 +48,9 @@ class _Relatives(QWidget):
         self.table.activated.connect(self._enter)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
-        for part in (rule(), self.title, self.table):
-            column.addWidget(part)
+        column.addWidget(rule())
+        column.addWidget(self.title)
+        column.addWidget(self.table, 1)
 
     def _enter(self, place: QModelIndex) -> None:
         if not QGuiApplication.mouseButtons():  # a double click's first half has already led on
@@ -82,6 +83,9 @@ class Details(Card):
         self.open = button(_("Open in Explore"), session.open_selected, "primary")
         self.parents = _Relatives(session, _("Parents"))
         self.parts_of = _Relatives(session, _("Part of"))
+        self.open.setMinimumWidth(1)
+        self.parts_of.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.parts_of.table.setMinimumHeight(2 * ROW_HEIGHT)
         self.nearest = Nearest(session.state)
         content = QWidget()
         column_in(
