@@ -60,6 +60,7 @@ class Tokenizer:
     config: Mapping[str, Any] = field(default_factory=dict)  # likewise: model_max_length and such
     deployment: Deployment = field(default_factory=Deployment)  # stop tokens and the like
     files: tuple[Path, ...] = ()  # it, or its base, was read from these: no output may lose them
+    renumbered: bool = False  # its ids are no longer those of `files`, nor of the weights by them
 
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}: {self.description}, {len(self.vocabulary):,} tokens>"

@@ -25,9 +25,8 @@ _WEIGHTS = (".safetensors", ".safetensors.index.json", ".gguf")
 
 def local_folder(tokenizer: Tokenizer) -> Path | None:
     """The folder of its weights, if they are on this computer. They may yet be refused."""
-    if not tokenizer.files:
+    if not (beside := _own_folder(tokenizer)):
         return None
-    beside = tokenizer.files[0].parent
     if not (address := origin(tokenizer)):
         return beside if any(path.name.endswith(_WEIGHTS) for path in beside.glob("*")) else None
     for folder in (_kept(address), beside):
@@ -39,7 +38,8 @@ def local_folder(tokenizer: Tokenizer) -> Path | None:
 
 def origin(tokenizer: Tokenizer) -> Address | None:
     """The folder on Hugging Face that its files came from."""
-    return hub.address_of(tokenizer.files[0].parent) if tokenizer.files else None
+    folder = _own_folder(tokenizer)
+    return hub.address_of(folder) if folder else None
 
 
 def fetch_table(
@@ -108,6 +108,10 @@ class RemoteTable:
         receive = partial(network.receive_range, self._url(name), start, stop, body.extend)
         self._takes_ranges = network.run(self.name, receive, self._looking_up)
         return bytes(body)
+
+
+def _own_folder(tokenizer: Tokenizer) -> Path | None:
+    return tokenizer.files[0].parent if tokenizer.files and not tokenizer.renumbered else None
 
 
 def _kept(address: Address) -> Path:

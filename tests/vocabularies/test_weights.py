@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
+from explorer.adaptation.trimming.trimmed import trimmed
 from explorer.errors import ExplorerError
 from explorer.progress import Cancelled, watching
 from explorer.storage.folders import data_folder
 from explorer.vocabularies import network, weights
 from explorer.vocabularies.sources import load
 from tests.server import COMMIT
-from tests.weights import BASE, NAME, hub_files, trained_rows
+from tests.weights import BASE, NAME, SIZE, hub_files, model_folder, trained_rows
 
 MODEL = "owner/model"
 ROWS = trained_rows()
@@ -92,3 +93,9 @@ def test_a_table_that_cannot_be_used_is_refused_before_its_download(server, rows
 def test_a_vocabulary_alone_has_no_table(source):
     with pytest.raises(ExplorerError, match="comes without weights"):
         weights.fetch_table(load(source), pytest.fail)
+
+
+def test_a_trimmed_vocabulary_does_not_take_its_bases_table(tmp_path):
+    base = load(model_folder(tmp_path, ROWS))
+    assert weights.local_folder(base) == tmp_path
+    assert weights.local_folder(trimmed(base, np.delete(np.arange(SIZE), -2))) is None

@@ -51,6 +51,7 @@ def trimmed(base: Tokenizer, kept: Ints) -> Tokenizer:
         role_ids={role: new[id] for role, id in base.role_ids.items() if id in new},
         deployment=replace(base.deployment, stops=stops),
         model_vocab_size=None,
+        renumbered=True,
         name=f"{base.name} trimmed {len(kept)}",
         notes=(),
     )
