@@ -13,6 +13,12 @@ def prepare_for_window() -> None:
     gc.disable()
 
 
+def prepare_for_drawing() -> None:
+    """Lets Qt draw without a display. Elsewhere than on Linux it needs none."""
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
 def finish_imports() -> None:
     gc.freeze()  # or every full collection would walk through all the modules
 

@@ -15,6 +15,7 @@ OPTION = "--child-process"  # of the program itself, since a frozen build can st
 _SERVERS = {
     "templates": "explorer.analysis.chat.sandbox",
     "calls": "explorer.analysis.stats.process_pool",
+    "handout": "explorer.gui.shell.handout",
 }
 
 

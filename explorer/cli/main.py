@@ -24,6 +24,7 @@ COMMANDS = (
     "diff",
     "check",
     "tokens",
+    "tour",
 )
 """Modules of this package. Each has add_parser(subparsers), which sets the default `run`."""
 

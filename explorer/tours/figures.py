@@ -10,13 +10,13 @@ from explorer.display.characters import code_point
 from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.engine.tokenizer import Tokenizer
-from explorer.tours.captions import amount
+from explorer.tours.captions import MISSING, amount
 from explorer.translation import number, times
 
 if TYPE_CHECKING:
     from explorer.analysis.languages.row import Row
     from explorer.training.run import Run
-    from explorer.training.scene import Scene
+    from explorer.training.scene import Scene, Show
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Reading:
     as_written: bool  # the presenter has changed nothing about the step
 
 
-def of_training(run: Run, scene: Scene) -> dict[str, str]:
+def of_training(run: Run, scene: Scene, show: Show) -> dict[str, str]:
     highest = scene.bars[0].value if scene.bars else 0
     return {
         "merges": amount(run.unit, scene.step),
@@ -37,6 +37,7 @@ def of_training(run: Run, scene: Scene) -> dict[str, str]:
         "first-length": amount("token", run.lengths[0]),
         "saved": number(1 - run.lengths[scene.step] / max(1, run.lengths[0]), ".0%"),
         "count": scene.bars[0].label if scene.bars else "0",
+        "winner": " + ".join(map(show, scene.merge[:2])) or MISSING,
         "tied": amount("pair", sum(bar.value == highest for bar in scene.bars)),
     }
 

@@ -12,6 +12,7 @@ from explorer.storage.folders import data_folder
 from explorer.training.settings import Settings
 from explorer.translation import (
     ENGLISH,
+    _,
     current_language,
     join_sentences,
 )
@@ -19,6 +20,8 @@ from explorer.vocabularies import catalogue, sources
 
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
+
+TABLE_VIEWS = ("row", "neighbours", "untrained")  # those that need the model's embedding table
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,20 @@ class Step:
     under: str = ""  # what is written under each tile
     figures: tuple[tuple[str, str], ...] = ()  # each with its name
     points: tuple[str, ...] = ()
+    cue: str = ""  # a remark about keys or typing, which a handout leaves out
+    question: str = ""  # that this step answers
+    asking: bool = False  # this is the question itself, and the answer is hidden
 
     @property
     def with_remark(self) -> str:
-        return join_sentences([self.caption, self.remark])
+        return join_sentences([self.caption, self.remark, self.cue])
+
+    def asked(self) -> Step:
+        """The slide that puts this step's question."""
+        caption = _("Work it out, or guess.")
+        return replace(
+            self, title=self.question, caption=caption, remark="", cue="", question="", asking=True
+        )
 
 
 @dataclass(frozen=True)
@@ -82,6 +95,11 @@ class Tour:
     path: Path
     language: str = ENGLISH  # of its captions, and so of the figures in them
     loaded: dict[str, Tokenizer] = field(default_factory=dict)  # by `load_tour`
+
+    def on_paper(self, answers: bool) -> Tour:
+        """Without its cues, and for a worksheet without the steps that answer a question."""
+        steps = (replace(step, cue="") for step in self.steps if answers or not step.question)
+        return replace(self, steps=tuple(steps))
 
     def load_vocabularies(self) -> dict[str, Tokenizer]:
         """Without the network. A published vocabulary that is not here is its stand-in."""
@@ -103,7 +121,8 @@ def own_folder() -> Path:
 def built_in() -> list[Path]:
     """The lecture, in order, in the window's language or else in English."""
     folder = Path(str(files("explorer.resources") / "tours"))
-    return _in(folder / current_language()) or _in(folder)
+    paths = _in(folder / current_language()) or _in(folder)
+    return sorted(paths, key=lambda path: int(path.name.partition("-")[0]))
 
 
 def neighbour(path: Path, by: int) -> Path | None:

@@ -1,7 +1,7 @@
 """Reads a tour file, and says what is wrong with a bad one."""
 
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,13 +17,14 @@ from explorer.translation import (
     ENGLISH,
     N_,
     _,
+    in_language,
     join_list,
     languages,
 )
 from explorer.vocabularies import catalogue
 from explorer.vocabularies.sources import STARTER
 
-FORMAT = 2  # which only adds keys and views to format 1
+FORMAT = 3  # each only adds keys and views to the one before
 # Each view, with the figures that only it can supply.
 VIEWS: dict[str, tuple[str, ...]] = {
     "text": (),
@@ -34,14 +35,20 @@ VIEWS: dict[str, tuple[str, ...]] = {
     "stages": (),
     "model": (),
     "merges": (),
+    "row": (),
+    "neighbours": (),
+    "untrained": (),
     "decode": ("decoded", "decoded-ids", "replacements"),
-    "train": ("merges", "length", "first-length", "saved", "count", "tied"),
+    "train": ("merges", "length", "first-length", "saved", "count", "tied", "winner"),
     "byte-map": ("byte", "stand-in", "stand-in-code", "moved", "kept"),
     "languages": ("premium", "floor"),
 }
+_ASKING_VIEWS = ("text", "lines", "characters", "bytes", "stages", "train")
 _TOUR = {"format": int, "title": str, "language": str, "vocabulary": dict, "step": list}
 _PUBLISHED = {"source": str, "otherwise": str}
-_SETTINGS = {"model": str, "split": str, "min_frequency": int, "tie_break": str}
+_SETTINGS = {
+    "model": str, "split": str, "min_frequency": int, "tie_break": str, "max_token_length": int,
+}  # fmt: skip
 _TOY = {
     "title": str, "sample": str, "corpus": str, "samples": list, "size": int,
     "every_character": bool, **_SETTINGS,
@@ -49,10 +56,11 @@ _TOY = {
 _STEP = {
     "title": str, "caption": str, "remark": str, "view": str, "text": str, "vocabulary": str,
     "merge": int, "byte": int, "keep": int, "languages": str,
-    "compare": str, "under": str, "figures": list, "points": list,
+    "compare": str, "under": str, "figures": list, "points": list, "cue": str, "question": str,
 }  # fmt: skip
 _NOT_INHERITED: dict[str, Any] = {
     "remark": "", "keep": None, "compare": "", "under": "", "figures": (), "points": (),
+    "cue": "", "question": "",
 }  # fmt: skip
 _KINDS = {
     int: N_("Write a whole number."),
@@ -119,7 +127,15 @@ def _tour(path: Path, table: dict[str, Any]) -> Tour:
     steps = [Step("", "")]
     for number, each in enumerate(table["step"], 1):
         steps.append(_step(_("step {number}").format(number=number), each, steps[-1], named))
-    return Tour(table["title"], named, tuple(steps[1:]), path, language)
+    with in_language(language):
+        return Tour(table["title"], named, tuple(_with_questions(steps[1:])), path, language)
+
+
+def _with_questions(steps: list[Step]) -> Iterator[Step]:
+    for step in steps:
+        if step.question:
+            yield step.asked()
+        yield step
 
 
 def _vocabulary(name: str, table: Any) -> Toy | Published:
@@ -175,13 +191,22 @@ def _step(where: str, table: Any, before: Step, named: dict[str, Toy | Published
             ),
             _("Name a vocabulary that has a sample or a corpus."),
         )
+    if step.question and not _can_ask(step, named):
+        raise _Mistake(
+            _("{place} has no answer to hide").format(place=where),
+            _(
+                "Ask in one of the views {views}. In train, ask about a merge of BPE, from 1."
+            ).format(views=join_list(_ASKING_VIEWS)),
+        )
     if not 0 <= step.byte <= 255:
         raise _Mistake(
             _("{place} has the byte {byte}").format(place=where, byte=step.byte),
             _("Use a number from 0 to 255."),
         )
     try:
-        wanted = placeholders(step.caption) + placeholders(step.remark)
+        wanted = [
+            each for words in (step.caption, step.remark, step.cue) for each in placeholders(words)
+        ]
     except ValueError:
         remedy = _("Close it, or write {opening} and {closing} for braces that are to be shown.")
         remedy = remedy.format(opening="{{", closing="}}")
@@ -191,6 +216,12 @@ def _step(where: str, table: Any, before: Step, named: dict[str, Toy | Published
         if argument and name in FIGURES:
             _choose(where, "vocabulary", argument, names)
     return step
+
+
+def _can_ask(step: Step, named: dict[str, Toy | Published]) -> bool:
+    if step.view == "train" and isinstance(toy := named[step.vocabulary], Toy):
+        return step.merge > 0 and toy.settings.model.endswith("bpe")
+    return step.view in _ASKING_VIEWS
 
 
 def _texts(where: str, key: str, value: Any) -> tuple[str, ...]:

@@ -25,22 +25,23 @@ Key = Qt.Key
 _STEPS: dict[int, int] = {
     Key.Key_Right: 1, Key.Key_Down: 1, Key.Key_Space: 1, Key.Key_Left: -1, Key.Key_Up: -1,
 }  # fmt: skip
+_BREAKS = ("[。？！](?![」”）])|[.?!] ", "[、，：](?![」”）])", " ")  # the best kind first
 _USUAL_TYPE, _LINES_A_SCREEN = 19, 29  # pixels; and the type's size as a part of the screen
 
 
-def _at_punctuation(text: str, measure: Callable[[str], int], width: int) -> str:
-    """Two lines, broken after a full-width stop or else comma; or "" if that is of no use.
+def in_two_lines(text: str, measure: Callable[[str], int], width: int) -> str:
+    """A text too long for one line, broken at the best place that leaves both within the width.
 
     Left to itself, text without spaces would break in the middle of a word.
     """
     if measure(text) <= width or "\n" in text:
-        return ""
-    for marks in ("。？！", "、，："):
-        ends = [found.end() for found in re.finditer(f"[{marks}](?![」”）])", text)]
+        return text
+    for place in _BREAKS:
+        ends = [found.end() for found in re.finditer(place, text)]
         longer = {end: max(measure(text[:end]), measure(text[end:])) for end in ends}
         if ends and longer[end := min(ends, key=longer.__getitem__)] <= width:
-            return f"{text[:end]}\n{text[end:]}"
-    return ""
+            return f"{text[:end].rstrip()}\n{text[end:]}"
+    return text
 
 
 class Bar(QFrame):
@@ -115,12 +116,7 @@ class Bar(QFrame):
             size -= 1
         self.caption.setFont(ui_font(size))
         measure = self.caption.fontMetrics().horizontalAdvance
-        broken = _at_punctuation(text, measure, box.width())
-        self.caption.setText(broken or text)
-        length = 0 if broken else measure(text)
-        spare = box.width() - length // 2 - 8 * size if length > box.width() else 0
-        margin = max(0, spare // 2)  # so that two lines are about equally long
-        self.caption.setContentsMargins(margin, 0, margin, 0)
+        self.caption.setText(in_two_lines(text, measure, box.width()))
 
     def paste(self) -> None:
         if (copied := QApplication.clipboard().mimeData()) and copied.hasText():

@@ -7,8 +7,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from explorer.gui.export.exportable import Exportable, NotReady
+from explorer.gui.export.picture import Picture
 from explorer.gui.presentation.bar import Bar
 from explorer.gui.presentation.hiding import HiddenWidgets
+from explorer.gui.presentation.page import page
 from explorer.gui.presentation.screen import FullScreen, WindowParts
 from explorer.gui.presentation.tour_player import TourPlayer
 from explorer.gui.state import State
@@ -22,6 +25,7 @@ from explorer.translation import N_, _
 
 _STEPPING = N_("← →: step     Type or paste: your own text     Esc: leave")
 _PLAYING = N_("Shift+← →, Home, End: scrub     Type: your own text")
+_ASKING = N_("→: show the answer     Type or paste: your own text")
 _TYPING = N_("Page Up, Page Down: step     Esc: back to the arrow keys")
 
 
@@ -37,6 +41,7 @@ class PresentationController(QObject):
         self.screen: FullScreen | None = None
         self.slide: Slide | None = None
         self._turning = False
+        self._away = False  # the presenter has left the tour's tab
         self._layouts: list[Restore] = []
         self._hidden = HiddenWidgets()
         self._loading = Job(state.worker, self)
@@ -44,6 +49,7 @@ class PresentationController(QObject):
         self.offer = bar.add_button("", self._download)
         self.offer.setObjectName("tourOffer")
         self.reset = bar.add_button(_("Back to the example"), self._reset)
+        self.resume = bar.add_button(_("Back to the tour"), lambda: self._show())
         self._chooser = bar.add_button("", self.vocabulary_asked.emit, _("Choose a vocabulary"))
         self.back = bar.add_button("◀", partial(self.step, -1), _("Previous step (Page Up)"))
         self.forward = bar.add_button("▶", partial(self.step, 1), _("Next step (Page Down)"))
@@ -95,6 +101,21 @@ class PresentationController(QObject):
             self._note_layouts()
             self.screen = FullScreen(self._parts)
         self._show()
+
+    def exports(self) -> list[Exportable]:
+        """The slide on show, with its title and caption if it is a tour's."""
+        player, slide, tab = self.player, self.slide, self._tabs.current
+        if slide is None or not (self.screen or (player and not self._away)):
+            return []
+
+        def picture() -> Picture:
+            if not self._state.worker.idle:
+                raise NotReady(_("the slide is not ready yet"))
+            if player and not self._away:
+                return page(tab, slide, player.step.title, player.caption, player.place)
+            return page(tab, slide, "", "", "")
+
+        return [Exportable(_("Slide"), self._parts.window, picture)]
 
     def close(self) -> None:
         if self.screen:
@@ -153,7 +174,7 @@ class PresentationController(QObject):
     def _show(self, index: int | None = None, view: str = "") -> None:
         """Turns to a step, to a named view, or else to the view that belongs on show."""
         player, tabs = self.player, self._tabs
-        self._turning = True
+        self._turning, self._away = True, False
         self._hidden.restore()
         if player and index is not None:
             player.go_to(index)
@@ -177,13 +198,12 @@ class PresentationController(QObject):
         self.slide = slide
         self.bar.controls.control(slide.playback)
         if self.screen:
-            self._hidden.isolate(slide.kept)
-            self._hidden.hide(slide.hidden)
+            self._hidden.present(slide)
             slide.arrange()
             self.screen.zoom.fit(slide.room)
         else:
             self._hidden.hide(slide.hidden_in_window)
-        self._hidden.show(slide.shown)
+            self._hidden.show(slide.shown)
 
     def _take_keys(self) -> None:
         if self.screen:
@@ -195,7 +215,11 @@ class PresentationController(QObject):
             self._soon.start()
 
     def _follow_the_user(self) -> None:
-        """They chose another tab or panel themselves."""
+        """They chose another tab or panel themselves. The tour's own tab brings its slide back."""
+        was_away, self._away = self._away, bool(self.player and not self.player.on_show)
+        if self.player and was_away and not self._away:
+            self._show()
+            return
         self._hidden.restore()
         self.bar.controls.control(None)
         if self.screen:
@@ -203,6 +227,7 @@ class PresentationController(QObject):
             self._put(self._tabs.current.slide())
             self._turning = False
             self._take_keys()
+        self._describe()
 
     def _begin_typing(self, first: str) -> None:
         """Typing or pasting starts a new text. Enter goes on with the one that is there."""
@@ -240,27 +265,28 @@ class PresentationController(QObject):
         for key in self._keys:
             key.setEnabled(presenting or player is not None)
         for each in (bar.heading, bar.caption):
-            each.setVisible(player is not None)
+            each.setVisible(player is not None and not self._away)
+        self.resume.setVisible(self._away)
         self._end.setVisible(player is not None and not presenting)
-        tokenizer, wanted = self._state.tokenizer, player.wanted if player else None
+        tokenizer = self._state.tokenizer
+        offer = player.offer if player and not self._away else ""
         self._chooser.setVisible(presenting and not player and self._tabs.bar.key != "train")
         self._chooser.setText(literal(f"{tokenizer.name[:30]}  ▾") if tokenizer else "")
         self._present.setText(_("Leave full screen") if presenting else _("Present (F5)"))
-        self.offer.setVisible(wanted is not None)
-        self.offer.setText(_("Download {name}").format(name=wanted.title) if wanted else "")
-        self.reset.setVisible(player is not None and not player.as_written)
+        self.offer.setVisible(bool(offer))
+        self.offer.setText(offer)
+        self.reset.setVisible(player is not None and not (player.as_written or self._away))
         for each, by in ((self.back, -1), (self.forward, 1)):
             each.setEnabled(not player or player.can_step(by))
         bar.set_large(presenting)
         if player:
             bar.title.setText(player.step.title)
-            place = _("{tour} · {step} of {steps}").format(
-                tour=player.tour.title, step=player.index + 1, steps=len(player.tour.steps)
-            )
-            bar.place.setText(place)
+            bar.place.setText(player.place)
         bar.set_caption(player.caption if player else "")
         self._show_keys()
 
     def _show_keys(self) -> None:
         hint = _PLAYING if self.bar.controls.playback.length else _STEPPING
+        if self.player and self.player.step.asking:
+            hint = _ASKING
         self.bar.hint.setText(_(hint if self.bar.hasFocus() else _TYPING))

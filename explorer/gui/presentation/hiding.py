@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import QByteArray, QEvent, QObject
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from explorer.gui.tabs.tab import Slide
+
 
 class HiddenWidgets(QObject):
     """A widget that its owner shows meanwhile stays hidden until `restore`."""
@@ -29,7 +31,13 @@ class HiddenWidgets(QObject):
                 widget.hide()
                 widget.installEventFilter(self)
 
-    def isolate(self, kept: list[QWidget]) -> None:
+    def present(self, slide: Slide) -> None:
+        """Leaves only what the slide shows when it fills the screen."""
+        self._isolate(slide.kept)
+        self.hide(slide.hidden)
+        self.show(slide.shown)
+
+    def _isolate(self, kept: list[QWidget]) -> None:
         """Hides the panes that share a splitter with the kept widgets, and hold none of them."""
         for splitter in {each for widget in kept for each in splitters_above(widget)}:
             self._remember(splitter)

@@ -12,7 +12,7 @@ from explorer.gui.tabs.tab_set import TabSet, key_of_view
 from explorer.gui.worker import Job
 from explorer.tours.captions import CaptionContext
 from explorer.tours.figures import Reading
-from explorer.tours.tour import Published, Step, Tour, neighbour
+from explorer.tours.tour import TABLE_VIEWS, Published, Step, Tour, neighbour
 from explorer.translation import _, in_language
 from explorer.vocabularies import catalogue, sources
 
@@ -42,7 +42,7 @@ class TourPlayer(QObject):
             undo.callback(tab.snapshot())
         undo.callback(state.vocabularies.set_aside())
         undo.callback(tabs.give_back)
-        for signal in (editor.edited, state.vocabulary_changed):
+        for signal in (editor.edited, state.vocabulary_changed, state.embeddings.changed):
             signal.connect(self._refresh)
             undo.callback(signal.disconnect, self._refresh)
 
@@ -51,11 +51,22 @@ class TourPlayer(QObject):
         return self.tour.steps[self.index]
 
     @property
+    def place(self) -> str:
+        return _("{tour} · {step} of {steps}").format(
+            tour=self.tour.title, step=self.index + 1, steps=len(self.tour.steps)
+        )
+
+    @property
+    def on_show(self) -> bool:
+        """False while the presenter has turned to another tab."""
+        return self._tabs.bar.key == key_of_view(self.step.view)
+
+    @property
     def settled(self) -> bool:
         return not self._soon.isActive() and not self._writing.running
 
     @property
-    def wanted(self) -> catalogue.Entry | None:
+    def _wanted(self) -> catalogue.Entry | None:
         """The vocabulary that this step would rather use."""
         if self.step.view in ("facts", "byte-map"):
             return None
@@ -63,6 +74,16 @@ class TourPlayer(QObject):
         if isinstance(each, Published) and loaded[self.step.vocabulary] is loaded[each.otherwise]:
             return each.entry
         return None
+
+    @property
+    def offer(self) -> str:
+        """What `download` would fetch, as the words of a button. Empty if there is nothing."""
+        if entry := self._wanted:
+            return _("Download {name}").format(name=entry.title)
+        embeddings = self._state.embeddings
+        if self.step.view in TABLE_VIEWS and embeddings.downloadable and not embeddings.busy:
+            return _("Download the embedding table…")
+        return ""
 
     def can_step(self, by: int) -> bool:
         return 0 <= self.index + by < len(self.tour.steps) or bool(neighbour(self.tour.path, by))
@@ -92,7 +113,7 @@ class TourPlayer(QObject):
         self._afresh = True
 
     def download(self) -> None:
-        name, entry = self.step.vocabulary, self.wanted
+        name, entry = self.step.vocabulary, self._wanted
 
         def done(tokenizer: Tokenizer) -> None:
             self._vocabularies[name] = tokenizer
@@ -102,6 +123,8 @@ class TourPlayer(QObject):
         if entry:
             title = _("Downloading {name}").format(name=entry.title)
             self._downloading.start(partial(sources.load, entry.source), done, title=title)
+        else:
+            self._state.embeddings.offer(self._tabs.window())
 
     def end(self) -> None:
         self._undo.close()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
@@ -21,6 +23,9 @@ from explorer.gui.widgets.focus import focus_by_key
 from explorer.gui.widgets.keyed import KeyedActions
 from explorer.translation import N_, _
 
+if TYPE_CHECKING:
+    from explorer.gui.export.exportable import Exportable
+
 Keys = QKeySequence.StandardKey
 _MODES: dict[Mode, str] = {"system": N_("As the system"), "light": N_("Light"), "dark": N_("Dark")}
 
@@ -33,6 +38,7 @@ def add_menus(
     autosave: Autosave,
     tours: QMenu,
     languages: QMenu,
+    exports: Callable[[], list[Exportable]],
 ) -> None:
     explore = tabs.built[EXPLORE]
     entries = explore.menu_entries()
@@ -48,7 +54,7 @@ def add_menus(
         action(file, _("Open as &vocabulary…"), opener.choose_vocabulary, "Ctrl+Shift+O")
     )
     file.addActions(entries.file)
-    _add_exports(file, state, tabs)
+    _add_exports(file, state, exports)
     file.addSeparator()
     add_stored_texts(file, state, autosave)
     file.addSeparator()
@@ -83,11 +89,11 @@ def add_menus(
     help_menu.addAction(action(help_menu, _("&About"), partial(show_about, window)))
 
 
-def _add_exports(parent: QMenu, state: State, tabs: TabSet) -> None:
+def _add_exports(parent: QMenu, state: State, exports: Callable[[], list[Exportable]]) -> None:
     def fill() -> None:
         from explorer.gui.export.menu import fill
 
-        fill(menu, state, tabs.current.exports())
+        fill(menu, state, exports())
 
     menu = parent.addMenu(_("E&xport"))
     menu.aboutToShow.connect(fill)

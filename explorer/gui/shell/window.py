@@ -30,6 +30,7 @@ from explorer.gui.widgets.labels import button
 from explorer.translation import _
 
 if TYPE_CHECKING:
+    from explorer.gui.export.exportable import Exportable
     from explorer.gui.presentation.controller import PresentationController
 
 _FRAME = QMargins(2, 30, 2, 6)  # the window manager adds about this much
@@ -60,7 +61,14 @@ class MainWindow(QMainWindow):
         self.languages = LanguageMenu(self, self.state)
         self._lay_out()
         add_menus(
-            self, self.state, self.tabs, self.opener, self.autosave, self.tours, self.languages
+            self,
+            self.state,
+            self.tabs,
+            self.opener,
+            self.autosave,
+            self.tours,
+            self.languages,
+            self.exports,
         )
         theme.style(self)
         self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(QSize(1400, 900)))
@@ -89,6 +97,10 @@ class MainWindow(QMainWindow):
 
     def show_tab(self, key: str) -> Tab:
         return self.tabs.show_tab(key)
+
+    def exports(self) -> list[Exportable]:
+        slide = self.presentation.exports() if "presentation" in vars(self) else []
+        return slide + self.tabs.current.exports()
 
     def _restore_geometry(self, geometry: str) -> None:
         """Full screen belongs to presentation mode, which a restart does not bring back."""
@@ -138,7 +150,7 @@ class MainWindow(QMainWindow):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         from explorer.gui.export.menu import pop_up
 
-        pop_up(self, self.state, self.tabs.current.exports(), event)
+        pop_up(self, self.state, self.exports(), event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event):

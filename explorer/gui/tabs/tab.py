@@ -35,6 +35,7 @@ class Slide:
     hidden_in_window: list[QWidget] = field(default_factory=list)  # by a tour that is not presented
     shown: list[QWidget] = field(default_factory=list)  # widgets that only a slide shows
     playback: Playback | None = None  # for the presenter's Play, slider, Home and End
+    key_frames: Callable[[], list[Callable[[], object]]] = list  # each stills its animation
 
 
 @dataclass(frozen=True)

@@ -45,9 +45,9 @@ def scene(run: BpeHistory, step: int, show: Show) -> Scene:
         places = words.starts[words.telling(ROWS)]
         headline, explanation = sentences.alphabet_size(run), sentences.opening(run)
     whole = len(words) <= _CLASSROOM and bool(words.lengths.max(initial=0) <= _WHOLE)
-    if whole:
-        places = words.starts
-    rows = [_row(run, place, step) for place in _examples(run, places)]
+    # A whole corpus is listed as it was read, which is the order that settles a tie.
+    shown = words.starts.tolist() if whole else _examples(run, places)
+    rows = [_row(run, place, step) for place in shown]
     if whole:  # a lone space or line end between the words has no pair
         rows = [row for row in rows if not _is_blank(row)] or rows
     return Scene(

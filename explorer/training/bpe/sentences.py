@@ -16,8 +16,17 @@ def alphabet_size(run: BpeHistory) -> str:
         return ngettext("{count:,} token", "{count:,} tokens", count).format(count=count)
     if run.settings.trainer.byte_level:
         return _("256 bytes")
-    count -= run.start.first_mergeable
-    return ngettext("{count:,} character", "{count:,} characters", count).format(count=count)
+    reserved = run.start.first_mergeable
+    count -= reserved
+    if reserved == 1:
+        size = ngettext("{count:,} character and <unk>", "{count:,} characters and <unk>", count)
+    else:
+        size = ngettext(
+            "{count:,} character and {others:,} other tokens",
+            "{count:,} characters and {others:,} other tokens",
+            count,
+        )
+    return size.format(count=count, others=reserved)
 
 
 def opening(run: BpeHistory) -> str:

@@ -20,13 +20,13 @@ from explorer.training.scene import Entry, formula
 from explorer.translation import _
 
 _LEFT = Qt.AlignmentFlag.AlignLeft
-_LARGEST, _SMALLEST, _NOTE = 20, 13, 12  # sizes of type, in pixels
+_LARGEST, _SMALLEST, _NOTE, _FIGURE = 24, 13, 13, 16  # sizes of type, in pixels
 
 
 class PairChart(BarChart):
     """Labels are as large as their column allows, and a bar's note stands under its label."""
 
-    row_heights, fewest_rows = (34, 50), TOP_PAIRS
+    row_heights, fewest_rows = (36, 50), TOP_PAIRS
 
     def __init__(self, name: str) -> None:
         self._widest, self._han = 0.0, ""
@@ -39,7 +39,7 @@ class PairChart(BarChart):
 
     def extent(self, slot: QRectF, value: float) -> QRectF:
         left, margin = min(self._widest + 12, 0.6 * slot.width()), round(slot.height() * 0.22)
-        length = value / self.longest * max(0, slot.width() - left - self.figure_width)
+        length = value / self.longest * max(0, slot.width() - left - 1.3 * self.figure_width)
         return QRectF(left, slot.top() + margin, length, slot.height() - 2 * margin)
 
     def paint_labels(self, painter: QPainter, slot: QRectF, bar: Bar) -> None:
@@ -51,10 +51,12 @@ class PairChart(BarChart):
             paint_text(painter, under, bar.note, colors.muted, _LEFT)
             place.translate(0, -_NOTE / 2)
         fitting = _LARGEST * (place.width() - 4) / max(1, self._width(bar.label))
-        size = max(_SMALLEST, int(min(_LARGEST, fitting, 0.45 * slot.height())))
+        size = max(
+            _SMALLEST, int(min(_LARGEST, fitting, (0.5 if bar.note else 0.62) * slot.height()))
+        )
         painter.setFont(han_font(ui_font(size, bar.bold), self._han))
         paint_text(painter, place, bar.label, colors.text, _LEFT)
-        painter.setFont(ui_font(13))
+        painter.setFont(ui_font(_FIGURE))
         beyond = slot.adjusted(extent.right() + 6, 0, 0, 0)
         paint_text(painter, beyond, bar.figure, colors.muted, _LEFT)
 
@@ -86,7 +88,10 @@ class Bars(QWidget):
         self.languages.show_moment(moment)
         if moment.view is not self._view:
             self._take(moment.view)
-        if moment.phase is Phase.RECOUNT:
+        if moment.asked:
+            hidden = [replace(bar, value=0, figure="?") for bar in self._counted]
+            self.chart.show_bars(sorted(hidden, key=lambda bar: bar.label))
+        elif moment.phase is Phase.RECOUNT:
             self.chart.slide(self._won, self._recounted, moment.share(Phase.RECOUNT.value, 0.96))
         elif moment.phase in (Phase.WINNER, Phase.FUSE):
             self.chart.slide(self._won, self._won, 1)

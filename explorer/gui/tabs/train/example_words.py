@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.display.labels import tile_label
@@ -23,6 +23,7 @@ from explorer.translation import _
 _SIZES = (40, 34, 30, 26, 23, 20, 18, 16, 15, 14, 13)  # of a tile's text, in pixels
 # Unless the rows are the whole corpus, they change from step to step, and their size must not.
 _USUAL_SIZE, _CRAMPED_SIZE = 22, 18
+_ARROW = 1.8  # its width, in sizes of the text
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,9 @@ class ExampleWords(QWidget):
         painter.setFont(style.font("label"))
         paint_text(painter, place, row.label, theme.colors.muted, Qt.AlignmentFlag.AlignLeft)
         painter.translate(self._label_width - box.left(), 0)
+        if moment.view.scene.breaking:
+            self._paint_pruned(painter, strip, moment.time)
+            return
         fused = moment.phase is Phase.RECOUNT
         now = extent(strip.whole) if fused else box
         ends = (row.cut_before, row.cut_after)[:: -1 if strip.apart.tiles[0].right_to_left else 1]
@@ -110,6 +114,21 @@ class ExampleWords(QWidget):
             paint_lines(painter, [strip.apart], style)
         else:
             paint_fusion(painter, [strip.apart], [strip.whole], style, moment.fusion)
+
+    def _paint_pruned(self, painter: QPainter, strip: _Strip, time: float) -> None:
+        """The piece struck out, and then the pieces that take over from it."""
+        style, gone, colors = self._style, extent(strip.whole), theme.colors
+        painter.translate(extent(strip.apart).left() - gone.left(), 0)
+        paint_lines(painter, [replace(strip.whole, brackets=[])], style)
+        painter.setOpacity(time)
+        painter.setPen(QPen(colors.warning, 1.5))
+        painter.drawLine(gone.bottomLeft() + QPointF(3, -3), gone.topRight() + QPointF(-3, 3))
+        column = gone.left() + max(extent(each.whole).width() for each in self._strips or ())
+        arrow = QRectF(column, gone.top(), _ARROW * style.size, gone.height())
+        painter.setFont(style.font("text"))
+        paint_text(painter, arrow, "→", colors.muted)
+        painter.translate(arrow.right() - extent(strip.apart).left(), 0)
+        paint_lines(painter, [strip.apart], style)
 
     def _arrange(self, view: View) -> list[_Strip]:
         """Chooses the size of the tiles and the number of columns."""
@@ -126,6 +145,10 @@ class ExampleWords(QWidget):
             style = replace(style, steady=any(_apart(r, style).one_line().brackets for r in rows))
         if view.scene.whole_corpus:
             style, self._columns = self._filling(view, style)
+        elif view.scene.breaking:
+            self._columns = 1 + all(
+                _is_narrower(row, style, 0.25 * self.width() - 40) for row in rows
+            )
         else:
             narrow = [_is_narrower(row, style, 0.5 * self.width() - 70) for row in rows[:5]]
             self._columns = 1 + (sum(narrow) > len(narrow) // 2)
@@ -137,6 +160,8 @@ class ExampleWords(QWidget):
         rows = rows[:room] if view.scene.whole_corpus else kept_in_place(rows, self.words, room)
         self.words = list(map(word_of, rows))
         width = self.width() / self._columns - self._label_width - style.size
+        if view.scene.breaking:
+            return [_pruned(row, style) for row in rows]
         return [_fitted(row, style, width) for row in rows]
 
     def _filling(self, view: View, style: TileStyle) -> tuple[TileStyle, int]:
@@ -156,7 +181,7 @@ class ExampleWords(QWidget):
 
 def _picture(moment: Moment) -> tuple[Phase | None, float]:
     """Moments that are equal in this are painted alike."""
-    return moment.phase, movement(moment.fusion)
+    return moment.phase, moment.time if moment.view.scene.breaking else movement(moment.fusion)
 
 
 def _pitch(style: TileStyle) -> float:
@@ -172,6 +197,13 @@ def _is_narrower(row: Row, style: TileStyle, width: float) -> bool:
     if len(row.tiles) * style.least_width > width:  # which saves laying out a long word
         return False
     return extent(_apart(row, style).one_line()).width() < width
+
+
+def _pruned(row: Row, style: TileStyle) -> _Strip:
+    piece = tiled(tile.token for tile in row.tiles)
+    gone = [each._replace(outlined=True, faded=True) for each in piece.tokens]
+    whole = unwrapped(replace(piece, tokens=gone), style)
+    return _Strip(row, _apart(row, style).one_line(), whole.one_line())
 
 
 def _fitted(row: Row, style: TileStyle, width: float) -> _Strip:

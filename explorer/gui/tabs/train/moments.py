@@ -5,7 +5,8 @@ from enum import Enum
 
 from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
-from explorer.gui.tabs.train.session import View
+from explorer.gui.tabs.train.session import STEP_SECONDS, View
+from explorer.gui.theme import theme
 
 _LONGEST_SECONDS, _UNDO_SECONDS = 4.5, 0.4
 _READABLE_SECONDS = 1.5  # a quicker step begins at the fusing, as its words could not be read
@@ -25,6 +26,8 @@ class Moment:
     view: View
     time: float = 1.0
     """From 0, before the step, to 1, after it."""
+    asked: bool = False
+    """Whether the audience is to find the winner, so that the counts are hidden."""
 
     @property
     def phase(self) -> Phase | None:
@@ -39,9 +42,7 @@ class Moment:
 
     @property
     def fusion(self) -> float:
-        """The time to paint the tiles' fusion at. Unigram's pieces break, so theirs runs back."""
-        if self.view.scene.breaking:
-            return 1 - self.time
+        """The time to paint the tiles' fusion at."""
         return 0.3 + 0.5 * self.share(Phase.FUSE.value, Phase.RECOUNT.value)
 
     def share(self, begin: float, end: float) -> float:
@@ -55,6 +56,7 @@ class StepAnimation(QObject):
         super().__init__(parent)
         self.moment: Moment | None = None
         self._next: View | None = None  # follows when the step on show has been undone
+        self._asking = False
         self._animation = QVariantAnimation(self)
         self._animation.valueChanged.connect(self._advance)
         self._animation.finished.connect(self._settle)
@@ -62,7 +64,7 @@ class StepAnimation(QObject):
     def show_view(self, view: View) -> None:
         """A step forward is played, and a step back undoes the one on show."""
         shown = self.moment
-        if shown is None or shown.view.run is not view.run:
+        if self._asking or shown is None or shown.view.run is not view.run:
             self.hold(view)
             return
         moved = view.scene.step - (self._next or shown.view).scene.step
@@ -80,11 +82,21 @@ class StepAnimation(QObject):
             start = Phase.FUSE.value if hurried else 0.0
             self._play(view, start, 1.0, min(view.seconds, _LONGEST_SECONDS))
 
+    def ask(self, asking: bool) -> None:
+        """While asking, every step stands still before its count. Then it is played."""
+        was_asking, self._asking = self._asking, asking
+        if self.moment is None or asking == was_asking:
+            return
+        if asking or theme.reduced_motion:
+            self.hold(self.moment.view)
+        else:
+            self._play(self.moment.view, 0.0, 1.0, STEP_SECONDS)
+
     def hold(self, view: View, time: float = 1.0) -> None:
         """Stand still at a moment of the step."""
         self._animation.stop()
         self._next = None
-        self._put(Moment(view, time))
+        self._put(Moment(view, 0.0, asked=True) if self._asking else Moment(view, time))
 
     def _play(self, view: View, start: float, end: float, seconds: float) -> None:
         self.hold(view, start)

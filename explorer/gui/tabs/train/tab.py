@@ -76,7 +76,9 @@ class TrainTab(Tab):
         self.controls.changed.connect(self._update)
         self.controls.form.corpus.chosen.connect(self._suit_corpus)
         DataDrops(self, self.controls.form.corpus.chooser.open)
-        self._tour_steps = TourSteps(state, session, self.controls, self.sentence.edit)
+        self._tour_steps = TourSteps(
+            state, session, self.controls, self.sentence.edit, self.animation
+        )
         self.sentence.edit.setText(samples.CORPORA[0].sentence)
         state.settings.keep_widgets("train", sentence=self.sentence.edit, tiles=self.tiles)
         self.controls.train()
@@ -108,8 +110,9 @@ class TrainTab(Tab):
             hidden_in_window=spare,
             box=self.sentence.edit,
             step=playback.step,
-            arrange=partial(self._columns.setSizes, [69_000, 31_000]),
+            arrange=partial(self._columns.setSizes, [62_000, 38_000]),
             playback=playback,
+            key_frames=self._tour_steps.key_frames,
         )
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:

@@ -5,9 +5,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.analysis.vocabulary.summary import byte_sentence, token_of_byte
+from explorer.display.characters import code_point
 from explorer.engine.bytemap import BYTE_CHARS
 from explorer.gui.tabs.vocabulary.session import Session
-from explorer.gui.theme import mono_font, theme
+from explorer.gui.theme import mono_font, theme, ui_font
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.labels import Label
 from explorer.gui.widgets.tiles import paint_outline, paint_text, paint_tile
 from explorer.translation import _
@@ -65,6 +67,31 @@ class Grid(QWidget):
             super().keyPressEvent(event)
 
 
+class Loupe(QWidget):
+    """The grid's chosen byte and its character, large enough for the back row."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__()
+        self._grid = grid
+        self.setFixedWidth(170)
+        self.hide()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        byte, colors, width = self._grid.byte, theme.colors, self.width()
+        with QPainter(self) as painter:
+            painter.translate(0, (self.height() - 270) / 2)
+            painter.setFont(mono_font(44, bold=True))
+            paint_text(painter, QRectF(0, 0, width, 56), f"{byte:02X}", colors.text)
+            painter.setFont(ui_font(26))
+            paint_text(painter, QRectF(0, 56, width, 34), "↓", colors.muted)
+            painter.setFont(ui_font(92))
+            paint_tile(painter, QRectF(15, 94, width - 30, 140), BYTE_CHARS[byte], colors.token(0))
+            painter.setFont(mono_font(20))
+            paint_text(
+                painter, QRectF(0, 240, width, 30), code_point(BYTE_CHARS[byte]), colors.muted
+            )
+
+
 class ByteMap(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -72,6 +99,7 @@ class ByteMap(QWidget):
         self.sentence = Label(role="strong", wrap=True)
         self.sentence.setMinimumHeight(40)  # two lines, so that the grid keeps still
         self.grid = Grid()
+        self.loupe = Loupe(self.grid)
         legend = _(
             "Byte-level vocabularies write each byte as one visible character. 188 bytes keep "
             "their Latin-1 character. The 68 in bold would not show, so they count up from U+0100."
@@ -79,7 +107,7 @@ class ByteMap(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 2, 0, 0)
         column.addWidget(self.sentence)
-        column.addWidget(self.grid, 1)
+        column.addLayout(row_in(None, self.grid, self.loupe, grows=self.grid), 1)
         self.legend = Label(legend, "caption", wrap=True)
         column.addWidget(self.legend)
         self.setFocusProxy(self.grid)
@@ -88,7 +116,7 @@ class ByteMap(QWidget):
 
     def select(self, byte: int) -> None:
         self.grid.byte = byte
-        self.grid.update()
+        self.update()
         tokenizer = self._session.state.tokenizer
         self.sentence.setText(byte_sentence(tokenizer.vocabulary if tokenizer else None, byte))
         self.grid.setAccessibleDescription(self.sentence.text())

@@ -106,7 +106,9 @@ class VocabularyTab(Tab):
 
         step_bytes(0)
         hidden: list[QWidget] = [self._strip, byte_map.legend, byte_map.sentence]
-        return Slide(QSize(760, 340), [self.panels], hidden, step=step_bytes)
+        return Slide(
+            QSize(760, 340), [self.panels], hidden, step=step_bytes, shown=[byte_map.loupe]
+        )
 
     def show_step(self, step: Step, tour: Tour, afresh: bool) -> None:
         self.show_byte_map(step.byte)

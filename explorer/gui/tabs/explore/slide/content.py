@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+import regex
+
 from explorer.analysis.explain.stages import traces_of
 from explorer.analysis.history.merge_history import MergeHistory
 from explorer.analysis.totals.counts import count
@@ -27,6 +29,7 @@ from explorer.translation import (
 
 LONGEST = 300  # characters
 _MOST_LINES, _MOST_PATHS = 5, 4
+_LINE = regex.compile(r"(?:(?!\r?\n)\X){1,32}(?:\r?\n)?|\r?\n")  # as much as a tile can say
 _UNDER = {"": (), "id": (ID,), "spelling": (Form.G_FORM.value,)}
 
 
@@ -72,10 +75,23 @@ def content_of(
         content = replace(content, parts=(_cut(Document.of(other, document.data)), *content.parts))
     if step.under:
         content = replace(content, style=replace(content.style, under=_UNDER[step.under]))
+    if step.asking:
+        content = _unanswered(content)
     if text[LONGEST:]:
         note = _("Only the first {count} characters are on this slide.").format(count=LONGEST)
         content = replace(content, note=note)
     return content
+
+
+def _unanswered(content: Content) -> Content:
+    """Each line of the text as one empty frame, and a question mark for each figure."""
+
+    def uncut(data: bytes) -> TiledText:
+        lines = TiledText.of_parts([each.encode() for each in _LINE.findall(data.decode())]).tokens
+        return TiledText(data, [each._replace(outlined=True) for each in lines])
+
+    parts = tuple(Part(uncut(part.tiles.data), part.heading, "?") for part in content.parts)
+    return replace(content, parts=parts, style=TileStyle())
 
 
 def _cut(document: Document) -> Part:
@@ -182,23 +198,26 @@ def _lattice(document: Document) -> Content | None:
     def part(place: int, path: tuple[Edge, ...]) -> Part:
         tiles = TiledText.of_parts([word[slice(*edge.token[1:])].encode() for edge in path])
         tokens = [
-            token._replace(spelling=_score(edge.score), hue=None if place else index)
+            token._replace(spelling=signed(edge.score), hue=None if place else index)
             for index, (token, edge) in enumerate(zip(tiles.tokens, path, strict=True))
         ]
         heading = headings[place] if place < len(headings) else ""
-        return Part(TiledText(tiles.data, tokens), heading, _score(sum(e.score for e in path)))
+        return Part(TiledText(tiles.data, tokens), heading, signed(sum(e.score for e in path)))
 
-    note = ""
+    note = document.tokenizer.name
     if missing := [word[slice(*edge.token[1:])] for edge in paths[0] if edge.token[0] < 0]:
         note = _("The vocabulary has no piece for {characters}, so each gets the lowest score.")
         characters = [quoted(visible(each)) for each in dict.fromkeys("".join(missing))]
         note = note.format(characters=listed(characters, 6))
+    if len(paths) == 1:
+        only = _("“{name}” has no longer pieces for this text, so there is only one cut.")
+        note = only.format(name=document.tokenizer.name)
     parts = tuple(part(*each) for each in enumerate(paths[:_MOST_PATHS]))
     return Content(parts, TileStyle(under=_UNDER["spelling"]), stacked=True, note=note)
 
 
-def _score(score: float) -> str:
-    return number(score, ".1f").replace("-", "−")
+def signed(value: float, spec: str = ".1f") -> str:
+    return number(value, spec).replace("-", "−")
 
 
 _VIEWS: dict[str, Callable[[Document, Step], Content]] = {

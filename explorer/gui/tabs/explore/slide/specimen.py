@@ -74,7 +74,12 @@ class Specimen(QWidget):
             len(lines) > part.tiles.data.count(b"\n") + 1
             for part, lines in zip(parts, self.lines, strict=True)
         )
-        return self.whole and not (wraps and size in _UNBROKEN_SIZES)
+        tiles = (tile for lines in self.lines for line in lines for tile in line.tiles)
+        elides = any(
+            not cell.is_code and self.tile_style.width(cell.text, "text") > box.width()
+            for cell, box, _backwards in tiles
+        )
+        return self.whole and not elides and not (wraps and size in _UNBROKEN_SIZES)
 
     def _lay_out(self, tiles: TiledText) -> list[Line]:
         """As far as the first line that is out of view."""

@@ -1,6 +1,7 @@
 """Explore's slide: the text as it is written, and below it what the view makes of it."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
@@ -13,13 +14,14 @@ from explorer.gui.state import State
 from explorer.gui.tabs.explore.slide.content import LONGEST, Content, content_of
 from explorer.gui.tabs.explore.slide.facts import Facts
 from explorer.gui.tabs.explore.slide.specimen import Specimen
+from explorer.gui.tabs.explore.slide.table_rows import table_content
 from explorer.gui.tabs.tab import Slide
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.han_font import han_font, han_forms
 from explorer.gui.widgets.playback import Glide, Playback
 from explorer.gui.widgets.text_edit.exact import ExactTextEdit
 from explorer.gui.widgets.text_edit.history import Change
-from explorer.tours.tour import Step
+from explorer.tours.tour import TABLE_VIEWS, Step
 from explorer.translation import _
 
 _BOX_HEIGHT = 120  # pixels, at most
@@ -43,7 +45,9 @@ class SlideView(QFrame):
         self.box.setFrameShape(QFrame.Shape.NoFrame)
         self.box.setTabChangesFocus(True)
         self.box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.box.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+        centred = QTextOption(Qt.AlignmentFlag.AlignHCenter)
+        centred.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+        self.box.document().setDefaultTextOption(centred)
         self.box.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.playback = Playback(self, speed=0.9, step_seconds=0)
         self._glide = Glide(self.playback)
@@ -58,6 +62,7 @@ class SlideView(QFrame):
         self._job.changed.connect(self._arrive)
         editor.edited.connect(self._refresh)
         state.vocabulary_changed.connect(self._refresh)
+        state.embeddings.changed.connect(self._request)
 
     def slide(self, step: Step, other: Tokenizer | None, covered: QWidget) -> Slide:
         """Shows a step in place of `covered`. `other` is the vocabulary that it compares with."""
@@ -76,7 +81,14 @@ class SlideView(QFrame):
             hidden_in_window=[covered],
             shown=[self],
             playback=self.playback,
+            key_frames=self._key_frames,
         )
+
+    def _key_frames(self) -> list[Callable[[], object]]:
+        last = self.playback.length
+        if self._step.view != "model" or not last:
+            return []
+        return [partial(self.playback.seek, each) for each in sorted({0, last // 2, last})]
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
@@ -113,12 +125,18 @@ class SlideView(QFrame):
 
     def _request(self) -> None:
         tokenizer, text = self._state.tokenizer, self._editor.toPlainText()
-        if tokenizer and self._step.view != "facts":
-            key = self._step, text[: LONGEST + 1], tokenizer, self._other, self._merge
-            self._job.want(key, partial(content_of, *key), urgent=True)
-            self._job.hurry(0.03)
-        else:
+        if tokenizer is None or self._step.view == "facts":
             self._job.clear()
+            return
+        if self._step.view in TABLE_VIEWS:
+            table = self._state.embeddings.of(tokenizer)
+            work = partial(table_content, self._step.view, text[:LONGEST], tokenizer, table)
+        else:
+            work = partial(
+                content_of, self._step, text[: LONGEST + 1], tokenizer, self._other, self._merge
+            )
+        self._job.want(work.args, work, urgent=True)
+        self._job.hurry(0.03)
 
     def _arrive(self) -> None:
         if self._job.error:
