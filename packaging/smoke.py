@@ -48,6 +48,11 @@ def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> 
     run("stats", "rows.txt", "--jobs", "2", expect="10,000")
     run("tokens", "E4", expect="E4")
     run("check", expect="round-trip")
+    (folder / "tour.toml").write_text(
+        'format = 3\ntitle = "T"\n[[step]]\ntitle = "S"\ncaption = "C"'
+    )
+    run("tour", "tour.toml", "-o", "tour.pdf")
+    assert (folder / "tour.pdf").read_bytes().startswith(b"%PDF")
     (folder / "corpus.txt").write_text("low " * 100)
     run("train", "corpus.txt", "--vocab-size", "258", "-o", "tokenizer.json")
     run("trim", "--vocab", "tokenizer.json", "--script", "Greek", "-o", "trimmed/")

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import runpy
 import subprocess
 import symtable
@@ -11,6 +12,9 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+
+from explorer import translation
+from explorer.display.text import quoted
 
 ROOT = Path(__file__).parent.parent
 SOURCES = sorted((ROOT / "explorer").rglob("*.py"))
@@ -114,3 +118,27 @@ def test_commands_stay_in_english(variables):
     command = [sys.executable, "-m", "explorer", "encode", "--vocab", "no such.json", "--text", "a"]
     result = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
     assert "there is no such file" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", "a, b, c | “a” | 3.54× | It becomes token 7. It becomes token 7."),
+        ("ja", "a、b、c | 「a」 | 3.54倍 | "),
+        ("zh_Hans", "a、b、c | “a” | 3.54 倍 | "),
+    ],
+)
+def test_what_code_puts_together_follows_the_language(language, expected):
+    with translation.in_language(language):
+        sentence = translation._("It becomes token {id:,}.").format(id=7)
+        paragraph = translation.join_sentences([sentence, "", sentence])
+        parts = [translation.join_list("abc"), quoted("a"), translation.times(3.54), paragraph]
+    assert " | ".join(parts).startswith(expected) and "。 " not in paragraph
+
+
+@pytest.mark.parametrize(
+    ("language", "unwanted"), [("ja", "。 |“"), ("zh_Hans", "。 |重放|预分词片段|个未登录$")]
+)
+def test_the_catalogues_keep_to_their_punctuation_and_terms(language, unwanted):
+    said = [text for each in catalogues["read"](language) if each.id for text in forms(each.string)]
+    assert not [text for text in said if re.search(unwanted, text)]

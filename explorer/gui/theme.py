@@ -164,6 +164,8 @@ def _mono_family() -> str:
 def _font(font: QFont, pixels: int, bold: bool) -> QFont:
     font.setPixelSize(pixels)
     font.setBold(bold)
+    # CJK fonts would swap the digits after a Latin letter for glyphs that a PDF cannot name.
+    font.setFeature(QFont.Tag("locl"), 0)
     if theme.han_family:
         font.setFamilies([font.family(), theme.han_family])
     return font

@@ -17,7 +17,7 @@ STEP = '[[step]]\ntitle = "S"\ncaption = "C"\n'
     ("content", "cause", "remedy"),
     [
         ("", "not a tour", "format = 1"),
-        ("format = 3", "format 3", "Update"),
+        ("format = 4", "format 4", "Update"),
         (HEAD + 'x = "open', "not valid TOML", "quotes"),
         (HEAD + 'language = "Klingon"\n' + STEP, "unknown language", "en"),
         (HEAD, "no steps", "[[step]]"),
@@ -32,6 +32,9 @@ STEP = '[[step]]\ntitle = "S"\ncaption = "C"\n'
         (HEAD + STEP + "points = [1]", "wrong kind of points", "list of texts"),
         (HEAD + TOY + 'samples = ["japan"]\n' + STEP, "unknown sample", "mean japanese?"),
         (HEAD + TOY + "every_character = true\n" + STEP, "every character", "char-bpe"),
+        (HEAD + STEP + 'view = "facts"\nquestion = "Q"', "no answer to hide", "lines"),
+        (HEAD + TOY + STEP + 'view = "train"\nvocabulary = "a"\nquestion = "Q"', "hide", "from 1"),
+        (HEAD + STEP + 'cue = "{token}"', "unknown placeholder", "mean tokens?"),
         (HEAD + STEP + "byte = 256", "byte 256", "0 to 255"),
         (HEAD + STEP + 'view = "train"', "does not train", "corpus"),
         (HEAD + STEP + 'remark = "{token}"', "unknown placeholder", "mean tokens?"),

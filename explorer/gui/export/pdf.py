@@ -13,7 +13,7 @@ from explorer.gui.export.picture import Picture
 from explorer.gui.widgets.han_font import han_family
 
 _DOTS_AN_INCH = 96
-_RADICALS, _IDEOGRAPHS = range(0x2E80, 0x2FE0), range(0x4E00, 0xA000)
+_SYMBOLS_AND_RADICALS, _KANA_AND_HAN = range(0x2000, 0x2FE0), range(0x3000, 0xA000)
 _LIGATURES_AND_JOINED_FORMS = range(0xFB00, 0xFF00)
 _GLYPH_TABLE = re.compile(rb"(?s)beginbfrange.*?endbfrange")
 
@@ -59,8 +59,8 @@ def _typed_forms() -> dict[int, str]:
     forms = {code: unicodedata.normalize("NFKC", chr(code)) for code in _LIGATURES_AND_JOINED_FORMS}
     for family in filter(None, map(han_family, HAN_FORMS)):
         font = QRawFont.fromFont(QFont(family))
-        ideographs, radicals = _by_glyph(font, _IDEOGRAPHS), _by_glyph(font, _RADICALS)
-        forms |= {radicals[each]: chr(ideographs[each]) for each in radicals.keys() & ideographs}
+        named, typed = _by_glyph(font, _SYMBOLS_AND_RADICALS), _by_glyph(font, _KANA_AND_HAN)
+        forms |= {named[glyph]: chr(typed[glyph]) for glyph in named.keys() & typed.keys()}
     return forms
 
 

@@ -25,7 +25,11 @@ Key = Qt.Key
 _STEPS: dict[int, int] = {
     Key.Key_Right: 1, Key.Key_Down: 1, Key.Key_Space: 1, Key.Key_Left: -1, Key.Key_Up: -1,
 }  # fmt: skip
-_BREAKS = ("[。？！](?![」”）])|[.?!] ", "[、，：](?![」”）])", " ")  # the best kind first
+_BREAKS = (
+    "[。？！](?![」”）])|(?<=[\\w”)])[.?!] ",
+    "[、，：](?![」”）])",
+    " ",
+)  # the best kind first
 _USUAL_TYPE, _LINES_A_SCREEN = 19, 29  # pixels; and the type's size as a part of the screen
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from string import ascii_lowercase
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QWidget
@@ -74,12 +75,12 @@ class Stage:
         slide.arrange()
         self._wait_for(player)
         frames = slide.key_frames() or [lambda: None]
-        for number, show in enumerate(frames, 1):
+        for letter, show in zip(ascii_lowercase, frames, strict=False):
             show()
             self._wait_for(player)
             if focused := self.tabs.focusWidget():
                 focused.clearFocus()
-            place = f"{player.place} · {number}/{len(frames)}" if frames[1:] else player.place
+            place = f"{player.place} ({letter})" if frames[1:] else player.place
             yield page(tab, slide, player.step.title, player.caption, place)
 
     def _wait_for(self, player: TourPlayer) -> None:

@@ -33,6 +33,7 @@ SAYS = {
     (3, 7): "[hello] [world]",
     (3, 9): "[l] [o] [w] [est]",
     (3, 10): "[low] [est]",
+    (3, 13): "u + n, which occurs 8 times",
     (4, 2): "1 unknown",
     (4, 3): "Byte BPE: 7 tokens.",
     (4, 4): "3 characters → 9 bytes → 9 tokens.",
@@ -46,17 +47,18 @@ SAYS = {
     (6, 1): "[hello] [!]",
     (6, 4): "[New] [␣York]",
     (6, 5): "[hello!] [↵] [New␣York] Without the split",
-    (7, 7): "[▁hell] [o]",
-    (7, 8): "[␣prin] [ting]",
-    (7, 9): "[▁print] [ing] Best",
+    (7, 10): "[▁hell] [o]",
+    (7, 11): "[␣prin] [ting]",
+    (7, 12): "[▁print] [ing] Best",
     (8, 2): "33 tokens",
     (8, 3): "6 bytes → 6 tokens",
     (9, 2): "1 id. [�]",
     (9, 3): "2 ids. [�]",
     (9, 4): "3 ids. [你]",
     (9, 5): "[go␣�]",
+    (10, 3): "[␣Tokyo] [?]",
 }
-RELEASED = Path(__file__).parents[2] / "tours" / "format-1"
+RELEASED = Path(__file__).parents[2] / "tours"
 
 
 def play(hall, number):
@@ -107,13 +109,17 @@ def test_the_steps_that_ask_for_gpt2_play_with_it(gpt2, hall, server, monkeypatc
         if 'source = "gpt2"' in path.read_text("utf-8"):
             hall.start(number)
             for index, step in enumerate(hall.player.tour.steps):
-                if step.vocabulary == "gpt2" and step.view not in ("facts", "byte-map"):
+                if step.vocabulary == "gpt2" and step.view not in (
+                    "facts",
+                    "byte-map",
+                    *tours.TABLE_VIEWS,
+                ):
                     hall.presentation.step(index - hall.player.index)
                     hall.settle()
-                    said[number] = hall.said
+                    said[number] = said.get(number, "") + hall.said
                     assert SAYS.get((number, index + 1), "") in hall.said and "…" not in hall.said
                     assert hall.presentation.offer.isHidden() and hall.slide.specimen.whole
-    assert "Merged: 4 tokens" in said[6] and "GPT-2" in said[2]
+    assert "Merged: 4 tokens" in said[6] and "GPT-2: 1 token" in said[10]
     assert hall.window.height() == 720
     assert hall.presentation.offer.isHidden() and not server.requests
 
@@ -121,7 +127,7 @@ def test_the_steps_that_ask_for_gpt2_play_with_it(gpt2, hall, server, monkeypatc
 def test_released_tours_still_play(hall):
     theme.reduced_motion = True
     said = ""
-    for path in sorted(RELEASED.iterdir()):
+    for path in sorted(RELEASED.glob("format-[12]/*.toml")):
         hall.presentation.open_tour(path)
         hall.settle()
         said += " ".join(play(hall, 0))
@@ -133,6 +139,8 @@ def test_released_tours_still_play(hall):
         "2 ids → “�”",
         "3 ids → “你”, with 0 replacement characters",
         "go␣�”",
+        "[北海道] [の] [図書館]",
+        "[▁print] [ing] Best",
     ):
         assert words in said
 
@@ -264,7 +272,7 @@ def test_a_tour_gives_everything_back_and_never_stores_its_own(hall, gpt2):
     before = now()
     for number in (3, 9):
         hall.start(number)
-        hall.press(*[Key.Key_Right] * 9)
+        hall.press(*[Key.Key_Right] * 7)
     window.autosave.finish()
     stored = window.autosave.workspace.read()
     assert (stored.text, stored.settings["vocabulary"]["source"]) == (MINE, "gpt2")

@@ -103,7 +103,18 @@ def _cut(document: Document) -> Part:
             "{count:,} tokens, {unknown:,} unknown",
             counts.tokens,
         ).format(count=counts.tokens, unknown=counts.unknown)
-    return Part(TiledText.of(document), document.tokenizer.name, figure)
+    return Part(_with_their_spaces(TiledText.of(document)), document.tokenizer.name, figure)
+
+
+def _with_their_spaces(text: TiledText) -> TiledText:
+    """XLM-R drops a space and then writes ▁ before the word. That would look like two spaces."""
+    tokens, reach = [], 0
+    for token in text.tokens:
+        follows_dropped_space = text.data[reach : token.start] == b" "
+        owns_it = follows_dropped_space and token.bytes.startswith(b" ")
+        tokens.append(token._replace(start=reach) if owns_it else token)
+        reach = token.end
+    return TiledText(text.data, tokens)
 
 
 def _text(document: Document, step: Step) -> Content:

@@ -22,7 +22,7 @@ from explorer.translation import _
 _UNBROKEN_SIZES = (84, 72, 62, 54, 47, 41)  # worth having only if no line has to wrap
 _SIZES = (*_UNBROKEN_SIZES, 36, 32, 28, 25, 22, 20, 18, 16, 14, 12)
 _FOOT, _NOTE, _GAP = 84, 26, 24  # pixels: a part's figure and heading; the note; between parts
-_SIDE = 190  # the columns for the headings and figures of stacked parts
+_SIDE = 220  # the columns for the headings and figures of stacked parts
 
 
 class Specimen(QWidget):
@@ -92,11 +92,14 @@ class Specimen(QWidget):
 
     def _width(self) -> float:
         if self.content.stacked:
-            return self.width() - self._left() - _SIDE
+            return self.width() - self._left() - self._right()
         return self.width() / max(1, len(self.content.parts)) - _GAP
 
     def _left(self) -> int:
-        return _SIDE * any(part.heading for part in self.content.parts)
+        return _SIDE if any(part.heading for part in self.content.parts) else 0
+
+    def _right(self) -> int:
+        return _SIDE if any(part.figure for part in self.content.parts) else 0
 
     def _room(self) -> float:
         return self.height() - _NOTE - _FOOT * (not self.content.stacked)

@@ -11,7 +11,7 @@ from explorer.gui.tabs.explore.slide.content import Content, Part, signed
 from explorer.gui.widgets.tiled_text.style import TileStyle
 from explorer.translation import _, ngettext
 
-_MOST_TOKENS, _MOST_BESIDE, _MOST_UNTRAINED = 3, 5, 12
+_MOST_TOKENS, _MOST_BESIDE, _MOST_UNTRAINED = 3, 4, 10
 _STYLE = TileStyle(under=(Form.G_FORM.value,))  # a tile's `spelling` holds its figure
 _MISSING = TileToken(0, 0, b"?", outlined=True, faded=True)
 
