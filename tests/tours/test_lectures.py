@@ -1,5 +1,6 @@
 """The lecture in each of the window's languages."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -86,7 +87,11 @@ def test_captions_fill_and_remarks_are_true(language):
                 for name, argument in placeholders(step.with_remark)
                 if name in VIEWS[step.view]
             }
-            context = CaptionContext(tokenizer_of(tour, step), step.text, given=given)
+            named = [
+                name for figure, name in placeholders(step.caption) if figure == "tokens" and name
+            ]
+            others = {name: tokenizer_of(tour, replace(step, vocabulary=name)) for name in named}
+            context = CaptionContext(tokenizer_of(tour, step), step.text, others, given)
             with in_language(language):
                 assert MISSING not in context.fill(step.with_remark)
             cut = context.fill("{pieces}").replace("[", "").replace("]", "")

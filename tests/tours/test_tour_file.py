@@ -59,7 +59,7 @@ def test_the_manual_gives_a_working_tour_and_every_name(tmp_path, server):
         re.findall("(?s)```toml\n(.*?)```", MANUAL)[0], "utf-8"
     )
     tour = load_tour(path)
-    step, vocabularies = tour.steps[1], tour.loaded
+    step, vocabularies = tour.steps[-1], tour.loaded
     subject = CaptionContext(vocabularies[step.vocabulary], step.text, vocabularies)
     assert subject.fill("{pieces}") == "[b] [an] [d] [an] [a]"
     for view, own in VIEWS.items():

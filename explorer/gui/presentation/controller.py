@@ -109,7 +109,7 @@ class PresentationController(QObject):
             return []
 
         def picture() -> Picture:
-            if not self._state.worker.idle:
+            if player and not player.settled:
                 raise NotReady(_("the slide is not ready yet"))
             if player and not self._away:
                 return page(tab, slide, player.step.title, player.caption, player.place)

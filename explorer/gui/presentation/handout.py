@@ -37,7 +37,7 @@ class Stage:
         self._state.message_shown.connect(self._note)
         self.tabs = TabSet(self._state)
         self._window = QWidget()
-        self._window.resize(2 * PAGE.toSize())
+        self._window.resize(PAGE.toSize() * 2)
         self._window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         theme.style(self._window)
         self.tabs.setParent(self._window)

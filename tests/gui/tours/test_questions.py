@@ -62,7 +62,7 @@ def test_the_caption_stays_with_the_tours_tab(hall, presenting):
     hall.press(*[Key.Key_F5] * presenting)
     bar = hall.presentation.bar
     for back in (hall.presentation.resume.click, lambda: hall.window.show_tab("explore")):
-        hall.window.show_tab("vocabulary")
+        hall.window.show_tab("data")
         hall.settle()
         assert not bar.caption.isVisible() and not bar.title.isVisible()
         back()

@@ -85,7 +85,8 @@ def _paint_moving_brackets(
     for key, bracket in (old | new).items():
         painter.setOpacity((key in old) * (1 - moved) + (key in new) * moved)
         box = _between(old.get(key, bracket).box, bracket.box, moved)
-        paint_bracket(painter, bracket._replace(box=box), style)
+        if painter.opacity():  # or a PDF would hold text that nobody sees
+            paint_bracket(painter, bracket._replace(box=box), style)
     painter.setOpacity(1)
 
 
