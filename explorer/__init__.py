@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from explorer.api.tokenizer import Tokenizer
 
-__all__ = ["ExplorerError", "diff", "load", "stats", "view"]
+__all__ = ["ExplorerError", "check", "diff", "load", "stats", "view"]
 __version__ = "0.1.0"
 
 
@@ -34,7 +34,7 @@ def stats(
     data: str | PathLike[str] | Iterable[Any],
     tokenizer: object,
     *,
-    field: str | None = None,
+    field: str | Iterable[str] | None = None,
     group_by: str | None = None,
     limit: int | None = None,
     sample: int | None = None,
@@ -43,9 +43,11 @@ def stats(
     executor: "Executor | None" = None,
     add_special: bool = False,
     parse_special: bool = True,
+    generation_prompt: bool = False,
     rows: str | PathLike[str] | None = None,
+    with_columns: str | Iterable[str] | None = None,
 ) -> list[dict[str, Any]]:
-    """What the `stats` command prints as JSON, for paths or any iterable of texts or rows.
+    """What the `stats` command prints as JSON, for paths, a table, or any iterable of rows.
 
     `tokenizer` is anything that `load` takes or returns, or a list of such.
     """
@@ -60,7 +62,24 @@ def stats(
         executor=executor,
         add_special=add_special,
         parse_special=parse_special,
+        generation_prompt=generation_prompt,
+        with_columns=with_columns,
     )
+
+
+def check(
+    tokenizer: object,
+    data: str | PathLike[str] | Iterable[Any] | None = None,
+    *,
+    field: str | Iterable[str] | None = None,
+    limit: int | None = None,
+    weights: bool = False,
+    accept: str | Iterable[str] | None = None,
+) -> list[dict[str, Any]]:
+    """What the `check` command prints as JSON. The tokenizer and the data are as for `stats`."""
+    from explorer.api.check import check
+
+    return check(tokenizer, data, field, limit, weights, accept)
 
 
 def diff(
@@ -68,7 +87,7 @@ def diff(
     b: object,
     data: str | PathLike[str] | Iterable[Any] | None = None,
     *,
-    field: str | None = None,
+    field: str | Iterable[str] | None = None,
 ) -> dict[str, Any]:
     """What the `diff` command prints as JSON. `a` and `b` are what `load` takes or returns."""
     from explorer.api.diff import diff

@@ -25,9 +25,10 @@ def corpus_of_group(
 
 
 def _texts(stream: RowStream, stats: Stats, group: str | None) -> Iterator[str]:
+    stream.takes_ids = True
     rows, column = iter(stream), stats.group_by
     while batch := list(islice(rows, 500)):
-        texts = [text_of(row.content) for row in batch]
+        texts = [text_of(row.content, stats.tokenizers[0]) for row in batch]
         groups = [row.cell(column) for row in batch] if column else scripts_of_rows(texts)
         for text, found in zip(texts, groups, strict=True):
             if group in (None, found) or (group == OTHER_GROUPS and found not in stats.groups):

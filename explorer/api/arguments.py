@@ -43,6 +43,13 @@ def texts(name: str, value: object) -> list[str]:
     return [text(f"{name}[{place}]", item) for place, item in enumerate(items)]
 
 
+def names(name: str, value: object) -> tuple[str, ...]:
+    """One name, several, or None for none."""
+    if isinstance(value, str | None):
+        return (value,) if value else ()
+    return tuple(dict.fromkeys(texts(name, iterable(name, value, "str | list[str]"))))
+
+
 def ids(name: str, value: object) -> list[int]:
     numbers = []
     for place, item in enumerate(iterable(name, value, "list[int]")):

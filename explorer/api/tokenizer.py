@@ -33,10 +33,27 @@ class Tokenizer(engine.Tokenizer):
     def pre_tokenize(self, texts: Sequence[str]) -> list[str]:
         return super().pre_tokenize(arguments.texts("texts", texts))
 
-    def show(self, text: str, parse_special: bool = True, add_special: bool = False) -> Tiles:
-        """The text's tokens, which a notebook draws as coloured tiles."""
-        document = Document.of(self, arguments.text("text", text), parse_special, add_special)
-        return Tiles(TiledText.of(document), self.name)
+    def show(
+        self,
+        text: Any = None,
+        parse_special: Any = True,
+        add_special: bool = False,
+        *,
+        ids: Any = None,
+        labels: Any = None,
+    ) -> Tiles:
+        """Tokens, which a notebook draws as coloured tiles.
+
+        It is called as `show(text)`, `show(messages)`, `show(ids)` or `show(ids, labels)`.
+        """
+        if isinstance(text, str) and labels is None:
+            document = Document.of(self, text, parse_special, add_special)
+            return Tiles(TiledText.of(document), self.name)
+        from explorer.api.show import show
+
+        if not isinstance(parse_special, bool):
+            labels = parse_special
+        return show(self, text if ids is None else ids, labels)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickle.loads, (without_caches(self),)

@@ -52,7 +52,8 @@ def add_data(parser: argparse.ArgumentParser, field: Sequence[str] = ("--field",
     add = parser.add_argument
     parser.set_defaults(field=None)
     if field:
-        add(*field, metavar="NAME", help=_("the column to read (default: text, or else messages)"))
+        about = _("a column to read; may be repeated (default: the columns tell)")
+        add(*field, action="append", metavar="NAME", help=about)
     add("--sheet", metavar="NAME", help=_("the sheet of a workbook to read"))
     add(
         "--no-header",
@@ -69,7 +70,7 @@ def data_set(paths: Sequence[Path], args: argparse.Namespace) -> "DataSet":
 
     return DataSet(
         tuple(paths),
-        field=args.field and typed(args.field),
+        fields=tuple(dict.fromkeys(map(typed, filter(None, args.field or ())))),
         sheet=args.sheet and typed(args.sheet),
         header=args.header,
         encoding=args.encoding,

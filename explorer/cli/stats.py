@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli import console, options
+from explorer.errors import ExplorerError
 from explorer.translation import _
 
 if TYPE_CHECKING:
@@ -33,7 +34,16 @@ def add_parser(subparsers: options.Subparsers) -> None:
         "--jobs", type=options.at_least(1), metavar="N", help=_("processes (default: one per core)")
     )
     options.add_switches(parser)
+    add("--generation-prompt", action="store_true", help=_("end each conversation with one"))
     add("--rows", type=Path, metavar="OUT.csv", help=_("write a count for every row"))
+    add(
+        "--with",
+        dest="columns",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help=_("add this column, and each row's findings, to --rows; may be repeated"),
+    )
     add("--format", choices=("table", "csv", "json"), default="table", help=_("default: table"))
     parser.set_defaults(run=run)
 
@@ -41,9 +51,12 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> None:
     from explorer.analysis.stats.rows_file import without_earlier_rows
     from explorer.analysis.stats.run import Options, count_rows
+    from explorer.analysis.stats.sentences import refuse_if_all_failed
     from explorer.corpus.preview import preview
     from explorer.corpus.rows import RowStream
 
+    if args.columns and not args.rows:
+        raise ExplorerError(_("--with adds a column to the file of --rows. Name that too."))
     data = without_earlier_rows(options.data_set(args.data, args), args.rows)
     console.note_left_out(data.left_out)
     stream = RowStream(data)
@@ -55,6 +68,9 @@ def run(args: argparse.Namespace) -> None:
         args.seed,
         args.jobs,
         rows_file=args.rows,
+        with_columns=tuple(preview(data).find(options.typed(name)) for name in args.columns),
+        generation_prompt=args.generation_prompt,
+        limit=args.limit,
     )
     tokenizers = [options.vocabulary(source, args.pattern) for source in args.vocab or [None]]
     latest: dict[str, Stats] = {}
@@ -65,11 +81,12 @@ def run(args: argparse.Namespace) -> None:
         if latest:
             _print(latest["stats"], args)
         raise
+    refuse_if_all_failed(stats)
     _print(stats, args)
 
 
 def _print(stats: "Stats", args: argparse.Namespace) -> None:
-    from explorer.analysis.stats import export, sentences
+    from explorer.analysis.stats import export, sentences, table
     from explorer.display.text import one_line
 
     if args.format == "json":
@@ -78,7 +95,7 @@ def _print(stats: "Stats", args: argparse.Namespace) -> None:
         print(export.as_csv(stats, args.limit), end="")
     else:
         print("\n".join(map(one_line, _tables(stats, args.limit))).rstrip())
-    for note in (*stats.notes, *sentences.cautions(stats)):
+    for note in table.notes(stats):
         console.note(one_line(note))
     for tokenizer, failures in zip(stats.tokenizers, stats.failures, strict=True):
         for row, reason in failures[:_LISTED_FAILURES]:
@@ -88,26 +105,15 @@ def _print(stats: "Stats", args: argparse.Namespace) -> None:
 
 
 def _tables(stats: "Stats", limit: int | None) -> Iterator[str]:
-    from explorer.analysis.stats import export, sentences
-    from explorer.display.text import one_line, shortened
+    from explorer.analysis.stats import sentences, table
 
-    records, size = export.records(stats, limit), len(stats.groups)
-    titles = {"rows": _("Rows"), "tokens": _("Tokens"), "margin": "±", "median": _("Median")}
-    titles |= {"p99": "p99", "max": _("Max"), "over_limit": _("Over the limit")}
-    titles |= {"template_tokens": _("Template"), "unknown": _("Unknown")}
-    titles |= {"lost_characters": _("Lost characters"), "failed": _("Failed")}
-    keys = [key for key in titles if any(record[key] for record in records)]
-    labels = [one_line(shortened(sentences.group_label(stats, name), 40)) for name in stats.groups]
     for number, tokenizer in enumerate(stats.tokenizers):
         yield _("{name} (partial)").format(name=tokenizer.name) if stats.partial else tokenizer.name
-        table = [[one_line(stats.group_by or _("Script")), *map(titles.__getitem__, keys)]]
-        for label, record in zip(labels, records[number * size :], strict=False):
-            table.append([label, *(f"{record[key]:,}" for key in keys)])
-        first, *widths = (max(map(console.width, column)) for column in zip(*table, strict=True))
-        for name, *cells in table:
+        rows = table.cells(stats, number, limit)
+        first, *widths = (max(map(console.width, column)) for column in zip(*rows, strict=True))
+        for name, *cells in rows:
             padded = name + " " * (first - console.width(name))
             yield "  ".join([padded, *map(str.rjust, cells, widths)])
-        if limit is not None:
-            yield sentences.beyond(stats, number, limit)
+        yield from table.below(stats, number, limit)
         yield ""
     yield sentences.cheapest(stats)

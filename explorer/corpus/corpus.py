@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from explorer.corpus.columns import header_note, json_table, open_table
+from explorer.corpus.columns import has_fields, header_note, json_table, open_table
+from explorer.corpus.content import texts_in
 from explorer.corpus.dataset import NO_DATA, DataSet
 from explorer.corpus.files import (
     DataFile,
@@ -17,7 +18,6 @@ from explorer.corpus.files import (
     skipped,
 )
 from explorer.corpus.frequencies import read_frequencies
-from explorer.corpus.meaning import default_fields, texts_in
 from explorer.corpus.other_formats import markup_note
 from explorer.corpus.packing import suffix_of, unpacked_name
 from explorer.corpus.rows import RowStream
@@ -140,10 +140,10 @@ class Corpus:
 
     def _table(self, file: DataFile, notes: list[str]) -> Table | None:
         """A .json file without the column is a text here, such as a program's settings."""
-        if suffix_of(file.path) != ".json" or (self.data.field and not file.in_folder):
+        if suffix_of(file.path) != ".json" or (self.data.fields and not file.in_folder):
             return open_table(file, self.data)
         table = json_table(file.path, self.data)
-        if table and not (self.data.field in table.columns or default_fields(table.columns)):
+        if table and not (has_fields(table) or len(table.columns) == 1):
             note = _("It is read as plain text, with its JSON syntax. Choose a field (--field).")
             notes += about(file.path, [note])
             return None
@@ -156,13 +156,14 @@ class Corpus:
         notes += about(path, found)
 
     def _rows(self, file: DataFile, table: Table, notes: list[str]) -> Iterator[Document]:
-        stream = RowStream.of((), self.data.field)
+        stream = RowStream.of((), self.data.fields)
         stream.choose_columns()
         for row in stream.from_table(file, table, strict=True):
             for text in texts_in(row.content):
                 yield Document((text,), file.path, row.line, is_row=True)
         notes += about(file.path, [header_note(table), *table.notes])
         told = [] if stream.used == ["text"] else stream.column_notes()
+        told += stream.left_out_notes()
         notes += [note for note in told + stream.cautions() if note not in notes]
 
 

@@ -1,9 +1,10 @@
 """Says which files a data set is in, and how to read them."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from explorer.translation import _
 
@@ -14,12 +15,13 @@ TextRows = Literal["auto", "lines", "files"]
 @dataclass(frozen=True)
 class DataSet:
     paths: tuple[Path, ...]  # files and folders
-    field: str | None = None  # the column of tables that holds the text
+    fields: tuple[str, ...] = ()  # the columns to read; without any, the columns tell the shape
     sheet: str | None = None  # of workbooks
     header: bool = True  # whether the first row of a CSV file or a sheet names the columns
     encoding: str | None = None  # None is detected
     text_rows: TextRows = "auto"
     left_out: frozenset[Path] = frozenset()  # earlier output that lies in the folders
+    items: Iterable[Any] = field(default=(), compare=False)  # rows or a table in memory
 
     @property
     def name(self) -> str:

@@ -48,7 +48,10 @@ def read_frequencies(path: Path, data: DataSet, notes: list[str]) -> Iterator[tu
     if data.header and len(sample) > 1 and all(_count(cell) is None for cell in sample[0].cells):
         names = [cell.strip() for cell in sample.pop(0).cells]
     try:
-        word_at, count_at = _columns(path, sample, [name.casefold() for name in names], data.field)
+        if len(data.fields) > 1:
+            raise FileError(path, _("its words are in one column"), _("Give only one --field."))
+        field = next(iter(data.fields), None)
+        word_at, count_at = _columns(path, sample, [name.casefold() for name in names], field)
     except FileError as error:  # A wrong guess of the encoding may be the cause.
         remedy = " ".join([*(table.notes if table else []), error.remedy])
         raise FileError(path, error.cause, remedy) from None

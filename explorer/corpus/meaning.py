@@ -1,100 +1,117 @@
-"""What a row means: a text or a conversation. Every command and view goes by this module.
+"""What a row means, by its columns or by the chosen fields. Every command and view goes by this."""
 
-A new shape of row is a type in `Content`, a case in `Meaning.of`, and its columns in
-`Meaning.columns`, as no others are read from the file.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from explorer.corpus.messages import (
-    Messages,
-    as_messages,
-    contents,
-    looks_like_messages,
-    written_out,
+from explorer.corpus.content import Content, Conversation, Several, parts_of
+from explorer.corpus.shapes import (
+    CHAT_COLUMNS,
+    SHAPES,
+    Cells,
+    Shape,
+    Skipped,
+    cell_content,
+    column_shape,
 )
-from explorer.corpus.skips import Reason
-from explorer.corpus.values import as_text, flatten, is_missing, value_at
+from explorer.corpus.values import flatten, value_at
 
 DEFAULT_FIELDS = ("text", "messages", "conversations")
-TEMPLATE_COLUMNS = ("tools", "documents", "chat_template_kwargs")
-
-
-class Conversation(NamedTuple):
-    messages: Messages  # in OpenAI's shape
-    columns: dict[str, Any]  # the others that a template reads, such as tools
-
-    def request(self) -> dict[str, Any]:
-        """As it would be sent to a server."""
-        return self.columns | {"messages": self.messages}
-
-
-Content = str | Conversation
+EACH = ".*"  # in a field: each item of a list
 
 
 class Filled(NamedTuple):
-    column: str
+    shape: Shape
     content: Content
+
+    def columns(self, row: Cells) -> list[str]:
+        """Those that the content was read from, as the row spells them."""
+        is_chat = Conversation in map(type, parts_of(self.content))
+        others = [name for name in self.shape.others if is_chat or name not in CHAT_COLUMNS]
+        spelled = {str(key).casefold(): str(key) for key in row}
+        needs = [name if name in row else spelled.get(name, name) for name in self.shape.needs]
+        return needs + [spelled[name] for name in others if name in spelled]
 
 
 @dataclass(frozen=True)
 class Meaning:
     """How the rows of one table are understood.
 
-    >>> Meaning(("text", "body")).of({"text": None, "body": "Hi"})
-    Filled(column='body', content='Hi')
+    >>> [found.content for found in Meaning.of_fields(["a.*.b"]).of({"a": [{"b": "x"}, {"b": 7}]})]
+    ['x', '7']
     """
 
-    fields: tuple[str, ...]  # A row's first filled one counts.
+    shapes: Sequence[Shape] = SHAPES  # A row has the first one that it fills.
+
+    @classmethod
+    def of_fields(cls, fields: Sequence[str]) -> Self:
+        """Several fields are counted one by one, and summed."""
+        if len(fields) == 1 and not _has_each(fields[0]):
+            return cls([column_shape(fields[0])])
+        return cls([Shape(tuple(fields), CHAT_COLUMNS, lambda row: _summed(row, fields))])
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[str]) -> Self | None:
+        """The shapes that these columns can have, or else the only column."""
+        if shapes := [shape for shape in SHAPES if shape.fits(columns)]:
+            return cls(shapes)
+        return cls.of_fields(columns) if len(columns) == 1 else None
 
     @property
-    def columns(self) -> tuple[str, ...]:
-        """All that `of` looks at."""
-        return (*self.fields, *TEMPLATE_COLUMNS)
+    def fields(self) -> list[str]:
+        """The columns that tell the shapes."""
+        return [name for shape in self.shapes for name in shape.needs]
 
-    def of(self, row: dict[str, Any]) -> Filled | Reason:
-        """What the row holds, or else why it is skipped."""
-        for name in self.fields:
-            value = value_at(row, name)
-            if not is_missing(value):
-                return _meaning_of_cell(name, value, row)
+    @property
+    def columns(self) -> list[str]:
+        """All that `of` looks at. No others are read from a file."""
+        return [name for shape in self.shapes for name in (*shape.needs, *shape.others)]
+
+    def of(self, row: Cells) -> list[Filled | Skipped]:
+        """What the row holds, or why it is skipped. With `*`, that for each item of the list."""
+        if not self._has_items:
+            return [self._whole(row)]
+        [shape] = self.shapes
+        items = [
+            _summed(row, each) or Skipped("empty") for each in _for_each_item(row, shape.needs)
+        ]
+        if not items:
+            return [self._whole(row)]
+        return [each if isinstance(each, Skipped) else Filled(shape, each) for each in items]
+
+    @cached_property
+    def _has_items(self) -> bool:
+        return any(map(_has_each, self.fields))
+
+    def _whole(self, row: Cells) -> Filled | Skipped:
+        for shape in self.shapes:
+            if (found := shape.read(row)) is not None:
+                return found if isinstance(found, Skipped) else Filled(shape, found)
         columns = {name.casefold() for name, _value in flatten(row)}
-        has_field = not columns or any(name.casefold() in columns for name in self.fields)
-        return "empty" if has_field else "missing"
+        has_field = any(name.casefold().partition(EACH)[0] in columns for name in self.fields)
+        return Skipped("empty" if has_field or not columns else "missing")
 
 
-def default_fields(columns: Sequence[str]) -> list[str]:
-    """The columns that are read when none is chosen."""
-    folded = [name.casefold() for name in columns]
-    usual = [name for name in DEFAULT_FIELDS if name in folded]
-    return usual or (list(columns) if len(columns) == 1 else [])
+def _has_each(field: str) -> bool:
+    return f"{EACH}." in f"{field}."
 
 
-def template_columns(row: Mapping[str, Any]) -> dict[str, Any]:
-    """The filled ones of a row's tools and the like, which tables keep as JSON text."""
-    columns = {}
-    for key, value in row.items():
-        name = str(key).casefold()
-        if name in TEMPLATE_COLUMNS and not is_missing(value) and (cell := written_out(value)):
-            columns[name] = cell
-    return columns
+def _for_each_item(row: Cells, fields: Sequence[str]) -> Iterator[Sequence[str]]:
+    """The fields with a number for each `*`. Lists that stand side by side are read in step."""
+    lists: list[Any] = [value_at(row, f.partition(EACH)[0]) for f in fields if _has_each(f)]
+    count = max((len(each) for each in lists if isinstance(each, list)), default=0)
+    if not count and not all(map(_has_each, fields)):
+        yield fields
+    for place in range(count):
+        yield from _for_each_item(row, [field.replace(EACH, f".{place}", 1) for field in fields])
 
 
-def texts_in(content: Content) -> list[str]:
-    """The text, or what each message says, with no template."""
-    return [content] if isinstance(content, str) else list(contents(content.messages))
-
-
-def _meaning_of_cell(name: str, value: Any, row: dict[str, Any]) -> Filled | Reason:
-    if messages := as_messages(value):
-        return Filled(name, Conversation(messages, template_columns(row)))
-    if isinstance(value, str):
-        is_for_messages = name.casefold() in ("messages", "conversations")
-        if is_for_messages and (looks_like_messages(value) or value == "[]"):
-            return "not-text"  # cut off, say, as a spreadsheet's cell is
-        return Filled(name, value)
-    if isinstance(value, list | dict | bytes):
-        return "not-text" if value else "empty"
-    return Filled(name, as_text(value))
+def _summed(row: Cells, fields: Sequence[str]) -> Content | Skipped | None:
+    cells = [cell_content(row, name) for name in fields]
+    if Skipped("not-text") in cells:
+        return Skipped("not-text")
+    parts = [
+        part for cell in cells if cell and not isinstance(cell, Skipped) for part in parts_of(cell)
+    ]
+    return Several(tuple(parts)) if len(parts) > 1 else next(iter(parts), None)

@@ -1,7 +1,7 @@
 """A quick look at a data set, from which the user chooses its columns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,8 +9,11 @@ from pathlib import Path
 from explorer.corpus.columns import Column, describe, json_table, likely_text, open_table
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.files import DataFile, data_files
+from explorer.corpus.meaning import DEFAULT_FIELDS, EACH
 from explorer.corpus.packing import suffix_of
+from explorer.corpus.shapes import SHAPES
 from explorer.corpus.tables import Table, place_of
+from explorer.corpus.values import leads_to
 from explorer.errors import FileError
 from explorer.translation import _
 
@@ -25,6 +28,7 @@ class Preview:
     field: str | None = None
     group_by: str | None = None
     sheets: tuple[str, ...] = ()  # the visible ones of its workbooks
+    shaped: tuple[str, ...] = ()  # the columns that tell a known shape, which needs no field
 
     def find(self, name: str) -> str:
         """The column's exact name, or a refusal that lists the columns."""
@@ -42,16 +46,28 @@ def preview(data: DataSet) -> Preview:
     sheets: dict[str, None] = {}
     for table in islice(_tables(files, data), _MOST_TABLES):
         sheets |= dict.fromkeys(table.reader.sheets)
-        for column in describe(table):
+        for column in describe(table, with_items=True):
             columns.setdefault(column.name, column)
     field = likely_text(columns.values())
     columns |= {each.name: each for each in _partitions(files) if each.name not in columns}
-    others = [column for column in columns.values() if column.name != field]
+    others = [
+        column for column in columns.values() if column.name != field and EACH not in column.name
+    ]
     groups = [column.name for column in others if LANGUAGE_COLUMN.fullmatch(column.name)]
     groups += [each.name for each in others if each.kind == "label" and len(set(each.values)) > 1]
-    return Preview(
-        data.paths[0], tuple(columns.values()), field, next(iter(groups), None), tuple(sheets)
-    )
+    folded = _shaped(columns.values())
+    shaped = tuple(name for name in columns if any(leads_to(each, name) for each in folded))
+    group_by = next((name for name in groups if name not in shaped), None)
+    return Preview(data.paths[0], tuple(columns.values()), field, group_by, tuple(sheets), shaped)
+
+
+def _shaped(columns: Iterable[Column]) -> set[str]:
+    """The columns of the first shape that they have, or all the usual ones for text."""
+    names = [column.name for column in columns if column.kind != "unread"]
+    shape = next((shape for shape in SHAPES if shape.fits(names)), None)
+    if shape and not shape.note:
+        return set(DEFAULT_FIELDS)
+    return {*shape.needs, *shape.others} if shape else set()
 
 
 def _tables(files: list[DataFile], data: DataSet) -> Iterator[Table]:

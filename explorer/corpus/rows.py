@@ -1,16 +1,26 @@
-"""A data set as a stream of rows, each with a text or a conversation."""
+"""A data set as a stream of rows, each with what it means."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from explorer.corpus import files
-from explorer.corpus.columns import header_note, meaning_of, open_table
+from explorer.corpus.columns import (
+    Column,
+    describe,
+    describe_rows,
+    header_note,
+    holds_words,
+    meaning_of,
+    open_table,
+)
+from explorer.corpus.content import Content, Conversation, Tokenized, parts_of
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.files import DataFile
-from explorer.corpus.items import row_of
-from explorer.corpus.meaning import DEFAULT_FIELDS, Content, Conversation, Filled, Meaning
+from explorer.corpus.items import row_of, rows_in
+from explorer.corpus.meaning import Filled, Meaning
 from explorer.corpus.messages import Messages
 from explorer.corpus.other_formats import markup_note
 from explorer.corpus.packing import suffix_of
@@ -18,10 +28,12 @@ from explorer.corpus.readers.reader import Record, undecodable
 from explorer.corpus.skips import Reason, Skip
 from explorer.corpus.tables import Table
 from explorer.corpus.text import UNDECODABLE, TextStream, read_text
-from explorer.corpus.values import as_text, flatten, value_at
+from explorer.corpus.values import as_text, flatten, leads_to, value_at
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import checkpoint
 from explorer.translation import _, ngettext
+
+_DESCRIBED_ITEMS, _MOST_MET = 10, 1_000
 
 
 class Row(NamedTuple):
@@ -55,11 +67,10 @@ class RowStream:
 
     def __init__(self, data: DataSet) -> None:
         self.data = data
-        self._items: Iterable[Any] = ()
         self._files = files.data_files(data)
         self._wanted: Sequence[str] = ()
         self._others = True
-        self._sought = data.field or "text"  # the column to name until one has been used
+        self._sought = next(iter(data.fields), "text")  # the column to name until one has been used
         self._before = 0
         self._general: dict[str, None] = {}
         self._cautions: list[str] = []
@@ -68,15 +79,17 @@ class RowStream:
         self.done, self.total = 0, sum(file.size for file in self._files)  # in bytes on disk
         self.rows = 0
         self.partial = False  # whether a file shrank while it was read
-        self.used: list[str] = []
+        self.takes_ids = False  # Unless its reader sets this, tokenized rows are refused.
+        self._used: dict[str, dict[str, None]] = {}  # the columns, by their shape's note
+        self._met: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()  # shapes, with rows' keys
+        self._wordy: dict[str, None] = {}  # columns that hold text
+        self._described: set[tuple[str, ...]] = set()
         self.skips: dict[Reason, Skip] = {}
 
     @classmethod
-    def of(cls, items: Iterable[Any], field: str | None = None) -> Self:
-        """From texts, rows or lists of messages that are in memory."""
-        stream = cls(DataSet((), field))
-        stream._items = items
-        return stream
+    def of(cls, items: Iterable[Any], fields: Sequence[str] = ()) -> Self:
+        """From texts, rows, lists of messages or a table that are in memory."""
+        return cls(DataSet((), tuple(fields), items=items))
 
     def choose_columns(self, names: Sequence[str] = (), others: bool = False) -> None:
         """Says which columns each row's `fields` must hold. Until then they hold all.
@@ -84,6 +97,11 @@ class RowStream:
         Without the `others`, a row is no larger than its content, and Parquet is read sooner.
         """
         self._wanted, self._others = names, others
+
+    @property
+    def used(self) -> list[str]:
+        """The columns that were read."""
+        return list(dict.fromkeys(chain.from_iterable(self._used.values())))
 
     @property
     def skipped(self) -> int:
@@ -112,20 +130,38 @@ class RowStream:
         current = files.about(self._table.path, self._table.notes) if self._table else []
         return [
             *self.column_notes(),
+            *self.left_out_notes(),
             *self._general,
             *self.cautions(),
             *files.first_notes(self._about_files + current),
         ]
 
     def column_notes(self) -> list[str]:
-        """Names the columns whose text was read, if there were any."""
+        """Names the shapes of the rows, and the columns that were read."""
+        notes = []
+        for note, names in self._used.items():
+            usual = ngettext(
+                "The text is that of the column {names}.",
+                "The text is that of the columns {names}.",
+                len(names),
+            )
+            notes.append((_(note) if note else usual).format(names=_quoted(names)))
+        return notes
+
+    def left_out_notes(self) -> list[str]:
+        """Names the columns that hold text and were not read."""
+        read = [*self.used, *self._wanted]
+        names = [
+            name
+            for name in self._wordy
+            if not any(leads_to(name, each) or leads_to(each, name) for each in read)
+        ]
         note = ngettext(
-            "The text is that of the column {names}.",
-            "The text is that of the columns {names}.",
-            len(self.used),
+            "The column {names} is left out. --field chooses the columns to read.",
+            "The columns {names} are left out. --field chooses the columns to read.",
+            len(names),
         )
-        names = ", ".join(f"“{name}”" for name in self.used)
-        return [note.format(names=names)] if self.used else []
+        return [note.format(names=_quoted(names))] if names and self._used else []
 
     def cautions(self) -> list[str]:
         """Which rows and files were left out, and what was read that is not text."""
@@ -137,6 +173,10 @@ class RowStream:
         """A table's rows. If it is `strict`, a broken one is refused."""
         meaning = meaning_of(table)
         self._sought = meaning.fields[0]
+        if table.columns not in self._described and set(table.columns) - set(meaning.fields):
+            self._described.add(table.columns)
+            with suppress(FileError):  # A column that is not read may be damaged.
+                self._note_words(describe(table))
         table.reader.choose_columns([*meaning.columns, *self._wanted], self._others)
         records = table.unbroken_records() if strict else table.reader.records()
         yield from self._from_records(file.path, records, meaning, file.partition())
@@ -151,16 +191,38 @@ class RowStream:
         for line, record in records:
             if isinstance(record, FileError):
                 self._skip("broken", path, line, record.cause)
-            elif isinstance(found := meaning.of(record), Filled):
-                if found.column not in self.used:
-                    self.used.append(found.column)
-                self.rows += 1
-                yield Row(path, line, found.content, self._fields(record, partition))
-            elif found == "missing" and "missing" not in self.skips:
-                columns = [name for name, _value in flatten(record)]
-                self._skip("missing", path, line, files.listed(columns))
-            else:
-                self._skip(found, path, line)
+                continue
+            for found in meaning.of(record):
+                if isinstance(found, Filled):
+                    if not isinstance(found.content, str):
+                        self._refuse_ids(found.content)
+                    self._note_columns(found, record)
+                    self.rows += 1
+                    yield Row(path, line, found.content, self._fields(record, partition))
+                elif found.reason == "missing" and "missing" not in self.skips:
+                    columns = [name for name, _value in flatten(record)]
+                    self._skip("missing", path, line, files.listed(columns))
+                else:
+                    self._skip(found.reason, path, line)
+
+    def _refuse_ids(self, content: Content) -> None:
+        if not self.takes_ids and Tokenized in map(type, parts_of(content)):
+            raise ExplorerError(
+                _(
+                    "The rows hold ids, which only stats and check can read. "
+                    "Choose a column with text (--field)."
+                )
+            )
+
+    def _note_columns(self, found: Filled, record: dict[str, Any]) -> None:
+        """Only the first row with these keys is looked at."""
+        if (key := (found.shape.needs, tuple(record))) not in self._met:
+            if len(self._met) < _MOST_MET:
+                self._met.add(key)
+            self._used.setdefault(found.shape.note, {}).update(dict.fromkeys(found.columns(record)))
+
+    def _note_words(self, columns: Iterable[Column]) -> None:
+        self._wordy |= {column.name: None for column in columns if holds_words(column)}
 
     def _fields(self, record: dict[str, Any], partition: dict[str, str]) -> dict[str, Any]:
         if partition:
@@ -168,13 +230,14 @@ class RowStream:
         return record if self._others else {name: value_at(record, name) for name in self._wanted}
 
     def _from_items(self) -> Iterator[Row]:
-        field = self.data.field
-        meaning = Meaning((field,) if field else DEFAULT_FIELDS)
-        for number, item in enumerate(self._items, 1):
+        meaning = Meaning.of_fields(self.data.fields) if self.data.fields else Meaning()
+        for number, item in enumerate(rows_in(self.data.items) or self.data.items, 1):
             if isinstance(item, str):
                 yield from self._from_texts(None, [(number, item)], {})
             else:
                 row = row_of(item, number, meaning, self._wanted)
+                if number <= _DESCRIBED_ITEMS:
+                    self._note_words(describe_rows([name for name, _v in flatten(row)], [row]))
                 yield from self._from_records(None, [(number, row)], meaning, {})
 
     def _from_file(self, file: DataFile) -> Iterator[Row]:
@@ -230,3 +293,7 @@ class RowStream:
 
     def _skip(self, reason: Reason, path: Path | None, line: int, detail: str = "") -> None:
         self.skips.setdefault(reason, Skip(0, path, line, detail)).count += 1
+
+
+def _quoted(names: Iterable[str]) -> str:
+    return files.listed([f"“{name}”" for name in names])

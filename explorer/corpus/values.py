@@ -17,7 +17,10 @@ def value_at(row: Any, name: str) -> Any:
     'b'
     """
     if isinstance(row, list):
-        row = {str(place): item for place, item in enumerate(row)}
+        place, _dot, rest = name.partition(".")
+        if not (place.isdecimal() and len(place) < 12 and int(place) < len(row)):
+            return None
+        return value_at(row[int(place)], rest) if rest else row[int(place)]
     if not isinstance(row, dict):
         return None
     if name in row:
@@ -76,6 +79,8 @@ def size_of(value: Any) -> int:
         value = value.values()
     elif not isinstance(value, (list, tuple)):
         return _ITEM_BYTES
+    elif value and type(value[0]) is int:  # ids
+        return _ITEM_BYTES * len(value)
     return _ITEM_BYTES + sum(map(size_of, value))
 
 

@@ -54,5 +54,8 @@ def csv_cell(value: object) -> object:
         return round(value, 6)
     if not isinstance(value, str):
         return value
-    is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{one_line(value)}" if is_formula else one_line(value)
+    return f"'{one_line(value)}" if is_formula(value) else one_line(value)
+
+
+def is_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@"))

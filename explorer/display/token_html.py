@@ -78,17 +78,20 @@ class Tiles:
 
     _text: TiledText
     _name: str  # the vocabulary's
+    _notes: Sequence[str] = ()
 
     def __repr__(self) -> str:
         tiles = " | ".join(cell.text for group, _above in self._groups() for cell in group)
-        return f"{tiles}\n{self._caption()}"
+        return "\n".join([tiles, self._caption(), *self._notes])
 
     def _repr_html_(self) -> str:
         groups = "".join(self._group(group, above) for group, above in self._groups())
+        lines = "<br>".join(map(escape, [self._caption(), *self._notes]))
         return (
             '<div class="tex2jax_ignore mathjax_ignore" dir="auto" style="display:flex;'
             f'flex-wrap:wrap;align-items:flex-end;gap:8px 2px;font-size:1.2em">{groups}</div>'
-            f'<div style="opacity:.7;margin-top:6px">{escape(self._caption())}</div>'
+            '<div class="tex2jax_ignore mathjax_ignore" style="opacity:.7;margin-top:6px">'
+            f"{lines}</div>"
         )
 
     def _caption(self) -> str:
@@ -139,7 +142,10 @@ def as_page(text: TiledText, name: str, start: int, end: int) -> str:
 
 
 def _style(token: TileToken) -> str:
-    return _LOOKS.get(token.look, f"background:{_colour(token)}")
+    style = _LOOKS.get(token.look, f"background:{_colour(token)}")
+    if token.underlined:
+        return f"{style};background:{_colour(token)};box-shadow:inset 0 -3px #1a9c4c"
+    return f"{style};opacity:.6" if token.faded else style
 
 
 def _colour(token: TileToken) -> str:

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.engine import blocks
-from explorer.engine.arrays import changes, lengths, offsets
+from explorer.engine.arrays import Ints, changes, lengths, offsets
 from explorer.engine.deployment import Deployment
 from explorer.engine.encoding import Encoding
 from explorer.engine.models.model import Model, Tokens
@@ -76,12 +76,9 @@ class Tokenizer:
         sizes = lengths([text.encode() for text in texts])
         if sizes.max(initial=0) > blocks.BLOCK_BYTES:
             return [self.encode_utf8(text.encode(), parse_special, add_special) for text in texts]
-        tokens = self.place(self.stages(texts, parse_special))
-        first = np.searchsorted(tokens.stretch, np.arange(len(texts) + 1)).tolist()
-        whole, edges = _encoding(tokens), offsets(sizes).tolist()
-        encodings = [whole[first[n] : first[n + 1]].shifted(-edges[n]) for n in range(len(texts))]
+        encodings = encodings_of(self.place(self.stages(texts, parse_special)), sizes)
         if add_special:
-            return [self.wrapped(e, edges[n + 1] - edges[n]) for n, e in enumerate(encodings)]
+            return list(map(self.wrapped, encodings, sizes.tolist()))
         return encodings
 
     def encode_utf8(
@@ -234,6 +231,13 @@ class Tokenizer:
             AddedTokenFinder(raw, longest_first=self.longest_added_first),
             AddedTokenFinder(self._normalized_added),
         )
+
+
+def encodings_of(tokens: Placed, sizes: Ints) -> list[Encoding]:
+    """The tokens of each text of a batch. `sizes` are the texts' bytes."""
+    first = np.searchsorted(tokens.stretch, np.arange(len(sizes) + 1)).tolist()
+    whole, edges = _encoding(tokens), offsets(sizes).tolist()
+    return [whole[first[n] : first[n + 1]].shifted(-edges[n]) for n in range(len(sizes))]
 
 
 def _encoding(tokens: Placed) -> Encoding:

@@ -35,6 +35,7 @@ class State(QObject):
     vocabulary_changed = Signal()  # the current one
     text_opened = Signal(object)  # str
     text_file_opened = Signal(object)  # Path
+    input_opened = Signal(object, object)  # the key of Explore's Chat or Ids input, and its text
     data_opened = Signal(object)  # a list of Path, for the Data tab
     text_discarded = Signal(object)  # typed bytes that a tab is about to lose, for autosave to keep
     switches_asked = Signal(bool, bool)  # Explore's: read special tokens, add BOS and EOS
@@ -88,6 +89,14 @@ class State(QObject):
         """Shows `text` in Explore. Undo there brings the earlier text back."""
         self.show_explore()
         self.text_opened.emit(text)
+
+    def open_input(self, key: str, written: str) -> None:
+        """Puts the text into Explore's input "text", "chat" or "ids", and shows its mask if any."""
+        if key == "text":
+            self.open_text(written)
+        else:
+            self.show_explore()
+            self.input_opened.emit(key, written)
 
     def open_text_file(self, path: Path) -> None:
         self.show_explore()

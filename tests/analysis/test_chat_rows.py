@@ -7,7 +7,7 @@ import pytest
 
 import explorer
 from explorer.analysis.chat.process import TemplateStopped
-from explorer.analysis.chat.rows import render_row, try_template
+from explorer.analysis.chat.rows import guarded_prompt, render_row
 from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import ChatFormat
 from explorer.errors import ExplorerError
@@ -33,15 +33,13 @@ def conversation(messages, **columns):
 @pytest.mark.parametrize("messages", [OPENAI, SHAREGPT, json.dumps(OPENAI), repr(SHAREGPT)])
 def test_each_shape_of_row_gives_the_same_prompt(messages):
     rendered = render_row(model(TEMPLATE), conversation(messages, tools="[{}, {}]", id=7))
-    assert rendered == ("2<user>नमस्ते<assistant>Hi", ["नमस्ते", "Hi"])
+    assert rendered[:2] == ("2<user>नमस्ते<assistant>Hi", ["नमस्ते", "Hi"])
 
 
 def test_a_runaway_template_is_found_before_the_rows_and_a_bad_row_is_not():
     with pytest.raises(TemplateStopped):
-        try_template(model("{{ 'x' * 10**7 }}"), conversation(OPENAI))
-    with pytest.raises(ExplorerError, match="no chat template"):
-        try_template(explorer.load("starter"), conversation(OPENAI))
+        guarded_prompt(model("{{ 'x' * 10**7 }}"), conversation(OPENAI))
     bad_row = conversation(OPENAI, tools="none")
-    try_template(model(TEMPLATE), bad_row)
+    assert guarded_prompt(model(TEMPLATE), bad_row) is None
     with pytest.raises(ExplorerError, match="“tools” must be a list"):
         render_row(model(TEMPLATE), bad_row)

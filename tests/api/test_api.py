@@ -49,9 +49,9 @@ def test_messages_go_through_a_live_tokenizers_template(real, gpt2):
     total = sum(len(live.apply_chat_template(chat, return_dict=False)) for chat in chats[::2])
     own = sum(len(live.encode(chat[0]["content"])) for chat in chats[::2])
     assert (found[0]["tokens"], found[0]["template_tokens"]) == (total, total - own)
-    assert [(each["skipped"], each["cheapest"]) for each in found] == [(1, True), (3, False)]
-    with pytest.raises(explorer.ExplorerError, match="no chat template"):
-        explorer.stats(chats, gpt2)
+    assert [(each["skipped"], each["cheapest"]) for each in found] == [(1, False), (0, True)]
+    assert [each["estimated"] for each in found] == [False, True]
+    assert explorer.stats(chats[::2], [live, gpt2])[0]["cheapest"]
 
 
 @pytest.mark.parametrize(

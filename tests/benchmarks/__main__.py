@@ -14,6 +14,7 @@ for name in sys.argv[1:] or (
     "encoding",
     "long_texts",
     "counting",
+    "conversations",
     "reading",
     "diffing",
     "checking",

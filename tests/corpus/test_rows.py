@@ -137,7 +137,7 @@ def test_a_block_may_end_anywhere(saved, monkeypatch, name):
 )
 def test_messages_in_any_shape(saved, cell):
     path = saved("a.parquet", arrow([{"chat": {"turns": cell}}], pq.ParquetWriter))
-    assert [(row.text, row.messages) for row in RowStream(DataSet((path,), "chat.turns"))] == [
+    assert [(row.text, row.messages) for row in RowStream(DataSet((path,), ("chat.turns",)))] == [
         (None, CHAT)
     ]
     assert [row.messages for row in RowStream.of([{"conversations": cell}, CHAT])] == [CHAT] * 2

@@ -22,7 +22,10 @@ FRENCH = "nous avons mangé une crème brûlée après le dîner chez mon frère
 def counted(*paths, field=None, frequencies=False):
     settings, notes = Settings(300, "char-bpe"), []
     counts = count(
-        Corpus.of(DataSet(paths, field), frequencies), untrained(settings), settings, notes
+        Corpus.of(DataSet(paths, (field,) if field else ()), frequencies),
+        untrained(settings),
+        settings,
+        notes,
     )
     return list(counts.words.items()), notes
 

@@ -9,6 +9,8 @@ from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
 from explorer.translation import _
 
+Render = Callable[[str, Mapping[str, Any]], str]  # a template, with its variables
+
 REASONING = ("reasoning_content", "thinking", "reasoning")  # the first that is given counts
 
 _SERVER_KEYS = frozenset(
@@ -57,7 +59,7 @@ def prompt(
     template: str,
     conversation: Conversation,
     generation_prompt: bool = True,
-    render: Callable[[str, Mapping[str, Any]], str] = process.render,
+    render: Render = process.render,
 ) -> str:
     """Encode this with special tokens read and none added: the template writes its own BOS."""
     given = variables(tokenizer, conversation, generation_prompt)

@@ -16,7 +16,7 @@ _LISTED = 8
 
 
 def notes_on(chat: Chat) -> list[str]:
-    return [*_unused(chat), *_special_tokens(chat), *_servers(chat), *_turns(chat)]
+    return [*_unused(chat), *_special_tokens(chat), *server_notes(chat), *_turns(chat)]
 
 
 def _unused(chat: Chat) -> Iterator[str]:
@@ -44,7 +44,7 @@ def _special_tokens(chat: Chat) -> Iterator[str]:
             ).format(numbers=_listed(numbers), token=_shown(token.content), id=token.id)
 
 
-def _servers(chat: Chat) -> Iterator[str]:
+def server_notes(chat: Chat) -> Iterator[str]:
     parsed = with_parsed_arguments(chat.conversation)
     if parsed != chat.conversation and chat.prompt_of(parsed) not in (None, chat.text):
         yield _(

@@ -5,14 +5,16 @@ the same apart from the brackets, they show exactly where each text went.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.analysis.chat.conversation import each_text, prompt, texts_of
+from explorer.analysis.chat import process
+from explorer.analysis.chat.conversation import Render, each_text, prompt, texts_of
 from explorer.analysis.chat.process import TemplateStopped
 from explorer.analysis.chat.request import Conversation
 from explorer.analysis.chat.servers import mended
@@ -23,10 +25,16 @@ from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
 
-_OPEN, _CLOSE = "\U0010fff0", "\U0010fff1"  # private use
-_BRACKET = re.compile(f"({_OPEN}|{_CLOSE})".encode())
+_OPEN, _CLOSE, _OPEN_ANSWER = "\U0010fff0", "\U0010fff1", "\U0010fff2"  # private use
+_BRACKET = re.compile(f"({_OPEN}|{_CLOSE}|{_OPEN_ANSWER})".encode())
 
-Span = tuple[int, int]
+
+class TextSpan(NamedTuple):
+    """Where a message's text is in the prompt's bytes."""
+
+    start: int
+    end: int
+    is_answer: bool  # the message is the assistant's
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Chat:
     template: str
     conversation: Conversation
     generation_prompt: bool
+    render: Render = process.render  # for the variations of it that are tried
 
     @cached_property
     def text(self) -> str:
@@ -46,11 +55,15 @@ class Chat:
     def from_template(self) -> Mask:
         """For each token: it has no byte of a message's text."""
         own = np.zeros(len(self.document.data) + 1, np.int32)
-        for start, end in self._spans[0]:
+        for start, end, _is_answer in self.spans:
             own[start + 1 : end + 1] = 1
         before, encoding = own.cumsum(), self.document.encoding
         same: Mask = before[encoding.ends] == before[encoding.starts]
         return same
+
+    @property
+    def spans(self) -> list[TextSpan]:
+        return self._spans[0]
 
     @property
     def traced(self) -> bool:
@@ -59,11 +72,21 @@ class Chat:
 
     def prompt_of(self, other: Conversation) -> str | None:
         """What the same template makes of another request, if it takes it."""
-        return _attempt(self.document.tokenizer, self.template, other, self.generation_prompt)
+        tokenizer = self.document.tokenizer
+        return _attempt(tokenizer, self.template, other, self.generation_prompt, self.render)
 
     @cached_property
-    def _spans(self) -> tuple[list[Span], bool]:
-        return text_spans(self, lambda message: True)
+    def _spans(self) -> tuple[list[TextSpan], bool]:
+        messages, data = self.conversation["messages"], self.document.data
+        for bracket in (_bracket_around, _bracket_inside):  # A template may trim or cut the texts.
+            marked = [
+                each_text(each, partial(bracket, _OPEN_ANSWER if _is_answer(each) else _OPEN))
+                for each in messages
+            ]
+            rendered = self.prompt_of(self.conversation | {"messages": marked})
+            if rendered and (spans := _bracketed_spans(rendered.encode(), data)) is not None:
+                return spans, True
+        return list(_searched(messages, data)), False
 
 
 def render_chat(
@@ -82,63 +105,55 @@ def render_chat(
     return Chat(Document.of(tokenizer, text), template, conversation, generation_prompt)
 
 
-def text_spans(chat: Chat, chosen: Callable[[dict[str, Any]], bool]) -> tuple[list[Span], bool]:
-    """Where the chosen messages' texts are in the prompt's bytes, and whether that is certain."""
-    messages, data = chat.conversation["messages"], chat.document.data
-    for bracket in (_bracket_around, _bracket_inside):  # A template may trim or cut up the texts.
-        marked = [each_text(each, bracket) if chosen(each) else each for each in messages]
-        rendered = chat.prompt_of(chat.conversation | {"messages": marked})
-        if (
-            rendered is not None
-            and (spans := _bracketed_spans(rendered.encode(), data)) is not None
-        ):
-            return spans, True
-    return [span for message, span in _searched(messages, data) if chosen(message)], False
-
-
 def special_among(tokenizer: Tokenizer, encoding: Encoding) -> Mask:
     """For each token: it is a special token that was written out, and no unknown text."""
-    added = [token.id for token in tokenizer.added_tokens if token.special]
-    known = tokenizer.vocabulary.kinds[encoding.id_array] != Kind.UNKNOWN
-    special: Mask = np.isin(encoding.id_array, added) & known
+    special: Mask = tokenizer.vocabulary.kinds[encoding.id_array] == Kind.SPECIAL.value
     return special
 
 
 def _attempt(
-    tokenizer: Tokenizer, template: str, conversation: Conversation, generation_prompt: bool
+    tokenizer: Tokenizer,
+    template: str,
+    conversation: Conversation,
+    generation_prompt: bool,
+    render: Render = process.render,
 ) -> str | None:
     try:
-        return prompt(tokenizer, template, conversation, generation_prompt)
+        return prompt(tokenizer, template, conversation, generation_prompt, render)
     except ExplorerError:
         return None
 
 
-def _bracket_around(text: str) -> str:
-    return f"{_OPEN}{text}{_CLOSE}" if text else text
+def _is_answer(message: dict[str, Any]) -> bool:
+    return bool(message["role"] == "assistant")
 
 
-def _bracket_inside(text: str) -> str:
+def _bracket_around(opening: str, text: str) -> str:
+    return f"{opening}{text}{_CLOSE}" if text else text
+
+
+def _bracket_inside(opening: str, text: str) -> str:
     """Leaves outside the white space and the tags, such as </think>, that templates look for."""
     parts = re.split(r"(</?\w+>)", text)
     parts[::2] = [
-        part.replace(core, f"{_OPEN}{core}{_CLOSE}", 1) if (core := part.strip()) else part
+        part.replace(core, f"{opening}{core}{_CLOSE}", 1) if (core := part.strip()) else part
         for part in parts[::2]
     ]
     return "".join(parts)
 
 
-def _bracketed_spans(marked: bytes, plain: bytes) -> list[Span] | None:
+def _bracketed_spans(marked: bytes, plain: bytes) -> list[TextSpan] | None:
     parts = _BRACKET.split(marked)
     texts, brackets = parts[::2], parts[1::2]
-    if b"".join(texts) != plain or brackets != [_OPEN.encode(), _CLOSE.encode()] * (
-        len(texts) // 2
-    ):
+    closes = [bracket == _CLOSE.encode() for bracket in brackets]
+    if b"".join(texts) != plain or closes != [False, True] * (len(texts) // 2):
         return None
-    ends = np.cumsum([len(text) for text in texts]).tolist()
-    return list(zip(ends[::2], ends[1::2], strict=False))
+    ends = list(accumulate(map(len, texts)))
+    answers = [bracket == _OPEN_ANSWER.encode() for bracket in brackets[::2]]
+    return list(map(TextSpan, ends[::2], ends[1::2], answers))
 
 
-def _searched(messages: list[Any], data: bytes) -> Iterator[tuple[Any, Span]]:
+def _searched(messages: list[Any], data: bytes) -> Iterator[TextSpan]:
     end = 0
     for message in messages:
         spans = []
@@ -146,5 +161,5 @@ def _searched(messages: list[Any], data: bytes) -> Iterator[tuple[Any, Span]]:
             wanted = well_formed(text).strip().encode()
             if wanted and (start := data.find(wanted, end)) >= 0:
                 spans.append((start, start + len(wanted)))
-        yield from ((message, span) for span in sorted(spans))
+        yield from (TextSpan(*span, _is_answer(message)) for span in sorted(spans))
         end = min((stop for start, stop in spans), default=end)

@@ -3,8 +3,10 @@
 import json
 from typing import Any
 
-from explorer.corpus.meaning import TEMPLATE_COLUMNS
+from explorer.corpus import content
+from explorer.corpus.meaning import Filled, Meaning
 from explorer.corpus.messages import as_message, parse, written_out
+from explorer.corpus.shapes import TEMPLATE_COLUMNS, with_system
 from explorer.errors import ExplorerError
 from explorer.translation import N_, _
 
@@ -26,12 +28,20 @@ def conversation_of(value: Any) -> Conversation:
     conversation = dict(value) if isinstance(value, dict) else {"messages": value}
     if conversation.get("messages") is None:
         conversation["messages"] = conversation.pop("conversations", None)
+    if conversation["messages"] is None:  # a row of a data set, in another shape
+        [found] = Meaning().of(conversation)
+        if isinstance(found, Filled) and isinstance(found.content, content.Conversation):
+            return found.content.request()
     for key in conversation.keys() & {"messages", *TEMPLATE_COLUMNS}:
         conversation[key] = written_out(conversation[key])  # as a data set's row may have them
     messages = conversation["messages"]
     if not isinstance(messages, list) or not messages:
         raise ExplorerError(_(_NO_MESSAGES).format(example=_EXAMPLE))
-    return conversation | {"messages": [_message(*each) for each in enumerate(messages, 1)]}
+    messages = [_message(*each) for each in enumerate(messages, 1)]
+    conversation["messages"] = with_system(messages, conversation.get("system"))
+    if conversation["messages"] is not messages:
+        del conversation["system"]
+    return conversation
 
 
 def as_json(conversation: Conversation) -> str:

@@ -28,13 +28,13 @@ _LONGEST_ADDITION = 2_000_000  # characters, beyond a few copies of the request
 
 
 @dataclass
-class _Output:
+class Output:
     parts: list[str] = field(default_factory=list)
     length: int = 0
     spans: list[tuple[int, int]] = field(default_factory=list)  # of the {% generation %} blocks
 
 
-_output: ContextVar[_Output] = ContextVar("output")
+_output: ContextVar[Output] = ContextVar("output")
 
 
 class _Refusal(TemplateError):
@@ -59,7 +59,7 @@ class _Generation(Extension):
 
 def render(template: str, variables: Mapping[str, Any]) -> str:
     """In this process, so with no limit on time or memory."""
-    return "".join(_run(template, variables).parts)
+    return "".join(run(template, variables).parts)
 
 
 def serve() -> None:
@@ -86,14 +86,15 @@ def serve() -> None:
 def _answer(template: str, variables: dict[str, Any], language: str = ENGLISH) -> dict[str, object]:
     use_language(language)
     try:
-        output = _run(template, variables)
+        output = run(template, variables)
     except ExplorerError as error:
         return {"error": str(error), "stopped": isinstance(error, TemplateStopped)}
     return {"text": "".join(output.parts), "spans": output.spans}
 
 
-def _run(template: str, variables: Mapping[str, Any]) -> _Output:
-    output, longest = _Output(), _LONGEST_ADDITION
+def run(template: str, variables: Mapping[str, Any]) -> Output:
+    """`render`, with the spans of the {% generation %} blocks."""
+    output, longest = Output(), _LONGEST_ADDITION
     token = _output.set(output)
     try:
         for part in _compiled(template).generate(variables):

@@ -13,6 +13,7 @@ from explorer.analysis.check.finding import MOST_EXAMPLES, MOST_ROWS, Finding, R
 from explorer.analysis.check.round_trip import round_trip
 from explorer.analysis.check.special_tokens import special_tokens
 from explorer.analysis.check.subject import Subject
+from explorer.analysis.check.training_rows import training_rows
 from explorer.analysis.check.usage import unreachable, unused
 from explorer.analysis.check.weights import embedding_rows
 from explorer.analysis.embeddings.table import EmbeddingTable
@@ -39,6 +40,7 @@ CHECKS = {
     "special-tokens": Check(N_("Special tokens"), special_tokens),
     "chat-template": Check(N_("Chat template"), chat_template),
     "weights": Check(N_("Embedding table"), embedding_rows),
+    "training-rows": Check(N_("Training rows"), training_rows),
 }
 
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from explorer.analysis.check.trial import Trial
 from explorer.analysis.embeddings.table import EmbeddingTable
+from explorer.analysis.stats.batches import text_of
 from explorer.analysis.vocabulary.index import PARTIAL, RARE, UNREACHABLE, UNUSED, Index
+from explorer.corpus.content import Conversation, parts_of
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.meaning import texts_in
 from explorer.corpus.rows import RowStream
 from explorer.engine.arrays import Mask
-from explorer.engine.tokenizer import Tokenizer, well_formed
+from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks, report
 from explorer.translation import _
@@ -81,7 +82,7 @@ class Subject:
             # Text files are read whole, or every token with a line end would seem unused.
             stream = RowStream(replace(data_set, text_rows="files"))
             data, own_notes = Trial(index.tokenizer), dict[str, None]()
-            data.add(_texts(stream, own_notes))
+            data.add(_texts(stream, index.tokenizer, own_notes))
             notes = [*stream.notes(), *own_notes]
         return cls(index, probes, data, notes, data_set, limit, weights)
 
@@ -112,11 +113,12 @@ class Subject:
         return {UNUSED: usable & (uses == 0), RARE: usable & np.isin(uses, range(1, RARELY + 1))}
 
 
-def _texts(stream: RowStream, notes: dict[str, None]) -> Iterator[str]:
+def _texts(stream: RowStream, tokenizer: Tokenizer, notes: dict[str, None]) -> Iterator[str]:
     title = _("Checking the data")
     stream.choose_columns()
+    stream.takes_ids = True
     for row in stream:
         report(title, stream.done, stream.total)
-        if row.text is None:
-            notes[_("Chat messages are checked as their texts, without the template.")] = None
-        yield well_formed("\n".join(texts_in(row.content)))
+        if Conversation in map(type, parts_of(row.content)):
+            notes[_("The vocabulary is tried on the messages' texts, without the template.")] = None
+        yield text_of(row.content, tokenizer)

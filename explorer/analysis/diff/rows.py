@@ -1,11 +1,13 @@
 """The share of a data set's rows whose ids differ."""
 
 from collections.abc import Sequence
+from itertools import islice
 
+from explorer.analysis.chat.rows import guarded_prompt
 from explorer.analysis.diff.results import RowShare
 from explorer.analysis.stats.batches import in_batches, text_of
 from explorer.analysis.stats.sentences import place
-from explorer.corpus.meaning import Conversation
+from explorer.corpus.content import Conversation, Part, parts_of
 from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
@@ -23,23 +25,21 @@ def differing_rows(a: Tokenizer, b: Tokenizer, stream: RowStream) -> RowShare:
     notes: dict[str, None] = {}
     stream.choose_columns()
     for rows in in_batches(stream):
-        batch = [(row, text_of(row.content)) for row in rows]
         report(_("Comparing rows"), stream.done, stream.total)
-        prompts: list[list[str | None]] = [[text for _row, text in batch] for _side in (a, b)]
-        for number, (row, _text) in enumerate(batch):
-            if isinstance(row.content, Conversation) and templated:
-                prompts[0][number] = _prompt(a, row.content)
-                prompts[1][number] = _prompt(b, row.content)
-            elif row.text is None:
-                notes[_("Messages were compared as plain text, for lack of a chat template.")] = (
-                    None
-                )
-        results = zip(batch, prompts[0], _ids(a, prompts[0]), _ids(b, prompts[1]), strict=True)
-        for (row, text), prompt, ours, theirs in results:
-            failed += ours is None or theirs is None
-            differing += ours != theirs
-            if ours != theirs and len(first) < _FIRST:
-                first.append((place(row), prompt or text))
+        parts = [part for row in rows for part in parts_of(row.content)]
+        if not templated and Conversation in map(type, parts):
+            notes[_("Messages were compared as plain text, for lack of a chat template.")] = None
+        prompts = [[_prompt(side, part, templated) for part in parts] for side in (a, b)]
+        results = zip(parts, prompts[0], _ids(a, prompts[0]), _ids(b, prompts[1]), strict=True)
+        for row in rows:
+            own = list(islice(results, len(parts_of(row.content))))
+            texts = [
+                prompt or text_of(part) for part, prompt, ours, theirs in own if ours != theirs
+            ]
+            failed += any(None in ids for _part, _text, *ids in own)
+            differing += bool(texts)
+            if texts and len(first) < _FIRST:
+                first.append((place(row), texts[0]))
     if failed:
         message = _(
             "Rows that could not be encoded: {count:,}. They differ if only one side fails."
@@ -48,10 +48,10 @@ def differing_rows(a: Tokenizer, b: Tokenizer, stream: RowStream) -> RowShare:
     return RowShare(stream.rows, differing, first, [*stream.notes(), *notes])
 
 
-def _prompt(tokenizer: Tokenizer, conversation: Conversation) -> str | None:
-    from explorer.analysis.chat.rows import guarded_prompt
-
-    return guarded_prompt(tokenizer, conversation)
+def _prompt(tokenizer: Tokenizer, part: Part, templated: bool) -> str | None:
+    if templated and isinstance(part, Conversation):
+        return guarded_prompt(tokenizer, part)
+    return text_of(part)
 
 
 def _ids(tokenizer: Tokenizer, texts: Sequence[str | None]) -> list[list[int] | None]:

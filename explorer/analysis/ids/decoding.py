@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
-from explorer.analysis.ids.mask import Mask, mask_of
+from explorer.analysis.ids.mask import Mask, batch_warnings, mask_of
 from explorer.analysis.ids.pasted import Pasted
 from explorer.analysis.ids.spellings import Row
 from explorer.display.labels import step_label
@@ -34,16 +34,19 @@ class Decoded:
 def decode(pasted: Pasted, tokenizer: Tokenizer) -> Decoded:
     """The sequences joined in order, with the notes on each of them."""
     rows, notes = pasted.sequences, list(pasted.notes)
+    if len(rows) > 1 or (rows and not rows[0].labels):
+        notes += [each.sentence for each in batch_warnings(rows, tokenizer)]
     for number, row in enumerate(rows[:_MOST_CHECKED], 1):
         one = decode_row(row, tokenizer)
         own = list(one.notes)
         if one.mask:
-            own[:0] = [one.mask.summary, *(each.sentence for each in one.mask.warnings)]
+            warnings = one.mask.warnings if len(rows) == 1 else ()
+            own[:0] = [one.mask.summary, *(each.sentence for each in warnings)]
         if len(rows) == 1:
             return replace(one, notes=(*notes, *own))
         notes += [_("Sequence {number}: {note}").format(number=number, note=note) for note in own]
     if rows[_MOST_CHECKED:]:
-        message = _("Only the first {count} sequences were checked for anything odd.")
+        message = _("Only the first {count} sequences were encoded again to compare their ids.")
         notes.append(message.format(count=_MOST_CHECKED))
     ids = [id for row in rows for id in row.ids or ()]
     return Decoded(text_of(joined(rows, tokenizer), tokenizer), _unknown(ids, tokenizer), (*notes,))

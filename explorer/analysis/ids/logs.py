@@ -1,6 +1,6 @@
-"""Takes off what terminals and loggers add to a paste, and rewrites llama.cpp's lists.
+"""Takes off what terminals and loggers add, and rewrites llama.cpp's and axolotl's lists.
 
-llama.cpp does not escape the quotes and line ends in its tokens, so no parser could follow them.
+They do not escape the quotes and line ends in their tokens, so no parser could follow them.
 """
 
 import re
@@ -13,6 +13,8 @@ _PROCESS = re.compile(
 _FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[\w+-]*+[ \t\r]*+$", re.MULTILINE)
 _TOKEN_LINE = re.compile(r"(?<![\w.-])(\d+) -> '|\btoken +\d+: +(\d+) '")
 _LOADER = re.compile(r"\b(?:llama_model_loader|llm_load_print_meta|print_info): ")
+_LABELLED = re.compile(r"\((-100|\d{1,9}), (?:[01], )?(\d{1,9})\)(?=\s|$)")
+_LOG_RECORD = re.compile(r"^\[\d{4}-\d\d-\d\d [\d:,.]+\] ", re.MULTILINE)
 _PAIR = re.compile(r"': ?(\d+)(?=, '|,? ?\])")
 
 
@@ -39,6 +41,8 @@ def with_plain_lists(written: str) -> str:
     >>> with_plain_lists("1026 -> 'It'\\n 338 -> ''s'")
     'tokens: [1026, 338]'
     """
+    if examples := _axolotl_examples(written):
+        return examples
     lines: list[str | list[str]] = []
     ids: list[str] | None = None  # those of the table that is being read
     for line in _FENCE.sub("", written).split("\n"):
@@ -57,6 +61,22 @@ def with_plain_lists(written: str) -> str:
     return "\n".join(
         line if isinstance(line, str) else f"tokens: [{', '.join(line)}]" for line in lines
     )
+
+
+def _axolotl_examples(written: str) -> str:
+    """What axolotl logs as token(label, id), as two batches. Empty if there is no such log.
+
+    >>> _axolotl_examples("Hi(-100, 7)  you(8, 8) .(9, 9)").splitlines()
+    ['input_ids: [[7, 8, 9]]', 'labels: [[-100, 8, 9]]']
+    """
+    found = map(_LABELLED.findall, _LOG_RECORD.split(written))
+    examples = [[(int(label), int(id)) for label, id in each] for each in found if len(each) > 2]
+    pairs = [pair for example in examples for pair in example]
+    if not any(label == -100 for label, _id in pairs) and any(a != b for a, b in pairs):
+        return ""  # spans or shapes
+    ids = [[id for _label, id in example] for example in examples]
+    labels = [[label for label, _id in example] for example in examples]
+    return f"input_ids: {ids}\nlabels: {labels}" if examples else ""
 
 
 def _without_pairs(line: str) -> str:

@@ -1,22 +1,24 @@
 """Training labels as a mask over their ids: what the loss counts, and what it ignores."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
+import numpy as np
+
+from explorer.analysis.audit.auditor import Auditor
+from explorer.analysis.audit.faults import FaultKind, SequenceFault
 from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.roles import Role, words_of
+from explorer.analysis.ids.spellings import Row
 from explorer.analysis.warnings.note import Note
 from explorer.engine.tokenizer import Tokenizer
-from explorer.engine.vocabulary import Kind
-from explorer.translation import _, ngettext
+from explorer.progress import checkpoint
+from explorer.translation import _, join_list, ngettext
 
 _MOST_RANGES = 8
-_END_SPELLINGS = (
-    *("</s>", "<eos>", "<|endoftext|>", "<|end_of_text|>", "<|im_end|>", "<|eot_id|>"),
-    *("<|eot|>", "<|end|>", "<end_of_turn>", "<｜end▁of▁sentence｜>"),
-)
 
 
 @dataclass(frozen=True)
@@ -56,17 +58,59 @@ def labels_by_list(lists: list[Listed], used: list[Listed]) -> tuple[dict[int, L
 def mask_of(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Mask:
     """A negative label masks its place. PyTorch's loss ignores -100, and some others -1."""
     trained = [label >= 0 for label in labels]
-    count = sum(trained)
-    if not count:
-        summary = _("The labels train on none of these tokens.")
-        nothing = _("Every label is masked, so nothing is left to learn.")
-        return Mask(trained, summary, (Note(nothing, _("Nothing is trained on")),))
-    summary = ngettext(
+    warnings = (
+        Note(fault.sentence(tokenizer), fault.kind.title, fault.place)
+        for fault in _faults(tokenizer, ids, labels)
+        if fault.kind is not FaultKind.UNKNOWN_ID  # Decoding names those.
+    )
+    return Mask(trained, summary_of(trained), tuple(warnings))
+
+
+def summary_of(trained: list[bool]) -> str:
+    if not any(trained):
+        return _("The labels train on none of these tokens.")
+    return ngettext(
         "The labels train on {count:,} of {total:,} token: {places}.",
         "The labels train on {count:,} of {total:,} tokens: {places}.",
-        len(ids),
-    ).format(count=count, total=len(ids), places=_ranges(trained))
-    return Mask(trained, summary, tuple(_warnings(ids, labels, tokenizer)))
+        len(trained),
+    ).format(count=sum(trained), total=len(trained), places=_ranges(trained))
+
+
+def batch_warnings(rows: Sequence[Row], tokenizer: Tokenizer) -> list[Note]:
+    """Each fault of a pasted batch, with the sequences that have it. The gravest come first."""
+    found: defaultdict[FaultKind, dict[int, SequenceFault]] = defaultdict(
+        dict
+    )  # by the sequence's number
+    for number, row in enumerate(rows, 1):
+        checkpoint()
+        for fault in _faults(tokenizer, row.ids or [], row.labels):
+            if row.labels or fault.kind is not FaultKind.UNKNOWN_ID:
+                found[fault.kind][number] = fault
+    notes = []
+    for kind in filter(found.__contains__, FaultKind):
+        numbers = list(found[kind])
+        sentence = ngettext(
+            "{fault} in sequence {numbers}. {detail}",
+            "{fault} in {count:,} sequences: {numbers}. In the first: {detail}",
+            len(numbers),
+        ).format(
+            fault=kind.title,
+            count=len(numbers),
+            numbers=_some(list(map(str, numbers))),
+            detail=found[kind][numbers[0]].sentence(tokenizer),
+        )
+        notes.append(Note(sentence, kind.title))
+    return notes
+
+
+@lru_cache(maxsize=1)
+def _auditor(tokenizer: Tokenizer) -> Auditor:
+    return Auditor(tokenizer)
+
+
+def _faults(tokenizer: Tokenizer, ids: list[int], labels: list[int] | None) -> list[SequenceFault]:
+    auditor = _auditor(tokenizer)
+    return auditor.faults(np.array(ids, np.int64), np.array(labels, np.int64) if labels else None)
 
 
 def _owner(listed: Listed) -> str:
@@ -81,42 +125,8 @@ def _ranges(trained: list[bool]) -> str:
         if counted:
             ranges.append(f"#{start}" if end == start + 1 else f"#{start}–{end - 1}")
         start = end
-    return ", ".join(ranges[:_MOST_RANGES]) + (", …" if ranges[_MOST_RANGES:] else "")
+    return _some(ranges)
 
 
-def _warnings(ids: list[int], labels: list[int], tokenizer: Tokenizer) -> Iterator[Note]:
-    places = [at for at, label in enumerate(labels) if label >= 0]
-    if (other := next((at for at in places if labels[at] != ids[at]), None)) is not None:
-        if all(labels[at] == ids[at + 1] for at in places if at + 1 < len(ids)):
-            shifted = _(
-                "The labels are the ids shifted by one place. A causal model of transformers "
-                "shifts them itself, and would then learn the token after next."
-            )
-            yield Note(shifted, _("The labels are shifted"), other)
-        else:
-            unlike = _("The label at #{place} is {label}, but the id there is {id}.").format(
-                place=other, label=labels[other], id=ids[other]
-            )
-            yield Note(unlike, _("The labels are not the ids"), other)
-            return  # a masked or sequence-to-sequence model, whose ids need no EOS in the labels
-    ends = _end_ids(tokenizer)
-    # Only the last stretch that is trained on counts: a prompt's own turns end in masked ones.
-    start = last = places[-1]
-    while start and labels[start - 1] >= 0:
-        start -= 1
-    if not ends.isdisjoint(labels[max(start, 1) : last + 1]):
-        return
-    if (at := next((at for at in range(last + 1, len(ids)) if ids[at] in ends), None)) is not None:
-        masked = _(
-            "EOS is masked: {token} at #{place} is not trained on, so the model does not learn "
-            "to stop. A common cause is padding with EOS."
-        ).format(token=tokenizer.vocabulary.spelling(ids[at]), place=at)
-        yield Note(masked, _("The end of the answer is masked"), at)
-
-
-def _end_ids(tokenizer: Tokenizer) -> set[int]:
-    """The ids that end a text or a turn. Files seldom name them all, so spellings count too."""
-    vocabulary = tokenizer.vocabulary
-    spelled = (id for id in map(vocabulary.id_of, _END_SPELLINGS) if id is not None)
-    ids = {id for id in spelled if vocabulary.kind(id) is not Kind.NORMAL}
-    return ids | ({tokenizer.role_ids["eos"]} if "eos" in tokenizer.role_ids else set())
+def _some(items: list[str]) -> str:
+    return join_list([*items[:_MOST_RANGES], "…"] if items[_MOST_RANGES:] else items)

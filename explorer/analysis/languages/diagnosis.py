@@ -102,6 +102,7 @@ def pattern_is_the_cause(row: Row) -> bool:
 
 def diagnosis(row: Row) -> str:
     premium, floor = row.premium, row.floor
+    shares = ""
     if not row.lines:
         message = _("{language} has no line that {reference} has too.")
     elif row.lost >= _MANY / 2 and row.unknown >= row.dropped:
@@ -120,6 +121,7 @@ def diagnosis(row: Row) -> str:
         message = _("The vocabulary serves {language} about as well as {reference}, or better.")
     elif pattern_is_the_cause(row):
         message = _((_NEVER_WHOLE if floor is None else _NEVER_BELOW)[_where(row)])
+        shares = _shares(row)
     elif premium is None:
         return _with_symptom(_NOT_THE_PATTERN, row)
     elif floor is None:
@@ -130,12 +132,25 @@ def diagnosis(row: Row) -> str:
             "{language} takes more words and signs to say the same, and no token may cross them, "
             "so more merges could bring it down to {floor:.2f}× but no further."
         )
+        shares = _shares(row)
     else:
         allowed = _("The split pattern would allow {floor:.2f}×.").format(floor=floor)
         return f"{_with_symptom(_LACKS_MERGES, row)} {allowed}"
-    return message.format(
+    cause = message.format(
         language=row.label, reference=row.reference_label, lost=row.lost, floor=floor
     )
+    return join_sentences([cause, shares])
+
+
+def _shares(row: Row) -> str:
+    """Each pre-token costs a token whatever the merges are. The rest could be merged away."""
+    if not row.has_floor or row.pre_tokens >= row.tokens:
+        return ""
+    fixed = round(row.pre_tokens / row.tokens, 2)
+    message = _(
+        "The pattern accounts for {pattern:.0%} of its tokens, and missing merges for {merges:.0%}."
+    )
+    return message.format(pattern=fixed, merges=1 - fixed)
 
 
 def _where(row: Row) -> str:

@@ -4,15 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from explorer.analysis.stats.counting import Counts, TokenCounter
+from explorer.analysis.stats.contents import ContentCounter
+from explorer.analysis.stats.counts import Counts
 from explorer.analysis.stats.scripts import scripts_of_rows
-from explorer.corpus.meaning import Content, Conversation, texts_in
+from explorer.corpus.content import Content, Tokenized, texts_in
 from explorer.corpus.rows import Row
 from explorer.corpus.values import size_of
 from explorer.engine.tokenizer import Tokenizer, well_formed
-from explorer.errors import ExplorerError
 
 _FIRST_BATCH, _BATCH = 64_000, 512_000  # bytes; batches double, so the first comes soon
 _ROW_BYTES = 25  # what a row counts for beyond its values, which bounds the rows of a batch
@@ -32,18 +30,13 @@ def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def text_of(content: Content) -> str:
-    """A text as it is, or the texts of the messages, with no template."""
-    return well_formed(content if isinstance(content, str) else "\n".join(texts_in(content)))
-
-
-def encoded_text(tokenizer: Tokenizer, row: Row) -> str:
-    """The text whose tokens were counted: for messages, the prompt. It may run a template."""
-    if isinstance(row.content, str):
-        return well_formed(row.content)
-    from explorer.analysis.chat.rows import render_row
-
-    return render_row(tokenizer, row.content).prompt
+def text_of(content: Content, tokenizer: Tokenizer | None = None) -> str:
+    """A text as it is, or the texts of the messages, with no template. `tokenizer` decodes ids."""
+    if isinstance(content, str):
+        return well_formed(content)
+    if isinstance(content, Tokenized) and tokenizer:
+        return tokenizer.decode(id_ for id_ in content.ids if id_ in tokenizer.vocabulary)
+    return well_formed("\n".join(texts_in(content)))
 
 
 @dataclass(frozen=True)
@@ -61,43 +54,15 @@ class Counted(NamedTuple):
 
 class BatchCounter:
     def __init__(self, task: Task) -> None:
-        self._task = task
-        self._counters = [TokenCounter(each, 1 / len(task.tokenizers)) for each in task.tokenizers]
+        self._task, share = task, 1 / len(task.tokenizers)
+        self._counters = [
+            ContentCounter(each, share, task.parse_special, task.add_special)
+            for each in task.tokenizers
+        ]
 
     def count(self, batch: Sequence[Content]) -> Counted:
-        texts = list(map(text_of, batch))
-        chats = {n: each for n, each in enumerate(batch) if isinstance(each, Conversation)}
-        plain = ["" if n in chats else text for n, text in enumerate(texts)] if chats else texts
-        results = []
-        for counter in self._counters:
-            counts, tokenizer = counter.count(plain, self._task.parse_special), counter.tokenizer
-            if self._task.add_special:
-                counts.tokens += len(tokenizer.prefix_ids) + len(tokenizer.suffix_ids)
-            if chats:
-                _count_conversations(counter, chats, counts)
-            results.append(counts)
-        return Counted(results, scripts_of_rows(texts) if self._task.by_script else None)
-
-
-def _count_conversations(
-    counter: TokenCounter, conversations: dict[int, Conversation], counts: Counts
-) -> None:
-    from explorer.analysis.chat.process import TemplateStopped
-    from explorer.analysis.chat.rows import render_row
-
-    rendered = {}
-    for place, conversation in conversations.items():
-        try:
-            rendered[place] = render_row(counter.tokenizer, conversation)
-        except TemplateStopped:
-            raise
-        except ExplorerError as error:
-            counts.failures[place] = str(error)
-    places = np.fromiter(rendered, np.int64)
-    whole = counter.count([row.prompt for row in rendered.values()])
-    parts = counter.count([text for row in rendered.values() for text in row.texts])
-    owners = np.repeat(np.arange(len(places)), [len(row.texts) for row in rendered.values()] or 0)
-    own = np.bincount(owners, parts.tokens, len(places))
-    counts.tokens[places], counts.unknown[places] = whole.tokens, whole.unknown
-    counts.lost[places], counts.template[places] = whole.lost, np.maximum(whole.tokens - own, 0)
-    counts.failures |= {int(places[number]): why for number, why in whole.failures.items()}
+        counts = [counter.count(batch) for counter in self._counters]
+        if not self._task.by_script:
+            return Counted(counts, None)
+        first = self._task.tokenizers[0]
+        return Counted(counts, scripts_of_rows([text_of(content, first) for content in batch]))

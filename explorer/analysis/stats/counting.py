@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import compress, repeat
 
 import numpy as np
 
+from explorer.analysis.stats.counts import Counts
 from explorer.engine.arrays import Ints, Mask, code_points, lengths, offsets, runs, utf8_widths
 from explorer.engine.bytemap import to_g_form
+from explorer.engine.encoding import Encoding
 from explorer.engine.segments import Segments
 from explorer.engine.stages.added_tokens import Placed
 from explorer.engine.stages.category_matching import match_lengths
@@ -17,28 +18,13 @@ from explorer.engine.stages.normalizers import Unicode
 from explorer.engine.stages.patterns import GPT2, NAMED, Pattern
 from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Digits, Punctuation, Split
 from explorer.engine.stages.stage import Stage, apply_all
-from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.tokenizer import Tokenizer, encodings_of
 from explorer.engine.unicode import char_set
 from explorer.errors import ExplorerError
 
 _CACHED_BYTES = 40_000_000  # of memory, shared by the vocabularies of one process
 _ENTRY_BYTES = 90  # what a dict spends on a key, beyond its text
 _SEPARATOR = 0xFF  # UTF-8 never has it
-
-
-@dataclass
-class Counts:
-    """Arrays with an entry for each text."""
-
-    tokens: Ints
-    unknown: Ints  # tokens
-    lost: Ints  # characters, white space aside, that are dropped or become the unknown token
-    template: Ints  # tokens that a chat template added
-    failures: dict[int, str] = field(default_factory=dict)  # why, by the text's place
-
-    @classmethod
-    def zeros(cls, size: int) -> "Counts":
-        return cls(*np.zeros((4, size), np.int64))
 
 
 class TokenCounter:
@@ -68,6 +54,14 @@ class TokenCounter:
                 counts.tokens[plain] = tokens
         self._with_engine(texts, np.flatnonzero(~plain), counts, parse_special)
         return counts
+
+    def encode(
+        self, texts: Sequence[str], parse_special: bool = True
+    ) -> tuple[Counts, dict[int, Encoding]]:
+        """`count`, with the tokens of each text that does not fail, by its place."""
+        counts, encodings = Counts.zeros(len(texts)), dict[int, Encoding]()
+        self._with_engine(texts, np.arange(len(texts)), counts, parse_special, encodings)
+        return counts, encodings
 
     def _plain(self, texts: Sequence[str]) -> Mask:
         """The texts that nothing but the splits change before the model."""
@@ -116,7 +110,12 @@ class TokenCounter:
         return found
 
     def _with_engine(
-        self, texts: Sequence[str], which: Ints, counts: Counts, parse_special: bool
+        self,
+        texts: Sequence[str],
+        which: Ints,
+        counts: Counts,
+        parse_special: bool,
+        encodings: dict[int, Encoding] | None = None,
     ) -> None:
         """Halves the batch until each text that fails stands alone."""
         if not len(which):
@@ -129,13 +128,16 @@ class TokenCounter:
                 counts.failures[int(which[0])] = str(error)
             else:
                 for half in np.array_split(which, 2):
-                    self._with_engine(texts, half, counts, parse_special)
+                    self._with_engine(texts, half, counts, parse_special, encodings)
             return
         unknown = _unknown(tokenizer, tokens)
         counts.tokens[which] = np.bincount(tokens.stretch, minlength=len(which))
         counts.unknown[which] = np.bincount(tokens.stretch[unknown], minlength=len(which))
         lost = np.flatnonzero(lost_characters(tokenizer, tokens, "".join(chosen)))
         counts.lost[which] = np.diff(np.searchsorted(lost, offsets(lengths(chosen))))
+        if encodings is not None:
+            sizes = lengths([text.encode() for text in chosen])
+            encodings.update(zip(which.tolist(), encodings_of(tokens, sizes), strict=True))
 
 
 def lost_characters(tokenizer: Tokenizer, tokens: Placed, text: str) -> Mask:

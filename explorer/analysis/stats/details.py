@@ -12,6 +12,7 @@ from explorer.analysis.languages.diagnosis import diagnosis, pattern_is_the_caus
 from explorer.analysis.languages.measure import LanguageMeter
 from explorer.analysis.stats.batches import text_of
 from explorer.analysis.stats.counting import TokenCounter, lost_characters
+from explorer.analysis.stats.long_runs import costly_run
 from explorer.analysis.stats.results import CountedRow, Stats
 from explorer.analysis.stats.scripts import NO_LETTERS
 from explorer.analysis.stats.sentences import group_label
@@ -48,13 +49,14 @@ class Details:
     tokens: tuple[UsedToken, ...]  # the most used
     texts: tuple[str, ...]  # the sample's
     basis: str
+    runs: tuple[str | None, ...]  # for each of `longest`, what `costly_run` finds
 
 
 def details(stats: Stats, group_name: str | None, vocabulary: int) -> Details:
     """The rows must have been counted with `keep_rows`. Messages are taken without a template."""
     group, tokenizer = stats.groups[group_name], stats.tokenizers[vocabulary]
     figures, sample = group.figures[vocabulary], _encodable(tokenizer, group.sample)
-    texts = [text for _row, text in sample]
+    texts, counter = [text for _row, text in sample], TokenCounter(tokenizer)
     is_named = group_name and (stats.group_by or group_name != NO_LETTERS)
     label = group_label(stats, group_name) if is_named else _("this text")
     language = Language(label, texts.copy, None)
@@ -72,6 +74,7 @@ def details(stats: Stats, group_name: str | None, vocabulary: int) -> Details:
         tuple(UsedToken(*each) for each in used.most_common(_MOST)),
         tuple(texts),
         _basis(sample, group.rows, stats.partial or bool(stats.population)),
+        tuple(costly_run(counter, text_of(row.content), n) for n, row in figures.longest),
     )
 
 
@@ -79,7 +82,7 @@ def _encodable(tokenizer: Tokenizer, rows: Iterable[Row]) -> list[tuple[Row, str
     """The first rows with their texts, up to a bound, less those that cannot be encoded."""
     chosen, room = [], _CHARACTERS
     for row in rows:
-        if room > 0 and (text := text_of(row.content)[:room]):
+        if room > 0 and (text := text_of(row.content, tokenizer)[:room]):
             chosen.append((row, text))
             room -= len(text)
     failures = TokenCounter(tokenizer).count([text for _row, text in chosen]).failures

@@ -22,13 +22,13 @@ def records(stats: Stats, limit: int | None = None) -> list[Record]:
 
 def _record(stats: Stats, group: Group, number: int, limit: int | None) -> Record:
     figures, estimate = group.figures[number], stats.estimate
-    rows = figures.distribution
-    beyond = (0, 0) if limit is None else rows.beyond(limit)
+    rows, trained = figures.distribution, figures.trained
+    beyond = (0, 0) if limit is None else figures.beyond(limit)
     return {
         "vocabulary": stats.tokenizers[number].name,
         "group": group.name,
         "rows": estimate(rows.rows),
-        "tokens": estimate(rows.tokens),
+        "tokens": estimate(figures.tokens),
         "median": rows.median,
         "p99": rows.p99,
         "max": rows.max,
@@ -44,6 +44,10 @@ def _record(stats: Stats, group: Group, number: int, limit: int | None) -> Recor
         "counted_rows": rows.rows,
         "margin": stats.margin(figures),
         "partial": stats.partial,
+        "trained_tokens": trained and estimate(trained.tokens),
+        "trained_tokens_over_limit": trained and estimate(trained.tokens_beyond(limit)),
+        "rows_without_trained": trained and estimate(trained.rows_without(limit)),
+        "estimated": figures.estimated,
     }
 
 

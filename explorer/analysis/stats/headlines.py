@@ -38,9 +38,11 @@ def headline(stats: Stats, number: int, limit: int) -> str:
 
 def total(stats: Stats, number: int) -> str:
     figures = stats.all.figures[number]
-    tokens, margin = figures.distribution.tokens, stats.margin(figures)
+    tokens, margin = figures.tokens, stats.margin(figures)
     if margin:
         message = _("Tokens with {name}: about {tokens:,} ± {margin:,}.")
+    elif figures.lacks_template:
+        message = _("Tokens with {name}: about {tokens:,}, as it has no chat template.")
     elif figures.template:
         message = _("Tokens with {name}: {tokens:,}, of which its chat template adds {share:.0%}.")
     else:
@@ -52,8 +54,8 @@ def total(stats: Stats, number: int) -> str:
 def saving(stats: Stats, number: int, limit: int) -> str:
     """Names the cheapest vocabulary, and where that is clear, what changing to it would bring."""
     figures, best = stats.all.figures, stats.all.cheapest.vocabulary
-    now, then = figures[number].distribution, figures[best].distribution
-    if then.tokens >= now.tokens or any(each.flattered for each in figures):
+    now, then = figures[number], figures[best]
+    if then.tokens >= now.tokens or any(each.flattered or each.lacks_template for each in figures):
         return cheapest(stats)
     rows = stats.estimate(then.beyond(limit).rows)
     return ngettext(
@@ -69,13 +71,13 @@ def saving(stats: Stats, number: int, limit: int) -> str:
 
 def group_headline(stats: Stats, name: str | None, number: int) -> str:
     group, everything = stats.groups[name], stats.all
-    tokens = group.figures[number].distribution.tokens
+    tokens = group.figures[number].tokens
     if not (rows := group.figures[number].distribution.rows):
         return _("No row could be counted")
     if group.rows == everything.rows:
         return _("{tokens:,.1f} tokens in the average row").format(tokens=tokens / rows)
     return _("{tokens} of the tokens, {rows} of the rows").format(
-        tokens=percent(tokens, everything.figures[number].distribution.tokens),
+        tokens=percent(tokens, everything.figures[number].tokens),
         rows=percent(group.rows, everything.rows),
     )
 

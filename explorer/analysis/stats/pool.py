@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 
 from explorer.analysis.stats.batches import BatchCounter, Counted, Task
 from explorer.analysis.stats.process_pool import ProcessPool
-from explorer.corpus.meaning import Content, Conversation
+from explorer.corpus.content import Content, Conversation, Several, parts_of
 from explorer.engine.pickling import without_caches
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
@@ -75,7 +75,10 @@ def counted(
 
 
 def _has_messages(contents: Sequence[Content]) -> bool:
-    return Conversation in set(map(type, contents))
+    kinds = set(map(type, contents))
+    if Several in kinds:
+        kinds = {type(part) for content in contents for part in parts_of(content)}
+    return Conversation in kinds
 
 
 def cores() -> int:

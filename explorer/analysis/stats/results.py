@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from explorer.analysis.stats.distribution import Distribution
+from explorer.analysis.stats.distribution import Beyond, Distribution
+from explorer.analysis.stats.remarks import Remarks
+from explorer.analysis.stats.training import Trained
 from explorer.corpus.rows import Row
 from explorer.engine.tokenizer import Tokenizer
 
@@ -33,13 +35,27 @@ class Cheapest(NamedTuple):
 class Figures:
     """The rows of one group under one vocabulary. Rows that failed are only in `failed`."""
 
-    distribution: Distribution
+    distribution: Distribution  # of the rows' lengths
     unknown: int  # tokens
     lost: int  # characters, white space aside, that are dropped or become the unknown token
     template: int  # of the tokens, those that a chat template added
     failed: int  # rows
+    shorter: Distribution = field(default_factory=Distribution)  # each pair's other sequence
+    trained: Trained | None = None  # None if no row has a mask
+    estimated: bool = False  # the tokens, or only the trained ones
+    lacks_template: bool = False  # for its conversations
     longest: tuple[CountedRow, ...] = ()
     most_lost: tuple[CountedRow, ...] = ()
+    latest_trained: tuple[CountedRow, ...] = ()  # by `Trained.firsts`
+    furthest_trained: tuple[CountedRow, ...] = ()  # by `Trained.lasts`
+
+    @property
+    def tokens(self) -> int:
+        return self.distribution.tokens + self.shorter.tokens
+
+    def beyond(self, limit: int) -> Beyond:
+        rows, tokens = self.distribution.beyond(limit)
+        return Beyond(rows, tokens + self.shorter.beyond(limit).tokens)
 
     @property
     def flattered(self) -> bool:
@@ -56,8 +72,10 @@ class Group:
 
     @property
     def cheapest(self) -> Cheapest:
-        """A vocabulary that keeps all the text goes before any that does not."""
-        ranks = [(each.failed, each.flattered, each.distribution.tokens) for each in self.figures]
+        """A vocabulary that keeps all the text, and has a template for it, goes before others."""
+        ranks = [
+            (each.failed, each.flattered, each.lacks_template, each.tokens) for each in self.figures
+        ]
         best = ranks.index(min(ranks))
         return Cheapest(best, self.figures[best].flattered)
 
@@ -68,8 +86,10 @@ class Stats:
     groups: Mapping[str | None, Group]  # all rows first, and then the costliest first
     group_by: str | None  # None is by script
     failures: tuple[tuple[Failure, ...], ...]  # each vocabulary's first few
+    remarks: tuple[Remarks, ...]  # each vocabulary's
     skipped: int = 0  # rows that could not be read
     notes: tuple[str, ...] = ()  # what was read, guessed, skipped and bounded
+    left_out: tuple[str, ...] = ()  # of those, the one about columns with text, if there is one
     partial: bool = False
     population: int | None = None  # the rows that were sampled from, if only a sample was counted
 
@@ -91,4 +111,5 @@ class Stats:
         squares = float(rows.lengths.astype(float) ** 2 @ rows.counts)
         variance = max(squares - rows.tokens**2 / size, 0) / (size - 1)
         unseen = 1 - size / self.population
-        return math.ceil(_Z_95 * self.population * math.sqrt(unseen * variance / size))
+        scale = self.population * figures.tokens / (rows.tokens or 1)  # Pairs have more tokens.
+        return math.ceil(_Z_95 * scale * math.sqrt(unseen * variance / size))

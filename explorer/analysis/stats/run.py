@@ -8,12 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from explorer.analysis.chat.rows import guarded_prompt
 from explorer.analysis.stats import pool
 from explorer.analysis.stats.batches import Task, in_batches
 from explorer.analysis.stats.results import MOST_GROUPS, OTHER_GROUPS, Stats
 from explorer.analysis.stats.rows_file import check_rows_file, writing_rows
 from explorer.analysis.stats.tally import Tally
-from explorer.corpus.meaning import Content, Conversation
+from explorer.corpus.content import Content, Conversation, parts_of, with_generation_prompt
 from explorer.corpus.rows import Row, RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
@@ -34,6 +35,10 @@ class Options:
     executor: Executor | None = None
     keep_rows: bool = False  # some of each group's, for `details`
     rows_file: Path | None = None  # gets a count for every row, as CSV
+    with_columns: tuple[str, ...] = ()  # of the data, which that file gets too
+    only_at_fault: bool = False  # that file gets only the rows with a fault
+    generation_prompt: bool = False
+    limit: int | None = None  # gives the rows beyond it a fault
 
 
 def count_rows(
@@ -47,26 +52,44 @@ def count_rows(
     if options.rows_file:
         check_rows_file(options.rows_file, stream.data, tokenizers)
     task = Task(tokenizers, options.parse_special, options.add_special, options.group_by is None)
-    stream.choose_columns([options.group_by] if options.group_by else [], others=options.keep_rows)
+    wanted = [*filter(None, [options.group_by]), *options.with_columns]
+    stream.choose_columns(wanted, others=options.keep_rows)
+    stream.takes_ids = True
     tally = Tally(len(tokenizers), options.keep_rows)
     rows: Iterable[Row] = (
         _sampled(stream, options.sample, options.seed) if options.sample else stream
     )
     sampled = len(rows) if isinstance(rows, list) and len(rows) < stream.rows else 0
+    if options.generation_prompt:
+        rows = (row._replace(content=with_generation_prompt(row.content)) for row in rows)
 
     def stats(partial: bool) -> Stats:
         notes = (*stream.notes(), *_notes(tally, sampled, stream.rows))
-        figures = tokenizers, tally.groups(), options.group_by, tally.failures()
-        return Stats(*figures, stream.skipped, notes, partial, stream.rows if sampled else None)
+        return Stats(
+            tokenizers,
+            tally.groups(),
+            options.group_by,
+            failures=tally.failures(),
+            remarks=tally.remarks(),
+            skipped=stream.skipped,
+            notes=notes,
+            left_out=() if stream.data.fields else tuple(stream.left_out_notes()),
+            partial=partial,
+            population=stream.rows if sampled else None,
+        )
 
     batches = _checked(in_batches(rows), tokenizers)
     language = ENGLISH if options.rows_file else current_language()  # that file is exported data
     results = pool.counted(task, batches, language, options.jobs, options.executor)
+    file = writing_rows(options.rows_file, tokenizers, options.with_columns, options.only_at_fault)
     due = 0.0
     try:
-        with writing_rows(options.rows_file, tokenizers) as write, closing(results):
+        with file as write, closing(results):
             for batch, (counts, scripts) in results:
                 groups = scripts or [row.cell(options.group_by or "") for row in batch]
+                if options.limit is not None:
+                    for each in counts:
+                        each.add_faults_of_length(options.limit)
                 tally.add(batch, groups, counts)
                 write(batch, groups, counts)
                 # A sample is in the order of the file, so a part of it is no sample.
@@ -90,14 +113,12 @@ def count_rows(
 def _checked(
     batches: Iterator[list[Row]], tokenizers: Sequence[Tokenizer]
 ) -> Iterator[tuple[list[Row], list[Content]]]:
-    """Refuses messages at once if there is no template for them, or one that runs away."""
+    """Refuses at once a chat template that runs away on the first row."""
     for number, rows in enumerate(batches):
-        first = rows[0].content
-        if number == 0 and isinstance(first, Conversation) and all(row.messages for row in rows):
-            from explorer.analysis.chat.rows import try_template
-
-            for tokenizer in [each for each in tokenizers if each.chat.templates] or tokenizers:
-                try_template(tokenizer, first)
+        first = parts_of(rows[0].content)[0]
+        if number == 0 and isinstance(first, Conversation):
+            for tokenizer in tokenizers:
+                guarded_prompt(tokenizer, first)
         yield rows, [row.content for row in rows]
 
 

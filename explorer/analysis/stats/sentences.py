@@ -6,7 +6,8 @@ from explorer.analysis.stats.results import Stats
 from explorer.analysis.stats.scripts import JAPANESE, NO_LETTERS
 from explorer.corpus.rows import Row
 from explorer.display.characters import script_name
-from explorer.translation import _, ngettext
+from explorer.errors import ExplorerError
+from explorer.translation import _, join_sentences, ngettext
 
 
 def group_label(stats: Stats, name: str | None) -> str:
@@ -30,10 +31,12 @@ def cheapest(stats: Stats) -> str:
     if len(stats.tokenizers) < 2:
         return ""
     number, flagged = stats.all.cheapest
-    name, tokens = stats.tokenizers[number].name, stats.all.figures[number].distribution.tokens
-    totals = [figures.distribution.tokens for figures in stats.all.figures]
+    name, tokens = stats.tokenizers[number].name, stats.all.figures[number].tokens
+    totals = [figures.tokens for figures in stats.all.figures]
     if flagged:
         message = _("{name} is the cheapest, but like the others it loses text or fails on rows.")
+    elif min(totals) < tokens and not stats.all.figures[totals.index(min(totals))].flattered:
+        message = _("{name} is the cheapest of those that have a chat template.")
     elif min(totals) < tokens:
         message = _("{name} is the cheapest of those that keep all the text.")
     elif max(totals) == tokens:
@@ -45,7 +48,7 @@ def cheapest(stats: Stats) -> str:
 
 
 def beyond(stats: Stats, number: int, limit: int) -> str:
-    rows, tokens = map(stats.estimate, stats.all.figures[number].distribution.beyond(limit))
+    rows, tokens = map(stats.estimate, stats.all.figures[number].beyond(limit))
     if not rows:
         return _("No counted row is over the limit of {limit:,}.").format(limit=limit)
     return ngettext(
@@ -53,6 +56,31 @@ def beyond(stats: Stats, number: int, limit: int) -> str:
         "{rows:,} rows are over the limit of {limit:,}. Tokens beyond it: {tokens:,}.",
         rows,
     ).format(rows=rows, limit=limit, tokens=tokens)
+
+
+def training(stats: Stats, number: int, limit: int | None) -> str:
+    """The trained tokens, and what the limit does to them. Empty if no row trains on any."""
+    figures = stats.all.figures[number]
+    if not (trained := figures.trained) or not trained.tokens:
+        return ""
+    if figures.estimated or stats.population:
+        sentences = [_("Trained on: about {tokens:,} ({share:.0%}).")]
+    else:
+        sentences = [_("Trained on: {tokens:,} ({share:.0%}).")]
+    cut, rows = map(stats.estimate, (trained.tokens_beyond(limit), trained.rows_without(limit)))
+    if cut:
+        sentences.append(_("The limit cuts off {cut:,} of them."))
+    if rows:
+        sentences.append(ngettext("{rows:,} row keeps none.", "{rows:,} rows keep none.", rows))
+    tokens, share = stats.estimate(trained.tokens), trained.tokens / figures.tokens
+    return join_sentences(sentences).format(tokens=tokens, share=share, cut=cut, rows=rows)
+
+
+def refuse_if_all_failed(stats: Stats) -> None:
+    if not any(figures.distribution.rows for figures in stats.all.figures):
+        row, reason = stats.failures[0][0]
+        message = _("No row could be counted. The first is {row}: {reason}")
+        raise ExplorerError(message.format(row=place(row), reason=reason))
 
 
 def cautions(stats: Stats) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """Adds up the counts of batches, in memory that does not grow with the rows."""
 
 import heapq
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.analysis.stats.counting import Counts
+from explorer.analysis.stats.counts import Counts, reach
 from explorer.analysis.stats.distribution import Distribution
+from explorer.analysis.stats.remarks import Remarks, RemarkTally
 from explorer.analysis.stats.results import (
     MOST_GROUPS,
     OTHER_GROUPS,
@@ -16,6 +17,8 @@ from explorer.analysis.stats.results import (
     Figures,
     Group,
 )
+from explorer.analysis.stats.row_notes import ESTIMATES, WITHOUT_TEMPLATE, NoteKind
+from explorer.analysis.stats.training import TrainedTally
 from explorer.corpus.rows import Row
 from explorer.engine.arrays import Ints
 
@@ -65,7 +68,12 @@ class _VocabularyTally:
         self.lengths: Counter[int] = Counter()  # rows, by slot and number of tokens
         self.sums = np.zeros((4, _SLOTS), np.int64)  # unknown, lost, template, failed
         self.longest, self.most_lost = _Top(_LISTED_ROWS), _Top(_LISTED_ROWS)
+        self.latest, self.furthest = _Top(_LISTED_ROWS), _Top(_LISTED_ROWS)
+        self.shorter: defaultdict[int, Counter[int]] = defaultdict(Counter)  # by slot, as the next
+        self.trained: defaultdict[int, TrainedTally] = defaultdict(TrainedTally)
+        self.noted: defaultdict[int, set[NoteKind]] = defaultdict(set)
         self.failures: list[Failure] = []
+        self.remarks = RemarkTally()
 
     def add(self, rows: Sequence[Row], slots: Ints, counts: Counts, budget: int) -> None:
         failed = np.zeros(len(rows), np.bool_)
@@ -81,6 +89,24 @@ class _VocabularyTally:
         if budget:
             self.longest.add(rows, slots, counts.tokens * ~failed, budget)
             self.most_lost.add(rows, slots, counts.lost, budget)
+        slot_of = slots.tolist()
+        for place in np.flatnonzero(counts.shorter * ~failed).tolist():
+            self.shorter[slot_of[place]][int(counts.shorter[place])] += 1
+        for place, runs in counts.trained.items():
+            if not failed[place]:
+                self.trained[slot_of[place]].add(runs)
+        for place, notes in counts.notes.items():
+            self.noted[slot_of[place]].update(note.kind for note in notes)
+
+    def add_examples(self, rows: Sequence[Row], counts: Counts, budget: int) -> None:
+        """Keeps what is listed for all rows together, and not for each group."""
+        self.remarks.add(rows, counts)
+        first = sorted(counts.failures)[: MOST_FAILURES - len(self.failures)]
+        self.failures += [Failure(rows[place], counts.failures[place]) for place in first]
+        if budget and counts.trained:
+            reaches = np.array([reach(counts.trained.get(n, [])) for n in range(len(rows))])
+            for top, keys in zip((self.latest, self.furthest), reaches.T, strict=True):
+                top.add(rows, np.zeros(len(rows), np.int64), keys, budget)
 
     def figures(self, slots: int) -> list[Figures]:
         lengths: list[dict[int, int]] = [{} for _slot in range(slots)]
@@ -94,8 +120,14 @@ class _VocabularyTally:
                 lost,
                 template,
                 failed,
-                self.longest.of(slot),
-                self.most_lost.of(slot),
+                shorter=Distribution.of(self.shorter[slot]),
+                trained=self.trained[slot].figures() if slot in self.trained else None,
+                estimated=not self.noted[slot].isdisjoint(ESTIMATES),
+                lacks_template=not self.noted[slot].isdisjoint(WITHOUT_TEMPLATE),
+                longest=self.longest.of(slot),
+                most_lost=self.most_lost.of(slot),
+                latest_trained=self.latest.of(slot),
+                furthest_trained=self.furthest.of(slot),
             )
             for slot, (unknown, lost, template, failed) in enumerate(self.sums.T[:slots].tolist())
         ]
@@ -127,8 +159,7 @@ class Tally:
             for tally, each in zip(self._vocabularies, counts, strict=True):
                 tally.add(rows, slots, each, budget)
         for tally, each in zip(self._vocabularies, counts, strict=True):
-            first = sorted(each.failures)[: MOST_FAILURES - len(tally.failures)]
-            tally.failures += [Failure(rows[place], each.failures[place]) for place in first]
+            tally.add_examples(rows, each, budget)
 
     def groups(self) -> dict[str | None, Group]:
         figures = [tally.figures(len(self._slots)) for tally in self._vocabularies]
@@ -141,11 +172,14 @@ class Tally:
             )
             for name, slot in self._slots.items()
         ]
-        groups.sort(key=lambda group: -group.figures[0].distribution.tokens)
+        groups.sort(key=lambda group: -group.figures[0].tokens)
         return {group.name: group for group in groups}
 
     def failures(self) -> tuple[tuple[Failure, ...], ...]:
         return tuple(tuple(tally.failures) for tally in self._vocabularies)
+
+    def remarks(self) -> tuple[Remarks, ...]:
+        return tuple(tally.remarks.remarks() for tally in self._vocabularies)
 
     def _slot(self, name: str) -> int:
         if name not in self._slots and len(self._slots) > MOST_GROUPS:

@@ -72,7 +72,7 @@ class JsonReader(Reader):
     def _only_object_as_rows(self) -> list[dict[str, Any]] | None:
         records = self.records()
         _line, first = next(records, (1, None))
-        rows = pandas_rows(first, self.file.data.field) if isinstance(first, dict) else None
+        rows = pandas_rows(first, self.file.data.fields) if isinstance(first, dict) else None
         if not rows or next(records, None):
             return None
         self.notes["pandas"] = _("It is read as a table that pandas saved.")

@@ -1,15 +1,15 @@
 """The rows of a table that pandas' `to_json` has written as one object."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from explorer.corpus.meaning import DEFAULT_FIELDS
 
 
-def pandas_rows(whole: dict[str, Any], field: str | None) -> list[dict[str, Any]] | None:
+def pandas_rows(whole: dict[str, Any], fields: Sequence[str]) -> list[dict[str, Any]] | None:
     """None if the object is no such table, but a row by itself.
 
-    >>> pandas_rows({"text": {"0": "a", "1": "b"}, "n": {"0": 7, "1": 8}}, None)
+    >>> pandas_rows({"text": {"0": "a", "1": "b"}, "n": {"0": 7, "1": 8}}, ())
     [{'text': 'a', 'n': 7}, {'text': 'b', 'n': 8}]
     """
     values, data = list(whole.values()), whole.get("data")
@@ -22,7 +22,7 @@ def pandas_rows(whole: dict[str, Any], field: str | None) -> list[dict[str, Any]
         return [{"text": value} for value in values]
     if not _all_are(values, dict) or any(each.keys() != values[0].keys() for each in values):
         return None
-    index, wanted = values[0], (field.casefold(),) if field else DEFAULT_FIELDS
+    index, wanted = values[0], [field.casefold() for field in fields or DEFAULT_FIELDS]
     if _are_numbers(index) or any(name.casefold() in wanted for name in whole):  # the default
         return [{name: column[key] for name, column in whole.items()} for key in index]
     return values if _are_numbers(whole) else None  # orient="index"

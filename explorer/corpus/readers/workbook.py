@@ -88,8 +88,7 @@ class WorkbookReader(Reader):
         raise FileError(self.file.path, cause, remedy)
 
     def _has_column(self, sheet: _Sheet) -> bool:
-        field = self.file.data.field
-        wanted = (field.casefold(),) if field else DEFAULT_FIELDS
+        wanted = [field.casefold() for field in self.file.data.fields or DEFAULT_FIELDS]
         return any(name.casefold() in wanted for name in sheet.columns)
 
     @contextmanager

@@ -18,7 +18,7 @@ from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.labels import literal, tooltip
 from explorer.gui.widgets.menu_button import empty
 from explorer.gui.worker import Job
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 _TITLE_WIDTH = 230  # pixels
 
@@ -101,7 +101,7 @@ class DataChooser(QPushButton):
         self.look = look
         self.asked = self.data
         if look:
-            field = None if self._parallel else look.field
+            field = None if self._parallel else join_list(look.fields)
             self.show_title(" · ".join(filter(None, (look.data.name, look.data.sheet, field))))
             self.setToolTip(tooltip("\n".join(map(str, look.data.paths[:20]))))
         else:

@@ -1,4 +1,4 @@
-"""Choosing the sheet, the header, the column and the encoding, with the first rows in view."""
+"""Choosing the sheet, the header, the columns and the encoding, with the first rows in view."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,16 @@ from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QHBoxLayout,
+    QMenu,
+    QVBoxLayout,
+    QWidget,
+)
 
 from explorer.corpus.columns import Column
 from explorer.corpus.dataset import DataSet
@@ -19,12 +28,14 @@ from explorer.display.text import one_line, shortened
 from explorer.gui.data_chooser.first_rows import FirstRows
 from explorer.gui.data_chooser.look import Look, look_at
 from explorer.gui.lazy_job import LazyJob
+from explorer.gui.widgets.actions import action
 from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import choose
-from explorer.gui.widgets.labels import Label, button
+from explorer.gui.widgets.labels import Label, button, literal
+from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.worker import Worker
-from explorer.translation import _, pgettext
+from explorer.translation import _, join_list, pgettext
 
 
 class _Choice(QWidget):
@@ -62,17 +73,20 @@ class ReadingDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._data, self._has_field = data, has_field
         self._looking = LazyJob[tuple[Look, Sequence[Column]]](worker, self)
-        self.sheet, self.field = _Choice(_("Sheet")), _Choice(_("Column with the text"))
+        self.sheet, self.fields = _Choice(_("Sheet")), data.fields
+        self.columns = menu_button(_("Columns to read"), self._fill_columns)
+        self._names: list[str] = []  # of the columns on show
         self.encoding = _Choice(pgettext("of a file", "Encoding"))
         self.header = QCheckBox(_("The first row names the columns"))
         self.header.setChecked(data.header)
         self.sheet.offer((), data.sheet)
-        self.field.offer((), data.field)
         self.encoding.offer(CHOICES, data.encoding)
         self.rows, self.problem = FirstRows(), Label(role="remark", wrap=True)
-        self._hint = Label(_("Click a heading to read that column."), "caption")
+        self._hint = Label(
+            _("Click a heading to read that column, with Ctrl to add it."), "caption"
+        )
         self._lay_out()
-        for choice in (self.sheet, self.field, self.encoding):
+        for choice in (self.sheet, self.encoding):
             choice.combo.activated.connect(self._look)
         self.header.toggled.connect(self._look)
         if has_field:
@@ -85,7 +99,7 @@ class ReadingDialog(QDialog):
     def data(self) -> DataSet:
         return replace(
             self._data,
-            field=self.field.value,
+            fields=self.fields,
             sheet=self.sheet.value,
             header=self.header.isChecked(),
             encoding=self.encoding.value,
@@ -97,7 +111,7 @@ class ReadingDialog(QDialog):
         card.body.addWidget(self.problem)
         card.body.addWidget(self.rows, 1)
         choices = row_in(None, self.sheet, self.encoding, self.header, None)
-        buttons.addWidget(self.field)
+        buttons.addWidget(self.columns)
         buttons.addStretch()
         buttons.addWidget(button(_("Cancel"), self.reject))
         buttons.addWidget(read := button(_("Read"), self.accept, "primary"))
@@ -105,14 +119,35 @@ class ReadingDialog(QDialog):
         column.addLayout(choices)
         column.addWidget(card, 1)
         column.addLayout(buttons)
-        for optional in (self.sheet, self.field, self._hint, self.problem):
+        for optional in (self.sheet, self.columns, self._hint, self.problem):
             optional.hide()
         read.setDefault(True)
         self.resize(900, 480)
 
     def _choose_field(self, column: int) -> None:
-        self.field.combo.setCurrentIndex(column + 1)  # after "Automatic"
+        if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.toggle(self._names[column])
+        else:
+            self.choose(self._names[column : column + 1])
+
+    def choose(self, fields: Sequence[str]) -> None:
+        """No fields leaves the choice to the columns' names."""
+        self.fields = tuple(fields)
         self._look()
+
+    def toggle(self, name: str) -> None:
+        self.choose([each for each in self._names if (each in self.fields) != (each == name)])
+
+    def _fill_columns(self, menu: QMenu) -> None:
+        entries = [(_("Automatic"), not self.fields, partial(self.choose, ()))]
+        for name in self._names:
+            title = literal(one_line(shortened(name, 40)))
+            entries.append((title, name in self.fields, partial(self.toggle, name)))
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for title, is_chosen, command in entries:
+            menu.addAction(entry := action(menu, title, command))
+            entry.setCheckable(True)
+            entry.setChecked(is_chosen)
 
     def _look(self) -> None:
         self._looking.want(self.data, partial(_first_rows, self.data))
@@ -123,13 +158,15 @@ class ReadingDialog(QDialog):
         problem = look.error if look else self._looking.error
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
-        self.rows.show_columns(columns, look.field if look and self._has_field else None)
+        self.rows.show_columns(columns, look.fields if look and self._has_field else ())
         if look and not problem:
-            names = [column.name for column in look.preview.columns]
+            self._names = names = [column.name for column in look.preview.columns]
             self.sheet.offer(look.preview.sheets, self.sheet.value)
-            self.field.offer(names, look.field)
+            self.fields = tuple(name for name in self.fields if name in names)
+            title = _("Columns to read: {names}").format(names=join_list(look.fields))
+            self.columns.setText(literal(one_line(shortened(title, 60))))
             self.header.setVisible(bool(names) and any(map(_may_lack_header, look.data.paths)))
-            for widget in (self.field, self._hint):
+            for widget in (self.columns, self._hint):
                 widget.setVisible(bool(names) and self._has_field)
         self.sheet.setVisible(self.sheet.combo.count() > 1)
 

@@ -12,13 +12,13 @@ from explorer.translation import _
 
 class _Model(TableModel):
     shown: Sequence[columns.Column] = ()
-    marked: str | None = None
+    marked: Sequence[str] = ()
 
     def cell(self, row: int, column: int) -> str:
         return one_line("".join(self.shown[column].values[row : row + 1]))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.BackgroundRole and self.shown[index.column()].name == self.marked:
+        if role == Role.BackgroundRole and self.shown[index.column()].name in self.marked:
             return theme.colors.accent_soft
         return super().data(index, role)
 
@@ -31,7 +31,7 @@ class FirstRows(Table):
         self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.horizontalHeader().setStretchLastSection(True)
 
-    def show_columns(self, shown: Sequence[columns.Column], marked: str | None) -> None:
+    def show_columns(self, shown: Sequence[columns.Column], marked: Sequence[str]) -> None:
         model = self._model
         model.marked = marked
         if shown != model.shown:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.meaning import DEFAULT_FIELDS
 from explorer.corpus.preview import Preview, preview
 from explorer.corpus.rows import RowStream
 from explorer.errors import ExplorerError
@@ -13,21 +12,24 @@ from explorer.errors import ExplorerError
 class Look:
     data: DataSet  # ready to be read
     preview: Preview
-    field: str | None = None  # the column with the text, also where `data` leaves it unnamed
+    fields: tuple[str, ...] = ()  # the columns to read, also where `data` leaves them unnamed
     size: int = 0  # in bytes on disk
     error: str = ""
 
 
 def look_at(data: DataSet) -> Look:
-    """Puts the likeliest column in place of one that is not named, or is not there.
+    """Drops the fields that are not there. Without any, the shape or the likeliest column counts.
 
-    A column that is read anyway goes unnamed, so that plain text may stand beside tables.
+    Columns that are read anyway go unnamed, so that plain text may stand beside tables.
     """
     try:
         size, found = RowStream(data).total, preview(data)
     except ExplorerError as error:
-        return Look(data, Preview(data.paths[0]), data.field, error=str(error))
+        return Look(data, Preview(data.paths[0]), data.fields, error=str(error))
     names = [column.name for column in found.columns]
-    field = data.field if data.field in names else found.field
-    usual = [name for name in names if name.casefold() in DEFAULT_FIELDS]
-    return Look(replace(data, field=None if usual == [field] else field), found, field, size)
+    fields = tuple(field for field in data.fields if field in names)
+    if found.shaped and (not fields or (len(fields) == 1 and fields == found.shaped)):
+        return Look(replace(data, fields=()), found, found.shaped, size)
+    if not fields and found.field:
+        fields = (found.field,)
+    return Look(replace(data, fields=fields), found, fields, size)

@@ -198,4 +198,6 @@ def test_messages_show_the_templates_share_and_the_rows_that_fail(window, settle
     assert tab.groups.failures.cell(0, 0) == "chat.jsonl, line 2"
     tab.detail.open.click()
     settle(window.state)
-    assert window.explore.editor.toPlainText().endswith("user\nWhere is my refund?<|im_end|>\n")
+    shown = window.explore.session
+    assert shown.input == "chat"
+    assert shown.tokens.document.data.endswith(b"user\nWhere is my refund?<|im_end|>\n")

@@ -124,7 +124,7 @@ def test_a_full_workspace_of_format_2_comes_back(launch, settle, monkeypatch):
             "parallel.csv",
             "heat-map",
         )
-        assert (source.data.field, source.group_by, data.session.limit) == ("body", "team", 7)
+        assert (*source.data.fields, source.group_by, data.session.limit) == ("body", "team", 7)
         window.show_tab("explore")
         window.close()
 

@@ -27,7 +27,7 @@ _STEPS = 8  # of the arrow keys, in each doubling
 
 
 class Chart(Plot):
-    """Bars for the vocabulary in focus, and lines for the others.
+    """Bars for the vocabulary in focus, and lines for the others and for its trained tokens.
 
     x is the logarithm of the tokens. Bins hold whole lengths and so differ in width: a bar's area
     stands for its rows.
@@ -61,6 +61,15 @@ class Chart(Plot):
         if not ((stats := session.stats) and (group := session.group)):
             return
         everything = [figures.distribution for figures in stats.all.figures]
+        others = [number for number in range(len(everything)) if number != session.focus]
+        line_colors = QColor("#1f9d68"), QColor("#a066e0"), colors.text
+        lines = [
+            (number, stats.tokenizers[number].name, color, dashes)
+            for number, color, dashes in zip(others, line_colors, _DASHES, strict=False)
+        ]
+        if (trained := stats.all.figures[session.focus].trained) and trained.tokens:
+            lines.append((len(everything), _("trained on"), colors.muted, Qt.PenStyle.DashDotLine))
+            everything.append(trained.by_row)
         self._edges = bin_edges(everything)
         xs, heights = np.log2(self._edges - 0.5), list(map(self._heights, everything))
         top = max(each.max() for each in heights) or 1.0
@@ -73,15 +82,13 @@ class Chart(Plot):
             self._add_bars(part, top, colors.accent, colors.warning)
             name = one_line(group_label(stats, group.name)[:60])
             self._legend.append((_("of these, {group}").format(group=name), colors.accent))
-        others = [number for number in range(len(heights)) if number != session.focus]
-        line_colors = QColor("#1f9d68"), QColor("#a066e0"), colors.text
-        for number, color, dashes in zip(others, line_colors, _DASHES, strict=False):
+        for number, name, color, dashes in lines:
             middles = np.r_[xs[0], (xs[:-1] + xs[1:]) / 2, xs[-1]]
             pen = pg.mkPen(color, width=2 * scale, style=dashes)
             self.box.addItem(
                 pg.PlotCurveItem(middles, np.pad(heights[number], 1), pen=pen, antialias=True)
             )
-            self._legend.append((stats.tokenizers[number].name, QPen(color, 2, dashes)))
+            self._legend.append((name, QPen(color, 2, dashes)))
         room = max(0.04 * (xs[-1] - xs[0]), (3 - xs[-1] + xs[0]) / 2)
         low, high = xs[0] - room, xs[-1] + room
         powers = range(max(0, math.ceil(low)), math.floor(high) + 1)

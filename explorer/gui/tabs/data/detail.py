@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from explorer.adaptation.rows import corpus_of_group
-from explorer.analysis.stats.batches import encoded_text
 from explorer.analysis.stats.details import Details, details
 from explorer.analysis.stats.headlines import group_headline
 from explorer.analysis.stats.sentences import group_label, place
@@ -25,7 +24,6 @@ from explorer.gui.widgets.costliest import character_label, text_table, words_mo
 from explorer.gui.widgets.keyed import KeyedTabBar
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
 from explorer.gui.widgets.table import Column
-from explorer.gui.worker import Job
 from explorer.translation import _
 
 
@@ -34,7 +32,6 @@ class Detail(Card):
         super().__init__()
         self._session = session
         self._job = LazyJob[Details](session.state.worker, self)
-        self._opening = Job(session.state.worker, self)
         self.headline, self.diagnosis = Label(role="figure", wrap=True), Label(wrap=True)
         times = Column(_("Times"), 76, right=True)
         self.longest = Listing(
@@ -135,7 +132,11 @@ class Detail(Card):
         longest = session.group.figures[session.focus].longest if session.group else ()
         self.longest.show_entries(
             [
-                Entry((f"{row.line:,}", beginning(row), f"{tokens:,}"), row, tokens > session.limit)
+                Entry(
+                    (f"{row.line:,}", beginning(row, self._tokenizer), f"{tokens:,}"),
+                    row,
+                    tokens > session.limit,
+                )
                 for tokens, row in longest
             ]
         )
@@ -180,13 +181,17 @@ class Detail(Card):
         where, cells = "", []
         if isinstance(chosen, Row) and look:
             where = place(chosen)
-            others = ((name, cell) for name, cell in chosen.cells().items() if name != look.field)
+            others = (
+                (name, cell) for name, cell in chosen.cells().items() if name not in look.fields
+            )
             cells = [
                 f"{one_line(shortened(name, 16))}:\u00a0{one_line(shortened(cell, 200))}"
                 for name, cell in others
             ][:40]
             self.place.setToolTip(tooltip(str(chosen.path)))
         about = "  ·  ".join(f"\u2068{shortened(cell, 40)}\u2069" for cell in cells)
+        if run := self._run_in(chosen):
+            about = _("Most of its tokens are in one run: {note}.").format(note=_(run))
         if self.details and not isinstance(chosen, Row):
             about = _("No text is lost in these rows.") if key == "lost" else self.details.basis
         self.place.setText(where)
@@ -194,15 +199,15 @@ class Detail(Card):
         self.cells.setToolTip(tooltip("\n".join(cells)))
         self.cells.setVisible(bool(about))
 
+    def _run_in(self, chosen: Row | str | None) -> str | None:
+        pairs = zip(self.details.longest, self.details.runs, strict=True) if self.details else ()
+        return next((run for kept, run in pairs if kept.row is chosen), None)
+
     def _open(self) -> None:
-        if (chosen := self._chosen()) is None:
-            return
-        show = partial(self._session.open_in_explore, self._tokenizer)
-        if isinstance(chosen, str):
-            show(chosen)
-        else:
-            work = partial(encoded_text, self._tokenizer, chosen)
-            self._opening.start(work, show, title=_("Opening {row}").format(row=place(chosen)))
+        if isinstance(chosen := self._chosen(), Row):
+            self._session.open_row(chosen)
+        elif chosen is not None:
+            self._session.open_in_explore(self._tokenizer, chosen)
 
 
 def _lost_label(text: str) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QSizeF
 from explorer.analysis.stats import export
 from explorer.analysis.stats.results import Stats
 from explorer.analysis.stats.run import count_rows
+from explorer.corpus.meaning import EACH
 from explorer.corpus.rows import RowStream
 from explorer.gui.export.delivery import save, write_with
 from explorer.gui.export.exportable import Exportable, NotReady
@@ -45,11 +46,13 @@ def exports(session: Session, overview: Overview, detail: Detail) -> list[Export
         note = _("The figures are partial.") if counted().partial else ""
         save(session.state, overview, name, lambda: data, note)
 
-    def ask_for_rows() -> None:
-        ask_where_to_save(overview.window(), "rows.csv", partial(save_rows, session, counted()))
+    def ask_for_rows(name: str, only_at_fault: bool) -> None:
+        write = partial(save_rows, session, counted(), only_at_fault=only_at_fault)
+        ask_where_to_save(overview.window(), name, write)
 
     more: dict[str, Callable[[], object]] = {
-        _("Save a count for every &row…"): ask_for_rows,
+        _("Save a count for every &row…"): partial(ask_for_rows, "rows.csv", False),
+        _("Save the rows over the limit or at &fault…"): partial(ask_for_rows, "faults.csv", True),
         # Without the mark, Excel misreads UTF-8.
         _("Save the table as CS&V…"): partial(save_table, "data.csv", export.as_csv, "utf-8-sig"),
         _("Save the table as &JSON…"): partial(save_table, "data.json", export.as_json, "utf-8"),
@@ -63,11 +66,16 @@ def exports(session: Session, overview: Overview, detail: Detail) -> list[Export
     return offered
 
 
-def save_rows(session: Session, stats: Stats, path: Path) -> None:
-    """Counts again, since no row's count is kept."""
-    if source := session.source:
+def save_rows(session: Session, stats: Stats, path: Path, only_at_fault: bool = False) -> None:
+    """Counts again, since no row's count is kept. Rows at fault come with their own columns."""
+    if (source := session.source) and (look := session.chooser.look):
         data = replace(source.data, left_out=frozenset([path]))  # an earlier export in its folder
         options = source.options(path)
+        if only_at_fault:
+            columns = tuple(each.name for each in look.preview.columns if EACH not in each.name)
+            options = replace(
+                options, with_columns=columns, only_at_fault=True, limit=session.limit
+            )
         write_with(
             session.state, path, lambda: count_rows(RowStream(data), stats.tokenizers, options)
         )

@@ -33,7 +33,7 @@ def _figures(stats: Stats, session: Session) -> list[_Figure]:
     """Those that are zero under every vocabulary are left out."""
 
     def beyond(part: int) -> Callable[[Figures], str]:
-        return lambda each: f"{stats.estimate(each.distribution.beyond(session.limit)[part]):,}"
+        return lambda each: f"{stats.estimate(each.beyond(session.limit)[part]):,}"
 
     always = [
         _Figure(
@@ -48,10 +48,15 @@ def _figures(stats: Stats, session: Session) -> list[_Figure]:
         _Figure(_("Tokens\nover"), _("The tokens that cutting at the limit removes."), beyond(1)),
     ]
     rare = {
+        "trained": _Figure(
+            _("Trained"),
+            _("The share of the tokens that is trained on."),
+            lambda f: percent(f.trained.tokens, f.tokens) if f.trained else "",
+        ),
         "template": _Figure(
             _("Template"),
             _("The share of the tokens that the chat template adds."),
-            lambda f: percent(f.template, f.distribution.tokens),
+            lambda f: percent(f.template, f.tokens),
         ),
         "unknown": _Figure(
             _("Unknown"), _("Unknown tokens."), lambda f: f"{stats.estimate(f.unknown):,}"
@@ -114,7 +119,7 @@ class _Groups(TableModel):
         if number is None or len(group.figures) < 2:
             return False
         this, best = group.figures[number], group.figures[group.cheapest.vocabulary]
-        return not this.flattered and this.distribution.tokens == best.distribution.tokens
+        return not this.flattered and this.tokens == best.tokens
 
     def cell(self, row: int, column: int) -> str:
         stats, group = self.stats, self.groups[row]
@@ -129,7 +134,7 @@ class _Groups(TableModel):
         figures = group.figures[number]
         if not figures.distribution.rows:
             return "⚠ –"
-        total = f"{stats.estimate(figures.distribution.tokens):,}"
+        total = f"{stats.estimate(figures.tokens):,}"
         if stats.population:
             total = f"≈{total}"
         if figures.flattered:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from explorer.analysis.stats.batches import text_of
 from explorer.corpus.rows import Row
 from explorer.display.text import one_line, shortened
+from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.theme import theme
 from explorer.gui.widgets.table import Column, Index, Role, TableModel
 
@@ -37,7 +38,7 @@ class Listing(TableModel):
         return super().data(index, role)
 
 
-def beginning(row: Row) -> str:
+def beginning(row: Row, tokenizer: Tokenizer) -> str:
     """The first words, behind a mark that keeps a right-to-left text's ellipsis at its end."""
-    text = one_line(shortened(row.text or text_of(row.content), 80))
+    text = one_line(shortened(row.text or text_of(row.content, tokenizer), 80))
     return f"\u2068{text}\u2069"

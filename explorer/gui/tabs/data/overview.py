@@ -13,7 +13,7 @@ from explorer.gui.theme import ui_font
 from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button, set_role, tooltip
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_sentences, ngettext
 
 
 def cautions(session: Session) -> Iterator[str]:
@@ -25,8 +25,9 @@ def cautions(session: Session) -> Iterator[str]:
         yield session.error
     yield from sentences.cautions(stats)
     for column in look.preview.columns:
-        if column.name == look.field and column.kind in ("label", "other"):
+        if (column.name,) == look.fields and column.kind in ("label", "other"):
             yield _("The column {name} does not look like text.").format(name=quoted(column.name))
+    yield from stats.left_out
     if stats.skipped:
         yield ngettext(
             "{count:,} row was skipped; Notes says why.",
@@ -89,8 +90,12 @@ class Overview(Card):
             if stats.partial:
                 headline = _("Partial: {headline}").format(headline=headline)
             saving = headlines.saving(stats, session.focus, session.limit)
-            cheapest = saving or _("To compare vocabularies, add one with + at the top.")
-            return headline, f"{headlines.total(stats, session.focus)} {cheapest}"
+            training = sentences.training(stats, session.focus, session.limit)
+            hint = "" if training else _("To compare vocabularies, add one with + at the top.")
+            cheapest = saving or hint
+            return headline, join_sentences(
+                [headlines.total(stats, session.focus), training, cheapest]
+            )
         if session.error:
             return _("{name} could not be counted").format(name=name), session.error
         if session.running:

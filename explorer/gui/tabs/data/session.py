@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.stats.results import Group, Stats
 from explorer.analysis.stats.run import count_rows
-from explorer.corpus.rows import RowStream
+from explorer.corpus.rows import Row, RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.data_chooser.chooser import DataChooser
+from explorer.gui.data_chooser.row_opener import RowOpener
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
 from explorer.gui.tabs.data.source import Source
@@ -37,6 +38,7 @@ class Session(QObject):
         self._chosen: tuple[str | None, ...] = ()  # the group's name, once the user has chosen
         self._restored: Source | None = None  # until the chooser has looked at it
         self._waiting = False  # for the user to ask for the count
+        self._opener = RowOpener(state, self)
         self._job = LazyJob[Stats](state.worker, tab)
         self._job.changed.connect(self.changed)
         self.chooser.changed.connect(self._take_data)
@@ -103,6 +105,11 @@ class Session(QObject):
         """Explore shows the window's vocabulary, so this one changes places with it."""
         self.state.open_text(text)
         self.state.vocabularies.promote(tokenizer)
+
+    def open_row(self, row: Row) -> None:
+        """Shows it in Explore with its mask, under the vocabulary in focus."""
+        if self.stats:
+            self._opener.open(self.stats.tokenizers[self.focus], row)
 
     def _take_data(self) -> None:
         """The choices about counting stay for as long as the files do."""

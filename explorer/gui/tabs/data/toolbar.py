@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSpinBox, QWidget
 
+from explorer.corpus.meaning import EACH
 from explorer.display.text import one_line, quoted, shortened
 from explorer.gui.tabs.data.session import HIGHEST_LIMIT, Session
 from explorer.gui.widgets.actions import action
@@ -60,7 +61,7 @@ class Toolbar(QWidget):
         source, look = self._session.source, self._session.chooser.look
         assert source and look
         titles: dict[str | None, str] = {None: _("The text's script")}
-        for column in look.preview.columns:
+        for column in (each for each in look.preview.columns if EACH not in each.name):
             example = one_line(shortened(next(filter(None, column.values), ""), 32))
             titles[column.name] = f"{one_line(shortened(column.name, 40))}\t{quoted(example)}"
         menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
@@ -88,6 +89,12 @@ class Toolbar(QWidget):
             {False: _("Count the text alone"), True: _("Add those that the model adds")},
             source.add_special,
             lambda adds: session.change(add_special=adds),
+        )
+        _offer(
+            menu.addMenu(_("&Messages")),
+            {False: _("As for training"), True: _("With the generation prompt")},
+            source.generation_prompt,
+            lambda asks: session.change(generation_prompt=asks),
         )
         menu.addSeparator()
         menu.addAction(action(menu, _("Count &again"), session.count_again))

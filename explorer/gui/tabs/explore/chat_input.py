@@ -58,6 +58,11 @@ class ChatInput(QWidget):
         )
         self._change_vocabulary()
 
+    def take(self, written: str) -> None:
+        """Shows a row of a data set under the model's own template. Undo brings back both boxes."""
+        self.template.setPlainText(self._given)
+        self.messages.setPlainText(written)
+
     def _change_vocabulary(self) -> None:
         """The user's own template stays unless the model has one. Undo brings it back then."""
         tokenizer = self._state.tokenizer

@@ -15,6 +15,7 @@ from explorer.gui.tabs.explore.commands import Commands
 from explorer.gui.tabs.explore.editor.editor import Editor
 from explorer.gui.tabs.explore.han_menu import han_menu
 from explorer.gui.tabs.explore.inspector.card import Inspector
+from explorer.gui.tabs.explore.sequence import MASK
 from explorer.gui.tabs.explore.session import TEXT, Session
 from explorer.gui.tabs.export_button import export_button
 from explorer.gui.tabs.tab import MenuEntries, Restore, Slide, Tab
@@ -154,9 +155,18 @@ class ExploreTab(Tab):
         self.shows_warnings.toggled.connect(self._show_warnings)
         self._export_menu = self.commands.menu.addMenu(_("E&xport"))
         self._export_menu.aboutToShow.connect(self._fill_export_menu)
+        self._state.input_opened.connect(self._open_input)
         self._state.comparison_asked.connect(self.show_compared)
         for opened in (self._state.text_opened, self._state.text_file_opened):
             opened.connect(lambda: self.inputs.show_panel(TEXT))
+
+    def _open_input(self, key: str, written: str) -> None:
+        from explorer.gui.tabs.explore.chat_input import ChatInput
+        from explorer.gui.tabs.explore.ids.input import IdsInput
+
+        self.session.colourings[key] = MASK
+        if isinstance(panel := self.inputs.show_panel(key), ChatInput | IdsInput):
+            panel.take(written)
 
     def _keep_settings(self) -> None:
         settings, colourings = self._state.settings, self.session.colourings

@@ -49,7 +49,7 @@ class CorpusPicker(QObject):
     def corpus(self) -> Corpus:
         if data := self.chooser.data:
             if self._frequencies:  # their reader finds the column of words by itself
-                return Corpus.of(replace(data, field=None), frequencies=True)
+                return Corpus.of(replace(data, fields=()), frequencies=True)
             return Corpus.of(data)
         return Corpus(self._source, (self.sample.text if self.sample else self._typed_text(),))
 

@@ -12,6 +12,7 @@ from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.gui.data_chooser.chooser import DataChooser
 from explorer.gui.data_chooser.drops import DataDrops
+from explorer.gui.data_chooser.row_opener import RowOpener
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.tabs.vocabulary.findings import CommandMenu, Example, Finding, FindingList
 from explorer.gui.tabs.vocabulary.session import Session
@@ -33,7 +34,7 @@ class CheckView(QWidget):
         """`list_kind` turns to the token list, filtered by a kind."""
         super().__init__()
         self._session = session
-        self.open_row: Callable[[RowPlace], object] | None = None  # shows a row of the data
+        self._opener = RowOpener(session.state, self)
         self._job = LazyJob[Report](session.state.worker, self)
         self.summary, self.notes = Label(wrap=True), Label(role="muted", wrap=True)
         self.notes.setMinimumWidth(1)
@@ -50,6 +51,11 @@ class CheckView(QWidget):
         session.state.embeddings.changed.connect(self._check)
         self._check()
         self._show()
+
+    def open_row(self, row: RowPlace) -> None:
+        tokenizer, data = self._session.state.tokenizer, self.chooser.data
+        if tokenizer and data and row.file:
+            self._opener.open_at(tokenizer, data, row.file, row.line)
 
     def _lay_out(self) -> None:
         top = row_in(
@@ -98,7 +104,7 @@ class CheckView(QWidget):
         menus = {
             each.sentence: _row_menu(each.rows, self.open_row)
             for each in result.findings
-            if each.rows and self.open_row
+            if each.rows
         }
         return Finding(_(verdict).format(check=title), first, others, examples, role, menus)
 

@@ -62,6 +62,11 @@ class IdsInput(QWidget):
         state.settings.keep_widgets("ids", pasted=self.box, form=self.form, text=self.shows_text)
         self._offer()
 
+    def take(self, written: str) -> None:
+        """Shows a row of a data set. Undo brings back the earlier paste."""
+        self.form.turn_to("")
+        self.box.setPlainText(written)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._read()
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.analysis.audit.faults import FaultKind
 from explorer.analysis.ids.decoding import Decoded, decode, decode_row
 from explorer.analysis.ids.document import own_document, spelled_document
 from explorer.analysis.ids.fit import Fit, better_fit
 from explorer.analysis.ids.listed import Listed
+from explorer.analysis.ids.mask import batch_warnings
 from explorer.analysis.ids.pasted import ListRefused, Pasted, read_pasted
 from explorer.analysis.warnings.note import Note
 from explorer.engine.document import Document
@@ -58,8 +60,12 @@ def read(paste: Paste, tokenizers: list[Tokenizer], expected: str) -> Reading:
     if mask := decoded.mask:
         tokens = replace(tokens, trained=np.array(mask.trained), labels=labels)
         summary.insert(0, mask.summary)
-        notes[:0] = mask.warnings
-        places = [*(each.token for each in notes), *np.flatnonzero(mask.trained)[:1].tolist()]
+        places = [each.token for each in mask.warnings]
+        places += np.flatnonzero(mask.trained)[:1].tolist()
+        # The badge finds a doubled BOS by itself.
+        notes[:0] = [each for each in mask.warnings if each.title != FaultKind.DOUBLED_BOS.title]
+    if len(pasted.sequences) > 1 and paste.sequence:  # Joined, they are among the notes already.
+        notes += batch_warnings(pasted.sequences, tokenizer)
     offer = Offer(
         tokens,
         summary=join_sentences(summary),

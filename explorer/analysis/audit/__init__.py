@@ -1,0 +1,1 @@
+"""What is wrong with a sequence that is to be trained on."""
