@@ -146,3 +146,10 @@ def test_bert_has_its_unused_tokens(real):
     table = EmbeddingTable.read(load(folder), folder)
     unused = {f"[unused{number}]" for number in range(994)}
     assert set(spellings(table, table.untrained_ids())) == unused | {"[PAD]"}
+
+
+def test_rows_that_were_added_at_the_mean_are_near_to_nothing(read):
+    rows = trained_rows()
+    rows[-20:] = rows[:-20].mean(axis=0)
+    table = read(rows)
+    assert max(each.id for token_id in range(50) for each in table.nearest(token_id, 5)) < SIZE - 20

@@ -15,7 +15,8 @@ START, END, CITY, TIDE, BOAT = map(
 @pytest.fixture
 def run(capsys):
     def run(*arguments, status=0):
-        assert main(list(map(str, arguments))) == status
+        ended = main(list(map(str, arguments)))
+        assert status is None or ended == status
         out, run.notes = capsys.readouterr()
         return out
 
@@ -104,10 +105,20 @@ def test_check_warns_of_the_templates_tokens(check, spoil, said):
     assert f"The chat template uses tokens whose rows {said}" in result["message"]
 
 
-def test_check_warns_of_the_datas_tokens(check, tmp_path):
-    (data := tmp_path / "rows.jsonl").write_text('{"text": "a boat"}\n{"text": "the city"}\n')
-    result = check(shrunk(CITY, TIDE), data)
-    assert (result["status"], result["ids"]) == ("warning", [CITY])
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"text": "the city<|endoftext|>"},
+        {"messages": [{"role": "user", "content": "the city<|endoftext|>"}]},
+        {"input_ids": [CITY, 0, SIZE + 9]},
+    ],
+)
+def test_check_names_the_rows_that_use_untrained_tokens(check, tmp_path, row):
+    rows = [{"text": "a boat"}] * 300 + [row]
+    (data := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    result = check(shrunk(0, CITY, TIDE), data, status=None)
+    assert (result["status"], result["ids"]) == ("warning", [0, CITY])
+    assert result["rows"] == [{"file": str(data), "line": 301}]
 
 
 def test_check_fails_tokens_that_have_no_row(check):
