@@ -58,8 +58,7 @@ class EmbeddingTable:
         has_row[len(rows) :] = False
         distances = np.full(len(vocabulary), np.inf, np.float32)
         distances[has_row] = untrained.distances(rows, mean, from_mean)[np.flatnonzero(has_row)]
-        # Without a floor, rounding alone would give a row at the mean a direction.
-        lengths = np.maximum(from_mean, max(np.median(from_mean) / 100, untrained.TINY))
+        lengths = np.maximum(from_mean, untrained.TINY)
         return cls(tokenizer, rows, has_row, distances, distances < untrained.LIMIT, mean, lengths)
 
     def untrained_ids(self) -> Ints:
