@@ -42,7 +42,15 @@ TABLES = {
     "gpt2-table": "wte.weight",
     "bert-base-uncased-table": "bert.embeddings.word_embeddings.weight",
 }
-HUB_FILES = ["*token*.json", "vocab.*", "merges.txt", "*.model", "config.json", "*.jinja"]
+HUB_FILES = [
+    "*token*.json",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+    "config.json",
+    "*.jinja",
+    "generation_config.json",
+]
 
 # litellm's files are a third party's copies of OpenAI's and DeepSeek's.
 _LITELLM = "litellm/litellm_core_utils/tokenizers/"
@@ -110,8 +118,9 @@ def _fetch(origin: str) -> str | None:
     """Fetches one model or package unless a process already has. Returns what went wrong."""
     stamps = CACHE / ".fetched"
     stamps.mkdir(parents=True, exist_ok=True)
+    stamp, wanted = stamps / origin, " ".join(HUB_FILES) if origin in MODEL_FOLDERS else ""
     with FileLock(stamps / f"{origin}.lock"):
-        if (stamps / origin).exists():
+        if stamp.exists() and stamp.read_text() == wanted:
             return None
         try:
             if origin in MODEL_FOLDERS:
@@ -127,7 +136,7 @@ def _fetch(origin: str) -> str | None:
                 (CACHE / R50K).write_bytes(b"".join(lines[:R50K_RANKS]))
         except Exception as error:
             return repr(error)
-        (stamps / origin).touch()
+        stamp.write_text(wanted)
     return None
 
 

@@ -7,6 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from explorer.api import arguments
+from explorer.engine.deployment import (
+    PADDING,
+    SPLIT_SPECIAL,
+    TRUNCATION,
+    Deployment,
+    InTransformers,
+)
 from explorer.engine.stages import decoders, patterns
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.tokenizer import ROLES, ChatFormat, Tokenizer
@@ -14,6 +21,8 @@ from explorer.errors import ExplorerError, FileError, UnsupportedError
 from explorer.formats.byte_level import split_by
 from explorer.formats.ranks import model_of
 from explorer.formats.recognise import read_vocabulary
+from explorer.formats.transformers.clean_up import with_clean_up
+from explorer.formats.transformers.deployed import length_limit
 from explorer.translation import _
 
 _WANTED = "str | Path | tokenizers.Tokenizer | transformers.PreTrainedTokenizer | tiktoken.Encoding"
@@ -58,7 +67,10 @@ def _of_tokenizers(source: Any, name: str) -> Tokenizer:
         path = Path(folder, "tokenizer.json")
         path.write_bytes(written.encode())
         tokenizer = _read(path, name)
-    if getattr(source, "encode_special_tokens", False):
+    splits = bool(getattr(source, "encode_special_tokens", False))
+    settings = {**tokenizer.deployment.settings, SPLIT_SPECIAL: splits}
+    tokenizer = replace(tokenizer, deployment=replace(tokenizer.deployment, settings=settings))
+    if splits:
         note = _("This object reads special tokens as plain text. To match it, pass {argument}.")
         notes = (*tokenizer.notes, note.format(argument="parse_special=False"))
         return replace(tokenizer, notes=notes)
@@ -88,7 +100,21 @@ def _of_transformers(source: Any) -> Tokenizer:
         if source.encode(text) != tokenizer.encode(text, add_special=True).ids:
             cause = _("its own code gives other ids for {text} than its files do")
             raise _refusal(name, cause.format(text=repr(text)))
-    return tokenizer
+    return replace(tokenizer, deployment=_deployment(source, tokenizer))
+
+
+def _deployment(source: Any, tokenizer: Tokenizer) -> Deployment[Tokenizer]:
+    """A tokenizer object knows no stop tokens: they are the model's."""
+    settings = dict(tokenizer.deployment.settings)
+    # Each call resets these two, so an object that was loaded with one may no longer show it.
+    for key, loaded_with in (TRUNCATION, "truncation_strategy"), (PADDING, "pad_token_type_id"):
+        if loaded_with in source.init_kwargs and settings.get(key) is None:
+            settings.pop(key, None)
+    for key in (SPLIT_SPECIAL, "truncation_side", "padding_side"):
+        settings[key] = getattr(source, key)
+    settings["model_max_length"] = length_limit(source.model_max_length)
+    run = InTransformers("", with_clean_up(tokenizer, vars(source)))
+    return replace(tokenizer.deployment, settings=settings, transformers=run)
 
 
 def _overrides_encoding(source: Any) -> bool:

@@ -79,7 +79,8 @@ def _lines(tokenizer: "Tokenizer", report: "Report") -> Iterator[str]:
         name = (
             _("{check} (accepted)").format(check=result.check) if result.accepted else result.check
         )
-        yield f"{result.status.value:{len(_INDENT)}}{name}"
+        status = result.status.value if result.ran else "not run"
+        yield f"{status:{len(_INDENT)}}{name}"
         for finding, sentence in zip(result.findings, result.plain_sentences, strict=True):
             yield _INDENT + sentence
             if finding.rows:

@@ -22,7 +22,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         help=_("find how two tokenizers differ"),
         description=_(
             "Find how two tokenizers differ, with a short text that proves each difference. "
-            "The exit status is 3 if ids, the roles of special tokens or chat templates differ."
+            "The exit status is 3 if ids, decoding, stop tokens, settings or chat templates differ."
         ),
     )
     add = parser.add_argument
@@ -74,13 +74,15 @@ def _lines(diff: "Diff", a: "Tokenizer", b: "Tokenizer") -> Iterator[str]:
         yield from ("", _("These are not counted, as no example was found:"))
     for difference in diff.unproven:
         yield from (f"  {line}" for line in _difference(difference, a, b))
+    yield from ("", *diff.scope)
 
 
 def _difference(difference: "Difference", a: "Tokenizer", b: "Tokenizer") -> Iterator[str]:
     yield f"{difference.topic.heading}: {difference.message}"
     yield from (f"  {line}" for line in difference.lines)
     for example in difference.examples:
-        yield from _example(example, a, b)
+        if example.is_of_files:
+            yield from _example(example, a, b)
 
 
 def _example(example: "Example", a: "Tokenizer", b: "Tokenizer") -> Iterator[str]:

@@ -58,7 +58,7 @@ class Tokenizer:
     model_vocab_size: int | None = None  # the rows of the model's embedding, where a file says
     pair_template: Template = ()  # for two texts; only kept to be saved again
     config: Mapping[str, Any] = field(default_factory=dict)  # likewise: model_max_length and such
-    deployment: Deployment = field(default_factory=Deployment)  # stop tokens and the like
+    deployment: "Deployment[Tokenizer]" = field(default_factory=Deployment)  # stop tokens and such
     files: tuple[Path, ...] = ()  # it, or its base, was read from these: no output may lose them
     renumbered: bool = False  # its ids are no longer those of `files`, nor of the weights by them
 
@@ -123,8 +123,7 @@ class Tokenizer:
                 f"{unknown[0]} is not an id of {self.name or 'this vocabulary'}, whose ids lie "
                 f"between 0 and {len(self.vocabulary) - 1}."
             )
-        respelled = {token.id: token.content for token in self._normalized_added}
-        tokens = [respelled.get(id_) or self.vocabulary.spelling(id_) for id_ in ids]
+        tokens = [self.respelled.get(id_) or self.vocabulary.spelling(id_) for id_ in ids]
         for decoder in self.decoders:
             tokens = decoder.apply(tokens)
         return ("" if self.decoders else " ").join(tokens)
@@ -204,6 +203,11 @@ class Tokenizer:
     def longest_added(self) -> int:
         """The bytes in the longest added token."""
         return max((len(token.content.encode()) for token in self.added_tokens), default=0)
+
+    @cached_property
+    def respelled(self) -> dict[int, str]:
+        """The normalized added tokens by id, as the decoder is given them."""
+        return {token.id: token.content for token in self._normalized_added}
 
     @cached_property
     def _uncrossed(self) -> blocks.Uncrossed | None:

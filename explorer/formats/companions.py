@@ -165,6 +165,7 @@ class Companions:
 
 def _stops(values: dict[str, Any], name: str) -> Stops:
     ids, strings = _as_list(values.get("eos_token_id")), _as_list(values.get("stop_strings"))
+    ids = [id_ for id_ in ids if id_ != -1]  # some write it for none
     check_ids(ids, _("“{key}” in {where}").format(key="eos_token_id", where=name))
     check_texts(strings, _("“{key}” in {where}").format(key="stop_strings", where=name))
     return Stops(name, tuple(ids), strings=tuple(strings))

@@ -23,7 +23,7 @@ from explorer.formats.table import Source
 from explorer.formats.transformers import config_tokens
 from explorer.formats.transformers.choice import GENERIC, chosen_class
 from explorer.formats.transformers.classes import CLASSES
-from explorer.formats.transformers.notes import transformers_notes
+from explorer.formats.transformers.deployed import with_transformers
 from explorer.formats.transformers.pipeline import ModelFiles
 from explorer.translation import N_, _, ngettext
 
@@ -32,10 +32,18 @@ _UNREADABLE = N_("The config files could not be read, so what they add is missin
 
 def with_companions(tokenizer: Tokenizer, path: Path, source: Source, *, whole: bool) -> Tokenizer:
     """Completes the tokenizer read from `path`. `whole` says that its folder was opened."""
+
+    def unread(tokenizer: Tokenizer, sentence: str, error: ExplorerError) -> Tokenizer:
+        """Beside a single file, a damaged one may belong to something else."""
+        note, deployment = sentence.format(error=error), tokenizer.deployment
+        if whole:
+            deployment = replace(deployment, unread=(*deployment.unread, " ".join(note.split())))
+        return replace(_noted(tokenizer, note), deployment=deployment)
+
     try:
         companions = Companions(path.parent)
     except ExplorerError as error:
-        return _noted(tokenizer, _(_UNREADABLE).format(error=error))
+        return unread(tokenizer, _(_UNREADABLE), error)
     try:
         byte_level = any(isinstance(stage, ByteLevel) for stage in tokenizer.pre_tokenizers)
         chosen = chosen_class(companions, tokenizer.name, byte_level=byte_level)
@@ -43,17 +51,15 @@ def with_companions(tokenizer: Tokenizer, path: Path, source: Source, *, whole: 
         tokenizer = _whole_model(files, path) if whole else _single_file(files, path)
         tokenizer = _with_roles(tokenizer, files)
     except ExplorerError as error:
-        tokenizer = _noted(tokenizer, _(_UNREADABLE).format(error=error))
+        tokenizer = unread(tokenizer, _(_UNREADABLE), error)
     try:
-        tokenizer = _with_stops(tokenizer, companions)
+        tokenizer = _with_stops(tokenizer, source, companions)
     except ExplorerError as error:
-        note = _("The stop tokens could not be read. {error}")
-        tokenizer = _noted(tokenizer, note.format(error=error))
+        tokenizer = unread(tokenizer, _("The stop tokens could not be read. {error}"), error)
     try:
         return _with_chat(tokenizer, companions)
     except ExplorerError as error:  # the ids do not depend on it
-        note = _("The chat template could not be read. {error}")
-        return _noted(tokenizer, note.format(error=error))
+        return unread(tokenizer, _("The chat template could not be read. {error}"), error)
 
 
 def _noted(tokenizer: Tokenizer, *notes: str) -> Tokenizer:
@@ -104,7 +110,7 @@ def _whole_model(files: ModelFiles, path: Path) -> Tokenizer:
             fixed if fixed and any(fixed) else config_tokens.flag_wrapping(companions, roles, own)
         )
         tokenizer = replace(tokenizer, prefix_ids=before, suffix_ids=after)
-    return _noted(tokenizer, *transformers_notes(tokenizer, files))
+    return with_transformers(tokenizer, files)
 
 
 def _with_config_tokens(tokenizer: Tokenizer, files: ModelFiles) -> Tokenizer:
@@ -171,9 +177,10 @@ def _with_roles(tokenizer: Tokenizer, files: ModelFiles) -> Tokenizer:
     return replace(tokenizer, role_ids=roles, model_vocab_size=size, config=config)
 
 
-def _with_stops(tokenizer: Tokenizer, companions: Companions) -> Tokenizer:
-    """llama.cpp reads no file beside a GGUF file."""
-    stops = tokenizer.deployment.stops or companions.stops()
+def _with_stops(tokenizer: Tokenizer, source: Source, companions: Companions) -> Tokenizer:
+    """The folder's outrank those that we keep in a tokenizer.json, but not a GGUF file's."""
+    own = tokenizer.deployment.stops
+    stops = own if own and source is Source.COMPLETE else companions.stops() or own
     return replace(tokenizer, deployment=replace(tokenizer.deployment, stops=stops))
 
 

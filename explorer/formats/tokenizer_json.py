@@ -8,6 +8,7 @@ import sys
 from collections import ChainMap
 from typing import Any
 
+from explorer.engine.deployment import PADDING, TRUNCATION, Deployment, Padding, Truncation
 from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.stages.added_tokens import AddedToken
@@ -48,6 +49,7 @@ def read(file: Fields) -> Tokenizer:
         notes=(*_not_applied(file), *moved),
         role_ids=_role_ids(file, model, added),
         pair_template=wrapping.pair,
+        deployment=Deployment(settings=_saved_settings(file), states_decoder=True),
     )
     if version_2:
         tokenizer = json_version2.completed(tokenizer, file)
@@ -164,6 +166,28 @@ def _role_ids(file: Fields, model: Model, added: tuple[AddedToken, ...]) -> dict
     ids = ChainMap({token.content: token.id for token in added}, model.ids)
     tokens = {role: named.get(f"{role}_token", str, named.get(role, str, "")) for role in ROLES}
     return {role: ids[token] for role, token in tokens.items() if token in ids}
+
+
+def _saved_settings(file: Fields) -> dict[str, object]:
+    dropout = file.child("model").values.get("dropout") or None
+    settings: dict[str, object] = {TRUNCATION: None, PADDING: None, "dropout": dropout}
+    if file.values.get(TRUNCATION):
+        spec = file.child(TRUNCATION)
+        settings[TRUNCATION] = Truncation(
+            max_length=spec.get("max_length", int, 0),
+            direction=spec.get("direction", str, "Right"),
+            strategy=spec.get("strategy", str, "LongestFirst"),
+        )
+    if file.values.get(PADDING):
+        spec = file.child(PADDING)
+        fixed = isinstance(spec.values.get("strategy"), dict)
+        settings[PADDING] = Padding(
+            length=spec.child("strategy").get("Fixed", int) if fixed else None,
+            direction=spec.get("direction", str, "Right"),
+            pad_to_multiple_of=spec.get("pad_to_multiple_of", int, 0) or None,
+            pad_id=spec.get("pad_id", int, 0),
+        )
+    return settings
 
 
 def _not_applied(file: Fields) -> list[str]:

@@ -171,7 +171,8 @@ def _to_extend(base: Tokenizer, settings: Settings) -> Tokenizer:
         )
         raise UnsupportedError(message.format(name=base.name, kind=base.description))
     known = base.vocabulary
-    extended = replace(base, added_tokens=(*base.added_tokens, *_more_added(base, settings)))
+    added = (*base.added_tokens, *_more_added(base, settings))
+    extended = replace(base, added_tokens=added, deployment=base.deployment.for_adapted())
     if not (split := _other_split(settings)):
         return extended
     if not known.byte_level:

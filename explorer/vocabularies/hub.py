@@ -141,7 +141,7 @@ def _is_whole(snapshot: Path, files: "Wanted") -> bool:
 
 
 def _download(address: Address) -> Path:
-    from explorer.vocabularies.hub_files import has_vocabulary, wanted
+    from explorer.vocabularies.hub_files import has_vocabulary, mark_if_absent, wanted
 
     repository, shown = address.repository, address.title
     title = _("Looking up {name}").format(name=shown)
@@ -156,6 +156,7 @@ def _download(address: Address) -> Path:
     snapshot = _cache(repository) / "snapshots" / commit
     if not has_vocabulary(snapshot, files):
         raise _no_vocabulary(address)
+    mark_if_absent((snapshot / names[-1]).with_name("generation_config.json"))
     # Asking for the revision marks the snapshot as in use, so that `hf cache prune` keeps it. A
     # mark that is there is left alone: it may lead another program to an older commit's weights.
     if not (_cache(repository) / "refs" / address.revision).exists():

@@ -1,12 +1,14 @@
 """Which of a model's files an address on Hugging Face needs, and which of them is opened."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from explorer.formats.folder import companion_files, hub_vocabulary_files, is_byt5_config
 from explorer.formats.table import FORMATS
+from explorer.storage.folders import downloads_folder
 from explorer.vocabularies.address import Address
 
 _CONFIG = "tokenizer_config.json"
@@ -44,6 +46,28 @@ def wanted(address: Address, names: Collection[str]) -> Wanted | None:
 def has_vocabulary(snapshot: Path, files: Wanted) -> bool:
     """Once the files are in `snapshot`. Only its config tells ByT5, which has no other file."""
     return bool(files.vocabulary) or is_byt5_config(snapshot / files.opened / _CONFIG)
+
+
+def absence_mark(path: Path) -> Path | None:
+    """For a file of a snapshot, where the cache notes that the model has no such file."""
+    for snapshot in path.parents:
+        if snapshot.parent.name == "snapshots":
+            return snapshot.parents[1] / ".no_exist" / snapshot.name / path.relative_to(snapshot)
+    return None
+
+
+def may_be_left_out(path: Path) -> bool:
+    """Whether a download that lacks this file may be of a model that has it."""
+    mark = absence_mark(path)
+    return not mark.exists() if mark else path.is_relative_to(downloads_folder())
+
+
+def mark_if_absent(path: Path) -> None:
+    """Call it after a whole download. huggingface_hub makes the same mark on a 404."""
+    if not path.exists() and (mark := absence_mark(path)):
+        with suppress(OSError):
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.touch()
 
 
 def _inside(folder: PurePosixPath, names: Collection[str]) -> list[str]:

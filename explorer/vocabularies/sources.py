@@ -81,7 +81,18 @@ def _read(path: Path, name: str | None, pattern: str | None) -> "Tokenizer":
     from explorer.formats.recognise import read_vocabulary
 
     report(_("Loading {name}").format(name=name or path.name))
-    return read_vocabulary(path, pattern, name)
+    return _without_doubtful_stops(read_vocabulary(path, pattern, name))
+
+
+def _without_doubtful_stops(tokenizer: "Tokenizer") -> "Tokenizer":
+    """config.json's stop tokens hold only if the model has no generation_config.json."""
+    from explorer.engine.deployment import GENERATION_CONFIG, MODEL_CONFIG
+    from explorer.vocabularies.hub_files import may_be_left_out
+
+    stops, outranking = tokenizer.deployment.stops, tokenizer.files[0].with_name(GENERATION_CONFIG)
+    if stops is None or stops.source != MODEL_CONFIG or not may_be_left_out(outranking):
+        return tokenizer
+    return replace(tokenizer, deployment=replace(tokenizer.deployment, stops=None)).prepared()
 
 
 def _unknown(text: str) -> FileError:

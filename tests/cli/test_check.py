@@ -71,7 +71,7 @@ def model(tmp_path):
         ("bert-base-uncased", {"round-trip", "unknown", "unreachable", "digits", "whitespace"}),
         ("t5-small", {"round-trip", "unknown", "unreachable", "digits", "whitespace"}),
         ("bart-large-cnn", {"unreachable", "digits", "whitespace", "special-tokens"}),
-        ("SmolLM2-135M-Instruct", {"unknown", "special-tokens"}),
+        ("SmolLM2-135M-Instruct", {"unknown", "special-tokens", "transformers"}),
         ("mistral/tokenizer.model.v1", set()),
     ],
 )

@@ -49,7 +49,7 @@ def trimmed(base: Tokenizer, kept: Ints) -> Tokenizer:
         suffix_ids=renumbered(base.suffix_ids),
         pair_template=tuple(pair),
         role_ids={role: new[id] for role, id in base.role_ids.items() if id in new},
-        deployment=replace(base.deployment, stops=stops),
+        deployment=replace(base.deployment.for_adapted(), stops=stops),
         model_vocab_size=None,
         renumbered=True,
         name=f"{base.name} trimmed {len(kept)}",

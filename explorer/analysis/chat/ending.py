@@ -1,9 +1,13 @@
 """The tokens that end an assistant's turn."""
 
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
 import numpy as np
 
-from explorer.analysis.chat.origins import Chat, special_among
-from explorer.analysis.chat.sample import ANSWER, QUESTION, fitted_renderer, is_whole
+from explorer.analysis.chat.mask import assistant_mask, marks_generation
+from explorer.analysis.chat.origins import Chat
+from explorer.analysis.chat.sample import ANSWER, FOLLOW_UP, QUESTION, fitted_renderer, is_whole
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
@@ -14,41 +18,93 @@ _END_SPELLINGS = (
 )
 
 
+class TurnEnd(NamedTuple):
+    """What a template writes after an answer."""
+
+    ids: list[int]  # the added and stop tokens that close it, in order; there may be none
+    text: str  # from the answer to the end of the prompt
+    onward: str  # from the answer to the user's next message
+
+
 def end_ids(tokenizer: Tokenizer) -> set[int]:
-    """The ids that end a text or a turn. It renders the template, so call it once for many rows.
+    """The ids that end a text or a turn. It renders the template, so call it once for many rows."""
+    ids, end = _usual_ends(tokenizer), turn_end(tokenizer)
+    if end and ids.isdisjoint(end.ids):
+        ids.update(end.ids[:1])
+    return ids
 
-    They are EOS, the stop tokens and what the template closes an answer with. Files seldom name
-    them all, so the usual spellings count too.
+
+def turn_end(tokenizer: Tokenizer) -> TurnEnd | None:
+    """None without a template that renders a question and its answer.
+
+    Phi-3 writes `<|end|><|endoftext|>` after the last answer and `<|end|>` after the others, so
+    only what both have ends a turn. GLM writes nothing, and stops at the next `<|user|>`.
     """
-    vocabulary = tokenizer.vocabulary
-    spelled = (id_ for id_ in map(vocabulary.id_of, _END_SPELLINGS) if id_ is not None)
-    ids = {id_ for id_ in spelled if vocabulary.kind(id_) is not Kind.NORMAL}
-    if chat := answered_sample(tokenizer):
-        ids.update(closing_ids(chat)[:1])
-    return ids | _named_ends(tokenizer)
-
-
-def answered_sample(tokenizer: Tokenizer) -> Chat | None:
-    """A question and its answer, if there is a template that renders them."""
     if not tokenizer.chat.templates:
         return None
     try:
-        chat = fitted_renderer(tokenizer).render(QUESTION, ANSWER)
+        renderer = fitted_renderer(tokenizer)
+        last = renderer.render(QUESTION, ANSWER)
+        continued = renderer.attempt(QUESTION, ANSWER, FOLLOW_UP)
     except ExplorerError:
         return None
-    return chat if is_whole(chat) else None
+    if not is_whole(last):
+        return None
+    closing, text = _after_answer(last)
+    between, onward = _after_answer(continued if continued and is_whole(continued) else last)
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(closing, between, strict=False))
+    named = _named_ends(tokenizer)
+    ids = [id_ for id_, _same in pairs] or closing or [id_ for id_ in between if id_ in named]
+    return TurnEnd(ids, text, onward)
 
 
-def closing_ids(sample: Chat) -> list[int]:
-    """The special and stop tokens that follow the sample's answer."""
-    tokenizer, encoding = sample.document.tokenizer, sample.document.encoding
+def unmasked_ends(chat: Chat) -> list[int]:
+    """The places of the tokens that end an answer just outside its {% generation %} block."""
+    if not marks_generation(chat.template):
+        return []
+    tokenizer, encoding = chat.document.tokenizer, chat.document.encoding
+    ids, mask = encoding.id_array, assistant_mask(chat, encoding).tokens
+    ends = np.isin(ids, list(_usual_ends(tokenizer)))
+    closes = ends | (tokenizer.vocabulary.kinds[ids] == Kind.SPECIAL)
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    places = []
+    for (start, next_start), stop in zip(
+        pairwise([*edges[::2], len(ids)]), edges[1::2], strict=True
+    ):
+        closed = ends[start:stop].any()
+        following = stop + np.flatnonzero(closes[stop:next_start])
+        if not closed and len(following) and (ends[following[0]] or not closes[start:stop].any()):
+            places.append(int(following[0]))
+    return places
+
+
+def _after_answer(sample: Chat) -> tuple[list[int], str]:
+    """The markers and the text from the sample's answer to the next message or the end."""
+    tokenizer, encoding, data = (
+        sample.document.tokenizer,
+        sample.document.encoding,
+        sample.document.data,
+    )
     answer = ANSWER["content"].encode()
-    after = encoding.ends > sample.document.data.rfind(answer) + len(answer)
-    named = np.isin(encoding.id_array, list(_named_ends(tokenizer)))
-    ids: list[int] = encoding.id_array[
-        after & (special_among(tokenizer, encoding) | named)
-    ].tolist()
-    return ids
+    start = data.rfind(answer)
+    text = data[start:].partition(FOLLOW_UP["content"].encode())[0]
+    inside = (encoding.ends > start + len(answer)) & (encoding.ends <= start + len(text))
+    vocabulary, named = tokenizer.vocabulary, _named_ends(tokenizer)
+    markers = [
+        id_
+        for id_ in encoding.id_array[inside].tolist()
+        if id_ in named
+        or (vocabulary.kind(id_) in (Kind.SPECIAL, Kind.ADDED) and vocabulary.bytes_of(id_).strip())
+    ]
+    return markers, text.decode()
+
+
+def _usual_ends(tokenizer: Tokenizer) -> set[int]:
+    """Files seldom name them all, so the usual spellings count too."""
+    vocabulary = tokenizer.vocabulary
+    spelled = (id_ for id_ in map(vocabulary.id_of, _END_SPELLINGS) if id_ is not None)
+    ids = {id_ for id_ in spelled if vocabulary.kind(id_) is not Kind.NORMAL}
+    return ids | _named_ends(tokenizer)
 
 
 def _named_ends(tokenizer: Tokenizer) -> set[int]:

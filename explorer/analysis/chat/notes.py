@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from explorer.analysis.chat.conversation import texts_of
+from explorer.analysis.chat.ending import unmasked_ends
 from explorer.analysis.chat.origins import Chat
 from explorer.analysis.chat.servers import with_parsed_arguments
 from explorer.analysis.chat.turns import LATEST_TURNS, turn_changes, turn_starts
@@ -16,7 +17,13 @@ _LISTED = 8
 
 
 def notes_on(chat: Chat) -> list[str]:
-    return [*_unused(chat), *_special_tokens(chat), *server_notes(chat), *_turns(chat)]
+    return [
+        *_unused(chat),
+        *_special_tokens(chat),
+        *server_notes(chat),
+        *_turns(chat),
+        *_mask(chat),
+    ]
 
 
 def _unused(chat: Chat) -> Iterator[str]:
@@ -86,6 +93,22 @@ def _turns(chat: Chat) -> Iterator[str]:
     if len(turn_starts(chat)) > LATEST_TURNS:
         message = _("Only the last {count} turns were tried for changes to earlier tokens.")
         yield message.format(count=LATEST_TURNS)
+
+
+def _mask(chat: Chat) -> Iterator[str]:
+    if sentence := unmasked_end_note(chat):
+        yield sentence
+
+
+def unmasked_end_note(chat: Chat) -> str | None:
+    if not (places := unmasked_ends(chat)):
+        return None
+    document = chat.document
+    token = document.tokenizer.vocabulary.spelling(document.encoding.ids[places[0]])
+    return _(
+        "{token} ends the answer, but lies outside the template's generation block. It is not "
+        "trained on, so the model does not learn to stop."
+    ).format(token=_shown(token))
 
 
 def _shown(text: str) -> str:

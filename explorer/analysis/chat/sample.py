@@ -10,6 +10,7 @@ from explorer.errors import ExplorerError
 SYSTEM = {"role": "system", "content": "Be brief."}
 QUESTION = {"role": "user", "content": "Name a fruit."}
 ANSWER = {"role": "assistant", "content": "Mango."}
+FOLLOW_UP = {"role": "user", "content": "Name another."}
 TOOL = {
     "type": "function",
     "function": {

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from explorer.analysis.chat.ending import closing_ids
-from explorer.analysis.chat.origins import Chat
+from explorer.analysis.chat.ending import TurnEnd
+from explorer.analysis.chat.notes import unmasked_end_note
+from explorer.analysis.chat.origins import Chat, special_among
 from explorer.analysis.chat.sample import (
     ANSWER,
     QUESTION,
@@ -17,8 +18,11 @@ from explorer.analysis.chat.sample import (
 )
 from explorer.analysis.chat.turns import turn_changes
 from explorer.analysis.chat.unused import unused_keys
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, shown
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, not_run, shown
 from explorer.analysis.check.subject import Subject
+from explorer.display.lookalikes import contrasted
+from explorer.engine.deployment import SPLIT_SPECIAL
+from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
 from explorer.translation import _, ngettext
@@ -33,20 +37,20 @@ _MARKER = re.compile(r"\[/?[A-Z_]{3,}\]")
 def chat_template(subject: Subject) -> Iterator[Finding]:
     tokenizer = subject.tokenizer
     if not (templates := tokenizer.chat.templates):
-        yield Finding(Status.OK, _("There is no chat template, which is normal for a base model."))
+        yield not_run(_("There is no chat template, which is normal for a base model."))
         return
     name = main_template(tokenizer)
     try:
-        yield from _findings(fitted_renderer(tokenizer))
+        yield from _findings(subject, fitted_renderer(tokenizer))
     except ExplorerError as error:
         sentence = _("The template cannot render a question and its answer. {error}")
         yield Finding(Status.FAILURE, sentence.format(error=" ".join(str(error).split())))
     if others := [shown(other) for other in templates if other != name]:
         sentence = _("These other templates were not checked: {names}.")
-        yield Finding(Status.OK, sentence.format(names=listed(others)))
+        yield not_run(sentence.format(names=listed(others)))
 
 
-def _findings(renderer: Renderer) -> Iterator[Finding]:
+def _findings(subject: Subject, renderer: Renderer) -> Iterator[Finding]:
     tokenizer, attempt = renderer.tokenizer, renderer.attempt
     asked, chat = renderer.render(QUESTION, asks=True), renderer.render(QUESTION, ANSWER)
     if not is_whole(chat):
@@ -60,13 +64,19 @@ def _findings(renderer: Renderer) -> Iterator[Finding]:
         sentence = _("The template needs tools or documents, as is normal for one made for them.")
         yield Finding(Status.WARNING, sentence)
     else:
-        yield Finding(Status.OK, _("The template renders a conversation."))
+        yield Finding(Status.OK, _("The template renders a question and its answer."))
     system, tools = attempt(SYSTEM, QUESTION), attempt(QUESTION, tools=[TOOL])
     yield from _markers([each for each in (chat, asked, system) if each])
     yield from _start(chat)
-    yield _end(chat)
+    yield from _split(chat)
+    if subject.turn_end and not subject.stops:  # with stop tokens, their own check is the judge
+        yield _end(tokenizer, subject.turn_end)
+    if unmasked := unmasked_end_note(chat):
+        yield Finding(Status.WARNING, unmasked)
     thought = ANSWER | {"reasoning_content": "Any will do."}
-    yield from _turns(attempt(QUESTION, thought) or chat)
+    reasoned = attempt(QUESTION, thought) or chat
+    yield from _prompt(asked, chat, reasoned)
+    yield from _turns(reasoned)
     if system is None:
         yield Finding(Status.OK, _("It refuses a system message, as some models' do."))
     elif SYSTEM["content"] not in system.text:
@@ -127,26 +137,54 @@ def _opening(chat: Chat) -> str:
     return chat.document.data[: chat.document.encoding.ends[:4][-1]].decode(errors="ignore")
 
 
-def _end(chat: Chat) -> Finding:
-    tokenizer, closing = chat.document.tokenizer, closing_ids(chat)
-    ending = [chat.text[chat.text.rfind(ANSWER["content"]) :]]
-    eos = tokenizer.role_ids.get("eos")
-    if not closing:
+def _split(chat: Chat) -> Iterator[Finding]:
+    tokenizer, encoding = chat.document.tokenizer, chat.document.encoding
+    special = encoding.id_array[special_among(tokenizer, encoding)].tolist()
+    if special and tokenizer.deployment.settings.get(SPLIT_SPECIAL):
+        sentence = _(
+            "split_special_tokens is set, so transformers spells the template's {token} as text, "
+            "and the model never sees that token."
+        )
+        token = shown(tokenizer.vocabulary.spelling(special[0]))
+        yield Finding(Status.FAILURE, sentence.format(token=token))
+
+
+def _end(tokenizer: Tokenizer, end: TurnEnd) -> Finding:
+    if not end.ids:
         sentence = _("No EOS ends the assistant's turn, so training on it does not teach stopping.")
-        return Finding(Status.WARNING, sentence, ending)
-    if closing[0] == eos:
-        return Finding(Status.OK, _("The assistant's turn ends in EOS."), ending)
+        return Finding(Status.WARNING, sentence, [end.text])
+    if tokenizer.role_ids.get("eos") in end.ids:
+        sentence = _("The assistant's turn ends in EOS. Whether generation stops there is unknown.")
+        return Finding(Status.OK, sentence, [end.text])
     sentence = _(
         "The assistant's turn ends in {token}, not in EOS. That is normal for models such as "
         "Gemma, but generation must be told to stop there."
-    ).format(token=shown(tokenizer.vocabulary.spelling(closing[0])))
-    return Finding(Status.WARNING, sentence, ending)
+    ).format(token=shown(tokenizer.vocabulary.spelling(end.ids[0])))
+    return Finding(Status.WARNING, sentence, [end.text])
+
+
+def _prompt(asked: Chat, *answered: Chat) -> Iterator[Finding]:
+    """The model goes on from the generation prompt, so it should have been trained on that."""
+    ids, tokenizer = asked.document.encoding.ids, asked.document.tokenizer
+    trained = [chat.document.encoding.ids for chat in answered]
+    if any(each[: len(ids)] == ids for each in trained):
+        return
+    same = next((n for n, id_ in enumerate(ids) if trained[0][n : n + 1] != [id_]), 0)
+    parts = [tokenizer.decode(each[same:]) for each in (ids, trained[0])]
+    prompt, turn = contrasted(parts[0], parts[1])
+    sentence = _(
+        "The prompt for generation is no prefix of a trained turn: it has {prompt} where the turn "
+        "has {turn}. That is normal for models that open their reasoning in the prompt, but "
+        "training with this template does not teach it."
+    )
+    yield Finding(Status.WARNING, sentence.format(prompt=prompt, turn=turn), parts)
 
 
 def _turns(chat: Chat) -> Iterator[Finding]:
     for change in turn_changes(chat)[:1]:
+        before, after = contrasted(change.before, change.after)
         sentence = _(
             "Adding a turn changes earlier tokens: {before} becomes {after}. That is normal for "
             "models that drop earlier reasoning, but breaks prompt caches and multi-turn training."
-        ).format(before=shown(change.before), after=shown(change.after))
+        ).format(before=before, after=after)
         yield Finding(Status.WARNING, sentence, [change.before, change.after])

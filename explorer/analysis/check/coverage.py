@@ -89,7 +89,7 @@ def _bytes(missing: MissingBytes) -> Iterator[Finding]:
         )
         yield _about_bytes(Status.WARNING, sentence, missing.rare)
     else:
-        yield Finding(Status.OK, _("Every character can be spelled, if need be in bytes."))
+        yield Finding(Status.OK, _("No byte is missing that a test character needs."))
 
 
 def _about_bytes(status: Status, sentence: str, lost: dict[int, str]) -> Finding:

@@ -22,16 +22,20 @@ def digits(subject: Subject) -> Iterator[Finding]:
     except ExplorerError:
         cuts = {}
     if not cuts or any(sum(cut) != len(number) for number, cut in cuts.items()):
-        yield Finding(Status.WARNING, _("Some digits have no token."), ["0123456789"])
+        yield Finding(
+            Status.WARNING,
+            _("Some digits have no token, or do not come back as digits."),
+            ["0123456789"],
+        )
         return
     size = max(map(max, cuts.values()))
     if size == 1:
-        yield Finding(Status.OK, _("Each digit is a token."), ["1234567"])
+        yield Finding(Status.OK, _("In the test numbers, each digit is a token."), ["1234567"])
     elif all(cut == _groups(len(number), size) for number, cut in cuts.items()):
-        sentence = _("Numbers are cut into groups of {size} digits, from the left.")
+        sentence = _("The test numbers are cut into groups of {size} digits, from the left.")
         yield Finding(Status.OK, sentence.format(size=size), ["1234567"])
     elif all(cut[::-1] == _groups(len(number), size) for number, cut in cuts.items()):
-        sentence = _("Numbers are cut into groups of {size} digits, from the right.")
+        sentence = _("The test numbers are cut into groups of {size} digits, from the right.")
         yield Finding(Status.OK, sentence.format(size=size), ["1234567"])
     else:
         yield _irregular(cuts)

@@ -43,6 +43,11 @@ class Finding:
     ids: Sequence[int] = ()  # every token that it is about
     count: int = 0  # of the data's rows that are at fault
     rows: Sequence[RowPlace] = ()  # the first MOST_ROWS of them
+    tried: bool = True  # if not, the sentence says what could not be checked
+
+
+def not_run(sentence: str) -> Finding:
+    return Finding(Status.OK, sentence, tried=False)
 
 
 def shown(text: str, length: int = 40) -> str:

@@ -10,8 +10,10 @@ from explorer.analysis.check.chat_template import chat_template
 from explorer.analysis.check.coverage import unknown
 from explorer.analysis.check.cuts import digits, whitespace
 from explorer.analysis.check.finding import MOST_EXAMPLES, MOST_ROWS, Finding, RowPlace, Status
+from explorer.analysis.check.libraries import transformers, truncation
 from explorer.analysis.check.round_trip import round_trip
 from explorer.analysis.check.special_tokens import special_tokens
+from explorer.analysis.check.stopping import stop_tokens
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.check.training_rows import training_rows
 from explorer.analysis.check.usage import unreachable, unused
@@ -22,7 +24,7 @@ from explorer.corpus.dataset import DataSet
 from explorer.engine.arrays import Mask
 from explorer.errors import ExplorerError
 from explorer.progress import report
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_sentences
 
 
 class Check(NamedTuple):
@@ -40,6 +42,9 @@ CHECKS = {
     "special-tokens": Check(N_("Special tokens"), special_tokens),
     "chat-template": Check(N_("Chat template"), chat_template),
     "weights": Check(N_("Embedding table"), embedding_rows),
+    "stop-tokens": Check(N_("Stop tokens"), stop_tokens),
+    "truncation": Check(N_("Truncation"), truncation),
+    "transformers": Check(N_("In transformers"), transformers),
     "training-rows": Check(N_("Training rows"), training_rows),
 }
 
@@ -53,6 +58,10 @@ class Result:
     @property
     def status(self) -> Status:
         return self.findings[0].status
+
+    @property
+    def ran(self) -> bool:
+        return any(finding.tried for finding in self.findings)
 
     @property
     def examples(self) -> list[str]:
@@ -80,6 +89,7 @@ class Result:
             "examples": self.examples,
             "ids": [id_ for finding in self.findings for id_ in finding.ids],
             "rows": _row_records(self.rows),
+            "ran": self.ran,
             "accepted": self.accepted,
             "findings": [
                 {
@@ -104,7 +114,7 @@ class Report:
     notes: list[str]  # what was read, guessed and skipped
 
     def count(self, status: Status) -> int:
-        return sum(result.status is status for result in self.results)
+        return sum(result.ran and result.status is status for result in self.results)
 
     def fails(self, strict: bool) -> bool:
         """Whether there is a failure or, if `strict`, a warning that was not accepted."""
@@ -112,11 +122,14 @@ class Report:
         return bool(self.count(Status.FAILURE)) or (strict and warned)
 
     def summary(self) -> str:
-        return _("Failures: {failures}. Warnings: {warnings}. Passed: {passed}.").format(
+        summary = _("Failures: {failures}. Warnings: {warnings}. Passed: {passed}.").format(
             failures=self.count(Status.FAILURE),
             warnings=self.count(Status.WARNING),
             passed=self.count(Status.OK),
         )
+        if skipped := sum(not result.ran for result in self.results):
+            return join_sentences([summary, _("Not run: {count}.").format(count=skipped)])
+        return summary
 
 
 def run_checks(

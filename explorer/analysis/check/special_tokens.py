@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, shown
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, not_run, shown
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.vocabulary.example import example
-from explorer.engine.tokenizer import Tokenizer
 from explorer.translation import _, ngettext
 
 
@@ -18,11 +17,12 @@ def special_tokens(subject: Subject) -> Iterator[Finding]:
         sentence = _("These ids are named as special tokens, but have no token: {ids}.")
         yield Finding(Status.FAILURE, sentence.format(ids=listed(map(str, absent))), ids=absent)
     else:
-        yield from _roles(tokenizer)
+        yield from _roles(subject)
     yield _size(subject)
 
 
-def _roles(tokenizer: Tokenizer) -> Iterator[Finding]:
+def _roles(subject: Subject) -> Iterator[Finding]:
+    tokenizer = subject.tokenizer
     roles, spelling = tokenizer.role_ids, tokenizer.vocabulary.spelling
     if (eos := roles.get("eos")) is not None:
         sentence = _("EOS is {token}, id {id}.").format(token=shown(spelling(eos)), id=eos)
@@ -31,15 +31,24 @@ def _roles(tokenizer: Tokenizer) -> Iterator[Finding]:
         end = spelling(tokenizer.suffix_ids[-1])
         sentence = _("No EOS is named, and texts end in {token}. That is normal for an encoder.")
         yield Finding(Status.OK, sentence.format(token=shown(end)), [end])
+    elif subject.stops and subject.stops.named:
+        yield Finding(Status.OK, _("No EOS is named, but there are stop tokens."))
     else:
         sentence = _(
-            "No EOS is named, so a model cannot end its text. That is normal for a lone "
-            "vocabulary file: the model's folder may name one."
+            "No EOS is named. That is normal for a lone vocabulary file: the model's folder may "
+            "name one."
         )
         yield Finding(Status.WARNING, sentence)
+    ends = subject.turn_end.ids if subject.turn_end else []
     if "pad" not in roles:
         yield Finding(Status.OK, _("No padding token is named, as is normal for GPT-2."))
-    elif roles["pad"] == eos:
+    elif roles["pad"] in ends and roles["pad"] != eos:
+        sentence = _(
+            "The padding token ends the assistant's turn. Training that masks padding by its id "
+            "masks that end too, and the model does not learn to stop."
+        )
+        yield Finding(Status.WARNING, sentence)
+    elif roles["pad"] == eos and (eos in ends or not ends):
         sentence = _(
             "The padding token is EOS. That is common, but training that masks padding by its "
             "id masks EOS too, and the model does not learn to stop."
@@ -54,7 +63,7 @@ def _roles(tokenizer: Tokenizer) -> Iterator[Finding]:
 def _size(subject: Subject) -> Finding:
     index, size = subject.index, subject.tokenizer.model_vocab_size
     if size is None:
-        return Finding(Status.OK, _("No file gives a vocab_size to compare the ids with."))
+        return not_run(_("No file gives a vocab_size to compare the ids with."))
     if not (ids := (np.flatnonzero(index.present[size:]) + size).tolist()):
         sentence = _("Every id is below the model's vocab_size of {size:,}.")
         return Finding(Status.OK, sentence.format(size=size))

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.analysis.chat.ending import TurnEnd, turn_end
 from explorer.analysis.check.trial import Trial
 from explorer.analysis.embeddings.table import EmbeddingTable
 from explorer.analysis.stats.batches import text_of
@@ -15,6 +16,7 @@ from explorer.corpus.content import Conversation, parts_of
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 from explorer.engine.arrays import Mask
+from explorer.engine.deployment import MODEL_CONFIG, Stops
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks, report
@@ -89,6 +91,16 @@ class Subject:
     @property
     def tokenizer(self) -> Tokenizer:
         return self.index.tokenizer
+
+    @property
+    def stops(self) -> Stops | None:
+        """None if the files do not tell. A config.json that names none leaves it to its class."""
+        stops = self.tokenizer.deployment.stops
+        return None if stops and stops.source == MODEL_CONFIG and not stops.named else stops
+
+    @cached_property
+    def turn_end(self) -> TurnEnd | None:
+        return turn_end(self.tokenizer)
 
     @cached_property
     def unreachable(self) -> Mask:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, not_run
 from explorer.analysis.check.subject import RARELY, Subject
 from explorer.analysis.vocabulary.example import example
 from explorer.analysis.vocabulary.index import PARTIAL, RARE, UNREACHABLE, UNUSED, Index
@@ -39,7 +39,7 @@ def unreachable(subject: Subject) -> Iterator[Finding]:
 
 def unused(subject: Subject) -> Iterator[Finding]:
     if subject.data is None:
-        yield Finding(Status.OK, _("This check needs data, and was not run."))
+        yield not_run(_("This check needs data, and was not run."))
         return
     index, never = subject.index, subject.usage[UNUSED]
     size, tokens = int(index.present.sum()), int(subject.data.uses.sum())

@@ -1,5 +1,6 @@
 """What a comparison of two tokenizers finds."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
@@ -21,6 +22,12 @@ class Topic(StrEnum):
     BOS_EOS = "bos-eos"
     ROLES = "roles"
     CHAT = "chat-template"
+    DECODER = "decoder"
+    CLASS = "tokenizer-class"
+    TRUNCATION = "truncation"
+    PADDING = "padding"
+    STOPS = "stop-tokens"
+    FILES = "files"
 
     @property
     def heading(self) -> str:
@@ -38,7 +45,16 @@ _HEADINGS = {
     Topic.BOS_EOS: N_("BOS and EOS"),
     Topic.ROLES: N_("Roles"),
     Topic.CHAT: N_("Chat template"),
+    Topic.DECODER: N_("Decoder"),
+    Topic.CLASS: N_("In transformers"),
+    Topic.TRUNCATION: N_("Truncation"),
+    Topic.PADDING: N_("Padding"),
+    Topic.STOPS: N_("Stop tokens"),
+    Topic.FILES: N_("Files"),
 }
+# For these, a text is looked for even where the difference is certain.
+_SEARCHED = (Topic.RENUMBERED, Topic.ADDED, Topic.REMOVED, Topic.BOS_EOS)
+_SHOWN_IDS = 12
 
 
 class Verdict(StrEnum):
@@ -50,13 +66,36 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Example:
-    """A text and its ids from each tokenizer, which differ under these switches."""
+    """A text and its ids from each tokenizer. The ids differ, or else their decodings."""
 
     text: str
     a: list[int]
     b: list[int]
     parse_special: bool = True
     add_special: bool = False
+    library: str | None = None  # the one that gives these ids, if the files alone give others
+    decoded: tuple[str, str] | None = None  # if it is the decoded texts that differ
+
+    @property
+    def is_of_files(self) -> bool:
+        """Whether the vocabulary files give these ids, and the ids are what differs."""
+        return not self.library and not self.decoded
+
+    @property
+    def lines(self) -> list[str]:
+        """For an example that cannot be drawn with the files' own tokens."""
+        text = quoted(visible(shortened(self.text, 40)))
+        if self.decoded:
+            return [_("The text was {text}.").format(text=text)]
+        line = _("{library} gives these ids for {text}:").format(library=self.library, text=text)
+        return [line, f"A: {_counted(self.a)}", f"B: {_counted(self.b)}"]
+
+
+def _counted(ids: list[int]) -> str:
+    if len(ids) <= _SHOWN_IDS:
+        return str(ids)
+    ends = (", ".join(map(str, part)) for part in (ids[:4], ids[-4:]))
+    return _("[{ids}], {count:,} in all").format(ids=", …, ".join(ends), count=len(ids))
 
 
 @dataclass(frozen=True)
@@ -66,6 +105,7 @@ class Difference:
     details: tuple[str, ...] = ()
     examples: tuple[Example, ...] = ()
     certain: bool = False  # it counts even without an example
+    ids: Sequence[int] = ()  # all the tokens that were added, in B's ids, or removed, in A's
 
     @property
     def counts(self) -> bool:
@@ -74,10 +114,11 @@ class Difference:
 
     @property
     def lines(self) -> tuple[str, ...]:
-        """The details, and a word on an example that was looked for in vain."""
-        if self.certain and not self.examples and self.topic not in (Topic.ROLES, Topic.CHAT):
+        """The details, and the examples that are told in words."""
+        if self.certain and not self.examples and self.topic in _SEARCHED:
             return *self.details, _("No text was found whose ids this changes.")
-        return self.details
+        told = (line for each in self.examples if not each.is_of_files for line in each.lines)
+        return *self.details, *told
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -85,6 +126,7 @@ class Difference:
             "message": self.message,
             "details": list(self.lines),
             "examples": list(map(asdict, self.examples)),
+            "ids": list(self.ids),
         }
 
 
@@ -126,6 +168,7 @@ class Diff:
     message: str
     differences: list[Difference]
     unproven: list[Difference]  # written differently, with no effect that was found
+    scope: list[str]  # sentences on what was compared, and on what could not be
     data: RowShare | None = None
 
     @property
@@ -141,5 +184,6 @@ class Diff:
             "differences": [each.as_dict() for each in self.differences],
             "examples": [each for n, each in enumerate(examples) if each not in examples[:n]],
             "unproven": [each.as_dict() for each in self.unproven],
+            "scope": self.scope,
             "data": self.data and self.data.as_dict(),
         }

@@ -56,6 +56,13 @@ class Search:
             found = less
         return found
 
+    def cut_alike(self, texts: Iterable[str]) -> Iterator[tuple[str, list[int], list[int]]]:
+        """The texts that both cut into the same tokens, with their ids in A and in B."""
+        for trial in self._trials(texts, parse_special=True):
+            for n, text in enumerate(trial.texts):
+                if trial.a.common[n] == trial.b.common[n]:
+                    yield text, trial.a.ids[n], trial.b.ids[n]
+
     def _trials(self, texts: Iterable[str], parse_special: bool) -> Iterator[Trial]:
         remaining, size = filter(None, texts), _FIRST_BATCH
         while batch := list(islice(remaining, size)):

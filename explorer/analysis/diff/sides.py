@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from unicodedata import is_normalized
 
 import numpy as np
 
 from explorer.analysis.vocabulary.strings import BLOCK
+from explorer.display.lookalikes import code_points
 from explorer.display.text import quoted, shortened, visible
 from explorer.engine.arrays import Ints, Mask
 from explorer.engine.tokenizer import Tokenizer
@@ -33,7 +35,9 @@ class Side:
         vocabulary = self.tokenizer.vocabulary
         spelling = vocabulary.spelling(token_id)
         by_bytes = vocabulary.byte_level or (vocabulary.space_mark and "<0x" not in spelling)
-        return quoted(shortened(visible(self.data[token_id] if by_bytes else spelling), 32))
+        text = self.data[token_id].decode(errors="surrogateescape") if by_bytes else spelling
+        label = quoted(shortened(visible(text), 32))
+        return label if is_normalized("NFC", text) else f"{label} ({code_points(text)})"
 
 
 def matched(a: Tokenizer, b: Tokenizer) -> tuple[Side, Side]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from explorer.analysis.diff.results import Difference, Topic
-from explorer.display.text import quoted, shortened, visible
+from explorer.display.lookalikes import contrasted
+from explorer.display.text import visible
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.translation import N_, _
@@ -70,8 +71,5 @@ def _proof(a: Tokenizer, b: Tokenizer, name: str) -> tuple[str, ...]:
 
 def _excerpts(ours: str, theirs: str) -> list[str]:
     """Each text around the place where they part."""
-    pairs = enumerate(zip(ours, theirs, strict=False))
-    place = next((at for at, (x, y) in pairs if x != y), min(len(ours), len(theirs)))
-    start = max(0, place - 25)
-    shown = ["…" * bool(start) + visible(shortened(text[start:], 70)) for text in (ours, theirs)]
-    return [f"A: {quoted(shown[0])}", f"B: {quoted(shown[1])}"]
+    first, second = contrasted(ours, theirs, length=70)
+    return [f"A: {first}", f"B: {second}"]

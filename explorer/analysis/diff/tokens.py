@@ -83,6 +83,7 @@ def _one_sided(search: Search, topic: Topic, side: Side) -> Difference:
         tuple(details),
         examples or search.proof(topic),
         certain=not padding,
+        ids=ids.tolist(),
     )
 
 

@@ -106,4 +106,16 @@ class Trial:
         model = self.a.side.tokenizer.model
         if model.continuing_subword_prefix or model.end_of_word_suffix:
             return words_a != words_b
-        return not (words_a <= tokens_b and words_b <= tokens_a)
+        if not (words_a <= tokens_b and words_b <= tokens_a):
+            return True
+        models = model, self.b.side.tokenizer.model
+        if not any(getattr(each, "ignore_merges", False) for each in models):
+            return False
+        # Such a model looks a whole pre-token up, so it matters where the pre-token ends.
+        return any(_word_at(words_a, at) != _word_at(words_b, at) for at in tokens_a ^ tokens_b)
+
+
+def _word_at(starts: set[int], place: int) -> tuple[int, int]:
+    """The start of the pre-token that holds a place, and of the next one. -1 stands for none."""
+    before = max((start for start in starts if start <= place), default=-1)
+    return before, min((start for start in starts if start > place), default=-1)

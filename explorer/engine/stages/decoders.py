@@ -139,6 +139,19 @@ class Fuse(Decoder):
 
 
 @dataclass(frozen=True)
+class CleanUp(Decoder):
+    """transformers' clean_up_tokenization_spaces, which follows the file's decoder."""
+
+    separator: str  # between the tokens
+
+    def apply(self, tokens: list[str]) -> list[str]:
+        text = self.separator.join(tokens)
+        for spaced in (" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're"):
+            text = text.replace(spaced, spaced.strip())
+        return [text]
+
+
+@dataclass(frozen=True)
 class SentencePiece(Decoder):
     """As SentencePiece decodes, except that control tokens are kept."""
 

@@ -11,7 +11,7 @@ from explorer.engine.models.bpe import BPE
 from explorer.engine.models.model import Model
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.models.wordpiece import WordPiece
-from explorer.engine.stages import normalizers
+from explorer.engine.stages import decoders, normalizers
 from explorer.engine.stages.patterns import QWEN2, Pattern
 from explorer.engine.stages.pre_tokenizers import (
     Behavior,
@@ -26,6 +26,7 @@ from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.formats.files import Fields
 
 Steps = tuple[tuple[Stage, ...], tuple[Stage, ...]]  # normalizers and pre-tokenizers
+Decoders = tuple[decoders.Decoder, ...]
 
 _NFC = (normalizers.Unicode("NFC"),)
 _QWEN3_5 = QWEN2.replace(r"?\p{L}+", r"?[\p{L}\p{M}]+").replace(r"[^\s\p{L}", r"[^\s\p{L}\p{M}")
@@ -50,6 +51,8 @@ class TokenizerClass:
     """The roles before and after every text ("" for none), if the class fixes them."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The options of its BPE that are not off."""
+    decoders: Callable[[Fields], Decoders] = lambda config: (decoders.ByteLevel(),)
+    padding_side: str = "right"
 
 
 def _bytes(config: Fields, *, use_regex: bool = True) -> ByteLevel:
@@ -81,6 +84,30 @@ def _bert(config: Fields) -> Steps:
     return (bert,), (WhitespaceSplit(), Punctuation())
 
 
+def _llama_decoders(config: Fields) -> Decoders:
+    return (*_PIECES, _DUMMY_SPACE) if config.get("add_prefix_space", bool, True) else _PIECES
+
+
+def _xlm_decoders(config: Fields) -> Decoders:
+    prefixed = config.get("add_prefix_space", bool, True)
+    return (decoders.Metaspace(prepend_scheme="always" if prefixed else "never"),)
+
+
+def _bert_decoders(config: Fields) -> Decoders:
+    return (decoders.WordPiece(),)
+
+
+_PIECES = (
+    decoders.Replace(Pattern.literal(SPACE_MARK), " "),
+    decoders.ByteFallback(),
+    decoders.Fuse(),
+)
+_DUMMY_SPACE = decoders.Strip(start=1)
+_WORD_ENDS = (
+    decoders.ByteLevel(),
+    decoders.Replace(Pattern.literal("</w>"), " "),
+    decoders.Strip(stop=1),
+)
 _END = "<|endoftext|>"
 _GPT2 = {"bos": _END, "eos": _END, "unk": _END}
 _QWEN = {"eos": _END, "unk": _END, "pad": _END}
@@ -101,7 +128,9 @@ _ALL = (
     TokenizerClass(
         "GPTNeoX", BPE, lambda c: (_NFC, (_bytes(c),)), _GPT2 | {"pad": "<|padding|>"}, ("", "")
     ),
-    TokenizerClass("Cohere", BPE, lambda c: (_NFC, (Digits(True), _bytes(c))), _COHERE),
+    TokenizerClass(
+        "Cohere", BPE, lambda c: (_NFC, (Digits(True), _bytes(c))), _COHERE, padding_side="left"
+    ),
     TokenizerClass(
         "CLIP",
         BPE,
@@ -109,14 +138,25 @@ _ALL = (
         _QWEN | {"bos": "<|startoftext|>"},
         ("bos", "eos"),
         {"end_of_word_suffix": "</w>"},
+        decoders=lambda config: _WORD_ENDS,
     ),
-    TokenizerClass("Llama", BPE, _llama, _LLAMA, options=_FALLBACK),
+    TokenizerClass(
+        "Llama",
+        BPE,
+        _llama,
+        _LLAMA,
+        options=_FALLBACK,
+        decoders=_llama_decoders,
+        padding_side="left",
+    ),
     TokenizerClass(
         "CodeLlama",
         BPE,
         lambda config: ((), (_metaspace(config, "first", split=False),)),
         _LLAMA,
         options=_FALLBACK | {"unk_token": "<unk>"},
+        decoders=lambda config: (*_PIECES, _DUMMY_SPACE),
+        padding_side="left",
     ),
     TokenizerClass(
         "Gemma",
@@ -124,6 +164,8 @@ _ALL = (
         lambda config: ((normalizers.Replace(Pattern.literal(" "), SPACE_MARK),), ()),
         {role: f"<{role}>" for role in ("bos", "eos", "unk", "pad", "mask")},
         options=_FALLBACK | {"unk_token": "<unk>"},
+        decoders=lambda config: _PIECES,
+        padding_side="left",
     ),
     TokenizerClass(
         "T5",
@@ -131,6 +173,7 @@ _ALL = (
         lambda config: ((), (WhitespaceSplit(), Metaspace())),
         {"eos": "</s>", "unk": "<unk>", "pad": "<pad>"},
         ("", "eos"),
+        decoders=lambda config: (decoders.Metaspace(),),
     ),
     TokenizerClass(
         "XLMRoberta",
@@ -138,8 +181,16 @@ _ALL = (
         lambda config: ((), (WhitespaceSplit(), _metaspace(config, "always", split=True))),
         _ROBERTA,
         ("bos", "eos"),
+        decoders=_xlm_decoders,
     ),
-    TokenizerClass("Bert", WordPiece, _bert, _BERT, ("cls", "sep")),
-    TokenizerClass("MPNet", WordPiece, _bert, _ROBERTA | {"unk": "[UNK]"}, ("cls", "sep")),
+    TokenizerClass("Bert", WordPiece, _bert, _BERT, ("cls", "sep"), decoders=_bert_decoders),
+    TokenizerClass(
+        "MPNet",
+        WordPiece,
+        _bert,
+        _ROBERTA | {"unk": "[UNK]"},
+        ("cls", "sep"),
+        decoders=_bert_decoders,
+    ),
 )
 CLASSES = {kind.name: kind for kind in _ALL}

@@ -88,6 +88,8 @@ def class_wrapping(
     if kind is None or kind.wrapping is None:
         return None
     roles = role_ids(tokenizer, role_names(companions, kind))
+    if kind.name == "Bert":  # its ids for a role that the config sets to null
+        roles = {"cls": 2, "sep": 3} | roles
     before, after = (tuple(roles[r] for r in [role] if r in roles) for role in kind.wrapping)
     if kind.name == "Whisper":
         ids = (id_of(tokenizer, text) for text in whisper_prefix(companions.config))

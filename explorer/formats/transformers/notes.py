@@ -11,10 +11,6 @@ from explorer.engine.stages.pre_tokenizers import WordBoundaries
 from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
-from explorer.formats.table import Source
-from explorer.formats.transformers.choice import GENERIC, OTHER, has_own_code
-from explorer.formats.transformers.classes import CLASSES
-from explorer.formats.transformers.pipeline import ModelFiles, transformers_pipeline
 from explorer.translation import N_, _
 
 # The plainest come first, since the first that differs is shown.
@@ -33,29 +29,19 @@ _SAMPLED_TOKENS = 200
 _SHOWN_STEP = 110  # characters; a split pattern is far longer
 
 
-def transformers_notes(ours: Tokenizer, files: ModelFiles) -> list[str]:
+def departures(ours: Tokenizer, theirs: Tokenizer, name: str, *, splits_special: bool) -> list[str]:
     """Notes on a text's own ids, and on the special tokens around it."""
-    chosen, kind = files.chosen, CLASSES.get(files.chosen)
-    if has_own_code(files.companions):
-        return [
-            _("This model brings its own tokenizer code, which is not run. Its ids may differ.")
-        ]
-    if not chosen or (chosen == GENERIC and files.source not in (Source.JSON, Source.PIECES)):
-        return []
-    if chosen != GENERIC and not (kind and isinstance(ours.model, kind.model)):
-        note = _(
-            "transformers 5 builds this tokenizer from its class ({name}), which we cannot check "
-            "against the file. Its ids may differ."
+    token_cause = _(_ADDED_TOKENS).format(name=name)
+    if splits_special:
+        plain = tuple(token for token in theirs.added_tokens if not token.special)
+        theirs = replace(theirs, added_tokens=plain)
+        token_cause = _(
+            "split_special_tokens is set, so special tokens in a text are read as text."
         )
-        return [note.format(name=files.companions.family() if chosen == OTHER else chosen)]
-    if files.source is Source.PIECES and chosen == "XLMRoberta":
-        return []  # the file's own note says that the model's ids are shifted
-    theirs = transformers_pipeline(files)
-    name = chosen if chosen == GENERIC else f"{chosen}Tokenizer"
-    return [*_text_notes(ours, theirs, name), *_wrapping_note(ours, theirs, name)]
+    return [*_text_notes(ours, theirs, name, token_cause), *_wrapping_note(ours, theirs, name)]
 
 
-def _text_notes(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
+def _text_notes(ours: Tokenizer, theirs: Tokenizer, name: str, token_cause: str) -> list[str]:
     """One for the first text that the added tokens change, and one for the first of the rest."""
     texts = _texts(ours, theirs)
     rows = zip(texts, ids_of_texts(ours, texts), ids_of_texts(theirs, texts), strict=True)
@@ -65,11 +51,7 @@ def _text_notes(ours: Tokenizer, theirs: Tokenizer, name: str) -> list[str]:
     notes: dict[bool, str] = {}
     for (text, mine, other), ids in zip(differing, mended, strict=True):
         if (by_tokens := ids == other) not in notes and ids in (mine, other):
-            cause = (
-                _(_ADDED_TOKENS).format(name=name)
-                if by_tokens
-                else _cause(ours, theirs, text, name)
-            )
+            cause = token_cause if by_tokens else _cause(ours, theirs, text, name)
             notes[by_tokens] = _example(text, mine, other, cause)
     if differing and not notes:
         return [_example(*differing[0], _cause(ours, theirs, differing[0][0], name))]

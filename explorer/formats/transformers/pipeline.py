@@ -14,6 +14,7 @@ from explorer.formats.companions import UNNUMBERED, Companions
 from explorer.formats.table import Source
 from explorer.formats.transformers import config_tokens
 from explorer.formats.transformers.classes import CLASSES, TokenizerClass
+from explorer.formats.transformers.clean_up import with_clean_up
 
 _BPE_OPTIONS_OFF: dict[str, Any] = {
     "unk_token": None,
@@ -45,6 +46,7 @@ def transformers_pipeline(files: ModelFiles) -> Tokenizer:
     """For a class in `CLASSES` that fits the file's model, or one that follows the file."""
     file, companions, kind = files.tokenizer, files.companions, CLASSES.get(files.chosen)
     theirs = file
+    decoders = kind.decoders(companions.config) if kind else file.decoders
     if (
         files.source is Source.PIECES
         and not kind
@@ -71,11 +73,9 @@ def transformers_pipeline(files: ModelFiles) -> Tokenizer:
         default = (file.prefix_ids if files.chosen == "CodeLlama" else (), ())
         roles = config_tokens.role_ids(theirs, names)
         wrapping = config_tokens.flag_wrapping(companions, roles, default)
-    if companions.config.get("split_special_tokens", bool, False):
-        theirs = replace(
-            theirs, added_tokens=tuple(t for t in theirs.added_tokens if not t.special)
-        )
-    return replace(theirs, prefix_ids=wrapping[0], suffix_ids=wrapping[1])
+    theirs = replace(theirs, prefix_ids=wrapping[0], suffix_ids=wrapping[1], decoders=decoders)
+    theirs = replace(theirs, role_ids=config_tokens.role_ids(theirs, names))
+    return with_clean_up(theirs, companions.config.values)
 
 
 def _added_tokens(files: ModelFiles, names: dict[str, str]) -> list[AddedToken]:

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QPushButton
 
+from explorer.engine.stages.added_tokens import AddedToken
 from explorer.gui.open_vocabularies import OpenVocabulary
 from explorer.vocabularies import sources
 
@@ -21,7 +23,11 @@ def test_an_example_opens_in_compare_with_its_switches(window, qtbot, settle, tm
     view.chooser.open([data])
     settle(window.state)
     assert view.other.currentText() == "wrapped"
-    assert [each.verdict for each in view.findings.findings] == ["Data set", "BOS and EOS"]
+    assert [each.verdict for each in view.findings.findings] == [
+        "Data set",
+        "BOS and EOS",
+        "What was compared",
+    ]
     qtbot.keyClick(view.findings.buttons[0], Qt.Key.Key_Return)
     settle(window.state)
     explore = window.explore
@@ -33,3 +39,18 @@ def test_an_example_opens_in_compare_with_its_switches(window, qtbot, settle, tm
     window.show_tab("vocabulary")
     settle(window.state)
     assert view.job.result.same
+
+
+def test_all_added_tokens_are_copied(window, settle):
+    a, vocabularies = sources.load(sources.STARTER), window.state.vocabularies
+    ids = range(len(a.vocabulary), len(a.vocabulary) + 20)
+    added = (*a.added_tokens, *(AddedToken(f"<new{id_}>", id_) for id_ in ids))
+    vocabularies.use(a)
+    vocabularies.add(OpenVocabulary(replace(a, name="more", added_tokens=added)))
+    view = window.show_tab("vocabulary").panels.show_panel("diff")
+    settle(window.state)
+    menu = view.findings.findChild(QPushButton).menu()
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    settle(window.state)
+    assert QApplication.clipboard().text().split() == list(map(str, ids))

@@ -94,7 +94,7 @@ class CheckView(QWidget):
         tokenizer = self._session.state.tokenizer
         assert tokenizer
         verdict, role = _VERDICTS[result.status]
-        if result.check == "unused" and not self.chooser.data:
+        if not result.ran:
             verdict = N_("{check}\n– Not run")
         first, *others = (finding.sentence for finding in result.findings)
         examples = [

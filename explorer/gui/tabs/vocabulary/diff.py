@@ -4,16 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from explorer.analysis.diff.results import Diff, Difference
+from explorer.analysis.diff.results import Diff, Difference, Topic
 from explorer.analysis.diff.run import compare
 from explorer.display.text import shortened
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.chooser.picker import ask_to_compare
 from explorer.gui.data_chooser.chooser import DataChooser
 from explorer.gui.data_chooser.drops import DataDrops
+from explorer.gui.export.token_lists import copy_commands
 from explorer.gui.lazy_job import LazyJob
 from explorer.gui.state import State
-from explorer.gui.tabs.vocabulary.findings import Example, Finding, FindingList
+from explorer.gui.tabs.vocabulary.findings import CommandMenu, Example, Finding, FindingList
 from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button
 from explorer.translation import _
@@ -105,13 +106,14 @@ class DiffView(QWidget):
         self.hint.setText(hint)
         self.hint.setVisible(bool(hint))
         self.again.setVisible(self.job.cancelled or bool(self.job.error))
-        self.findings.show_findings(_findings(diff, pair) if diff and pair else [])
+        self.findings.show_findings(_findings(self._state, diff, pair) if diff and pair else [])
 
     def _words(self) -> tuple[str, str]:
         """The verdict, and the hint below it."""
         if diff := self.job.result:
             hint = _("A click or Enter on an example opens it in Compare.")
-            return diff.message, hint if any(each.examples for each in diff.differences) else ""
+            drawn = any(e.is_of_files for each in diff.differences for e in each.examples)
+            return diff.message, hint if drawn else ""
         if self.job.error:
             return _("They could not be compared."), self.job.error
         if self.job.cancelled:
@@ -123,16 +125,26 @@ class DiffView(QWidget):
         )
 
 
-def _findings(diff: Diff, pair: Pair) -> list[Finding]:
-    findings = [_finding(each, pair) for each in (*diff.differences, *diff.unproven)]
+def _findings(state: State, diff: Diff, pair: Pair) -> list[Finding]:
+    findings = [_finding(state, each, pair) for each in (*diff.differences, *diff.unproven)]
     if data := diff.data:
         findings.insert(0, Finding(_("Data set"), data.message, [*data.details, *data.notes]))
-    return findings
+    return [*findings, Finding(_("What was compared"), diff.scope[0], diff.scope[1:], role="muted")]
 
 
-def _finding(difference: Difference, pair: Pair) -> Finding:
-    examples = [Example(e.text, pair, e.parse_special, e.add_special) for e in difference.examples]
-    if difference.counts:
-        return Finding(difference.topic.heading, difference.message, difference.lines, examples)
-    details = [*difference.lines, _("This is not counted, as no example was found.")]
-    return Finding(difference.topic.heading, difference.message, details, role="muted")
+def _finding(state: State, difference: Difference, pair: Pair) -> Finding:
+    heading, message, menus = difference.topic.heading, difference.message, {}
+    if difference.ids:
+        owner = pair[1] if difference.topic is Topic.ADDED else pair[0]
+        menus[message] = CommandMenu(
+            _("Copy them all"), copy_commands(state, owner, difference.ids)
+        )
+    if not difference.counts:
+        details = [*difference.lines, _("This is not counted, as no example was found.")]
+        return Finding(heading, message, details, role="muted", menus=menus)
+    examples = [
+        Example(each.text, pair, each.parse_special, each.add_special)
+        for each in difference.examples
+        if each.is_of_files
+    ]
+    return Finding(heading, message, difference.lines, examples, menus=menus)
