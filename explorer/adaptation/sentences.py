@@ -9,7 +9,7 @@ from explorer.adaptation.other_text import OtherText
 from explorer.adaptation.report import Report
 from explorer.display.text import shortened, visible
 from explorer.engine.tokenizer import Tokenizer
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_list
 
 CAUTION = N_(
     "A model must be trained further before it can use this vocabulary: it has never seen the "
@@ -59,7 +59,7 @@ def other_basis(report: Report) -> Iterator[str]:
     yield _("The other text is the built-in samples of languages and code, a small test.")
     if meant := [text.name for text in report.others if text.same_script]:
         note = _("Not counted, being in the corpus's own script: {names}.")
-        yield note.format(names=", ".join(meant))
+        yield note.format(names=join_list(meant))
 
 
 def example(report: Report, text: OtherText) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from explorer.engine.stages.stage import SPACE_MARK, Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError, UnsupportedError
 from explorer.training.settings import MARKS, SPLITS, UNKNOWN, Settings
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 _LIKE_A_NAME = re.compile(r"[^\W_][\w-]*")
 
@@ -135,7 +135,7 @@ def _isolating(split: str, whitespace: str = patterns.WORDS_AND_SPACES) -> tuple
         return ()
     if split not in SPLITS | patterns.NAMED and _LIKE_A_NAME.fullmatch(split):
         message = _("There is no split “{split}”. Choose one of {names}, or a regular expression.")
-        raise ExplorerError(message.format(split=split, names=", ".join(SPLITS | patterns.NAMED)))
+        raise ExplorerError(message.format(split=split, names=join_list(SPLITS | patterns.NAMED)))
     source = whitespace if split == "whitespace" else patterns.NAMED.get(split, split)
     return (Split(Pattern(source).check()),)
 

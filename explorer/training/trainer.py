@@ -23,7 +23,7 @@ from explorer.training.pipeline import untrained
 from explorer.training.run import Run
 from explorer.training.scripts import character_counts, scripts_of
 from explorer.training.settings import Settings
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 
 def prepare(corpus: Corpus | Sequence[Corpus], settings: Settings) -> Run:
@@ -62,7 +62,7 @@ def _own_script_note(scripts: Sequence[str]) -> str:
     if not scripts:
         return _("The corpus has no letters, so no token of its own script can be learned.")
     note = _("Every new token holds part of a letter of these scripts: {scripts}.")
-    return note.format(scripts=", ".join(map(script_name, scripts)))
+    return note.format(scripts=join_list(map(script_name, scripts)))
 
 
 def _together(corpora: Sequence[Corpus], parts: list[Counts], settings: Settings) -> Counts:

@@ -7,7 +7,7 @@ from explorer.analysis.chat import process
 from explorer.analysis.chat.request import Conversation
 from explorer.engine.tokenizer import Tokenizer, well_formed
 from explorer.errors import ExplorerError
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 Render = Callable[[str, Mapping[str, Any]], str]  # a template, with its variables
 
@@ -51,7 +51,7 @@ def template_for(tokenizer: Tokenizer, conversation: Conversation) -> str:
             "{name} comes with no chat template. Open a chat model's folder, "
             "Hugging Face repository or GGUF file, such as SmolLM2's."
         )
-    raise ExplorerError(message.format(name=tokenizer.name, names=", ".join(templates)))
+    raise ExplorerError(message.format(name=tokenizer.name, names=join_list(templates)))
 
 
 def prompt(

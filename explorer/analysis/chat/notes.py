@@ -10,7 +10,7 @@ from explorer.analysis.chat.servers import with_parsed_arguments
 from explorer.analysis.chat.turns import LATEST_TURNS, turn_changes, turn_starts
 from explorer.analysis.chat.unused import is_media, unused_in_messages, unused_keys
 from explorer.display.text import quoted, shortened, visible
-from explorer.translation import N_, _, ngettext
+from explorer.translation import N_, _, join_list, ngettext
 
 NO_MASK = N_("The template has no {% generation %} block, so transformers gives no assistant mask.")
 _LISTED = 8
@@ -116,4 +116,4 @@ def _shown(text: str) -> str:
 
 
 def _listed(numbers: list[int]) -> str:
-    return ", ".join(map(str, numbers[:_LISTED])) + "…" * (len(numbers) > _LISTED)
+    return join_list(map(str, numbers[:_LISTED])) + "…" * (len(numbers) > _LISTED)

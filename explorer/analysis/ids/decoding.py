@@ -16,7 +16,7 @@ from explorer.engine.bytemap import hex_form
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks
-from explorer.translation import _, join_sentences, ngettext
+from explorer.translation import _, join_list, join_sentences, ngettext
 
 STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 _MOST_NAMED = 8
@@ -174,4 +174,4 @@ def _only_wrapped(ids: list[int], tokenizer: Tokenizer) -> bool:
 
 
 def listed_ids(ids: list[int], most: int = _MOST_NAMED) -> str:
-    return ", ".join(map(str, ids[:most])) + (", …" if len(ids) > most else "")
+    return join_list(map(str, [*ids[:most], "…"] if ids[most:] else ids))

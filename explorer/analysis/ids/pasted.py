@@ -16,7 +16,7 @@ from explorer.display.text import shortened, visible
 from explorer.engine.vocabulary import Vocabulary
 from explorer.errors import ExplorerError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 _MOST_NAMED = 8
 
@@ -186,4 +186,4 @@ def _gaps(used: list[Listed]) -> Iterator[str]:
 def _names(lists: Sequence[Listed]) -> str:
     counts = Counter(map(name_of, lists))
     names = [name if count == 1 else f"{name} (×{count:,})" for name, count in counts.items()]
-    return ", ".join(names[:_MOST_NAMED]) + (", …" if names[_MOST_NAMED:] else "")
+    return join_list([*names[:_MOST_NAMED], "…"] if names[_MOST_NAMED:] else names)

@@ -37,7 +37,10 @@ class Handout:
         theme.install()
         theme.set_mode("light")
         theme.reduced_motion = True
-        return handout([load_tour(path).on_paper(self.answers) for path in self.paths])
+        report(_("Preparing the tour"))
+        with watching(lambda _progress: None):  # the training of each small vocabulary is no news
+            tours = [load_tour(path).on_paper(self.answers) for path in self.paths]
+        return handout(tours)
 
     def make_in_child(self) -> bytes:
         """Reports the child's progress, and can be cancelled."""

@@ -93,7 +93,10 @@ def test_what_the_closing_tour_says_of_gpt2(real):
     from explorer.analysis.embeddings.table import EmbeddingTable
 
     reference = Tokenizer.from_file(str(real("gpt2/tokenizer.json")))
-    assert reference.encode(" Tokyo").ids == [11790] and len(reference.encode("quickShip")) == 1
+    assert (
+        reference.encode(" Tokyo").ids == [11790]
+        and len(reference.encode(tour(10).steps[3].text)) == 1
+    )
     gpt2 = load(real("gpt2-table"))
     table = EmbeddingTable.read(gpt2, real("gpt2-table"))
     assert table.rows.take([0]).shape == (1, 768)

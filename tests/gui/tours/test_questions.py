@@ -91,3 +91,11 @@ def test_the_closing_tour_offers_the_table_and_then_shows_it(hall, server, monke
         offer.click()
         hall.settle()
     assert offer.isHidden() and "[q] GPT-2: 1 token looks untrained" in hall.said
+
+
+def test_typing_on_the_slide_of_many_cuts_keeps_every_character(hall):
+    hall.start(7)
+    hall.presentation.step(9)
+    hall.settle()
+    hall.press(Key.Key_H, Key.Key_E, Key.Key_L, Key.Key_P)
+    assert hall.editor.toPlainText() == "help"

@@ -76,7 +76,7 @@ class Specimen(QWidget):
         )
         tiles = (tile for lines in self.lines for line in lines for tile in line.tiles)
         elides = any(
-            not cell.is_code and self.tile_style.width(cell.text, "text") > box.width()
+            not cell.is_code and self.tile_style.width(cell.text, "text") > box.width() - size / 2
             for cell, box, _backwards in tiles
         )
         return self.whole and not elides and not (wraps and size in _UNBROKEN_SIZES)
@@ -171,6 +171,6 @@ def _write(
     """One line, set smaller if it is too long."""
     painter.setFont(ui_font(size, strong))
     width = painter.fontMetrics().horizontalAdvance(text)
-    if width > box.width():
+    if width > box.width() - size / 2:
         painter.setFont(ui_font(max(12, int(size * box.width() / width) - 1), strong))
     paint_text(painter, box, text, theme.colors.text if strong else theme.colors.muted, align)
