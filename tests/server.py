@@ -11,9 +11,12 @@ COMMIT = "a" * 40
 
 
 class Server(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, tls=None):
+        """`tls` is an SSL context, which makes it an HTTPS server."""
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.answers = {}
         self.requests = []
         self.busy = 0  # how many of the next requests get HTTP 429
@@ -76,6 +79,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body[: len(body) // 2] if fault else body)
         if fault == "stall":
             self.server.released.wait(20)
+
+    def do_CONNECT(self):
+        """As a proxy, it wants a password."""
+        self.send_error(407)
 
     def log_message(self, *_):
         pass

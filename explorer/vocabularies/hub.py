@@ -18,6 +18,7 @@ from explorer.storage.folders import data_folder, downloads_folder
 from explorer.translation import _
 from explorer.vocabularies import network
 from explorer.vocabularies.address import MAIN, Address, parse
+from explorer.vocabularies.failures import Unreachable
 
 if TYPE_CHECKING:
     from explorer.vocabularies.hub_files import Wanted
@@ -61,7 +62,7 @@ def fetch(source: str | Address) -> Path:
         if shared := _shared_copy(address):
             snapshot, files = shared
             has_config = any(name.endswith(_CONFIG) for name in files.companions)
-            if has_config or isinstance(error, network.Unreachable):
+            if has_config or isinstance(error, Unreachable):
                 return snapshot / files.opened
         raise
 

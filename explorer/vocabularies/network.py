@@ -1,15 +1,16 @@
-"""Requests with progress, a prompt cancel, a size limit and a plain message for each failure."""
+"""Requests with progress, a prompt cancel and a size limit."""
 
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from explorer.errors import ExplorerError
 from explorer.progress import report
-from explorer.translation import N_, _
+from explorer.translation import _
+from explorer.vocabularies.failures import explained, response_of
 
 T = TypeVar("T")
 
@@ -18,14 +19,6 @@ MAX_DOWNLOAD_BYTES = 256 << 20
 _POLL_SECONDS = 0.03
 _RETRY_SECONDS = (1, 3, 9)  # the waits after HTTP 429, unless the server asks for another
 _LONGEST_WAIT = 60
-
-
-class Unreachable(ExplorerError):
-    """The server could not be asked at all."""
-
-
-class NotFound(ExplorerError):
-    """The server has nothing of that name for this user."""
 
 
 @dataclass
@@ -67,12 +60,13 @@ def run(name: str, request: Callable[[Transfer], T], title: str = "") -> T:
         outcome = _attempt(request, transfer, title)
         if not (error := outcome.exception()) or isinstance(error, ExplorerError):
             return outcome.result()
-        response = _response(error)
+        response = response_of(error)
+        failure = explained(error, name, transfer.from_hub, transfer.started)
         if response is None or response.status_code != 429 or not waits:
-            raise _explained(error, transfer) from error
+            raise failure from error
         asked, usual = response.headers.get("retry-after", ""), waits.pop(0)
         if (seconds := int(asked) if asked.isdecimal() else usual) > _LONGEST_WAIT:
-            raise _explained(error, transfer) from error
+            raise failure from error
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             report(_("The server is busy. Waiting to ask again for {name}").format(name=name))
@@ -145,72 +139,3 @@ def receive_range(
     if stop is not None:
         raise EOFError
     return is_range
-
-
-def _response(error: BaseException) -> Any:
-    return getattr(error, "response", None) or getattr(error.__cause__, "response", None)
-
-
-def _explained(error: BaseException, transfer: Transfer) -> ExplorerError:
-    from urllib.request import getproxies
-
-    name = transfer.name
-    if (response := _response(error)) is not None:
-        status, code = response.status_code, response.headers.get("x-error-code")
-        kind = NotFound if status in (401, 404) and code != "GatedRepo" else ExplorerError
-        refusal = _refusal(status, code) if transfer.from_hub else _plain_refusal(status)
-        return kind(_(refusal).format(name=name, status=status))
-    if isinstance(error, OSError) and error.errno:
-        message = _(
-            "The download of {name} cannot be kept ({cause}). Check that the disk has room and "
-            "that you may write to Hugging Face's cache, or set HF_HUB_CACHE to another folder."
-        )
-        return ExplorerError(message.format(name=name, cause=error))
-    if transfer.started:
-        message = _("The download of {name} was interrupted. Check the connection and try again.")
-        return ExplorerError(message.format(name=name))
-    cause = type(error).__name__
-    has_socks = any(proxy.lower().startswith("socks") for proxy in getproxies().values())
-    if cause != "OfflineModeIsEnabled" and (has_socks or cause == "ProxyError"):
-        message = _(
-            "{name} could not be fetched through your proxy ({cause}). Check that it is running, "
-            "and check HTTPS_PROXY and ALL_PROXY: a SOCKS proxy is written socks5://host:port."
-        )
-        return Unreachable(message.format(name=name, cause=cause))
-    message = _(
-        "{name} is not on this computer yet, and you seem to be offline ({cause}). "
-        "Connect once to download it, or open a file."
-    )
-    return Unreachable(message.format(name=name, cause=cause))
-
-
-def _refusal(status: int, code: str | None) -> str:
-    if code == "GatedRepo":
-        return N_(
-            "{name} is gated. Accept its licence on its page at huggingface.co, "
-            "then sign in with “hf auth login” or set HF_TOKEN."
-        )
-    if code == "RevisionNotFound":
-        return N_("{name} was not found: the model has no such branch, tag or commit.")
-    if status == 429:
-        return N_(
-            "The server has had too many requests and did not send {name} (HTTP 429). Try again "
-            "in a few minutes; signing in with “hf auth login” raises Hugging Face's limit."
-        )
-    if status in (401, 404):  # The Hub does not tell strangers whether a repository exists.
-        return N_(
-            "{name} was not found. Check the spelling; if it is private, "
-            "sign in with “hf auth login” or set HF_TOKEN."
-        )
-    if status == 403:
-        return N_("The server refused {name} (HTTP 403). Check your access token and any proxy.")
-    return _plain_refusal(status)
-
-
-def _plain_refusal(status: int) -> str:
-    if status in (401, 403, 404):
-        return N_(
-            "{name} was not found at its address, or was refused (HTTP {status}). Check any "
-            "proxy, or get the file another way and open it."
-        )
-    return N_("The server could not send {name} (HTTP {status}). Try again later.")

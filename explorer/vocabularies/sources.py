@@ -41,7 +41,7 @@ def _starter(pattern: str | None) -> "Tokenizer":
 
 
 def _named(text: str, pattern: str | None) -> "Tokenizer":
-    from explorer.vocabularies import address, hub, network, openai
+    from explorer.vocabularies import address, failures, hub, openai
 
     place = address.parse(text)
     if entry := catalogue.find(str(place or text)):
@@ -56,7 +56,7 @@ def _named(text: str, pattern: str | None) -> "Tokenizer":
         raise _unknown(text)
     try:
         path = hub.fetch(place)
-    except network.NotFound:
+    except failures.NotFound:
         if "/" in text:
             raise
         raise _unknown(text) from None
