@@ -41,5 +41,22 @@ if sys.platform == "darwin":
         icon=icon,
         bundle_identifier="app.tokenizer-explorer.explorer",
         version=explorer.__version__,
-        info_plist={"NSHighResolutionCapable": True, "LSBackgroundOnly": False},
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "LSBackgroundOnly": False,
+            # "Alternate" lists us under Open With, and takes no file from its usual program.
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeRole": "Viewer", "LSHandlerRank": "Alternate", **kind}
+                for kind in (
+                    {"CFBundleTypeName": "Text", "LSItemContentTypes": ["public.text"]},
+                    {"CFBundleTypeName": "Folder", "LSItemContentTypes": ["public.folder"]},
+                    {
+                        "CFBundleTypeName": "Vocabulary or data set",
+                        "CFBundleTypeExtensions": (
+                            "model tiktoken gguf jsonl parquet arrow xlsx po tmx".split()
+                        ),
+                    },
+                )
+            ],
+        },
     )

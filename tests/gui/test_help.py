@@ -34,7 +34,7 @@ def test_help_lists_the_menus_shortcuts_and_the_views(window):
     dialog = window.findChild(QDialog)
     texts = {label.text() for label in dialog.findChildren(QLabel)}
     dialog.close()
-    assert {"Next token", "Alt+Right", "Play or pause", "Space"} <= texts
+    assert {"Next token", "Ctrl+G", "Play or pause", "Space"} <= texts
 
 
 def test_the_key_draws_every_mark_and_it_and_the_glossary_fit_a_small_screen(window):

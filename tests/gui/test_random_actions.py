@@ -45,8 +45,8 @@ TEXTS = [
 ]
 TEXTS += ["<|endoftext|>", "\ufeffx\u200b\u2029", "e\u0301", "[15496, 995]", "<b>&", "word " * 900]
 KEYS = ["Left", "Right", "Up", "Down", "Home", "End", "PgDown", "Backspace", "Del", "Return", "Tab"]
-KEYS += ["Space", "A", "Esc", "Shift+Left", "Shift+Up", "Ctrl+Backspace", "Ctrl+End", "Alt+Right"]
-KEYS += ["Ctrl+A", "Ctrl+C", "Ctrl+X", "Ctrl+V", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+E"]
+KEYS += ["Space", "A", "Esc", "Shift+Left", "Shift+Up", "Ctrl+Backspace", "Ctrl+End", "Ctrl+G"]
+KEYS += ["Ctrl+A", "Ctrl+C", "Ctrl+X", "Ctrl+V", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Shift+I"]
 FILES = {
     "notes.txt": "low lower newest\nनमस्ते 你好\n" * 20,
     "rows.jsonl": '{"text": "Hello", "lang": "en"}\n{"text": "नमस्ते", "lang": "hi"}\n',

@@ -28,7 +28,7 @@ from explorer.display.text import one_line, shortened
 from explorer.gui.data_chooser.first_rows import FirstRows
 from explorer.gui.data_chooser.look import Look, look_at
 from explorer.gui.lazy_job import LazyJob
-from explorer.gui.widgets.actions import action
+from explorer.gui.widgets.actions import action, key_text
 from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.keyed import choose
@@ -82,9 +82,8 @@ class ReadingDialog(QDialog):
         self.sheet.offer((), data.sheet)
         self.encoding.offer(CHOICES, data.encoding)
         self.rows, self.problem = FirstRows(), Label(role="remark", wrap=True)
-        self._hint = Label(
-            _("Click a heading to read that column, with Ctrl to add it."), "caption"
-        )
+        hint = _("Click a heading to read that column. Hold {key} to add it.")
+        self._hint = Label(hint.format(key=key_text(Qt.Key.Key_Control)), "caption")
         self._lay_out()
         for choice in (self.sheet, self.encoding):
             choice.combo.activated.connect(self._look)

@@ -5,8 +5,8 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from explorer.engine.tokenizer import Tokenizer
@@ -19,10 +19,23 @@ from explorer.vocabularies.sources import STARTER
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
+class Application(QApplication):
+    """On macOS, a file that is opened in Finder or dropped on the Dock comes as an event."""
+
+    file_asked = Signal(object)  # its Path
+
+    def event(self, event: QEvent) -> bool:
+        # macOS sends the command line's files too, and those are open already.
+        if isinstance(event, QFileOpenEvent) and event.file() not in ("", *sys.argv):
+            self.file_asked.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run(
     file: Path | None = None, vocabulary: str | Tokenizer | None = None, text: str | None = None
 ) -> int:
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or Application(sys.argv[:1])
     application.setApplicationName("Tokenizer Explorer")
     QApplication.setDesktopFileName("app.tokenizer_explorer.explorer")
     QApplication.setWindowIcon(
@@ -31,6 +44,8 @@ def run(
     install_language(wanted_language())
     window = MainWindow()
     crashes = CrashReporter(window)
+    if isinstance(application, Application):
+        application.file_asked.connect(window.opener.open)
     start(window, file, vocabulary, text)
     try:
         return _show(window)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from explorer import __version__
 from explorer.display.glossary import TERMS
+from explorer.gui.widgets.actions import key_text
 from explorer.gui.widgets.boxes import column_in
 from explorer.gui.widgets.card import Card
 from explorer.gui.widgets.labels import Label, button
@@ -29,14 +29,14 @@ Keys = list[tuple[str, str]]  # what it does, and the keys
 # The menus list their own. These belong to single views.
 _VIEW_KEYS: dict[str, Keys] = {
     N_("Train"): [
-        (N_("Start training"), "Ctrl+Enter"),
+        (N_("Start training"), "Ctrl+Return"),
         (N_("Play or pause"), "Space"),
         (N_("Step back, forward"), "Left, Right"),
         (N_("First, last step"), "Home, End"),
     ],
     N_("In a tour or a presentation"): [
         (N_("Step back, forward"), "Left, Right, Space"),
-        (N_("Step, also while typing"), "Page Up, Page Down"),
+        (N_("Step, also while typing"), "PgUp, PgDown"),
         (N_("Play or pause the merges"), "F8"),
         (N_("One merge back, forward"), "Shift+Left, Shift+Right"),
         (N_("First, last merge or step"), "Home, End"),
@@ -55,7 +55,10 @@ _ROWS_A_COLUMN = 19
 def shortcuts(window: QMainWindow) -> dict[str, Keys]:
     menus = (entry.menu() for entry in window.menuBar().actions())
     listed = {_plain(menu.title()): _keys_of(menu) for menu in menus if isinstance(menu, QMenu)}
-    own = {_(title): [(_(what), key) for what, key in keys] for title, keys in _VIEW_KEYS.items()}
+    own = {
+        _(title): [(_(what), key_text(key)) for what, key in keys]
+        for title, keys in _VIEW_KEYS.items()
+    }
     return {title: keys for title, keys in (listed | own).items() if keys}
 
 
@@ -123,9 +126,8 @@ def _two_columns(entries: Sequence[tuple[QWidget, str]]) -> QHBoxLayout:
 
 
 def _keys_of(menu: QMenu) -> Keys:
-    native = QKeySequence.SequenceFormat.NativeText
     actions = [action for action in menu.actions() if action.shortcuts()]
-    return [(_plain(action.text()), action.shortcut().toString(native)) for action in actions]
+    return [(_plain(action.text()), key_text(action.shortcut().toString())) for action in actions]
 
 
 def _plain(title: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from explorer.gui.settings import StoredSettings
@@ -58,7 +58,9 @@ def add_menus(
     file.addSeparator()
     add_stored_texts(file, state, autosave)
     file.addSeparator()
-    file.addAction(action(file, _("&Quit"), window.close, "Ctrl+Q"))
+    leave = action(file, _("&Quit"), window.close, "Ctrl+Q")
+    leave.setMenuRole(QAction.MenuRole.QuitRole)  # or macOS goes by the English word
+    file.addAction(leave)
 
     edit = window.menuBar().addMenu(_("&Edit"))
     edit.addActions(editing_actions(edit, target))
@@ -86,7 +88,9 @@ def add_menus(
         action(help_menu, _("Key to the &marks"), partial(show_key_to_marks, window))
     )
     help_menu.addAction(action(help_menu, _("&Glossary"), partial(show_glossary, window)))
-    help_menu.addAction(action(help_menu, _("&About"), partial(show_about, window)))
+    about = action(help_menu, _("&About"), partial(show_about, window))
+    about.setMenuRole(QAction.MenuRole.AboutRole)
+    help_menu.addAction(about)
 
 
 def _add_exports(parent: QMenu, state: State, exports: Callable[[], list[Exportable]]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
 from explorer.gui.widgets.labels import tooltip
@@ -17,6 +17,11 @@ def action(parent: QObject, text: str, run: Callable[[], object], *keys: str | K
     made.setShortcuts([QKeySequence(each) for each in keys])
     made.triggered.connect(lambda: run())
     return made
+
+
+def key_text(keys: str | Qt.Key) -> str:
+    """As this system writes them: Ctrl+F is ⌘F on a Mac."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def switch(parent: QObject, text: str, checked: bool = False, tip: str = "") -> QAction:
@@ -35,7 +40,7 @@ def editing_actions(
         getattr(target(method), method, lambda: None)()
 
     return [
-        action(parent, text, partial(call, method), *[keys] * with_keys)
+        action(parent, text, partial(call, method), *([keys] if with_keys else []))
         for text, method, keys in (
             (_("&Undo"), "undo", Keys.Undo),
             (_("&Redo"), "redo", Keys.Redo),

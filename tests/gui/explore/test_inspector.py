@@ -75,7 +75,7 @@ def test_no_text_and_dropped_text(explore):
 def test_it_is_enlarged_and_closed_and_then_does_no_work(explore, qtbot):
     tab = explore("one")
     inspector, width = tab.inspector, tab.inspector.width()
-    qtbot.keySequence(tab.editor, QKeySequence("Ctrl+E"))
+    qtbot.keySequence(tab.editor, QKeySequence("Ctrl+Shift+I"))
     explore()
     assert inspector.width() > 2 * width
     qtbot.waitUntil(lambda: inspector.why.x() > inspector.facts.x() + 200)

@@ -128,7 +128,7 @@ def test_the_keyboard_steps_through_every_view(explore, qtbot):
     tab = explore("Hi 你好")
     table = tab.views.show_panel("table")
     for _ in range(2):
-        qtbot.keySequence(tab.editor, QKeySequence("Alt+Right"))
+        qtbot.keySequence(tab.editor, QKeySequence("Ctrl+G"))
     explore()
     assert table.currentIndex().row() == tab.session.selected == 2
     assert tab.editor.selection() == (3, 3)

@@ -31,8 +31,8 @@ class Commands(QObject):
             for form, title in _COPIES.items()
         }
         self.stepping = [
-            action(self, _("Previous token"), partial(session.step, -1), "Alt+Left", "Ctrl+["),
-            action(self, _("Next token"), partial(session.step, 1), "Alt+Right", "Ctrl+]"),
+            action(self, _("Previous token"), partial(session.step, -1), "Ctrl+Shift+G", "Ctrl+["),
+            action(self, _("Next token"), partial(session.step, 1), "Ctrl+G", "Ctrl+]"),
         ]
         self.zooming = [
             action(self, _("Larger text"), partial(editor.zoom, 1), "Ctrl++", "Ctrl+="),

@@ -37,6 +37,9 @@ if TYPE_CHECKING:
 
 _USUAL, _ENLARGED = [72_500, 27_500], [33_000, 67_000]  # the left side's and the inspector's share
 
+# Text, Chat, Ids, Tiles, Table, Compare. Alt, and Ctrl+Shift with a digit, are taken on a Mac.
+_PAGE_KEYS = ("Ctrl+Shift+T", "Ctrl+Shift+H", "Ctrl+Shift+D", "Ctrl+L", "Ctrl+B", "Ctrl+R")
+
 
 class ExploreTab(Tab):
     editor: Editor
@@ -98,13 +101,13 @@ class ExploreTab(Tab):
     def menu_entries(self) -> MenuEntries:
         pages = [(card, key) for card in (self.inputs, self.views) for key in card.titles]
         turning = [
-            action(self, card.titles[key], partial(self.turn_to, card, key), f"Alt+{number}")
-            for number, (card, key) in enumerate(pages, 1)
+            action(self, card.titles[key], partial(self.turn_to, card, key), keys)
+            for (card, key), keys in zip(pages, _PAGE_KEYS, strict=True)
         ]
         inspector = self.inspector
         switches: dict[QAction, str] = {
             inspector.opened: "Ctrl+I",
-            inspector.enlarged: "Ctrl+E",
+            inspector.enlarged: "Ctrl+Shift+I",
             self.shows_warnings: "Ctrl+Shift+W",
         }
         for each, keys in switches.items():
