@@ -156,7 +156,7 @@ def test_train_adapts_to_its_corpus(window, done, real):
     window.state.vocabularies.use(explorer.load(real("bert-base-uncased/vocab.txt")))
     adapt()
     dialog = tab.findChildren(AdaptDialog)[-1]
-    assert dialog.direction.key == "trim" and not dialog.direction.isTabEnabled(0)
+    assert dialog.direction.key == "trim" and not dialog.direction.isTabVisible(0)
     dialog.reject()
 
     window.state.vocabularies.use(explorer.load(real("t5-small/spiece.model")))

@@ -44,16 +44,9 @@ def test_tab_follows_the_reading_order(started, qtbot, settle):
     settle(started.state)
     form = tab.controls.form
     form.corpus.chooser.setFocus()
-    expected = [
-        form.corpus.chooser,
-        form.model,
-        form.vocab_size,
-        form.more,
-        form.tokens,
-        tab.export,
-    ]
+    expected = [form.corpus.chooser, form.model, form.vocab_size, form.more, tab.export]
     visited = walk(started, qtbot)
-    assert visited[:6] == expected
+    assert visited[:5] == expected
     assert visited.index(tab.tiles) < visited.index(tab.panels.bar) < visited.index(tab.track.curve)
 
 

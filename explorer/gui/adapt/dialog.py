@@ -90,11 +90,11 @@ class AdaptDialog(QDialog):
         directions = {_EXTEND: _("Add tokens"), _TRIM: _("Trim")}
         self.direction = KeyedTabBar(_("Direction"), directions)
         self.direction.turn_to(direction)
-        self.direction.setTabEnabled(0, can_extend(base))
+        self.direction.setTabVisible(0, can_extend(base))
         self._sources_title, self.sources = Label(role="muted"), menu_button("", self._fill_sources)
         self.balance = QCheckBox(_("Balance the languages"))
         self.more = ExtensionSettings(base)
-        self.review = button(_("Review the new tokens…"), self.open_review, "quiet")
+        self.review = button(_("Review the new tokens…"), self.open_review, "link")
         self.gains = Gains(state, texts.titles, recommends=True)
         self.side_effects = SideEffects(state, self.gains, side_effects)
         self.trim_gains = TrimGains(state, texts.titles)

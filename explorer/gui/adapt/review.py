@@ -9,8 +9,9 @@ from explorer.adaptation.report import Report
 from explorer.display.text import visible
 from explorer.gui.theme import ui_font
 from explorer.gui.widgets.boxes import row_in
+from explorer.gui.widgets.costliest import text_table
 from explorer.gui.widgets.labels import Label, button
-from explorer.gui.widgets.table import Column, Index, Role, Table, TableModel
+from explorer.gui.widgets.table import Column, Index, Role, TableModel
 from explorer.translation import _
 
 
@@ -56,7 +57,7 @@ class ReviewDialog(QDialog):
         self.setWindowTitle(_("New tokens"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._tokens, found = _Tokens(report), QSortFilterProxyModel(self)
-        self.table = Table(self._tokens, _("New tokens"))
+        self.table = text_table(self._tokens, _("New tokens"))
         self.table.setFont(ui_font(15))
         found.setSourceModel(self._tokens)
         found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)

@@ -9,6 +9,7 @@ from explorer.gui.adapt.extension_settings import own_script_box
 from explorer.gui.state import State
 from explorer.gui.tabs.train.corpus_picker import CorpusPicker
 from explorer.gui.tabs.train.template_choice import TemplateChoice
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.form_button import FormButton, number_box
 from explorer.gui.widgets.keyed import choose, keyed_combo
 from explorer.gui.widgets.labels import Label, button, tooltip
@@ -63,7 +64,8 @@ class Form(QWidget):
         self.recipe = button(_("Set up a present-day recipe"), self._use_recipe, "link")
         self.end_of_word = QCheckBox(_("Mark word ends with {mark}").format(mark=END_OF_WORD))
         self.balance = QCheckBox(_("Balance the languages"))
-        self.more, self.tokens = self._rare_settings(), self._token_settings()
+        self.tokens = self._token_settings()
+        self.more = self._rare_settings()
 
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -76,7 +78,6 @@ class Form(QWidget):
             row.addWidget(control)
             row.addSpacing(8)
         row.addWidget(self.more)
-        row.addWidget(self.tokens)
 
         for signal in (self.model.currentIndexChanged, self.more.changed, state.vocabulary_changed):
             signal.connect(self._update)
@@ -131,11 +132,11 @@ class Form(QWidget):
             "Byte-level BPE with o200k's split, single digits, NFC, and ChatML with its tokens."
         )
         self.recipe.setToolTip(tooltip(about))
-        more.rows.addRow(self.recipe)
+        more.rows.addRow(row_in(None, self.tokens, None, self.recipe))
         return more
 
     def _token_settings(self) -> FormButton:
-        tokens = FormButton(_("Special tokens"))
+        tokens = FormButton(_("Tokens and chat template"))
         tokens.add(_("Special tokens"), self.special, _("Separate them with spaces."))
         tokens.add(_("BOS token"), self.bos, meaning("Special token"))
         tokens.add(_("EOS token"), self.eos, meaning("Special token"))

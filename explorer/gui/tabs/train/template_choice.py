@@ -21,23 +21,25 @@ class TemplateChoice(QComboBox):
         self.addItem(_("None"), "")
         self.addItem("ChatML", CHATML)
         self.addItem(_("From a file…"), None)
+        self.source = ""
+        self.currentIndexChanged.connect(self._take)  # first, so that others find `source` set
         self.activated.connect(self._ask)
         state.reads(lambda: self._files)
         state.settings.keep(f"{PRIVATE}train/chat_template", lambda: self.source, self.use)
-
-    @property
-    def source(self) -> str:
-        return self.currentData() or ""
 
     def use(self, source: str, title: str = "") -> None:
         if self.findData(source) < 0:
             self.insertItem(self.count() - 1, title or _("Your own"), source)
         self.setCurrentIndex(self.findData(source))
 
+    def _take(self) -> None:
+        if (source := self.currentData()) is not None:
+            self.source = source
+
     def _ask(self) -> None:
         if self.currentData() is None:
-            self.use("")
-            if popup := QApplication.activePopupWidget():
+            self.use(self.source)
+            while popup := QApplication.activePopupWidget():
                 popup.close()
             kinds = _("Chat templates (*.jinja)")
             ask_file(self._form.window(), _("Choose a chat template"), kinds, self._read)
