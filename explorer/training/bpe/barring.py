@@ -44,18 +44,23 @@ class Barring:
 def struck_in(lines: Iterable[str], *, byte_level: bool) -> tuple[bytes, ...]:
     r"""The words of a list. Each is plain text, a token as we show it, or a file's spelling.
 
-    Of a row with tabs, the last cell counts.
-
-    >>> struck_in(["Asha Rao", "300\t12\t␣‹E0›‹A4›", "▁Li"], byte_level=False)
+    >>> struck_in(['"Asha",Rao', "300\t12\t␣‹E0›‹A4›", "▁Li"], byte_level=False)
     (b'Asha', b'Rao', b' \xe0\xa4', b' Li')
     """
     struck = []
-    for word in (word for line in lines for word in line.strip().split("\t")[-1].split()):
+    for word in (word for line in lines for word in _words(line.strip())):
         text = _SHOWN.sub(_unshown, word.translate(_UNMARKED))
         struck.append(text.encode(errors="surrogateescape"))
-        if byte_level and (data := from_g_form(word)):
+        if byte_level and len(word) > 1 and (data := from_g_form(word)):
             struck.append(data)
     return tuple(dict.fromkeys(filter(None, struck)))
+
+
+def _words(line: str) -> list[str]:
+    """A row that `train` listed has one token. Any other line may be a table's, of names."""
+    if row := regex.fullmatch(r"\d+\t\d+\t(\S+)", line):
+        return [row[1]]
+    return list(regex.findall(r'[^\s,;"]+', line)) or line.split()
 
 
 def _unshown(match: regex.Match) -> str:
