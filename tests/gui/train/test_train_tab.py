@@ -141,7 +141,7 @@ def test_every_model_is_shown_and_saved(tab, train, go_to, pick, tmp_path, monke
 def test_a_table_is_read_by_the_chosen_column_or_as_counts(tab, form, pick, qtbot, tmp_path):
     (path := tmp_path / "a.csv").write_text("title,body\nabab,xyxy\n")
     for field, token in (("body", "xy"), ("title", "ab")):
-        form.corpus.chooser.use(DataSet((path,), field))
+        form.corpus.chooser.use(DataSet((path,), (field,)))
         qtbot.waitUntil(lambda token=token: tab.session.run.spellings[256:] == [token])
     (path := tmp_path / "counts.csv").write_text("cd,7\nef,1\n")
     form.corpus.chooser.open([path])
