@@ -165,7 +165,7 @@ def _role_ids(file: Fields, model: Model, added: tuple[AddedToken, ...]) -> dict
     named = Fields(file.get("role_to_token", dict, {}), "“role_to_token”")
     ids = ChainMap({token.content: token.id for token in added}, model.ids)
     tokens = {role: named.get(f"{role}_token", str, named.get(role, str, "")) for role in ROLES}
-    return {role: ids[token] for role, token in tokens.items() if token in ids}
+    return {role: ids[token] for role, token in tokens.items() if token and token in ids}
 
 
 def _saved_settings(file: Fields) -> dict[str, object]:

@@ -231,6 +231,13 @@ def test_a_role_that_only_config_json_still_names(changed):
     assert kinds(BASE, folder) == ["roles"]
 
 
+def test_a_token_without_text_takes_no_role(changed):
+    model = json.loads((BASE / "tokenizer.json").read_bytes())["model"]
+    model["vocab"][""] = 375  # as Whisper has
+    folder = changed(tokenizer={"model": model})
+    assert kinds(folder, AutoTokenizer.from_pretrained(folder)) == []
+
+
 def test_a_class_that_cannot_encode_fails(changed):
     folder = changed(tokenizer_config={"tokenizer_class": "GemmaTokenizer"})
     reference = AutoTokenizer.from_pretrained(folder)

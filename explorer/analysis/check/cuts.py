@@ -89,7 +89,7 @@ def whitespace(subject: Subject) -> Iterator[Finding]:
         )
         yield Finding(Status.WARNING, sentence, [texts[2]])
     else:
-        sentence = _("Indentation is kept, and runs of spaces share tokens.")
+        sentence = _("Indents of 4 and 8 spaces get different ids, and their spaces share tokens.")
         yield Finding(Status.OK, sentence, [texts[2]])
     if flat == inline:
         yield Finding(Status.WARNING, _("A line end gives the same ids as a space."))

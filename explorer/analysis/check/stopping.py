@@ -67,7 +67,10 @@ def _of_text(tokenizer: Tokenizer, stops: Stops) -> Finding:
 
 
 def _named(tokenizer: Tokenizer, ids: Sequence[int]) -> str:
-    vocabulary = tokenizer.vocabulary
+    vocabulary, name = tokenizer.vocabulary, _("{token} (id {id})")
     return listed(
-        f"{shown(vocabulary.spelling(id_))} {id_}" if id_ in vocabulary else str(id_) for id_ in ids
+        name.format(token=shown(vocabulary.spelling(id_)), id=id_)
+        if id_ in vocabulary
+        else str(id_)
+        for id_ in ids
     )

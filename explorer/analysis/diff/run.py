@@ -16,7 +16,7 @@ from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import report
-from explorer.translation import _
+from explorer.translation import _, join_sentences
 
 
 def compare(a: Tokenizer, b: Tokenizer, rows: DataSet | RowStream | None = None) -> Diff:
@@ -74,16 +74,20 @@ def _verdict_on_ids(
     if recut:
         return Verdict.OTHER_CUTS, _("They cut some texts differently.")
     if Topic.RENUMBERED in proven and by_added:
-        return Verdict.OTHER_IDS, _("The same cuts with other ids, apart from added tokens.")
+        return _cut_alike(_("The same cuts with other ids, apart from added tokens."))
     if by_added:
         return Verdict.OTHER_CUTS, _("They cut a text differently where it holds an added token.")
     if Topic.RENUMBERED in proven:
-        return Verdict.OTHER_IDS, _("The same cuts with other ids.")
+        return _cut_alike(_("The same cuts with other ids."))
     if proven:
-        return Verdict.OTHER_IDS, _("The same cuts, with other ids around them.")
+        return _cut_alike(_("The same cuts, with other ids around them."))
     if data and data.differing:
         return Verdict.OTHER_IDS, _("Rows of the data set get other ids.")
     return None
+
+
+def _cut_alike(sentence: str) -> tuple[Verdict, str]:
+    return Verdict.OTHER_IDS, join_sentences([sentence, _("That holds for the texts tried.")])
 
 
 def _other_verdict(differences: Sequence[Difference]) -> tuple[Verdict, str]:

@@ -87,7 +87,9 @@ class CheckView(QWidget):
             count = int(usage[kind].sum()) if usage else 0
             each.setText(_(_LISTS[kind]).format(count=count))
             each.setVisible(bool(count))
-        results = sorted(report.results, key=lambda each: -each.status.severity) if report else []
+        results = sorted(
+            report.results if report else [], key=lambda each: (-each.status.severity, not each.ran)
+        )
         self.findings.show_findings([self._finding(result) for result in results])
 
     def _finding(self, result: Result) -> Finding:

@@ -13,6 +13,7 @@ from explorer.engine.document import Document
 from explorer.engine.tokenizer import Tokenizer
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import rule
 from explorer.gui.widgets.labels import Label, tooltip
 from explorer.gui.widgets.menu_button import menu_button
@@ -53,7 +54,7 @@ class Finding:
     details: Sequence[str] = ()
     examples: Sequence[Example] = ()
     role: str = "strong"  # of the verdict's Label
-    menus: Mapping[str, CommandMenu] = field(default_factory=dict)  # by the sentence above each
+    menus: Mapping[str, CommandMenu] = field(default_factory=dict)  # by the sentence beside each
 
 
 class ExampleButton(QAbstractButton):
@@ -146,9 +147,10 @@ class FindingList(QScrollArea):
             label = Label(text, role, wrap=True)
             label.setMinimumWidth(1)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            body.addWidget(label)
             if menu := finding.menus.get(text):
-                body.addWidget(menu_button(menu.title, menu.fill), 0, Qt.AlignmentFlag.AlignLeft)
+                body.addLayout(row_in(None, label, menu_button(menu.title, menu.fill), grows=label))
+            else:
+                body.addWidget(label)
         for example in finding.examples:
             self.buttons.append(button := ExampleButton(example))
             button.clicked.connect(self._open)
