@@ -18,6 +18,7 @@ from explorer.formats.new_tokens import new_tokens
 from explorer.formats.saving import holds_vocabulary, kept_note
 from explorer.formats.transformers.choice import overruling_class
 from explorer.storage.atomic import write_folder
+from explorer.storage.names import is_device
 from explorer.storage.outputs import check_not_input
 from explorer.translation import _
 
@@ -102,7 +103,7 @@ def _files(tokenizer: Tokenizer) -> dict[str, str]:
         "tokenizer_config.json": json.dumps(_config(tokenizer), ensure_ascii=False, indent=2),
     }
     for name, template in tokenizer.chat.templates.items():
-        if not re.fullmatch(r"\w[\w. -]{0,99}", name):
+        if not re.fullmatch(r"\w[\w. -]{0,99}", name) or is_device(name):
             message = _("The chat template “{name}” cannot be a file's name. Rename it.")
             raise UnsupportedError(message.format(name=name))
         file = "chat_template" if name == "default" else f"additional_chat_templates/{name}"

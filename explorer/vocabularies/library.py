@@ -16,6 +16,7 @@ from urllib.parse import quote, unquote
 from explorer.errors import ExplorerError, FileError
 from explorer.storage.atomic import write_atomically
 from explorer.storage.folders import data_folder
+from explorer.storage.names import is_device
 from explorer.translation import _
 
 if TYPE_CHECKING:
@@ -85,14 +86,27 @@ def _holds(path: Path, data: bytes) -> bool:
 
 
 def _path(name: str) -> Path:
+    """The file that has the name already, however it was escaped, or else a new one."""
+    existing = (saved.path for saved in entries() if saved.name == name.strip())
+    return next(existing, folder() / file_name(name))
+
+
+def file_name(name: str) -> str:
+    """Escapes what any system forbids in a file's name, as a URL does.
+
+    >>> file_name("a/b"), file_name("aux.v2")
+    ('a%2Fb.json', '%61ux.v2.json')
+    """
     stem = _UNSAFE_IN_A_FILE_NAME.sub(
         lambda match: quote(match[0], safe="").replace(".", "%2E"), name.strip()
     )
+    if is_device(stem):
+        stem = f"%{ord(stem[0]):02X}{stem[1:]}"
     if not stem:
         raise ExplorerError(_("A vocabulary needs a name. Type one."))
     if len(stem.encode()) > _MAX_NAME_BYTES:
         raise ExplorerError(_("That name is too long for a vocabulary. Use a shorter one."))
-    return folder() / f"{stem}.json"
+    return f"{stem}.json"
 
 
 def _unchangeable(saved: Saved, cause: str, error: OSError) -> FileError:

@@ -12,7 +12,7 @@ from sentencepiece import SentencePieceProcessor
 from explorer.corpus.corpus import Corpus
 from explorer.engine.tokenizer import ChatFormat
 from explorer.errors import FileError, UnsupportedError
-from explorer.formats import saving
+from explorer.formats import folder_saving, saving
 from explorer.formats.folder_saving import check_folder, save_folder
 from explorer.formats.recognise import read_vocabulary
 from explorer.formats.saving import agreeing, save_as, saving_notes
@@ -175,3 +175,10 @@ def test_a_library_copy_keeps_templates_and_roles_in_one_file(name):
     assert theirs.encode(HINDI).ids == tokenizer.encode(HINDI, add_special=True).ids
     library.delete(saved)
     assert list(library.folder().iterdir()) == []
+
+
+def test_a_template_named_as_a_device_is_refused():
+    """This writes nothing: on Windows, the file would be a port."""
+    tokenizer = replace(ours("gpt2/tokenizer.json"), chat=ChatFormat({"aux": "{{ 1 }}"}))
+    with pytest.raises(UnsupportedError, match="“aux” cannot be a file's name"):
+        folder_saving._files(tokenizer)

@@ -1,6 +1,7 @@
 import errno
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -40,10 +41,24 @@ def test_writing_keeps_links_and_permissions(tmp_path):
     assert (tmp_path / "file").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("name", ["हिन्दी 8k", "../up", "<b>50%25</b>", ".", "v1.2"])
+@pytest.mark.parametrize("name", ["हिन्दी 8k", "../up", "<b>50%25</b>", ".", "v1.2", "v1.", "a:b"])
 def test_any_name_stays_inside_the_library(tokenizer, name):
     assert library.save(name, tokenizer).path.parent == library.folder()
     assert names() == [name]
+
+
+# These two tests open no file: on Windows, these names are ports and the console.
+@pytest.mark.parametrize("name", ["con", "aux.v2", "NUL .x", "Com1", "lpt²", "prn.", "CONIN$"])
+def test_the_name_of_a_device_is_escaped(name):
+    file = library.file_name(name)
+    assert file.startswith("%") and library.Saved(Path(file)).name == name
+    assert library.file_name(f"my {name}") == f"my {name}.json"
+
+
+def test_a_file_whose_name_was_not_escaped_keeps_that_name(monkeypatch):
+    released = library.Saved(library.folder() / "con.json")
+    monkeypatch.setattr(library, "entries", lambda: [released])
+    assert released.name == "con" and library._path("con") == released.path
 
 
 def test_saving_and_renaming_never_overwrite(tokenizer):
