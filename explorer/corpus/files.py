@@ -13,6 +13,12 @@ from explorer.translation import _, join_list, ngettext
 
 _ABOUT_A_DATA_SET = {"dataset_info.json", "state.json", "dataset_dict.json", "README.md"}
 _SPARK_MARKER = re.compile(r"_SUCCESS|_(common_)?metadata|_(started|committed)_\w+")
+# What Windows, macOS and Office put into folders, and hide. ~$ begins the lock of an open document.
+_HIDDEN = re.compile(
+    r"(\.|~\$).*|desktop\.ini|(eh)?thumbs\.db|\$recycle\.bin|system volume information"
+    r"|__macosx|icon\r",
+    re.IGNORECASE | re.DOTALL,
+)
 _PARTITION = re.compile(r"([^=]+)=(.*)")
 
 
@@ -55,10 +61,16 @@ def data_files(data: DataSet) -> list[DataFile]:
     return found
 
 
+def is_hidden(path: Path) -> bool:
+    """Goes by the name alone, so that a folder has the same files on every system."""
+    return bool(_HIDDEN.fullmatch(path.name))
+
+
 def entries_of(folder: Path) -> list[Path]:
     """What is in the folder and not hidden, in order of name."""
     try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        shown = (path for path in folder.iterdir() if not is_hidden(path))
+        return sorted(shown, key=lambda path: path.name)  # On Windows, paths sort without case.
     except OSError as error:
         cause = _("it cannot be listed ({reason})").format(reason=error.strerror)
         raise FileError(folder, cause, _("Check its permissions.")) from error
@@ -115,5 +127,10 @@ def _walk(folder: Path) -> Iterator[Path]:
     for path in entries_of(folder):
         if path.is_file():
             yield path
-        elif path.is_dir() and not path.is_symlink():
+        elif path.is_dir() and not _is_linked(path):
             yield from _walk(path)
+
+
+def _is_linked(folder: Path) -> bool:
+    """Unlike `is_symlink`, this also finds the junctions of Windows."""
+    return folder.resolve() != folder.parent.resolve() / folder.name
