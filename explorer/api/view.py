@@ -1,5 +1,6 @@
 """Opens the window in a process of its own."""
 
+import json
 import subprocess
 import sys
 import threading
@@ -20,10 +21,15 @@ def view(tokenizer: Tokenizer, text: str | None) -> None:
             stdin=given,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # interrupting a notebook's cell leaves the window open
+            # With either of these, interrupting a notebook's cell leaves the window open.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     threading.Thread(target=child.wait, daemon=True).start()
     assert child.stdout
-    with child.stdout as answer:
-        if problem := answer.read().decode():
-            raise ExplorerError(problem)
+    with child.stdout as pipe:
+        answer = pipe.readline()  # On Windows, a venv's launcher keeps the pipe open until the end.
+    if not answer:
+        raise ExplorerError("The window did not start. Run “python -m explorer” to see why.")
+    if problem := json.loads(answer):
+        raise ExplorerError(problem)

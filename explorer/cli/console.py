@@ -1,7 +1,10 @@
 """The terminal: notes and progress on stderr, and text that cannot act as an escape sequence."""
 
+import errno
 import io
+import os
 import re
+import stat
 import sys
 import time
 import unicodedata
@@ -19,11 +22,29 @@ _QUIET_SECONDS = 0.3
 _WIDEST_COLUMN = 28  # A longer cell pushes only its own row aside.
 
 
-def use_utf8() -> None:
-    """Output is UTF-8 with its line ends untouched, whatever the locale."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+def prepare() -> None:
+    """Makes output UTF-8 with its line ends untouched, whatever the locale.
+
+    A program without a console, as under pythonw, has no streams. Its output is discarded.
+    """
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of our output has gone. Windows calls that an invalid argument."""
+    if error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
+
+
+def discard_output() -> None:
+    """Sends the rest of stdout nowhere, once nothing reads it."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 def safe(text: str, mark: str = "‹U+{:04X}›") -> str:

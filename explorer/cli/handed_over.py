@@ -1,14 +1,14 @@
 """The process behind `explorer.view`. It takes a pickled tokenizer and text from stdin.
 
-It writes to stdout why the window cannot open, or closes stdout to say that it can.
+It answers with one line of JSON on stdout: why the window cannot open, or null.
 """
 
-import os
+import json
 import pickle
 import sys
 
 from explorer import process
-from explorer.cli import preflight
+from explorer.cli import console, preflight
 from explorer.errors import ExplorerError
 
 
@@ -16,9 +16,10 @@ def main() -> int:
     try:
         preflight.check()
     except ExplorerError as error:
-        sys.stdout.buffer.write(str(error).encode())
+        print(json.dumps(str(error)))
         return 1
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    print(json.dumps(None), flush=True)
+    console.discard_output()
     process.prepare_for_window()
     tokenizer, text = pickle.load(sys.stdin.buffer)
     import explorer.gui.shell.app

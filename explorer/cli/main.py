@@ -1,14 +1,13 @@
 """The command line. Without a command it opens the window."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from explorer import __version__
 from explorer.analysis import child_process
-from explorer.cli import console, window
+from explorer.cli import console, wildcards, window
 from explorer.errors import ExplorerError
 from explorer.translation import _
 
@@ -34,12 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if len(arguments) == 2 and arguments[0] == child_process.OPTION:
         child_process.serve(arguments[1])
         return 0
-    console.use_utf8()
+    console.prepare()
     try:
         args = _parse(arguments)
+        wildcards.expand(args)
         status: int | None = args.run(args)
-        if sys.stdout:
-            sys.stdout.flush()
+        sys.stdout.flush()
     except ExplorerError as error:
         console.note(f"{PROGRAM}: {error}")
         return 1
@@ -47,12 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         pass  # the message waits until the failed work has let go of its memory
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Python flushes stdout again on the way out, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except OSError as error:  # Such as output to a full disk.
-        console.note(f"{PROGRAM}: {error}")
+    except OSError as error:
+        if console.is_closed_pipe(error):
+            console.discard_output()  # or Python would complain as it flushes on the way out
+            return 141
+        console.note(f"{PROGRAM}: {error}")  # such as output to a full disk
         return 1
     else:
         return status or 0

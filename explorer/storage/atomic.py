@@ -14,6 +14,7 @@ from typing import BinaryIO, Literal
 
 from explorer.errors import FileError
 from explorer.storage import signals
+from explorer.storage.outputs import held_open
 from explorer.translation import _
 
 _KEPT = "replaced-{}"  # the subfolders that keep what was replaced, by number
@@ -162,6 +163,8 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if isinstance(error, PermissionError) and error.filename2:  # Only the renaming is refused.
+            raise held_open(path) from error
         raise FileError(
             path,
             _("it cannot be written ({strerror})").format(strerror=error.strerror),

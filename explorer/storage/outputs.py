@@ -18,6 +18,20 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
     nearest = next(each for each in (path, *path.absolute().parents) if os.path.exists(each))  # noqa: PTH110
     if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
         raise FileError(path, _("it cannot be written"), _("Save it somewhere else."))
+    if os.path.isfile(path):  # noqa: PTH113
+        try:
+            path.open("r+b").close()
+        except PermissionError as error:
+            raise held_open(path) from error
+
+
+def held_open(path: Path) -> FileError:
+    """The error for a file that cannot be replaced. On Windows, none that is open can be."""
+    return FileError(
+        path,
+        _("it cannot be replaced, probably because another program has it open"),
+        _("Close it there, or save under another name."),
+    )
 
 
 def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
