@@ -58,12 +58,12 @@ class Meaning:
             return cls(shapes)
         return cls.of_fields(columns) if len(columns) == 1 else None
 
-    @property
+    @cached_property
     def fields(self) -> list[str]:
         """The columns that tell the shapes."""
         return [name for shape in self.shapes for name in shape.needs]
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """All that `of` looks at. No others are read from a file."""
         return [name for shape in self.shapes for name in (*shape.needs, *shape.others)]

@@ -124,6 +124,8 @@ def _tokenized(ids: list[int], row: Cells) -> Tokenized | Skipped:
 
 def _said(value: Any) -> Messages | str | None:
     """The messages or the text in a cell. None for anything else."""
+    if value is None:
+        return None
     if messages := as_messages(value):
         return messages
     if message := as_message(written_out(value)):

@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.analysis.audit.faults import FaultKind, SequenceFault, first_of_each_kind
 from explorer.analysis.audit.turns import Turn, TurnFinder
-from explorer.analysis.chat.ending import end_ids
 from explorer.engine.arrays import Ints, Mask
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
@@ -48,12 +47,8 @@ class Auditor:
         return opener is not None and opener in ids and not self._is_added(first)
 
     @cached_property
-    def _ends(self) -> set[int]:
-        return end_ids(self._tokenizer)
-
-    @cached_property
     def _finder(self) -> TurnFinder:
-        return TurnFinder(self._tokenizer, self._ends)
+        return TurnFinder(self._tokenizer)
 
     @cached_property
     def _opener(self) -> int | None:
@@ -64,12 +59,9 @@ class Auditor:
     def _is_added(self, id_: int) -> bool:
         return id_ in self._vocabulary and self._vocabulary.kind(id_) in (Kind.SPECIAL, Kind.ADDED)
 
-    def _is_padding(self, id_: int) -> bool:
-        roles = self._tokenizer.role_ids
-        return id_ == roles.get("pad") != roles.get("eos")
-
     def _unknown(self, ids: Ints) -> Iterator[SequenceFault]:
-        for place in np.flatnonzero((ids < 0) | (ids >= len(self._vocabulary)))[:1].tolist():
+        if (beyond := (ids < 0) | (ids >= len(self._vocabulary))).any():
+            place = int(beyond.argmax())
             yield SequenceFault(FaultKind.UNKNOWN_ID, place, int(ids[place]))
 
     def _doubled_bos(self, ids: Ints, labels: Ints | None) -> Iterator[SequenceFault]:
@@ -80,8 +72,8 @@ class Auditor:
             # A run of it may be padding, or one text's end and the next one's start.
             is_meant = self._tokenizer.prefix_ids or (labels is not None and labels[1:2].sum() > 0)
             is_bos = is_bos[: 2 if is_meant and not is_bos[2:3].any() else 0]
-        for place in (np.flatnonzero(is_bos[:-1] & is_bos[1:])[:1] + 1).tolist():
-            yield SequenceFault(FaultKind.DOUBLED_BOS, place, self._bos)
+        if (pairs := is_bos[:-1] & is_bos[1:]).any():
+            yield SequenceFault(FaultKind.DOUBLED_BOS, int(pairs.argmax()) + 1, self._bos)
 
     def _of_labels(self, ids: Ints, labels: Ints, by_turns: bool) -> Iterator[SequenceFault]:
         if len(labels) != len(ids):
@@ -92,34 +84,34 @@ class Auditor:
         if not trained.any():
             yield SequenceFault(FaultKind.NOTHING_TRAINED)
             return
-        if len(unlike := np.flatnonzero(trained & (labels != ids))):
-            place = int(unlike[0])
+        if (unlike := trained & (labels != ids)).any():
+            place = int(unlike.argmax())
             is_shifted = _agree(labels[:-1], ids[1:]) or _agree(labels[1:], ids[:-1])
             kind = FaultKind.SHIFTED if is_shifted else FaultKind.OTHER_LABELS
             yield SequenceFault(kind, place, int(ids[place]), int(labels[place]))
             return
-        listed: list[int] = ids.tolist()
-        while not trained[len(listed) - 1] and self._is_padding(listed[-1]):
-            listed.pop()
-        ids, trained = ids[: len(listed)], trained[: len(listed)]
-        turns = self._finder.turns(listed) if by_turns else []
+        roles = self._tokenizer.role_ids
+        if roles.get("pad") not in (None, roles.get("eos")):
+            size = np.flatnonzero(trained | (ids != roles["pad"]))[-1] + 1
+            ids, trained = ids[:size], trained[:size]
+        turns = self._finder.turns(ids) if by_turns else []
         if any(turn.is_answer for turn in turns):
-            yield from self._typed_ends(listed, turns)
+            yield from self._typed_ends(ids, turns)
             yield from self._of_questions(ids, trained, turns)
             yield from self._of_answers(ids, trained, turns)
         else:
-            yield from self._of_last_stretch(listed, trained)
+            yield from self._of_last_stretch(ids, trained)
 
-    def _typed_ends(self, ids: list[int], turns: Sequence[Turn]) -> Iterator[SequenceFault]:
+    def _typed_ends(self, ids: Ints, turns: Sequence[Turn]) -> Iterator[SequenceFault]:
         """A turn's end that plain text follows, where the template would open another turn."""
         if self._opener is None:
             return
         for turn in turns:
             if turn.end is not None:
-                later = ids[turn.end + 1 : turn.stop]
+                later = ids[turn.end + 1 : turn.stop].tolist()
                 following = next((id_ for id_ in later if self._finder.bytes_of(id_).strip()), None)
                 if following is not None and not self._is_added(following):
-                    yield SequenceFault(FaultKind.TYPED_SPECIAL, turn.end, ids[turn.end])
+                    yield SequenceFault(FaultKind.TYPED_SPECIAL, turn.end, int(ids[turn.end]))
 
     def _of_questions(
         self, ids: Ints, trained: Mask, turns: Sequence[Turn]
@@ -151,19 +143,19 @@ class Auditor:
             elif turn.end is not None and own[-1] and not trained[turn.end]:
                 yield SequenceFault(FaultKind.MASKED_END, turn.end, int(ids[turn.end]))
 
-    def _of_last_stretch(self, ids: list[int], trained: Mask) -> Iterator[SequenceFault]:
+    def _of_last_stretch(self, ids: Ints, trained: Mask) -> Iterator[SequenceFault]:
         """Where no turns are known. A prompt's own turns end in masked tokens, so they pass."""
         places = np.flatnonzero(trained)
         first, last = int(places[0]), int(places[-1])
         start = int(np.flatnonzero(~trained[:last]).max(initial=0)) + 1
-        ends = [place for place in range(max(first, 1), len(ids)) if ids[place] in self._ends]
+        ends = [place for place in self._finder.ends_in(ids) if place >= max(first, 1)]
         if any(start <= place <= last for place in ends):
             return
         learned = trained[ends].any()
         if masked := [place for place in ends if place > last] or ([] if learned else ends):
-            yield SequenceFault(FaultKind.MASKED_END, masked[0], ids[masked[0]])
-        elif first > 1 and self._ends and not learned:
-            yield SequenceFault(FaultKind.NO_END, last, ids[last])
+            yield SequenceFault(FaultKind.MASKED_END, masked[0], int(ids[masked[0]]))
+        elif first > 1 and self._finder.ends and not learned:
+            yield SequenceFault(FaultKind.NO_END, last, int(ids[last]))
 
 
 def _agree(labels: Ints, ids: Ints) -> bool:

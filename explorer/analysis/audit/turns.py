@@ -2,13 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from explorer.analysis.chat.ending import end_ids
 from explorer.analysis.chat.sample import ANSWER, QUESTION, fitted_renderer
+from explorer.engine.arrays import Ints
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 
@@ -26,21 +29,26 @@ class Turn(NamedTuple):
 
 
 class TurnFinder:
-    def __init__(self, tokenizer: Tokenizer, ends: Collection[int]) -> None:
-        vocabulary, self._ends = tokenizer.vocabulary, ends
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        vocabulary, self.ends = tokenizer.vocabulary, sorted(end_ids(tokenizer))
         self.bytes_of = cache(lambda id_: vocabulary.bytes_of(id_) if id_ in vocabulary else b"?")
         self._headers: re.Pattern[bytes] | None = None
         self.opener: int | None = None  # the first id after an answer's end
         with suppress(ExplorerError):
             self._learn_headers(tokenizer)
 
-    def turns(self, ids: list[int]) -> list[Turn]:
+    def ends_in(self, ids: Ints) -> list[int]:
+        """The places of the tokens that end a turn or a text."""
+        places: list[int] = np.flatnonzero(np.equal.outer(self.ends, ids).any(axis=0)).tolist()
+        return places
+
+    def turns(self, ids: Ints) -> list[Turn]:
         """Empty if there is no template, or if the ids are not in its format."""
         if self._headers is None:
             return []
-        parts = list(map(self.bytes_of, ids))
+        parts = list(map(self.bytes_of, ids.tolist()))
         data, edges = b"".join(parts), [0, *accumulate(map(len, parts))]
-        ends = [place for place, id_ in enumerate(ids) if id_ in self._ends] + [len(ids)]
+        ends = [*self.ends_in(ids), len(ids)]
         turns = []
         for header, following in pairwise([*self._headers.finditer(data), None]):
             assert header
@@ -71,6 +79,6 @@ class TurnFinder:
 
     def _header(self, tokenizer: Tokenizer, gap: str) -> list[int]:
         ids = tokenizer.encode(gap.partition("<think>")[0]).ids
-        while ids and (ids[0] in self._ends or not self.bytes_of(ids[0]).strip()):
+        while ids and (ids[0] in self.ends or not self.bytes_of(ids[0]).strip()):
             ids = ids[1:]
         return ids

@@ -1,7 +1,8 @@
 """Which tokens of a prompt come from the messages, and which from the template.
 
 The template is rendered again with invisible brackets around the messages' texts. If the result is
-the same apart from the brackets, they show exactly where each text went.
+the same apart from the brackets, they show exactly where each text went. Most prompts hold each text
+just once, which spares a data set that second render.
 """
 
 import re
@@ -78,6 +79,8 @@ class Chat:
     @cached_property
     def _spans(self) -> tuple[list[TextSpan], bool]:
         messages, data = self.conversation["messages"], self.document.data
+        if spans := _unmistakable(messages, data):
+            return spans, True
         for bracket in (_bracket_around, _bracket_inside):  # A template may trim or cut the texts.
             marked = [
                 each_text(each, partial(bracket, _OPEN_ANSWER if _is_answer(each) else _OPEN))
@@ -151,6 +154,19 @@ def _bracketed_spans(marked: bytes, plain: bytes) -> list[TextSpan] | None:
     ends = list(accumulate(map(len, texts)))
     answers = [bracket == _OPEN_ANSWER.encode() for bracket in brackets[::2]]
     return list(map(TextSpan, ends[::2], ends[1::2], answers))
+
+
+def _unmistakable(messages: list[Any], data: bytes) -> list[TextSpan] | None:
+    """The spans, if each text stands in the prompt just once, whole and in its order."""
+    spans, end = [], 0
+    for message in messages:
+        for text in filter(None, texts_of(message)):
+            wanted = well_formed(text).encode()
+            start = data.find(wanted)
+            if start < end or data.rfind(wanted) != start or text != text.strip():
+                return None
+            spans.append(TextSpan(start, end := start + len(wanted), _is_answer(message)))
+    return spans
 
 
 def _searched(messages: list[Any], data: bytes) -> Iterator[TextSpan]:

@@ -20,6 +20,7 @@ from explorer.analysis.stats.counting import TokenCounter
 from explorer.analysis.stats.counts import Counts, runs_of
 from explorer.analysis.stats.row_notes import NoteKind, RowNote
 from explorer.corpus.content import IGNORED, Conversation
+from explorer.engine.arrays import Ints
 from explorer.engine.document import Document
 from explorer.engine.encoding import Encoding
 from explorer.engine.vocabulary import Kind
@@ -32,6 +33,7 @@ class ConversationCounter:
     def __init__(self, counter: TokenCounter, auditor: Auditor) -> None:
         self._counter, self._tokenizer, self._auditor = counter, counter.tokenizer, auditor
         self._notes: dict[Hashable, list[RowNote]] = {}  # by a conversation's outline
+        self._sound: set[Hashable] = set()  # outlines
 
     def count(self, conversations: Sequence[Conversation]) -> Counts:
         rendered, refused = [], {}
@@ -48,14 +50,25 @@ class ConversationCounter:
         counts.faults = {
             n: [SequenceFault(FaultKind.REFUSED, detail=why)] for n, why in refused.items()
         }
-        texts = self._counter.count([text for row in rendered for text in row.texts])
-        owners = np.repeat(np.arange(len(rendered)), [len(row.texts) for row in rendered])
-        own = np.bincount(owners, texts.tokens, len(rendered))
-        counts.template[:] = np.maximum(counts.tokens - own, 0)
+        counts.template[:] = np.maximum(counts.tokens - self._own_tokens(rendered, encodings), 0)
         for place, encoding in encodings.items():
             if place not in refused:
                 self._examine(conversations[place], rendered[place], encoding, counts, place)
         return counts
+
+    def _own_tokens(self, rendered: list[RenderedRow], encodings: dict[int, Encoding]) -> Ints:
+        """For each row, the tokens that its messages' texts have, each taken alone."""
+        own, owners, texts = np.zeros(len(rendered), np.int64), [], []
+        for place, encoding in encodings.items():
+            data = rendered[place].prompt.encode()
+            for text in rendered[place].texts:
+                if self._counter.only_splits and (size := _whole_pre_tokens(text, data, encoding)):
+                    own[place] += size
+                else:
+                    owners.append(place)
+                    texts.append(text)
+        np.add.at(own, owners, self._counter.count(texts).tokens)
+        return own
 
     def _examine(
         self, row: Conversation, rendered: RenderedRow, encoding: Encoding, counts: Counts, at: int
@@ -64,11 +77,16 @@ class ConversationCounter:
         chat = Chat(document, rendered.template, row.request(), False, sandbox.render)
         mask, ids = assistant_mask(chat, encoding, rendered.blocks), encoding.id_array
         counts.trained[at] = runs_of(mask.tokens)
-        counts.notes[at] = self._notes_on(chat)
+        outline = _outline(chat)
+        counts.notes[at] = self._notes_on(chat, outline)
         faults = list(self._typed_special(rendered.texts, encoding))
         if any(message["role"] == "assistant" for message in row.messages):
             labels = np.where(mask.tokens, ids, IGNORED)
-            faults += self._auditor.faults(ids, labels, by_turns=mask.exact and not faults)
+            # Where the template's mask fits the turns of one row, it fits those of its like.
+            by_turns = mask.exact and not faults and outline not in self._sound
+            faults += self._auditor.faults(ids, labels, by_turns)
+            if by_turns and not faults:
+                self._sound.add(outline)
             if not mask.exact:
                 counts.notes[at] = [*counts.notes[at], RowNote(NoteKind.ESTIMATED_MASK)]
         else:
@@ -85,12 +103,12 @@ class ConversationCounter:
                 yield SequenceFault(FaultKind.TYPED_SPECIAL, None, id_)
                 return
 
-    def _notes_on(self, chat: Chat) -> list[RowNote]:
+    def _notes_on(self, chat: Chat, outline: Hashable) -> list[RowNote]:
         """They take many renders, so rows of one outline share those of the first."""
-        outline = _outline(chat)
         if outline not in self._notes:
             if len(self._notes) >= _MOST_OUTLINES:
                 self._notes.clear()
+                self._sound.clear()
             unused = [*unused_keys(chat), *(key for key, _numbers in unused_in_messages(chat))]
             notes = [RowNote(NoteKind.UNUSED, key) for key in dict.fromkeys(unused)]
             notes += [RowNote(NoteKind.SERVERS, sentence) for sentence in server_notes(chat)]
@@ -98,6 +116,17 @@ class ConversationCounter:
                 notes.append(RowNote(NoteKind.TURNS))
             self._notes[outline] = notes
         return self._notes[outline]
+
+
+def _whole_pre_tokens(text: str, prompt: bytes, encoding: Encoding) -> int | None:
+    """The text's tokens in the prompt, if it shares no pre-token there with what is around it."""
+    start = prompt.find(wanted := text.encode())
+    edges = start, start + len(wanted)
+    first, stop = encoding.starts.searchsorted(edges).tolist()
+    if stop == len(encoding) or text[-1].isspace():
+        return None
+    is_whole = (encoding.starts[first], encoding.starts[stop]) == edges
+    return stop - first if is_whole and encoding.opens[first] and encoding.opens[stop] else None
 
 
 def _outline(chat: Chat) -> Hashable:

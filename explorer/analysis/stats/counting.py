@@ -43,6 +43,11 @@ class TokenCounter:
         self._cache: dict[bytes, int] = {}
         self._cached_bytes, self._most_bytes = 0, _CACHED_BYTES * share
 
+    @property
+    def only_splits(self) -> bool:
+        """Whether a pre-token has the same tokens wherever it stands."""
+        return bool(self._splits)
+
     def count(self, texts: Sequence[str], parse_special: bool = True) -> Counts:
         """The texts must be `well_formed`. One that cannot be encoded is among the failures."""
         counts, plain = Counts.zeros(len(texts)), self._plain(texts)

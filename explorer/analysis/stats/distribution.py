@@ -65,6 +65,9 @@ class Distribution:
         counts = self.counts[over]
         return Beyond(int(counts.sum()), int((self.lengths[over] - limit) @ counts))
 
+    def without_zero(self) -> "Distribution":
+        return Distribution(self.lengths[self.lengths > 0], self.counts[self.lengths > 0])
+
     def _nth(self, number: int) -> int:
         """The length of the nth shortest row, counted from 1."""
         if not len(self.lengths):

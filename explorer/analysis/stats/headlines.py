@@ -55,7 +55,7 @@ def saving(stats: Stats, number: int, limit: int) -> str:
     """Names the cheapest vocabulary, and where that is clear, what changing to it would bring."""
     figures, best = stats.all.figures, stats.all.cheapest.vocabulary
     now, then = figures[number], figures[best]
-    if then.tokens >= now.tokens or any(each.flattered or each.lacks_template for each in figures):
+    if then.tokens >= now.tokens or any(each.flattered or each.texts_alone for each in figures):
         return cheapest(stats)
     rows = stats.estimate(then.beyond(limit).rows)
     return ngettext(

@@ -44,6 +44,7 @@ class Figures:
     trained: Trained | None = None  # None if no row has a mask
     estimated: bool = False  # the tokens, or only the trained ones
     lacks_template: bool = False  # for its conversations
+    texts_alone: bool = False  # and no rule stands in for one, so the count is low
     longest: tuple[CountedRow, ...] = ()
     most_lost: tuple[CountedRow, ...] = ()
     latest_trained: tuple[CountedRow, ...] = ()  # by `Trained.firsts`
@@ -74,7 +75,7 @@ class Group:
     def cheapest(self) -> Cheapest:
         """A vocabulary that keeps all the text, and has a template for it, goes before others."""
         ranks = [
-            (each.failed, each.flattered, each.lacks_template, each.tokens) for each in self.figures
+            (each.failed, each.flattered, each.texts_alone, each.tokens) for each in self.figures
         ]
         best = ranks.index(min(ranks))
         return Cheapest(best, self.figures[best].flattered)

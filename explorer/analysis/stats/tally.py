@@ -124,6 +124,7 @@ class _VocabularyTally:
                 trained=self.trained[slot].figures() if slot in self.trained else None,
                 estimated=not self.noted[slot].isdisjoint(ESTIMATES),
                 lacks_template=not self.noted[slot].isdisjoint(WITHOUT_TEMPLATE),
+                texts_alone=NoteKind.TEXTS_ALONE in self.noted[slot],
                 longest=self.longest.of(slot),
                 most_lost=self.most_lost.of(slot),
                 latest_trained=self.latest.of(slot),

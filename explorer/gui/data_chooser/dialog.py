@@ -125,6 +125,7 @@ class ReadingDialog(QDialog):
 
     def _choose_field(self, column: int) -> None:
         if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.fields = self.fields or self.rows.marked
             self.toggle(self._names[column])
         else:
             self.choose(self._names[column : column + 1])

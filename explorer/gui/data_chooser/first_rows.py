@@ -31,6 +31,10 @@ class FirstRows(Table):
         self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.horizontalHeader().setStretchLastSection(True)
 
+    @property
+    def marked(self) -> tuple[str, ...]:
+        return tuple(self._model.marked)
+
     def show_columns(self, shown: Sequence[columns.Column], marked: Sequence[str]) -> None:
         model = self._model
         model.marked = marked

@@ -69,7 +69,7 @@ class Chart(Plot):
         ]
         if (trained := stats.all.figures[session.focus].trained) and trained.tokens:
             lines.append((len(everything), _("trained on"), colors.muted, Qt.PenStyle.DashDotLine))
-            everything.append(trained.by_row)
+            everything.append(trained.by_row.without_zero())
         self._edges = bin_edges(everything)
         xs, heights = np.log2(self._edges - 0.5), list(map(self._heights, everything))
         top = max(each.max() for each in heights) or 1.0
