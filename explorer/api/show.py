@@ -62,6 +62,8 @@ def _of_ids(tokenizer: Tokenizer, given: Any, given_labels: Any) -> Tiles:
     if labels is not None and len(labels) != len(ids):
         message = _("There are {ids:,} ids, but {labels:,} labels. Each id needs one.")
         raise ExplorerError(message.format(ids=len(ids), labels=len(labels)))
+    if huge := [each for each in (*ids, *(labels or ())) if abs(each) >= 2**63]:
+        raise ExplorerError(_("{word} is not an id. Ids are whole numbers.").format(word=huge[0]))
     decoded = decode_row(Row(ids, labels=labels), tokenizer)
     document = own_document(ids, decoded.text, tokenizer) or spelled_document(ids, tokenizer)
     notes = [each for each in (decoded.unknown, *decoded.notes) if each]

@@ -31,9 +31,9 @@ from explorer.corpus.text import UNDECODABLE, TextStream, read_text
 from explorer.corpus.values import as_text, flatten, leads_to, value_at
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import checkpoint
-from explorer.translation import _, ngettext
+from explorer.translation import _, in_quotes, ngettext
 
-_DESCRIBED_ITEMS, _MOST_MET = 10, 1_000
+_DESCRIBED_ITEMS, _MOST_MET = 20, 1_000
 
 
 class Row(NamedTuple):
@@ -83,6 +83,7 @@ class RowStream:
         self._used: dict[str, dict[str, None]] = {}  # the columns, by their shape's note
         self._met: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()  # shapes, with rows' keys
         self._wordy: dict[str, None] = {}  # columns that hold text
+        self._first_items: list[dict[str, Any]] = []
         self._described: set[tuple[str, ...]] = set()
         self.skips: dict[Reason, Skip] = {}
 
@@ -150,10 +151,11 @@ class RowStream:
 
     def left_out_notes(self) -> list[str]:
         """Names the columns that hold text and were not read."""
+        columns = {name: None for row in self._first_items for name, _value in flatten(row)}
         read = [*self.used, *self._wanted]
         names = [
             name
-            for name in self._wordy
+            for name in self._wordy | _with_words(describe_rows(list(columns), self._first_items))
             if not any(leads_to(name, each) or leads_to(each, name) for each in read)
         ]
         note = ngettext(
@@ -176,7 +178,7 @@ class RowStream:
         if table.columns not in self._described and set(table.columns) - set(meaning.fields):
             self._described.add(table.columns)
             with suppress(FileError):  # A column that is not read may be damaged.
-                self._note_words(describe(table))
+                self._wordy |= _with_words(describe(table))
         table.reader.choose_columns([*meaning.columns, *self._wanted], self._others)
         records = table.unbroken_records() if strict else table.reader.records()
         yield from self._from_records(file.path, records, meaning, file.partition())
@@ -221,9 +223,6 @@ class RowStream:
                 self._met.add(key)
             self._used.setdefault(found.shape.note, {}).update(dict.fromkeys(found.columns(record)))
 
-    def _note_words(self, columns: Iterable[Column]) -> None:
-        self._wordy |= {column.name: None for column in columns if holds_words(column)}
-
     def _fields(self, record: dict[str, Any], partition: dict[str, str]) -> dict[str, Any]:
         if partition:
             record = partition | record
@@ -237,7 +236,7 @@ class RowStream:
             else:
                 row = row_of(item, number, meaning, self._wanted)
                 if number <= _DESCRIBED_ITEMS:
-                    self._note_words(describe_rows([name for name, _v in flatten(row)], [row]))
+                    self._first_items.append(row)
                 yield from self._from_records(None, [(number, row)], meaning, {})
 
     def _from_file(self, file: DataFile) -> Iterator[Row]:
@@ -295,5 +294,9 @@ class RowStream:
         self.skips.setdefault(reason, Skip(0, path, line, detail)).count += 1
 
 
+def _with_words(columns: Iterable[Column]) -> dict[str, None]:
+    return {column.name: None for column in columns if holds_words(column)}
+
+
 def _quoted(names: Iterable[str]) -> str:
-    return files.listed([f"“{name}”" for name in names])
+    return files.listed([in_quotes(name) for name in names])

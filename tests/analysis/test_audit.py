@@ -176,3 +176,8 @@ def test_axolotls_log_is_a_batch():
     assert "EOS is masked" in mask.warnings[0].sentence
     two = read_pasted(log + log.replace(" does", "\n\n"), ours().vocabulary)
     assert [row.ids for row in two.sequences] == [pasted.ids] * 2
+
+
+def test_a_row_that_is_skipped_spoils_the_all_clear():
+    result = audited([{"messages": [USER, ANSWER]}, {"messages": '[{"role": "user", "cont'}])
+    assert result["status"] == "warning" and "1 row could not be read" in result["message"]

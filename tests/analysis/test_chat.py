@@ -73,7 +73,8 @@ def test_a_message_that_repeats_the_templates_words_is_told_apart(smol):
         ("m.content.split('</think>')[-1]", "<think>hm</think>yes", "yes", True),
         ("m.content | upper", "quiet", "QUIET", True),
         ("m.content[0].text", [{"type": "text", "text": "part"}], "part", True),
-        ("m.content ~ ' ' ~ m.content | length", "four", "four", False),
+        ("m.content ~ ' ' ~ m.content | length", "four", "four", True),
+        ("m.content ~ ' ' ~ m.content | length", "four ", "four", False),
     ],
 )
 def test_origins_where_the_template_changes_the_text(smol, expression, content, own, traced):

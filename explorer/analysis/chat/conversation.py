@@ -22,6 +22,7 @@ _SERVER_KEYS = frozenset(
     cache_prompt keep_alive options extra_headers timeout tokenize return_dict return_tensors
     return_assistant_tokens_mask""".split()  # noqa: SIM905
 )
+_NO_VARIABLES = _SERVER_KEYS | {"extra_body", "chat_template_kwargs"}
 _LABELS = ("role", "type", "id", "tool_call_id")  # templates test these, and do not just copy them
 # The tag is transformers' own, since a template may measure or change the text that it ends.
 _CONTINUE = "CONTINUE_FINAL_MESSAGE_TAG "
@@ -30,8 +31,7 @@ _CONTINUE = "CONTINUE_FINAL_MESSAGE_TAG "
 def flattened(conversation: Conversation) -> Conversation:
     """The keys that bear on the prompt, with those of chat_template_kwargs among them."""
     request = conversation | _object(conversation, "extra_body")
-    left_out = _SERVER_KEYS | {"extra_body", "chat_template_kwargs"}
-    own = {k: v for k, v in request.items() if v is not None and k not in left_out}
+    own = {k: v for k, v in request.items() if v is not None and k not in _NO_VARIABLES}
     return own | _object(request, "chat_template_kwargs") | {"messages": conversation["messages"]}
 
 

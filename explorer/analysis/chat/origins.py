@@ -1,8 +1,8 @@
 """Which tokens of a prompt come from the messages, and which from the template.
 
 The template is rendered again with invisible brackets around the messages' texts. If the result is
-the same apart from the brackets, they show exactly where each text went. Most prompts hold each text
-just once, which spares a data set that second render.
+the same apart from the brackets, they show exactly where each text went. Most prompts hold each
+text just once, which spares a data set that second render.
 """
 
 import re

@@ -27,6 +27,13 @@ def training_rows(subject: Subject) -> Iterator[Finding]:
             count=each.total,
             rows=[RowPlace(row.path, row.line) for row in each.rows],
         )
+    if stats.skipped and stats.all.figures[0].trained:
+        message = ngettext(
+            "{count:,} row could not be read, so it was not checked.",
+            "{count:,} rows could not be read, so they were not checked.",
+            stats.skipped,
+        )
+        yield Finding(Status.WARNING, message.format(count=stats.skipped), count=stats.skipped)
     if not found and (subject.limit or stats.all.figures[0].trained):
         yield Finding(Status.OK, _covered(stats, subject.limit))
 

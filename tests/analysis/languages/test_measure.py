@@ -128,3 +128,11 @@ def test_codes_become_distinct_names():
     ]
     assert names.reference_among(codes) == "translation.en"
     assert names.find(codes, "hi") == names.find(codes, "hindi") == "hin_Deva"
+
+
+def test_the_diagnosis_gives_each_cause_its_share(real):
+    theirs = tokenizers.Tokenizer.from_file(str(path := real("gpt2/tokenizer.json")))
+    tokens = sum(len(theirs.encode(line)) for line in HINDI)
+    pre_tokens = sum(len(theirs.pre_tokenizer.pre_tokenize_str(line)) for line in HINDI)
+    said = diagnosis(LanguageMeter(explorer.load(path), SAMPLE, "eng_Latn").measure("hin_Deva"))
+    assert f"missing merges for {1 - pre_tokens / tokens:.0%}" in said

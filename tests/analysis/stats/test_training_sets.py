@@ -211,3 +211,16 @@ def test_diff_compares_every_part_and_train_refuses_ids(tmp_path, capsys):
         == 1
     )
     assert "hold ids" in capsys.readouterr().err
+
+
+def test_the_templates_share_is_what_the_texts_alone_do_not_have():
+    rng, folder = random.Random(1), real_path("SmolLM2-135M-Instruct")
+    theirs, words = (
+        reference("SmolLM2-135M-Instruct/tokenizer.json"),
+        ["a", "user", " ", "\n", ".", "你", "12"],
+    )
+    texts = ["".join(rng.choices(words, k=rng.randint(1, 5))) for _text in range(300)]
+    rows = [[USER | {"content": text}, ASSISTANT] for text in texts]
+    record = explorer.stats(rows, folder)[0]
+    own = sum(len(theirs.encode(text)) + len(theirs.encode(ANSWERS)) for text in texts)
+    assert record["template_tokens"] == record["tokens"] - own

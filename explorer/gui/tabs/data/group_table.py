@@ -67,6 +67,8 @@ def _figures(stats: Stats, session: Session) -> list[_Figure]:
             lambda f: f"{stats.estimate(f.failed):,}",
         ),
     }
+    if not any(each.trained and each.trained.tokens for each in stats.all.figures):
+        del rare["trained"]
     return always + [rare[key] for key in rare if any(getattr(f, key) for f in stats.all.figures)]
 
 
