@@ -12,6 +12,15 @@ class Conversation(NamedTuple):
     messages: Messages  # in OpenAI's shape
     columns: dict[str, Any]  # the others that a template reads, such as tools
 
+    @property
+    def has_answer(self) -> bool:
+        return any(message["role"] == "assistant" for message in self.messages)
+
+    @property
+    def lacks_answer(self) -> bool:
+        """Whether it has none, and does not ask for one either."""
+        return not self.has_answer and not self.columns.get("add_generation_prompt")
+
     def request(self) -> dict[str, Any]:
         """As it would be sent to a server."""
         return self.columns | {"messages": self.messages}

@@ -80,7 +80,7 @@ class ConversationCounter:
         outline = _outline(chat)
         counts.notes[at] = self._notes_on(chat, outline)
         faults = list(self._typed_special(rendered.texts, encoding))
-        if any(message["role"] == "assistant" for message in row.messages):
+        if row.has_answer:
             labels = np.where(mask.tokens, ids, IGNORED)
             # Where the template's mask fits the turns of one row, it fits those of its like.
             by_turns = mask.exact and not faults and outline not in self._sound
@@ -91,7 +91,7 @@ class ConversationCounter:
                 counts.notes[at] = [*counts.notes[at], RowNote(NoteKind.ESTIMATED_MASK)]
         else:
             faults += self._auditor.faults(ids, None)
-            if not row.columns.get("add_generation_prompt"):
+            if row.lacks_answer:
                 faults.append(SequenceFault(FaultKind.NO_ANSWER))
         if faults:
             counts.faults[at] = faults

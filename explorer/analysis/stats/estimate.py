@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from explorer.analysis.audit.faults import FaultKind, SequenceFault
 from explorer.analysis.chat.conversation import flattened
 from explorer.analysis.chat.unused import is_media
 from explorer.analysis.stats.counting import TokenCounter
@@ -38,11 +39,13 @@ def estimated(counter: TokenCounter, conversations: Sequence[Conversation]) -> C
         for message, (head, body) in zip(row.messages, pairs, strict=False):
             if by_rule:
                 length += _PER_MESSAGE + head + (_PER_NAME if message.get("name") else 0)
-            if message["role"] == "assistant" and body:
+            if message["role"] == "assistant" and body and message.get("weight") != 0:
                 runs.append((length, length + body))
             length, said = length + body, said + body
         counts.tokens[place] = length + _FOR_THE_REPLY if by_rule else length
         counts.template[place], counts.trained[place] = counts.tokens[place] - said, runs
+        if row.lacks_answer:
+            counts.faults[place] = [SequenceFault(FaultKind.NO_ANSWER)]
         counts.notes[place] = [
             RowNote(NoteKind.OPENAI_RULE if by_rule else NoteKind.TEXTS_ALONE),
             *(RowNote(NoteKind.LEFT_OUT, key) for key in _left_out(row, by_rule)),
