@@ -15,7 +15,7 @@ from explorer.corpus.shapes import (
     cell_content,
     column_shape,
 )
-from explorer.corpus.values import flatten, value_at
+from explorer.corpus.values import flatten, leads_to, value_at
 
 DEFAULT_FIELDS = ("text", "messages", "conversations")
 EACH = ".*"  # in a field: each item of a list
@@ -31,7 +31,8 @@ class Filled(NamedTuple):
         others = [name for name in self.shape.others if is_chat or name not in CHAT_COLUMNS]
         spelled = {str(key).casefold(): str(key) for key in row}
         needs = [name if name in row else spelled.get(name, name) for name in self.shape.needs]
-        return needs + [spelled[name] for name in others if name in spelled]
+        others = [name for name in others if name in spelled and not leads_to(name, needs[0])]
+        return needs + [spelled[name] for name in others]
 
 
 @dataclass(frozen=True)

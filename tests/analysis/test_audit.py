@@ -181,3 +181,9 @@ def test_axolotls_log_is_a_batch():
 def test_a_row_that_is_skipped_spoils_the_all_clear():
     result = audited([{"messages": [USER, ANSWER]}, {"messages": '[{"role": "user", "cont'}])
     assert result["status"] == "warning" and "1 row could not be read" in result["message"]
+
+
+def test_the_verdict_says_where_no_turns_were_found():
+    result = audited([{"input_ids": [359, 299, 16, END], "labels": [NO, NO, 16, END]}])
+    assert result["status"] == "ok" and "no turns of a chat template" in result["message"]
+    assert "no turns" not in audited(as_rows(clean()))["message"]

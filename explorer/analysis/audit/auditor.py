@@ -46,6 +46,10 @@ class Auditor:
         opener, first = self._opener, int(ids[0])
         return opener is not None and opener in ids and not self._is_added(first)
 
+    def finds_turns(self, ids: Ints) -> bool:
+        """Whether the ids are in the template's format, so that a mask can be held against it."""
+        return self._opener in ids if self._opener is not None else bool(self._finder.turns(ids))
+
     @cached_property
     def _finder(self) -> TurnFinder:
         return TurnFinder(self._tokenizer)

@@ -6,6 +6,7 @@ from explorer.analysis.check.finding import Finding, RowPlace, Status
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.stats.findings import findings, row_notes
 from explorer.analysis.stats.results import Stats
+from explorer.analysis.stats.row_notes import NoteKind
 from explorer.analysis.stats.run import Options, count_rows
 from explorer.analysis.stats.sentences import training
 from explorer.corpus.rows import RowStream
@@ -49,8 +50,7 @@ def _covered(stats: Stats, limit: int | None) -> str:
         sentences.append(_("They have no labels or messages, so no mask was checked."))
     elif figures.estimated:
         sentences.append(_("The mask is our estimate, so your trainer's own was not checked."))
-    elif not stats.tokenizers[0].chat.templates:
-        sentences.append(_("Without a chat template, the mask was not held against the turns."))
+    sentences += row_notes(stats, only=[NoteKind.NO_TURNS])
     if limit is None:
-        sentences.append(_("No limit was given, so their lengths were not checked."))
+        sentences.append(_("No limit was given, so lengths were not checked."))
     return join_sentences(sentences)

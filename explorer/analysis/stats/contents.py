@@ -109,6 +109,8 @@ class ContentCounter:
                 counts.faults[place] = faults
             if self._auditor.starts_inside_a_turn(ids):
                 counts.notes[place] = [RowNote(NoteKind.BLOCK)]
+            elif (labels[1:] < 0).any() and not self._auditor.finds_turns(ids):
+                counts.notes[place] = [RowNote(NoteKind.NO_TURNS)]
         return counts
 
 

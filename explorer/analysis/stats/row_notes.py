@@ -17,6 +17,7 @@ class NoteKind(Enum):
     SERVERS = auto()  # the subject is a sentence
     TURNS = auto()
     BLOCK = auto()
+    NO_TURNS = auto()
     RUN = auto()  # the subject is its name, untranslated
 
 
@@ -92,6 +93,14 @@ def _message(kind: NoteKind, count: int) -> str:
                 "In {count:,} long row, most tokens are in one run: {note} ({first}).",
                 "In {count:,} long rows, most tokens are in one run: {note} "
                 "(the first is {first}).",
+                count,
+            )
+        case NoteKind.NO_TURNS:
+            return ngettext(
+                "In {count:,} row no turns of a chat template were found, so the mask was not "
+                "held against them ({first}).",
+                "In {count:,} rows no turns of a chat template were found, so the mask was not "
+                "held against them (the first is {first}).",
                 count,
             )
         case NoteKind.BLOCK:
