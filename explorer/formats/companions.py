@@ -1,5 +1,6 @@
 """The files that transformers keeps beside a vocabulary: its settings and chat templates."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -81,6 +82,13 @@ class Companions:
         """tokenizer_config.json with special_tokens_map.json, in transformers' precedence."""
         config, mapped = self.config.values, self._json("special_tokens_map.json").values
         return mapped | config if self.lists_all_tokens else config | mapped
+
+    def as_in_transformers(self) -> "Companions":
+        """Beside an added_tokens_decoder, transformers reads nothing of special_tokens_map.json."""
+        strict = copy(self)
+        if self.lists_all_tokens:
+            strict.settings = self.config.values
+        return strict
 
     def _named(self) -> dict[str, object]:
         extra = self.settings.get("extra_special_tokens")

@@ -231,6 +231,17 @@ def test_a_role_that_only_config_json_still_names(changed):
     assert kinds(BASE, folder) == ["roles"]
 
 
+def test_a_role_that_only_an_ignored_special_tokens_map_names(changed):
+    pair = [changed(tokenizer_config={"added_tokens_decoder": {}}) for _side in "AB"]
+    for folder in pair:
+        (folder / "special_tokens_map.json").write_text('{"pad_token": "<|endoftext|>"}')
+    config = json.loads((path := pair[1] / "tokenizer_config.json").read_bytes())
+    del config["pad_token"]
+    path.write_text(json.dumps(config))
+    assert AutoTokenizer.from_pretrained(pair[1]).pad_token is None
+    assert kinds(*pair) == ["roles"]
+
+
 def test_a_token_without_text_takes_no_role(changed):
     model = json.loads((BASE / "tokenizer.json").read_bytes())["model"]
     model["vocab"][""] = 375  # as Whisper has

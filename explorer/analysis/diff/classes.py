@@ -7,7 +7,7 @@ from explorer.analysis.diff.pipelines import pipeline_differences, stage_setting
 from explorer.analysis.diff.results import Difference, Example, Topic
 from explorer.analysis.diff.search import Search
 from explorer.analysis.diff.sides import matched
-from explorer.engine.tokenizer import Tokenizer
+from explorer.engine.tokenizer import ROLES, Tokenizer
 from explorer.errors import ExplorerError
 from explorer.translation import _
 
@@ -39,8 +39,8 @@ def class_differences(a: Tokenizer, b: Tokenizer, files_differ: bool) -> Iterato
 
 
 def _lost_roles(ours: Tokenizer, theirs: Tokenizer) -> Iterator[Difference]:
-    """We fill in a role from config.json's ids, which transformers' tokenizer does not read."""
-    for role in ("bos", "eos", "pad"):
+    """We fill in a role from files that transformers' tokenizer passes over, as config.json."""
+    for role in ROLES:
         if (role in ours.role_ids) != (role in theirs.role_ids):
             message = _("In transformers, only {side} has a {key}.")
             side = "A" if role in ours.role_ids else "B"

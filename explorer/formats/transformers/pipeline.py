@@ -8,6 +8,7 @@ from explorer.engine.models.model import Model
 from explorer.engine.models.unigram import Unigram
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.engine.stages.charsmap import Precompiled, SentencePieceNormalizer
+from explorer.engine.stages.decoders import Decoder, SentencePiece
 from explorer.engine.stages.stage import Stage
 from explorer.engine.tokenizer import Tokenizer
 from explorer.formats.companions import UNNUMBERED, Companions
@@ -44,6 +45,7 @@ class ModelFiles:
 
 def transformers_pipeline(files: ModelFiles) -> Tokenizer:
     """For a class in `CLASSES` that fits the file's model, or one that follows the file."""
+    files = replace(files, companions=files.companions.as_in_transformers())
     file, companions, kind = files.tokenizer, files.companions, CLASSES.get(files.chosen)
     theirs = file
     decoders = kind.decoders(companions.config) if kind else file.decoders
@@ -63,7 +65,8 @@ def transformers_pipeline(files: ModelFiles) -> Tokenizer:
     theirs = config_tokens.with_tokens(theirs, _added_tokens(files, names))
     theirs = config_tokens.with_config_flags(theirs, companions)
     if files.source is Source.PIECES and not kind:
-        names = {"bos": "<s>", "eos": "</s>"} | names
+        names = {"bos": "<s>", "eos": "</s>", "unk": "<unk>"} | names
+        decoders = tuple(map(_converted, decoders))
         tokens = (replace(token, normalized=False) for token in theirs.added_tokens)
         theirs = replace(theirs, added_tokens=tuple(tokens))
     wrapping = config_tokens.class_wrapping(theirs, companions, kind)
@@ -103,6 +106,13 @@ def _added_tokens(files: ModelFiles, names: dict[str, str]) -> list[AddedToken]:
 
 def _default(text: str, chosen: str) -> AddedToken:
     return AddedToken(text, UNNUMBERED, lstrip=(chosen, text) == ("MPNet", "<mask>"))
+
+
+def _converted(decoder: Decoder) -> Decoder:
+    """Once converted, SentencePiece's decoder treats control and unknown tokens as any other."""
+    if not isinstance(decoder, SentencePiece):
+        return decoder
+    return replace(decoder, control=frozenset(), unk_token=None)
 
 
 def _character_map(file: Tokenizer) -> tuple[Stage, ...]:
