@@ -74,7 +74,9 @@ def details(stats: Stats, group_name: str | None, vocabulary: int) -> Details:
         tuple(UsedToken(*each) for each in used.most_common(_MOST)),
         tuple(texts),
         _basis(sample, group.rows, stats.partial or bool(stats.population)),
-        tuple(costly_run(counter, text_of(row.content), n) for n, row in figures.longest),
+        tuple(
+            costly_run(counter, text_of(row.content, tokenizer), n) for n, row in figures.longest
+        ),
     )
 
 
