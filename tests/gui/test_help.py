@@ -39,13 +39,13 @@ def test_help_lists_the_menus_shortcuts_and_the_views(window):
 
 def test_the_key_draws_every_mark_and_it_and_the_glossary_fit_a_small_screen(window):
     for entry in window.menuBar().actions()[-1].menu().actions():
-        if "marks" in entry.text() or "Glossary" in entry.text():
+        if any(word in entry.text() for word in ("Where", "marks", "Glossary")):
             entry.trigger()
-    key, glossary = window.findChildren(QDialog)
+    guide, key, glossary = window.findChildren(QDialog)
     samples = [bytes(each.grab().toImage().constBits()) for each in key.findChildren(Sample)]
     assert len(set(samples)) == len(samples) > 15
     assert "Ġ form" in {label.text() for label in glossary.findChildren(QLabel)}
-    for dialog in (key, glossary):
+    for dialog in (guide, key, glossary):
         assert dialog.width() <= 1280 and dialog.height() <= 680
         dialog.close()
 

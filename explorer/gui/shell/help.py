@@ -50,6 +50,30 @@ _VIEW_KEYS: dict[str, Keys] = {
     ],
 }
 _ROWS_A_COLUMN = 19
+_WHERE_TO_LOOK = {
+    N_("My prompt gives other ids"): N_(
+        "In Explore, paste the text, the chat request or the ids, and open the warnings."
+    ),
+    N_("My model never stops"): N_(
+        "Open its folder, then Vocabulary > Check. Give Check the training set too."
+    ),
+    N_("Two models should be the same"): N_(
+        "Add the second with + at the top, then open Vocabulary > Diff."
+    ),
+    N_("My training set may be faulty"): N_(
+        "Drop it on Data. Findings lists the rows, and each opens with its mask."
+    ),
+    N_("My language costs too much"): N_(
+        "Choose it in Languages to see the cause. Adapt adds tokens for it."
+    ),
+    N_("My vocabulary is too large"): N_(
+        "Choose a language in Languages, then Trim. The menu at its top takes more languages."
+    ),
+    N_("I need a new vocabulary"): N_("Drop a corpus on Train. Settings has a present-day recipe."),
+    N_("I am giving a lecture"): N_(
+        "Tours plays it, and saves it as a handout or a worksheet. F5 fills the screen."
+    ),
+}
 
 
 def shortcuts(window: QMainWindow) -> dict[str, Keys]:
@@ -93,6 +117,11 @@ def show_glossary(window: QMainWindow) -> None:
         _("Glossary"),
         _two_columns([(Label(_(term), "strong"), _(TERMS[term])) for term in TERMS]),
     )
+
+
+def show_where_to_look(window: QMainWindow) -> None:
+    entries = [(Label(_(need), "strong"), _(way)) for need, way in _WHERE_TO_LOOK.items()]
+    _show(window, _("Where to look"), _two_columns(entries))
 
 
 def show_about(window: QMainWindow) -> None:

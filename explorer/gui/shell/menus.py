@@ -10,8 +10,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from explorer.gui.settings import StoredSettings
+from explorer.gui.shell import help as help_dialogs
 from explorer.gui.shell.autosave import Autosave
-from explorer.gui.shell.help import show_about, show_glossary, show_key_to_marks, show_shortcuts
 from explorer.gui.shell.opener import Opener
 from explorer.gui.shell.stored_texts import add_stored_texts
 from explorer.gui.state import EXPLORE, State
@@ -81,14 +81,14 @@ def add_menus(
     window.menuBar().addMenu(tours)
 
     help_menu = window.menuBar().addMenu(_("&Help"))
-    help_menu.addAction(
-        action(help_menu, _("&Keyboard shortcuts"), partial(show_shortcuts, window), "F1")
-    )
-    help_menu.addAction(
-        action(help_menu, _("Key to the &marks"), partial(show_key_to_marks, window))
-    )
-    help_menu.addAction(action(help_menu, _("&Glossary"), partial(show_glossary, window)))
-    about = action(help_menu, _("&About"), partial(show_about, window))
+    for title, show, keys in (
+        (_("&Where to look"), help_dialogs.show_where_to_look, ()),
+        (_("&Keyboard shortcuts"), help_dialogs.show_shortcuts, ("F1",)),
+        (_("Key to the &marks"), help_dialogs.show_key_to_marks, ()),
+        (_("&Glossary"), help_dialogs.show_glossary, ()),
+    ):
+        help_menu.addAction(action(help_menu, title, partial(show, window), *keys))
+    about = action(help_menu, _("&About"), partial(help_dialogs.show_about, window))
     about.setMenuRole(QAction.MenuRole.AboutRole)
     help_menu.addAction(about)
 
