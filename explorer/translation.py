@@ -90,10 +90,25 @@ def number(value: float, spec: str = ",") -> str:
     return text if language == ENGLISH else text.translate(_separators(language))
 
 
-def join_list(items: Iterable[str]) -> str:
-    """The items with the language's comma between them: "a, b, c" or "a、b、c"."""
-    language = current_language()
-    return (", " if language == ENGLISH else _list_separator(language)).join(items)
+def join_list(items: Iterable[str], most: int | None = None) -> str:
+    """The items with the language's comma between them: "a, b, c" or "a、b、c".
+
+    >>> join_list("abc", most=2)
+    'a, b, …'
+    """
+    shown, language = list(items), current_language()
+    if most is not None and len(shown) > most:
+        shown[most:] = ["…"]
+    return (", " if language == ENGLISH else _list_separator(language)).join(shown)
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """The first few, and how many more there are."""
+    every = list(items)
+    first = join_list(every[:most])
+    if len(every) <= most:
+        return first
+    return _("{first} and {count:,} more").format(first=first, count=len(every) - most)
 
 
 def join_sentences(sentences: Iterable[str]) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from explorer.analysis.check.finding import listed
 from explorer.analysis.check.run import Report, run_checks
 from explorer.analysis.vocabulary.index import Index
 from explorer.api import arguments, results
@@ -42,7 +41,7 @@ def _html(name: str, report: Report) -> str:
     for result in sorted(report.results, key=lambda each: -each.status.severity):
         lines = []
         for finding, sentence in zip(result.findings, result.plain_sentences, strict=True):
-            places = listed(row.label for row in finding.rows) if finding.count > 1 else ""
+            places = finding.first_rows if finding.count > 1 else ""
             lines.append(f"{sentence} [{places}]" if places else sentence)
         rows.append([result.status.value, result.check.replace("-", "\u2011"), "\n".join(lines)])
     return results.block(

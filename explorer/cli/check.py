@@ -71,7 +71,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(tokenizer: "Tokenizer", report: "Report") -> Iterator[str]:
-    from explorer.analysis.check.finding import listed
     from explorer.display.text import shortened, visible
 
     yield tokenizer.name
@@ -84,7 +83,7 @@ def _lines(tokenizer: "Tokenizer", report: "Report") -> Iterator[str]:
         for finding, sentence in zip(result.findings, result.plain_sentences, strict=True):
             yield _INDENT + sentence
             if finding.rows:
-                yield f"{_INDENT}  {listed(row.label for row in finding.rows)}"
+                yield f"{_INDENT}  {finding.first_rows}"
         for text in result.examples:
             yield f"{_INDENT}  {shortened(visible(text), 80)}  →  {_tokens(tokenizer, text)}"
     yield report.summary()

@@ -71,7 +71,7 @@ def note(message: str) -> None:
 
 def note_left_out(paths: Collection[Path]) -> None:
     """Names the files in a folder of data that are not read, being earlier output."""
-    from explorer.corpus.files import listed
+    from explorer.translation import listed
 
     if paths:
         names = listed(sorted(map(str, paths)))

@@ -101,7 +101,7 @@ def _tables(results: "Results") -> Iterator[str]:
 
 def _cautions(results: "Results") -> Iterator[str]:
     """Each flag's sentence once, with the languages that it is true of."""
-    from explorer.corpus.files import listed
+    from explorer.translation import listed
 
     for rows in results:
         flagged: dict[str, list[str]] = {}

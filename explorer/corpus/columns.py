@@ -22,7 +22,7 @@ from explorer.corpus.text import OnRead
 from explorer.corpus.values import as_text, flatten, leads_to
 from explorer.errors import FileError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 Kind = Literal["text", "messages", "ids", "label", "other", "unread"]
 """A label is short and names a group, such as a language. Other columns hold numbers or codes.
@@ -158,7 +158,7 @@ def _no_column_chosen(table: Table) -> FileError:
     if likely := likely_text(columns):
         remedy = _(
             "Choose the column with the text (--field), one of: {columns}. It may be “{likely}”."
-        ).format(columns=", ".join(names[:50]), likely=likely)
+        ).format(columns=join_list(names, 50), likely=likely)
     else:
         remedy = _("No column of its first rows holds text, messages or ids.")
     return FileError(table.path, _("it is a table, and no column is called “text”"), remedy)

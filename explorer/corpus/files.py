@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.text import unreadable
 from explorer.errors import FileError
-from explorer.translation import _, join_list, ngettext
+from explorer.translation import _, ngettext
 
 _ABOUT_A_DATA_SET = {"dataset_info.json", "state.json", "dataset_dict.json", "README.md"}
 _SPARK_MARKER = re.compile(r"_SUCCESS|_(common_)?metadata|_(started|committed)_\w+")
@@ -114,13 +114,6 @@ def first_notes(notes: list[str], most: int = 5) -> list[str]:
         "There is {count:,} more such note.", "There are {count:,} more such notes.", rest
     )
     return [*notes[:most], more.format(count=rest)]
-
-
-def listed(items: list[str], most: int = 8) -> str:
-    first = join_list(items[:most])
-    if len(items) <= most:
-        return first
-    return _("{first} and {count:,} more").format(first=first, count=len(items) - most)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

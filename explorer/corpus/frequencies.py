@@ -12,7 +12,7 @@ from explorer.corpus.tables import Cells, Table, is_table
 from explorer.corpus.text import TextStream
 from explorer.corpus.values import as_text
 from explorer.errors import FileError
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_sentences
 
 _NUMBER = re.compile(r"\d{1,19}(\.\d{1,19})?([eE]\+?\d{1,2})?")
 _THOUSANDS = re.compile(r"\d{1,3}([,_ \u00a0\u202f]\d{3})+|\d{1,3}(\.\d{3}){2,}")
@@ -53,7 +53,7 @@ def read_frequencies(path: Path, data: DataSet, notes: list[str]) -> Iterator[tu
         field = next(iter(data.fields), None)
         word_at, count_at = _columns(path, sample, [name.casefold() for name in names], field)
     except FileError as error:  # A wrong guess of the encoding may be the cause.
-        remedy = " ".join([*(table.notes if table else []), error.remedy])
+        remedy = join_sentences([*(table.notes if table else []), error.remedy])
         raise FileError(path, error.cause, remedy) from None
     if len(names) > 2:
         note = _("The words are those of the column “{words}”, and the counts of “{counts}”.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from explorer.corpus.columns import describe
 from explorer.corpus.dataset import NO_DATA, DataSet
-from explorer.corpus.files import about, listed
+from explorer.corpus.files import about
 from explorer.corpus.logs import NotParallel, is_log, names_a_language
 from explorer.corpus.other_formats import markup_note
 from explorer.corpus.preview import preview
@@ -17,7 +17,7 @@ from explorer.corpus.tables import Table
 from explorer.corpus.text import MAX_TEXT_BYTES
 from explorer.errors import FileError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, listed
 
 _ABOUT_A_ROW = re.compile(
     r"(?i)url|domain|topic|category|split|key|index|date|lang(uage)?|has_\w+"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.dataset import DataSet
-from explorer.corpus.files import entries_of, files_in, first_notes, listed
+from explorer.corpus.files import entries_of, files_in, first_notes
 from explorer.corpus.logs import names_a_language
 from explorer.corpus.other_formats import markup_note
 from explorer.corpus.packing import suffix_of, unpacked_name
@@ -18,7 +18,7 @@ from explorer.corpus.tables import is_table
 from explorer.corpus.text import read_text
 from explorer.errors import FileError
 from explorer.progress import checkpoint
-from explorer.translation import _, join_sentences, ngettext, pgettext
+from explorer.translation import _, join_sentences, listed, ngettext, pgettext
 
 PARTS = ("dev", "devtest")
 _ABOUT_THE_FOLDER = re.compile(

@@ -31,7 +31,7 @@ from explorer.corpus.text import UNDECODABLE, TextStream, read_text
 from explorer.corpus.values import as_text, flatten, leads_to, value_at
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import checkpoint
-from explorer.translation import _, in_quotes, ngettext
+from explorer.translation import _, in_quotes, listed, ngettext
 
 _DESCRIBED_ITEMS, _MOST_MET = 20, 1_000
 
@@ -203,7 +203,7 @@ class RowStream:
                     yield Row(path, line, found.content, self._fields(record, partition))
                 elif found.reason == "missing" and "missing" not in self.skips:
                     columns = [name for name, _value in flatten(record)]
-                    self._skip("missing", path, line, files.listed(columns))
+                    self._skip("missing", path, line, listed(columns))
                 else:
                     self._skip(found.reason, path, line)
 
@@ -299,4 +299,4 @@ def _with_words(columns: Iterable[Column]) -> dict[str, None]:
 
 
 def _quoted(names: Iterable[str]) -> str:
-    return files.listed([in_quotes(name) for name in names])
+    return listed([in_quotes(name) for name in names])

@@ -14,7 +14,7 @@ from explorer.corpus.other_formats import refuse_other_format
 from explorer.corpus.packing import UNPACKING_ERRORS, unpacked
 from explorer.errors import ExplorerError, FileError
 from explorer.progress import report
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_list, ngettext
 
 MAX_TEXT_BYTES = 202_000_000
 """For a text that is held whole, and for one line of a stream.
@@ -109,7 +109,7 @@ class TextStream:
         self._lost_lines = self._first_lost = 0
         if encoding and not is_encoding(encoding):
             message = _("“{name}” is not an encoding. Try one of {known}.")
-            raise ExplorerError(message.format(name=encoding, known=", ".join(CHOICES)))
+            raise ExplorerError(message.format(name=encoding, known=join_list(CHOICES)))
         self._codec = _codec(encoding) if encoding else None
 
     @property

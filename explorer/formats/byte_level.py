@@ -8,7 +8,7 @@ from explorer.engine.stages.pre_tokenizers import Behavior, ByteLevel, Split
 from explorer.engine.stages.stage import Stage
 from explorer.errors import ExplorerError
 from explorer.formats.companions import Companions
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_list
 
 NO_SPECIAL_TOKENS = N_("Rank files store no special tokens, so this vocabulary has none.")
 _ALIASES = {
@@ -60,6 +60,6 @@ def chosen_pattern(choice: str) -> str:
         raise ExplorerError(
             _(
                 "“{choice}” is not a split pattern. Give one of {names}, or a regular expression."
-            ).format(choice=choice, names=", ".join(NAMED))
+            ).format(choice=choice, names=join_list(NAMED))
         )
     return Pattern(choice, TIKTOKEN).check().source

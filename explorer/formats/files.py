@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from explorer.errors import ExplorerError, FileError, UnsupportedError
 from explorer.progress import checkpoint
-from explorer.translation import N_, _
+from explorer.translation import N_, _, in_quotes
 
 MAX_BYTES = 256 * 2**20  # the largest real tokenizer.json is about 35 MB
 MAX_TOKENS = 4_000_000  # the largest real vocabularies have about 500,000
@@ -154,7 +154,7 @@ class Fields:
         return value
 
     def child(self, key: str) -> "Fields":
-        return Fields(self.values.get(key), f"“{key}”")
+        return Fields(self.values.get(key), in_quotes(key))
 
     def children(self, key: str) -> "list[Fields]":
         return [

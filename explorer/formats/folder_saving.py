@@ -20,7 +20,7 @@ from explorer.formats.transformers.choice import overruling_class
 from explorer.storage.atomic import write_folder
 from explorer.storage.names import is_device
 from explorer.storage.outputs import check_not_input
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 # What we write, and what some loader would read before it or on top of it.
 _TOKENIZER_FILES = (
@@ -88,7 +88,7 @@ def check_folder(folder: Path, data: DataSet = NO_DATA, *, replace: bool = False
         cause = _("It already holds a tokenizer ({files})")
         raise FileError(
             folder,
-            cause.format(files=", ".join(path.name for path in found)),
+            cause.format(files=join_list(path.name for path in found)),
             _("Choose another folder, or add --replace to move those files aside."),
         )
     # A model that merely lies in a folder of data is earlier output, and no part of the data.

@@ -6,7 +6,7 @@ from explorer.engine.tokenizer import Template, Tokenizer
 from explorer.formats.components import Readers, read_components
 from explorer.formats.files import Fields, check_ids, unsupported
 from explorer.formats.json_keys import check_keys
-from explorer.translation import _
+from explorer.translation import _, in_quotes
 
 
 class Wrapping(NamedTuple):
@@ -77,7 +77,7 @@ def _roberta(cls: int, sep: int) -> Wrapping:
 def _id(spec: Fields, key: str) -> int:
     """From [token, id]."""
     named = dict(zip(("token", "id"), spec.get(key, list), strict=False))
-    return Fields(named, f"“{key}”").get("id", int)
+    return Fields(named, in_quotes(key)).get("id", int)
 
 
 def _template(spec: Fields, key: str) -> Template:

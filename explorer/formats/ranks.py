@@ -21,7 +21,7 @@ from explorer.formats.byte_level import (
 from explorer.formats.files import check_ids, read_lines
 from explorer.formats.known_ranks import BY_SHA256, KnownRanks
 from explorer.progress import blocks
-from explorer.translation import _, ngettext
+from explorer.translation import _, join_list, ngettext
 
 
 def read(path: Path, pattern: str | None) -> Tokenizer:
@@ -43,7 +43,7 @@ def read(path: Path, pattern: str | None) -> Tokenizer:
                     len(lines),
                 ).format(count=len(lines)),
                 _("Choose the pattern: {names} or a regular expression.").format(
-                    names=", ".join(NAMED)
+                    names=join_list(NAMED)
                 ),
             )
         known = KnownRanks("", of_model or "", {})

@@ -67,7 +67,7 @@ def read_vocabulary(
 
     path, notes = Path(path), []
     named = path
-    report(_("Reading {name}").format(name=path.name))
+    report(_("Reading {name}").format(name=title or path.name))
     if pattern:
         chosen_pattern(pattern)
     with blaming(path):

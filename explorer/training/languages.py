@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from explorer.corpus.corpus import Corpus, name_of
-from explorer.corpus.files import listed
 from explorer.corpus.parallel import read_table
 from explorer.corpus.parallel_folder import language_files
 from explorer.corpus.tables import is_table
 from explorer.errors import ExplorerError
-from explorer.translation import _
+from explorer.translation import _, listed
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 

@@ -6,7 +6,7 @@ Code is named and not imported, so that `--help` can list the trainers without l
 from dataclasses import dataclass
 from typing import Literal
 
-from explorer.translation import N_
+from explorer.translation import N_, join_list
 
 Option = Literal[
     "split", "min_frequency", "tie_break", "end_of_word", "base", "balance", "max_token_length"
@@ -100,4 +100,4 @@ def keys_with(option: Option) -> str:
     >>> keys_with("end_of_word")
     'char-bpe'
     """
-    return ", ".join(key for key, trainer in TRAINERS.items() if option in trainer.options)
+    return join_list(key for key, trainer in TRAINERS.items() if option in trainer.options)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import FileError
 from explorer.progress import report
-from explorer.translation import _
+from explorer.translation import _, join_list
 from explorer.vocabularies import catalogue, library
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _unknown(text: str) -> FileError:
     names = [STARTER, *(entry.name for entry in catalogue.ENTRIES)]
     close = get_close_matches(text.casefold(), names, n=1)
     remedy = _("Check the path, or use a Hugging Face id (owner/model) or one of {names}.").format(
-        names=", ".join(names)
+        names=join_list(names)
     )
     return FileError(
         text or "“”",

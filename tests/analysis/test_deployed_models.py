@@ -117,6 +117,14 @@ def test_a_turn_that_stops_generation_whatever_eos_is(changed, files):
     assert worse(changed(**files)) == {}
 
 
+@pytest.mark.parametrize(("stop", "runs_on"), [(0, True), (2, False)])
+def test_a_chat_request_warns_where_check_fails(changed, capsys, stop, runs_on):
+    folder = changed(generation_config={"eos_token_id": stop})
+    request = '[{"role": "user", "content": "Hi"}]'
+    assert main(["encode", f"--vocab={folder}", "--chat", f"--text={request}"]) == 0
+    assert ("the model runs on" in capsys.readouterr().err) == runs_on
+
+
 def test_the_token_that_ends_every_turn_counts_not_one_after_the_last(changed):
     closed = CHATML + "{% if not add_generation_prompt %}<|endoftext|>{% endif %}"
     folder = changed(template=closed, generation_config={"eos_token_id": 0})

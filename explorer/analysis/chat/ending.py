@@ -8,6 +8,7 @@ import numpy as np
 from explorer.analysis.chat.mask import assistant_mask, marks_generation
 from explorer.analysis.chat.origins import Chat
 from explorer.analysis.chat.sample import ANSWER, FOLLOW_UP, QUESTION, fitted_renderer, is_whole
+from explorer.engine.deployment import MODEL_CONFIG, Stops
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
@@ -24,6 +25,17 @@ class TurnEnd(NamedTuple):
     ids: list[int]  # the added and stop tokens that close it, in order; there may be none
     text: str  # from the answer to the end of the prompt
     onward: str  # from the answer to the user's next message
+
+    def stopped_by(self, stops: Stops) -> tuple[list[int], list[str]]:
+        """The stop ids and the stop strings that it holds."""
+        ids = [id_ for id_ in self.ids if id_ in stops.ids]
+        return ids, [text for text in stops.strings if text in self.text + self.onward]
+
+
+def known_stops(tokenizer: Tokenizer) -> Stops | None:
+    """None if the files do not tell. A config.json that names none leaves it to its class."""
+    stops = tokenizer.deployment.stops
+    return None if stops and stops.source == MODEL_CONFIG and not stops.named else stops
 
 
 def end_ids(tokenizer: Tokenizer) -> set[int]:

@@ -4,16 +4,15 @@ import json
 from collections.abc import Iterator
 
 from explorer.analysis.chat.conversation import texts_of
-from explorer.analysis.chat.ending import unmasked_ends
+from explorer.analysis.chat.ending import known_stops, turn_end, unmasked_ends
 from explorer.analysis.chat.origins import Chat
 from explorer.analysis.chat.servers import with_parsed_arguments
 from explorer.analysis.chat.turns import LATEST_TURNS, turn_changes, turn_starts
 from explorer.analysis.chat.unused import is_media, unused_in_messages, unused_keys
 from explorer.display.text import quoted, shortened, visible
-from explorer.translation import N_, _, join_list, ngettext
+from explorer.translation import N_, _, listed, ngettext
 
 NO_MASK = N_("The template has no {% generation %} block, so transformers gives no assistant mask.")
-_LISTED = 8
 
 
 def notes_on(chat: Chat) -> list[str]:
@@ -23,6 +22,7 @@ def notes_on(chat: Chat) -> list[str]:
         *server_notes(chat),
         *_turns(chat),
         *_mask(chat),
+        *_stopping(chat),
     ]
 
 
@@ -34,7 +34,7 @@ def _unused(chat: Chat) -> Iterator[str]:
             "The template used nothing of {key} in message {numbers}.",
             "The template used nothing of {key} in messages {numbers}.",
             len(numbers),
-        ).format(key=_shown(key), numbers=_listed(numbers))
+        ).format(key=_shown(key), numbers=listed(map(str, numbers)))
 
 
 def _special_tokens(chat: Chat) -> Iterator[str]:
@@ -48,7 +48,11 @@ def _special_tokens(chat: Chat) -> Iterator[str]:
                 "Message {numbers} holds {token}, which is read as special token {id}, not text.",
                 "Messages {numbers} hold {token}, which is read as special token {id}, not text.",
                 len(numbers),
-            ).format(numbers=_listed(numbers), token=_shown(token.content), id=token.id)
+            ).format(
+                numbers=listed(map(str, numbers)),
+                token=_shown(token.content),
+                id=token.id,
+            )
 
 
 def server_notes(chat: Chat) -> Iterator[str]:
@@ -100,6 +104,17 @@ def _mask(chat: Chat) -> Iterator[str]:
         yield sentence
 
 
+def _stopping(chat: Chat) -> Iterator[str]:
+    tokenizer = chat.document.tokenizer
+    if (stops := known_stops(tokenizer)) and chat.template in tokenizer.chat.templates.values():
+        end = turn_end(tokenizer)
+        if end and end.ids and not any(end.stopped_by(stops)):
+            yield _(
+                "The assistant's turn ends in {token}, but {file} does not stop generation there, "
+                "so the model runs on."
+            ).format(token=_shown(tokenizer.vocabulary.spelling(end.ids[0])), file=stops.source)
+
+
 def unmasked_end_note(chat: Chat) -> str | None:
     if not (places := unmasked_ends(chat)):
         return None
@@ -113,7 +128,3 @@ def unmasked_end_note(chat: Chat) -> str | None:
 
 def _shown(text: str) -> str:
     return quoted(" ".join(map(visible, shortened(text, 60).split(" "))))
-
-
-def _listed(numbers: list[int]) -> str:
-    return join_list(map(str, numbers[:_LISTED])) + "…" * (len(numbers) > _LISTED)

@@ -18,14 +18,14 @@ from explorer.analysis.chat.sample import (
 )
 from explorer.analysis.chat.turns import turn_changes
 from explorer.analysis.chat.unused import unused_keys
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, not_run, shown
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, not_run, shown
 from explorer.analysis.check.subject import Subject
 from explorer.display.lookalikes import contrasted
 from explorer.engine.deployment import SPLIT_SPECIAL
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
 from explorer.errors import ExplorerError
-from explorer.translation import _, ngettext
+from explorer.translation import _, listed, ngettext
 
 # The first are always meant as one token. Some models read the second as text: Llama 2's [INST].
 _TOKEN = re.compile(

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, shown
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, shown
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.check.trial import Fault, Trial
 from explorer.analysis.vocabulary.summary import token_of_byte
-from explorer.translation import N_, _, ngettext
+from explorer.translation import N_, _, listed, ngettext
 
 _LOSSES = {
     Fault.REFUSED: N_("{text} cannot be encoded: it has no token, and there is no unknown token."),

@@ -1,12 +1,13 @@
 """What a check finds, and how its findings are written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from explorer.display.text import one_line, quoted, shortened, visible
+from explorer.translation import join_list
 
 MOST_EXAMPLES = 3  # of one finding
 MOST_ROWS = 1_000  # likewise
@@ -45,6 +46,10 @@ class Finding:
     rows: Sequence[RowPlace] = ()  # the first MOST_ROWS of them
     tried: bool = True  # if not, the sentence says what could not be checked
 
+    @property
+    def first_rows(self) -> str:
+        return join_list((row.label for row in self.rows), most=8)
+
 
 def not_run(sentence: str) -> Finding:
     return Finding(Status.OK, sentence, tried=False)
@@ -53,8 +58,3 @@ def not_run(sentence: str) -> Finding:
 def shown(text: str, length: int = 40) -> str:
     """A text as it stands in a sentence."""
     return quoted(shortened(visible(text), length))
-
-
-def listed(items: Iterable[str], most: int = 8) -> str:
-    every = list(items)
-    return ", ".join(every[:most]) + "…" * (len(every) > most)

@@ -24,7 +24,7 @@ from explorer.corpus.dataset import DataSet
 from explorer.engine.arrays import Mask
 from explorer.errors import ExplorerError
 from explorer.progress import report
-from explorer.translation import N_, _, join_sentences
+from explorer.translation import N_, _, join_list, join_sentences
 
 
 class Check(NamedTuple):
@@ -143,7 +143,7 @@ def run_checks(
     """`accept` names the checks whose warnings are known."""
     if wrong := [name for name in accept if name not in CHECKS]:
         message = _("There is no check named “{name}”. Choose from: {names}.")
-        raise ExplorerError(message.format(name=wrong[0], names=", ".join(CHECKS)))
+        raise ExplorerError(message.format(name=wrong[0], names=join_list(CHECKS)))
     subject, results = Subject.of(index, data, limit, weights), []
     for done, (name, check) in enumerate(CHECKS.items()):
         report(_("Checking the vocabulary"), done, len(CHECKS))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, listed, not_run, shown
+from explorer.analysis.check.finding import MOST_EXAMPLES, Finding, Status, not_run, shown
 from explorer.analysis.check.subject import Subject
 from explorer.analysis.vocabulary.example import example
-from explorer.translation import _, ngettext
+from explorer.translation import _, listed, ngettext
 
 
 def special_tokens(subject: Subject) -> Iterator[Finding]:
@@ -81,7 +81,7 @@ def _size(subject: Subject) -> Finding:
             "The mask token {tokens} has an id beyond the model's vocab_size of {size:,}. That is "
             "normal for a fine-tuned model such as BART, but it fails on a text that holds it."
         )
-    tokens = listed((shown(index.texts[id_]) for id_ in ids[:4]), 3)
+    tokens = listed((shown(index.texts[id_]) for id_ in ids), 3)
     sentence = sentence.format(tokens=tokens, count=len(ids), size=size, needed=ids[-1] + 1)
     examples = filter(None, (example(index, id_) for id_ in ids[:MOST_EXAMPLES]))
     return Finding(status, sentence, list(examples), ids)

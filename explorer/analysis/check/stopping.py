@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from explorer.analysis.chat.ending import TurnEnd
-from explorer.analysis.check.finding import Finding, Status, listed, not_run, shown
+from explorer.analysis.check.finding import Finding, Status, not_run, shown
 from explorer.analysis.check.subject import Subject
 from explorer.engine.deployment import MODEL_CONFIG, Stops
 from explorer.engine.tokenizer import Tokenizer
-from explorer.translation import _
+from explorer.translation import _, listed
 
 
 def stop_tokens(subject: Subject) -> Iterator[Finding]:
@@ -26,9 +26,8 @@ def stop_tokens(subject: Subject) -> Iterator[Finding]:
 
 
 def _of_turn(tokenizer: Tokenizer, stops: Stops, end: TurnEnd) -> Finding:
-    stopping = [_named(tokenizer, [id_]) for id_ in end.ids if id_ in stops.ids]
-    stopping += [shown(text) for text in stops.strings if text in end.text + end.onward]
-    if stopping:
+    ids, strings = end.stopped_by(stops)
+    if stopping := [*(_named(tokenizer, [id_]) for id_ in ids), *map(shown, strings)]:
         sentence = _("The assistant's turn ends in {token}, and generation stops there ({file}).")
         return Finding(Status.OK, sentence.format(token=stopping[0], file=stops.source), [end.text])
     if not end.ids:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.analysis.chat.ending import TurnEnd, turn_end
+from explorer.analysis.chat.ending import TurnEnd, known_stops, turn_end
 from explorer.analysis.check.trial import Trial
 from explorer.analysis.embeddings.table import EmbeddingTable
 from explorer.analysis.stats.batches import text_of
@@ -16,7 +16,7 @@ from explorer.corpus.content import Conversation, parts_of
 from explorer.corpus.dataset import DataSet
 from explorer.corpus.rows import RowStream
 from explorer.engine.arrays import Mask
-from explorer.engine.deployment import MODEL_CONFIG, Stops
+from explorer.engine.deployment import Stops
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
 from explorer.progress import blocks, report
@@ -94,9 +94,7 @@ class Subject:
 
     @property
     def stops(self) -> Stops | None:
-        """None if the files do not tell. A config.json that names none leaves it to its class."""
-        stops = self.tokenizer.deployment.stops
-        return None if stops and stops.source == MODEL_CONFIG and not stops.named else stops
+        return known_stops(self.tokenizer)
 
     @cached_property
     def turn_end(self) -> TurnEnd | None:

@@ -7,7 +7,7 @@ from explorer.analysis.warnings.note import Note
 from explorer.display.labels import step_label
 from explorer.display.text import quoted
 from explorer.engine.arrays import Ints
-from explorer.translation import N_, _, join_list, join_sentences, ngettext
+from explorer.translation import N_, _, join_sentences, listed, ngettext
 
 EVIDENCE = N_("This is evidence, not proof: a model may use a token whose row looks untrained.")
 DISTANCE = N_(
@@ -19,10 +19,7 @@ _MOST_NAMED = 5
 
 def named(table: EmbeddingTable, ids: Sequence[int]) -> str:
     """The first few of these tokens, and how many more there are."""
-    tokens = join_list(quoted(step_label(table.tokenizer, each)) for each in ids[:_MOST_NAMED])
-    if len(ids) <= _MOST_NAMED:
-        return tokens
-    return _("{tokens} and {count:,} more").format(tokens=tokens, count=len(ids) - _MOST_NAMED)
+    return listed([quoted(step_label(table.tokenizer, each)) for each in ids], _MOST_NAMED)
 
 
 def untrained_summary(table: EmbeddingTable) -> str:

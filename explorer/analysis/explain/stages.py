@@ -160,7 +160,7 @@ def _normalized_row(normalizers: Sequence[Stage], pairs: list[tuple[str, str]]) 
     ]
     if not changes:
         return Row(_("Normalized"), _("no change"), rule=_rule(normalizers), term="Normalization")
-    summary = join_list([*changes[:_LISTED_CHANGES], "…"] if changes[_LISTED_CHANGES:] else changes)
+    summary = join_list(changes, _LISTED_CHANGES)
     text = tuple(Part(visible(new), old != new) for old, new in pairs if new)
     rule = _rule(normalizers)
     return Row(_("Normalized"), summary, text, rule=rule, changed=True, term="Normalization")

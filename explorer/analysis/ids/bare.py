@@ -5,7 +5,7 @@ import re
 from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.records import Item
 from explorer.analysis.ids.roles import Role
-from explorer.analysis.ids.spellings import MARKED, in_quotes, is_utf8
+from explorer.analysis.ids.spellings import MARKED, is_utf8, item_in_quotes
 from explorer.analysis.ids.syntax import parse, unquoted
 from explorer.engine.bytemap import from_g_form
 from explorer.engine.stages.stage import SPACE_MARK
@@ -121,4 +121,4 @@ def _not_understood(written: str, word: str) -> str:
     return _(
         "No ids, tokens or hex were found: {word} is not an id or a token of this vocabulary. "
         "Paste a list such as [15496, 995] or ['Hello', 'Ġworld']."
-    ).format(word=in_quotes(word))
+    ).format(word=item_in_quotes(word))

@@ -174,4 +174,4 @@ def _only_wrapped(ids: list[int], tokenizer: Tokenizer) -> bool:
 
 
 def listed_ids(ids: list[int], most: int = _MOST_NAMED) -> str:
-    return join_list(map(str, [*ids[:most], "…"] if ids[most:] else ids))
+    return join_list(map(str, ids[: most + 1]), most)

@@ -78,9 +78,7 @@ def summary_of(trained: list[bool]) -> str:
 
 def batch_warnings(rows: Sequence[Row], tokenizer: Tokenizer) -> list[Note]:
     """Each fault of a pasted batch, with the sequences that have it. The gravest come first."""
-    found: defaultdict[FaultKind, dict[int, SequenceFault]] = defaultdict(
-        dict
-    )  # by the sequence's number
+    found: defaultdict[FaultKind, dict[int, SequenceFault]] = defaultdict(dict)  # by number
     for number, row in enumerate(rows, 1):
         checkpoint()
         for fault in _faults(tokenizer, row.ids or [], row.labels):
@@ -96,7 +94,7 @@ def batch_warnings(rows: Sequence[Row], tokenizer: Tokenizer) -> list[Note]:
         ).format(
             fault=kind.title,
             count=len(numbers),
-            numbers=_some(list(map(str, numbers))),
+            numbers=join_list(map(str, numbers), _MOST_RANGES),
             detail=found[kind][numbers[0]].sentence(tokenizer),
         )
         notes.append(Note(sentence, kind.title))
@@ -125,8 +123,4 @@ def _ranges(trained: list[bool]) -> str:
         if counted:
             ranges.append(f"#{start}" if end == start + 1 else f"#{start}–{end - 1}")
         start = end
-    return _some(ranges)
-
-
-def _some(items: list[str]) -> str:
-    return join_list([*items[:_MOST_RANGES], "…"] if items[_MOST_RANGES:] else items)
+    return join_list(ranges, _MOST_RANGES)

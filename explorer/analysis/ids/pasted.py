@@ -11,7 +11,7 @@ from explorer.analysis.ids.lists import find_lists
 from explorer.analysis.ids.logs import cleaned, unfenced
 from explorer.analysis.ids.mask import labels_by_list
 from explorer.analysis.ids.roles import Role
-from explorer.analysis.ids.spellings import Row, in_quotes, look_up
+from explorer.analysis.ids.spellings import Row, item_in_quotes, look_up
 from explorer.display.text import shortened, visible
 from explorer.engine.vocabulary import Vocabulary
 from explorer.errors import ExplorerError
@@ -114,7 +114,7 @@ def _named(lists: list[Listed], chosen: Sequence[str]) -> list[Listed]:
             raise ExplorerError(_("The paste has no lists to choose from."))
         if not found:
             message = _("The paste has no list {name}. It has: {names}.")
-            raise ListRefused(message.format(name=in_quotes(name), names=_names(lists)), lists)
+            raise ListRefused(message.format(name=item_in_quotes(name), names=_names(lists)), lists)
         used += found
     return used
 
@@ -161,7 +161,7 @@ def _rows(
 ) -> Iterator[Row]:
     if listed.stray:
         message = _("{word} is not an id. Ids are whole numbers.")
-        raise ListRefused(message.format(word=in_quotes(listed.stray)), lists)
+        raise ListRefused(message.format(word=item_in_quotes(listed.stray)), lists)
     name = name_of(listed) if lists else ""
     for number, items in enumerate(listed.rows):
         checkpoint()
@@ -169,7 +169,7 @@ def _rows(
         strings = (item for item in items if isinstance(item, str) and row.ids is None)
         if text := next((item for item in strings if re.search(r"\w\W?\s\w", item)), ""):
             message = _("{text} is a text, not a token. Encode it to get its ids.")
-            raise ListRefused(message.format(text=in_quotes(text)), lists)
+            raise ListRefused(message.format(text=item_in_quotes(text)), lists)
         own = list(map(int, labels.rows[number])) if labels else None
         yield replace(row, name=name, labels=own)
 
@@ -186,4 +186,4 @@ def _gaps(used: list[Listed]) -> Iterator[str]:
 def _names(lists: Sequence[Listed]) -> str:
     counts = Counter(map(name_of, lists))
     names = [name if count == 1 else f"{name} (×{count:,})" for name, count in counts.items()]
-    return join_list([*names[:_MOST_NAMED], "…"] if names[_MOST_NAMED:] else names)
+    return join_list(names, _MOST_NAMED)

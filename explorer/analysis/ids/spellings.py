@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer import translation
 from explorer.analysis.ids.records import Item
 from explorer.display.text import shortened, visible
 from explorer.engine.bytemap import BYTE_OF_SPELLING, byte_spelling, from_g_form, to_g_form
 from explorer.engine.stages.stage import SPACE_MARK
 from explorer.engine.vocabulary import Vocabulary
-from explorer.translation import _
+from explorer.translation import _, in_quotes
 
 MARKED = re.compile(f"[ĠĊ{SPACE_MARK}]|##|<0x")  # what only a token's spelling holds
 
@@ -61,13 +60,11 @@ def look_up(items: Sequence[Item], vocabulary: Vocabulary) -> Row:
         ]
     missing = items[(found if None in found and (decoded or not strings) else spelled).index(None)]
     note = _("{token} is not spelled as a token of this vocabulary, so there is a text but no ids.")
-    return Row(None, b"".join(parts), (note.format(token=in_quotes(missing)),))
+    return Row(None, b"".join(parts), (note.format(token=item_in_quotes(missing)),))
 
 
-def in_quotes(item: Item) -> str:
-    return translation.in_quotes(
-        shortened(visible((str(item) if isinstance(item, int) else item)[:80]), 40)
-    )
+def item_in_quotes(item: Item) -> str:
+    return in_quotes(shortened(visible((str(item) if isinstance(item, int) else item)[:80]), 40))
 
 
 def is_utf8(data: bytes) -> bool:

@@ -4,13 +4,12 @@ import numpy as np
 
 from explorer.analysis.vocabulary.index import UNREACHABLE, Index
 from explorer.analysis.vocabulary.scripts import GROUPS, script_label
-from explorer.corpus.files import listed
 from explorer.display.characters import code_point, name
 from explorer.display.text import visible
 from explorer.engine.bytemap import BYTE_CHARS, byte_spelling
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind, Vocabulary
-from explorer.translation import _, ngettext, untranslated
+from explorer.translation import _, listed, ngettext, untranslated
 
 
 def size_sum(index: Index) -> str:

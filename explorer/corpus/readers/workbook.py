@@ -13,7 +13,7 @@ from explorer.corpus.readers.reader import Reader, Record, TableFile
 from explorer.corpus.text import first_bytes, report_read
 from explorer.errors import FileError
 from explorer.progress import checkpoint
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -52,7 +52,7 @@ class WorkbookReader(Reader):
         others = [name for name in self.sheets if name != sheet.name]
         if others and not file.data.sheet:
             note = _("Only the sheet “{name}” is read. The others (--sheet) are: {others}.")
-            self.notes["sheet"] = note.format(name=sheet.name, others=", ".join(others))
+            self.notes["sheet"] = note.format(name=sheet.name, others=join_list(others))
         if sheet.titles:
             note = _("The table starts at line {line}.")
             self.notes["title"] = note.format(line=sheet.first_line)

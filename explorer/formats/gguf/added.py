@@ -4,7 +4,7 @@ from explorer.engine.deployment import GGUF, Stops
 from explorer.engine.stages.added_tokens import AddedToken
 from explorer.formats.gguf.vocabulary import GgufVocabulary
 from explorer.formats.piece_list import Type
-from explorer.translation import _
+from explorer.translation import _, join_list
 
 # Tokens that end a turn or a text. They are control tokens whatever the file says.
 _ENDINGS = (
@@ -78,7 +78,7 @@ def added_token_notes(file: GgufVocabulary) -> list[str]:
         "Here it is {chosen}."
     )
     return [
-        note.format(tokens=", ".join(texts), chosen=texts[0])
+        note.format(tokens=join_list(texts), chosen=texts[0])
         for texts in _fill_in_candidates(file)
         if len(texts) > 1 and any(file.listed.types[file.ids[t]] not in _CUT_OUT for t in texts)
     ]

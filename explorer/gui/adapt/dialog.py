@@ -20,7 +20,6 @@ from explorer.adaptation.trimming import sentences as trim_sentences
 from explorer.adaptation.trimming.report import Trimming, trim_to
 from explorer.adaptation.trimming.trimmed import can_trim
 from explorer.corpus.corpus import Corpus
-from explorer.corpus.files import listed
 from explorer.display.text import shortened
 from explorer.engine.tokenizer import Tokenizer
 from explorer.errors import ExplorerError
@@ -39,7 +38,7 @@ from explorer.gui.widgets.labels import Label, button, literal, set_role
 from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.worker import Job
 from explorer.training.pipeline import can_extend
-from explorer.translation import N_, _
+from explorer.translation import N_, _, listed
 
 _EXTEND, _TRIM = "extend", "trim"
 NOT_ADAPTABLE = N_("Only BPE, WordPiece, and Unigram from a tokenizer.json can be adapted.")

@@ -8,11 +8,10 @@ from explorer.adaptation.held_out import Cost
 from explorer.adaptation.report import Report
 from explorer.adaptation.trimming import sentences as trim_sentences
 from explorer.adaptation.trimming.report import Trimmed, Trimming
-from explorer.corpus.files import listed
 from explorer.gui.adapt.size_card import SizeCard, SizeOffer
 from explorer.gui.adapt.size_chart import Curve
 from explorer.gui.state import State
-from explorer.translation import _, join_sentences
+from explorer.translation import _, join_sentences, listed
 
 
 class Gains(SizeCard[Report, Report]):

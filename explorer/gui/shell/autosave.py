@@ -18,7 +18,7 @@ from explorer.gui.widgets.text_edit.exact import LARGEST_TEXT, ExactTextEdit
 from explorer.gui.worker import Job
 from explorer.storage.atomic import delete_drafts
 from explorer.storage.workspace import Workspace
-from explorer.translation import _
+from explorer.translation import _, join_sentences
 
 INTERVAL = 400  # milliseconds between looks for a change
 
@@ -65,7 +65,7 @@ class Autosave(QObject):
         if not self._owner:
             self._start_as_second_copy()
         if stored.problems:
-            self._state.show_error(" ".join(stored.problems), lasting=True)
+            self._state.show_error(join_sentences(stored.problems), lasting=True)
         self._timer.start()
 
     def finish(self) -> ExplorerError | None:

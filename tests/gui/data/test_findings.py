@@ -32,6 +32,7 @@ def test_findings_follow_the_limit_and_a_row_opens_with_its_mask(
 ):
     tab = open_data(CASES / "data" / "long-prompt.jsonl")
     assert "Trained on: 119" in tab.overview.sentence.text() and not tab.groups.findings.found
+    assert not tab.overview.caution.isVisible()
     tab.overview.toolbar.limit.setValue(32)
     assert "cuts off 104 of them. 1 row keeps none." in tab.overview.sentence.text()
     pane = tab.groups.show_panel("findings")
@@ -55,7 +56,9 @@ def test_a_tokenized_row_opens_in_ids_from_data_and_from_check(open_data, window
     path = tmp_path / "a.jsonl"
     rows = [{"input_ids": [359, n, 2], "labels": [-100, n, -100]} for n in (299, 355)]
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    open_data(path).groups.show_panel("findings").open.click()
+    tab = open_data(path)
+    assert "Findings lists them" in tab.overview.caution.text()
+    tab.groups.show_panel("findings").open.click()
     settle(window.state)
     shown = window.explore.session
     assert shown.input == "ids" and shown.tokens.labels == [-100, 299, -100]

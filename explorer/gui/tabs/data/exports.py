@@ -20,7 +20,7 @@ from explorer.gui.tabs.data.detail import Detail
 from explorer.gui.tabs.data.overview import Overview, cautions
 from explorer.gui.tabs.data.session import Session
 from explorer.gui.widgets.dialogs import ask_where_to_save
-from explorer.translation import _, untranslated
+from explorer.translation import _, join_sentences, untranslated
 
 
 def exports(session: Session, overview: Overview, detail: Detail) -> list[Exportable]:
@@ -37,7 +37,7 @@ def exports(session: Session, overview: Overview, detail: Detail) -> list[Export
             headline=overview.headline.text(),
             sentence=overview.sentence.text() if len(counted().tokenizers) > 1 else "",
         )
-        return picture.captioned(caption.strip(), " ".join(cautions(session)))
+        return picture.captioned(caption.strip(), join_sentences(cautions(session)))
 
     def save_table(name: str, written: Callable[[Stats, int], str], encoding: str) -> None:
         stats = counted()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.analysis.stats import headlines, sentences
+from explorer.analysis.stats.findings import findings
 from explorer.display.text import quoted, shortened
 from explorer.gui.tabs.data.chart import Chart
 from explorer.gui.tabs.data.session import MOST_VOCABULARIES, Session
@@ -71,8 +72,8 @@ class Overview(Card):
         set_role(self.headline, "figure" if is_whole else "pending-figure")
         self.sentence.setText(shortened(sentence, 900))
         set_role(self.sentence, "remark" if session.error and not stats else "muted")
-        said = list(cautions(session))
-        self.caution.setText(shortened(f"⚠ {' '.join(said)}", 230))
+        said = [*self._faults(), *cautions(session)]
+        self.caution.setText(shortened(f"⚠ {join_sentences(said)}", 230))
         self.caution.setToolTip(tooltip("\n".join(said)))
         self.caution.setVisible(bool(said))
         self.count.setText(_("Count again") if stats or session.error else _("Count"))
@@ -80,6 +81,14 @@ class Overview(Card):
         self.reading.setVisible(bool(session.error))
         self.chart.setEnabled(bool(stats))
         self.chart.setAccessibleDescription(f"{headline}. {sentence}")
+
+    def _faults(self) -> list[str]:
+        """The headline is about length, and must not pass for an all-clear."""
+        stats = self._session.stats
+        found = findings(stats, self._session.focus) if stats else []
+        if all(each.first.kind.may_be_meant for each in found):
+            return []
+        return [_("Some rows have faults that spoil training; Findings lists them.")]
 
     def _words(self, name: str) -> tuple[str, str]:
         session = self._session

@@ -22,7 +22,7 @@ class Welcome(Card):
         self._say(_("What does your own data cost?"), "figure")
         invitation = _(
             "Drop a support log, a fine-tuning set or a folder of documents here.\n"
-            "See which rows are too long, which group costs most, and which vocabulary is cheapest."
+            "See which rows are too long or faulty, what is trained on, and what costs most."
         )
         self._say(invitation).setFont(ui_font(14))
         self.body.addLayout(buttons)

@@ -18,7 +18,7 @@ from explorer.gui.tabs.vocabulary.findings import CommandMenu, Example, Finding,
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.boxes import column_in, row_in
 from explorer.gui.widgets.labels import Label, button, set_role
-from explorer.translation import N_, _
+from explorer.translation import N_, _, join_sentences
 
 _VERDICTS = {
     Status.FAILURE: (N_("{check}\n✕ Failure"), "warning"),
@@ -27,6 +27,7 @@ _VERDICTS = {
 }
 _LISTS = {UNUSED: N_("List unused ({count:,})"), RARE: N_("List rare ({count:,})")}
 _OFFERED_ROWS = 20
+_INVITATION = N_("Choose or drop data to find faulty training rows and unused tokens.")
 
 
 class CheckView(QWidget):
@@ -81,8 +82,8 @@ class CheckView(QWidget):
         self.summary.setText(report.summary() if report else stopped or _("Checking…"))
         set_role(self.summary, "warning" if stopped else "figure")
         self.again.setVisible(bool(stopped))
-        invitation = "" if self.chooser.data else _("Choose or drop data to find unused tokens.")
-        self.notes.setText(invitation or " ".join(report.notes if report else ()))
+        invitation = "" if self.chooser.data else _(_INVITATION)
+        self.notes.setText(invitation or join_sentences(report.notes if report else ()))
         for kind, each in self.lists.items():
             count = int(usage[kind].sum()) if usage else 0
             each.setText(_(_LISTS[kind]).format(count=count))

@@ -20,7 +20,7 @@ from explorer.gui.tabs.vocabulary.overview import Overview
 from explorer.gui.tabs.vocabulary.session import Session
 from explorer.gui.widgets.bar_chart import BarChart
 from explorer.gui.widgets.bar_chart_columns import ColumnChart
-from explorer.translation import _
+from explorer.translation import _, in_quotes, join_list
 
 
 def token_lists(session: Session, browser: Browser, details: Details) -> list[Exportable]:
@@ -70,10 +70,10 @@ def pictures(session: Session, overview: Overview, byte_map: ByteMap) -> list[Ex
         else:
             title = _("tokens by length in characters")
             other = script_label(query.script) if query.script else ""
-        text = f"“{query.text}”" if query.text else ""
+        text = in_quotes(query.text) if query.text else ""
         kind = _(KIND_NAMES.get(query.kind, ""))
         caption = f"{state.tokenizer.name} · {title}"
-        if filters := ", ".join(filter(None, (text, kind, other))):
+        if filters := join_list(filter(None, (text, kind, other))):
             caption += " · " + _("only {filters}").format(filters=filters)
         return Picture.of(copy).captioned(caption)
 

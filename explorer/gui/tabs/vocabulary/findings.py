@@ -15,7 +15,7 @@ from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.boxes import row_in
 from explorer.gui.widgets.card import rule
-from explorer.gui.widgets.labels import Label, tooltip
+from explorer.gui.widgets.labels import Label, literal, tooltip
 from explorer.gui.widgets.menu_button import menu_button
 from explorer.gui.widgets.tiled_text.layout import MARGIN, TileLayout
 from explorer.gui.widgets.tiled_text.painting import paint_lines
@@ -44,7 +44,7 @@ class CommandMenu:
 
     def fill(self, menu: QMenu) -> None:
         for title, command in self.commands.items():
-            menu.addAction(title.replace("&", "&&"), command)
+            menu.addAction(literal(title), command)
 
 
 @dataclass(frozen=True)

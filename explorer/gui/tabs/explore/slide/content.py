@@ -8,7 +8,6 @@ import regex
 from explorer.analysis.explain.stages import traces_of
 from explorer.analysis.history.merge_history import MergeHistory
 from explorer.analysis.totals.counts import count
-from explorer.corpus.files import listed
 from explorer.display.characters import characters_in, code_point
 from explorer.display.labels import Form
 from explorer.display.text import quoted, visible
@@ -22,6 +21,7 @@ from explorer.tours.captions import amount
 from explorer.tours.tour import Step
 from explorer.translation import (
     _,
+    listed,
     ngettext,
     number,
     pgettext,
