@@ -1,4 +1,4 @@
-"""Every setting that we make for the whole process. A script that imports us gets none of them."""
+"""Settings of the interpreter and its environment. Merely importing us changes none of them."""
 
 import csv
 import gc
