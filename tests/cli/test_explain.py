@@ -8,8 +8,10 @@ from explorer.cli.main import main
 
 
 def test_the_manuals_example(real, capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "explain.md").read_text("utf-8")
-    text, output = re.search(r'--text "(.*?)"\n(.*?)```', manual, re.DOTALL).groups()
+    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
+    text, output = re.search(
+        r'explain --vocab gpt2 --text "(.*?)"\n(.*?)```', manual, re.DOTALL
+    ).groups()
     assert main(["explain", "--vocab", str(real("gpt2/tokenizer.json")), "--text", text]) == 0
     assert capsys.readouterr().out == output
 
