@@ -9,8 +9,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
+DATA = Path(__file__).resolve().parent.parent / "tests" / "cases" / "data"
+ZSTANDARD_HELLO = bytes.fromhex("28b52ffd200529000048656c6c6f")
 TEXT = "Hello 你好 🚀"
 VIEWS = (
     ("explore", "warnings"),
@@ -22,7 +25,8 @@ VIEWS = (
 
 
 def check(programs: Path, **variables: str) -> None:
-    with tempfile.TemporaryDirectory() as name:
+    # On Windows, a window that is still ending keeps its folder from being deleted.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
         environment = os.environ | variables | {"XDG_STATE_HOME": name, "XDG_DATA_HOME": name}
         if sys.platform == "linux" and "DISPLAY" not in environment:
@@ -46,6 +50,14 @@ def check_commands(program: Path, folder: Path, environment: dict[str, str]) -> 
     run("languages", expect="Hindi")
     (folder / "rows.txt").write_text(("low " * 99 + "\n") * 10_000)  # enough to start processes
     run("stats", "rows.txt", "--jobs", "2", expect="10,000")
+    # Each of these needs a library that is imported on first use, which a frozen build can miss.
+    run("stats", str(DATA / "timestamps.parquet"), expect="Tokens")
+    run("stats", str(DATA / "two-sheets.xlsx"), expect="Tokens")
+    run("stats", str(DATA / "strings.po"), "--field", "msgstr", expect="Tokens")
+    (folder / "text.zst").write_bytes(ZSTANDARD_HELLO)
+    run("stats", "*.zst", expect="Tokens")
+    (folder / "old.txt").write_text("こんにちは、世界。今日はいい天気ですね。", encoding="cp932")
+    run("encode", "old.txt", expect="20 characters")
     run("tokens", "E4", expect="E4")
     run("check", expect="round-trip")
     (folder / "tour.toml").write_text(
@@ -73,10 +85,10 @@ def check_window(
     stored.write_text(json.dumps({"version": 2, "settings": settings}))
     with subprocess.Popen([str(program)], cwd=folder, env=environment) as process:
         deadline, opened = time.monotonic() + 60, False
-        while process.poll() is None and time.monotonic() < deadline:
+        while not opened and process.poll() is None and time.monotonic() < deadline:
             time.sleep(0.3)
-            if opened := "starter" in stored.read_text():
-                break
+            with suppress(PermissionError):  # on Windows, while the file is being replaced
+                opened = "starter" in stored.read_text()
         time.sleep(0.5)
         process.terminate()
     if (log := state / "errors.log").exists():

@@ -1,9 +1,9 @@
 # PyInstaller's recipe. packaging/freeze.py runs it against an installed wheel, because PyInstaller
-# cannot follow an editable install. The macOS and Windows parts are untested.
+# cannot follow an editable install. The macOS part is untested.
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImage
 
 import explorer
@@ -17,7 +17,8 @@ analysis = Analysis(
     [str(package / "__main__.py")],
     # Commands and tabs are imported by name or on first use; pyqtgraph needs Qt's OpenGL modules.
     hiddenimports=[*collect_submodules("explorer"), "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
-    datas=collect_data_files("explorer"),
+    # The metadata has each package's licence, and tells huggingface_hub which ones are there.
+    datas=[*collect_data_files("explorer"), *copy_metadata("tokenizer-explorer", recursive=True)],
     excludes=["tkinter", "pyqtgraph.examples", "pyqtgraph.opengl"],
 )
 archive = PYZ(analysis.pure)
