@@ -25,7 +25,7 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = str(BIN / "python")
+PYTHON = str(BIN / ("python.exe" if os.name == "nt" else "python"))
 OLDEST_PYTHON = (3, 11)
 
 CHECKS = (
@@ -64,6 +64,7 @@ def main(arguments: list[str]) -> int:
         command = [PYTHON, "-m", "explorer", *rest]
         return subprocess.call(command) if os.name == "nt" else os.execv(PYTHON, command)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile every module
+    os.environ["PYTHONUTF8"] = "1"  # The tests take it for granted, and Windows does not.
     return run_checks(([PYTHON, "-m", "pytest", *rest],) if rest else CHECKS)
 
 

@@ -33,6 +33,8 @@ def _has_application() -> bool:
 
 
 def _wayland_answers() -> bool:
+    if sys.platform == "win32":  # which has no AF_UNIX, as mypy knows there
+        return False
     name = os.environ.get("WAYLAND_DISPLAY")
     if not name:
         return "WAYLAND_SOCKET" in os.environ

@@ -136,9 +136,12 @@ def encoding_stdin():
 def test_a_closed_pipe_is_quiet():
     with encoding_stdin() as process:
         process.stdout.close()
-        assert process.communicate(b"word " * 5000)[1] == b""
+        process.stdin.write(b"word " * 5000)
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_is_quiet():
     with encoding_stdin() as process:
         process.stdin.write(b"word " * 50_000)  # More than a pipe holds, so it is being read.

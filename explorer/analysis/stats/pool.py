@@ -82,7 +82,9 @@ def _has_messages(contents: Sequence[Content]) -> bool:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def default_jobs(task: Task) -> int:
