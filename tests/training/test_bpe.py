@@ -91,7 +91,7 @@ def test_the_classroom_tie():
     assert first.headline == "l + l → ll"
     assert "10 times, a 5-way tie. It wins because it comes first" in first.explanation
     assert [bar.value for bar in first.bars] == [10] * 5 + [7] * 3
-    assert [row.label for row in first.rows] == ["× 10", "× 7", "× 3"]
+    assert [row.label for row in first.rows] == ["× 7", "× 3", "× 10"]  # as they were read
     assert "are the lowest" in trained(text, 30, "char-bpe").scene(1, spelled).explanation
 
 

@@ -73,5 +73,6 @@ def test_a_proxy_that_wants_a_password_says_so(server, monkeypatch):
     for name in ("no_proxy", "NO_PROXY"):
         monkeypatch.setenv(name, "")
     monkeypatch.setenv("https_proxy", server.url)
+    close_session()
     with pytest.raises(ExplorerError, match="wants a user name"):
         network.download(f"https://127.0.0.1:{server.server_port}/file", "f")
