@@ -21,6 +21,7 @@ from explorer.gui.presentation.handout import Stage
 from explorer.gui.presentation.page import PAGE
 from explorer.gui.shell.handout import Handout
 from explorer.gui.shell.language import install_language
+from explorer.gui.tabs.explore.slide.specimen import Specimen
 from explorer.gui.theme import theme, ui_font
 from explorer.gui.widgets import tiles
 from explorer.tours.tour import built_in
@@ -106,6 +107,8 @@ def test_every_slide_has_ink_for_each_character_and_none_outside(language, chara
             drawn = pixels(page.image(1))
             margin = (drawn.shape[1] - int(PAGE.width())) // 2
             assert characters
+            for specimen in stage.tabs.findChildren(Specimen):
+                assert not specimen.isVisible() or specimen.tile_style.size >= 20, count
             for character, box in characters:
                 assert QRectF(QPointF(margin, margin), PAGE).contains(box), (count, character)
                 assert has_ink(drawn, box), (count, character)

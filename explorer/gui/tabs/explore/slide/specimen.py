@@ -76,8 +76,9 @@ class Specimen(QWidget):
         )
         tiles = (tile for lines in self.lines for line in lines for tile in line.tiles)
         elides = any(
-            not cell.is_code and self.tile_style.width(cell.text, "text") > box.width() - size / 2
+            self.tile_style.width(cell.text, "text") > box.width() - size / 2
             for cell, box, _backwards in tiles
+            if cell.number is not None and not cell.is_code  # dropped text has less padding
         )
         return self.whole and not elides and not (wraps and size in _UNBROKEN_SIZES)
 
