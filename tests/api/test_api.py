@@ -49,7 +49,7 @@ def test_messages_go_through_a_live_tokenizers_template(real, gpt2):
     total = sum(len(live.apply_chat_template(chat, return_dict=False)) for chat in chats[::2])
     own = sum(len(live.encode(chat[0]["content"])) for chat in chats[::2])
     assert (found[0]["tokens"], found[0]["template_tokens"]) == (total, total - own)
-    assert [(each["skipped"], each["cheapest"]) for each in found] == [(1, False), (0, True)]
+    assert [(each["skipped"], each["cheapest"]) for each in found] == [(1, True), (0, False)]
     assert [each["estimated"] for each in found] == [False, True]
     assert explorer.stats(chats[::2], [live, gpt2])[0]["cheapest"]
 

@@ -73,9 +73,9 @@ class Group:
 
     @property
     def cheapest(self) -> Cheapest:
-        """A vocabulary that keeps all the text, and has a template for it, goes before others."""
+        """One that has a template for the rows, and keeps all their text, goes before others."""
         ranks = [
-            (each.failed, each.flattered, each.texts_alone, each.tokens) for each in self.figures
+            (each.texts_alone, each.failed, each.flattered, each.tokens) for each in self.figures
         ]
         best = ranks.index(min(ranks))
         return Cheapest(best, self.figures[best].flattered)

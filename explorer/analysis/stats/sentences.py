@@ -33,10 +33,10 @@ def cheapest(stats: Stats) -> str:
     number, flagged = stats.all.cheapest
     name, tokens = stats.tokenizers[number].name, stats.all.figures[number].tokens
     totals = [figures.tokens for figures in stats.all.figures]
-    if flagged:
-        message = _("{name} is the cheapest, but like the others it loses text or fails on rows.")
-    elif min(totals) < tokens and not stats.all.figures[totals.index(min(totals))].flattered:
+    if len({figures.texts_alone for figures in stats.all.figures}) > 1:
         message = _("{name} is the cheapest of those that have a chat template.")
+    elif flagged:
+        message = _("{name} is the cheapest, but like the others it loses text or fails on rows.")
     elif min(totals) < tokens:
         message = _("{name} is the cheapest of those that keep all the text.")
     elif max(totals) == tokens:
