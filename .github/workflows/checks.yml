@@ -38,7 +38,10 @@ jobs:
       - name: Install the system's libraries for Qt
         if: runner.os == 'Linux'
         run: python packaging/bootstrap.py run --version
-      - run: python packaging/freeze.py
+      - if: runner.os != 'Windows'
+        run: python packaging/freeze.py
+      - if: runner.os == 'Windows'
+        run: choco install nsis --no-progress && python packaging/freeze.py --installer
       # An artifact loses links and the right to run, which an archive keeps.
       - run: tar -czf tokenizer-explorer.tar.gz -C dist .
       - uses: actions/upload-artifact@v5
