@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from tests.real_files import real_path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # There, the offscreen platform finds no fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + "\\Fonts")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests use every core already
 os.environ["LANGUAGE"] = "en"  # whatever the system's is
 
