@@ -12,6 +12,7 @@ from explorer.analysis.stats import batches
 from explorer.cli.main import main
 from explorer.corpus import samples
 from explorer.progress import watching
+from tests.links import symlink
 
 TEXT = samples.corpus("english").text
 TRAIN = "train --vocab-size 300"
@@ -37,8 +38,6 @@ def files(tmp_path, monkeypatch, capsys):
     Path("c/a.txt").write_text(TEXT, "utf-8")
     Path("c/data.json").write_text('[{"text": "Hello", "model": {}}]')
     Path("c/merges.txt").write_text("good morning\ngood night\nsee you\n")
-    Path("soft.csv").symlink_to("d/b.csv")
-    Path("linked").symlink_to("d")
     os.link("d/b.csv", "hard.csv")
     assert command("train d/a.txt --vocab-size 280 -o m/ -o pair/vocab.json") == 0
     Path("m/model.safetensors").write_text("weights")
@@ -73,6 +72,9 @@ def files(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_an_output_that_is_an_input_is_refused_before_the_work(line, capsys):
+    if "soft.csv" in line or "linked" in line:
+        symlink(Path("soft.csv"), "d/b.csv")
+        symlink(Path("linked"), "d")
     before, titles = held(), set()
     with watching(lambda progress: progress and titles.add(progress.title)):
         assert command(line) == 1

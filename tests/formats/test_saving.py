@@ -20,6 +20,7 @@ from explorer.training.settings import Settings
 from explorer.training.trainer import train
 from explorer.vocabularies import library
 from tests.extending import extend
+from tests.links import symlink
 from tests.real_files import real_path
 from tests.references import ours
 from tests.texts import seeded_texts
@@ -75,7 +76,7 @@ def test_an_extended_model_keeps_its_templates_roles_and_settings(smol, tmp_path
 
 @pytest.mark.parametrize("config", [{}, {"tokenizer_class": "LlamaTokenizer", "legacy": False}])
 def test_a_sentencepiece_model_becomes_a_folder(config, tmp_path):
-    (tmp_path / "tokenizer.model").symlink_to(real_path("mistral/tokenizer.model.v1"))
+    symlink(tmp_path / "tokenizer.model", real_path("mistral/tokenizer.model.v1"))
     (tmp_path / "tokenizer_config.json").write_text(json.dumps(config | {"padding_side": "left"}))
     tokenizer = read_vocabulary(tmp_path)
     assert save_folder(tokenizer, tmp_path / "new") == []

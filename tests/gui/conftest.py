@@ -1,19 +1,24 @@
 """The real window and the real threads. Any Qt warning fails a test."""
 
 import gc
+import os
 
 import pytest
 from PySide6.QtCore import QEvent, QtMsgType
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFont, QFontMetrics
 
 # The offscreen platform says so whenever a window asks for something that needs a desktop.
 HARMLESS = ("This plugin does not support",)
+if os.name == "nt":  # Qt says so there about a lock in a folder that cannot be made.
+    HARMLESS += ("Got unexpected locking error 3",)
 
 
 @pytest.fixture(autouse=True)
 def _checked(qapp, qtlog, caplog):
     from explorer.gui.theme import theme, ui_font
 
+    if os.name == "nt":  # or the offscreen platform takes the font that is first by name
+        QFont.insertSubstitutions("Sans Serif", ["Noto Sans", "Segoe UI"])
     theme.install()
     # Qt judges every font by the first it measures. In the window that is never the emoji font.
     QFontMetrics(ui_font()).minRightBearing()

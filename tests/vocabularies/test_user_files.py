@@ -33,6 +33,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 def test_writing_keeps_links_and_permissions(tmp_path):
     (tmp_path / "file").touch(0o600)
     (tmp_path / "link").symlink_to(tmp_path / "file")

@@ -50,7 +50,7 @@ class Batch:
         ids, starts, ends, opens = map(np.concatenate, arrays)
         checkpoint()
         self.pre_tokens = int(np.count_nonzero(opens))
-        character_at = np.repeat(np.arange(len(widths) + 1, dtype=np.int32), np.append(widths, 1))
+        character_at = np.repeat(np.arange(len(widths) + 1, dtype=np.int32), np.append(widths, [1]))
         self.pre_token_starts: Ints = character_at[(starts + shift)[opens]]
         filled = starts < ends
         self.starts, self.ends = (starts + shift)[filled], (ends + shift)[filled]

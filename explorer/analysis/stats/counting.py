@@ -148,8 +148,8 @@ class TokenCounter:
 def lost_characters(tokenizer: Tokenizer, tokens: Placed, text: str) -> Mask:
     """For each character but white space, whether it is in no token or in an unknown one."""
     filled = tokens.starts < tokens.ends
-    gap_starts = np.append(0, np.maximum.accumulate(tokens.ends[filled]))
-    gap_ends = np.append(np.maximum.accumulate(tokens.starts[filled]), len(text.encode()))
+    gap_starts = np.append([0], np.maximum.accumulate(tokens.ends[filled]))
+    gap_ends = np.append(np.maximum.accumulate(tokens.starts[filled]), [len(text.encode())])
     gaps, unknown = gap_starts < gap_ends, _unknown(tokenizer, tokens) & filled
     unknown &= tokens.pre_token >= 0  # its own spelling, typed in the text, loses nothing
     lost = np.zeros(len(text), np.bool_)

@@ -117,7 +117,7 @@ class Unigram(Model):
             return tokens
         heads = np.flatnonzero(~unknown | changes(unknown) | np.isin(tokens.starts, restarts))
         ids, starts, unknown = tokens.ids[heads], tokens.starts[heads], unknown[heads]
-        ends = np.append(starts[1:], len(text))
+        ends = np.append(starts[1:], [len(text)])
         spelled = [self._spell_unknown(run) for run in slices(text, starts[unknown], ends[unknown])]
         counts = np.ones(len(ids), np.int64)
         counts[unknown] = lengths(spelled)
