@@ -151,7 +151,8 @@ class StoredRows:
                 message = _("{path} has changed. Open the model again.")
                 raise ExplorerError(message.format(path=self.path))
             shape = tensor.rows, tensor.width
-            if min(shape) < 1:
+            # Mapping a file that is cut off would fail on Windows as a lack of memory.
+            if min(shape) < 1 or tensor.start + tensor.size > self.path.stat().st_size:
                 raise ValueError
             return np.asarray(
                 np.memmap(self.path, _STORED_AS[tensor.dtype], "r", tensor.start, shape)
