@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from explorer.gui.shell.help import show_shortcuts
 from explorer.gui.widgets.legend import Sample
+from tests.gui.fonts import needs_han_font
 from tests.gui.places import every_place
 
 CONTROLS = (
@@ -50,6 +51,7 @@ def test_the_key_draws_every_mark_and_it_and_the_glossary_fit_a_small_screen(win
         dialog.close()
 
 
+@needs_han_font
 def test_a_missing_font_is_explained(window, qtbot):
     notice = window.findChild(QLabel, "fontNotice")
     window.state.vocabularies.load("starter")

@@ -27,6 +27,7 @@ from explorer.gui.widgets import tiles
 from explorer.tours.tour import built_in
 from explorer.tours.tour_file import load_tour
 from explorer.translation import languages
+from tests.gui.fonts import needs_han_font
 
 QUIZ = """format = 3
 language = "ja"
@@ -119,6 +120,7 @@ def test_every_slide_has_ink_for_each_character_and_none_outside(language, chara
     assert count > sum(len(tour.steps) for tour in tours)  # animations have key frames
 
 
+@needs_han_font
 def test_a_pdf_embeds_its_fonts_and_names_characters_as_they_are_typed():
     def paint(painter):
         painter.setFont(ui_font(30))

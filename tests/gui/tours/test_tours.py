@@ -14,6 +14,7 @@ from explorer.tours import tour as tours
 from explorer.tours.captions import amount
 from explorer.training.settings import Settings
 from explorer.vocabularies import library, sources
+from tests.gui.fonts import needs_han_font
 from tests.gui.tours.conftest import MINE
 
 Key = Qt.Key
@@ -360,6 +361,7 @@ def test_figures_follow_the_tours_language_and_not_the_windows(hall, tmp_path, m
                 assert hall.player.caption == amount("byte", 2)
 
 
+@needs_han_font
 def test_a_caption_without_spaces_breaks_after_its_punctuation(hall):
     hall.start(1)
     first, second = "学習テキストを区切ります。" * 4, "この一覧が、語彙です。" * 4
