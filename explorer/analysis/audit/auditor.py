@@ -149,9 +149,9 @@ class Auditor:
 
     def _of_last_stretch(self, ids: Ints, trained: Mask) -> Iterator[SequenceFault]:
         """Where no turns are known. A prompt's own turns end in masked tokens, so they pass."""
-        places = np.flatnonzero(trained)
-        first, last = int(places[0]), int(places[-1])
-        start = int(np.flatnonzero(~trained[:last]).max(initial=0)) + 1
+        marks = trained.tobytes()  # which are searched far sooner than a short array
+        first, last = marks.find(True), marks.rfind(True)
+        start = max(marks.rfind(False, 0, last), 0) + 1
         ends = [place for place in self._finder.ends_in(ids) if place >= max(first, 1)]
         if any(start <= place <= last for place in ends):
             return

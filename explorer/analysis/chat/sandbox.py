@@ -133,7 +133,9 @@ def _compiled(template: str) -> Template:
         trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, loopcontrols]
     )
     environment.filters["tojson"] = _to_json
-    return environment.from_string(template, {"raise_exception": _refuse, "strftime_now": _now})
+    compiled = environment.from_string(template, {"raise_exception": _refuse, "strftime_now": _now})
+    compiled.globals = dict(compiled.globals)  # Each render copies them, and a ChainMap is slow.
+    return compiled
 
 
 def _to_json(
