@@ -53,8 +53,14 @@ def open_table(file: DataFile, data: DataSet, on_read: OnRead | None = None) -> 
 
 def describe(table: Table, with_items: bool = False) -> tuple[Column, ...]:
     """Judges the columns by the first rows. `with_items` adds the likes of "paragraphs.*.text"."""
-    rows = (row for _line, row in islice(table.reader.records(), _FIRST_ROWS))
-    return describe_rows(table.columns, (r for r in rows if isinstance(r, dict)), with_items)
+
+    def first_rows() -> Iterator[Cells]:
+        for _line, row in islice(table.reader.records(), _FIRST_ROWS):
+            checkpoint()
+            if isinstance(row, dict):
+                yield row
+
+    return describe_rows(table.columns, first_rows(), with_items)
 
 
 def describe_rows(
@@ -67,7 +73,6 @@ def describe_rows(
     texts: dict[str, list[str]] = {name: [] for name in names[:_MOST_COLUMNS]}
     kinds: dict[str, Kind | None] = {}
     for number, row in enumerate(rows):
-        checkpoint()
         values = dict(flatten(row))
         if with_items and len(texts) < _MOST_COLUMNS:
             items = dict(_first_items(values))

@@ -101,7 +101,8 @@ def test_cancelling_keeps_the_figures_and_ends_the_processes(small_batches):
     partials, reports, before = [], [], set(psutil.Process().children())
 
     def cancel(progress):
-        reports.extend([progress] if progress else [])
+        if progress and progress.title == "Counting tokens":  # one report for each batch
+            reports.append(progress)
         if len(reports) == 5:
             raise Cancelled
 
