@@ -74,6 +74,12 @@ def test_notes_origins_the_mask_and_a_refusal_are_shown(chat, explore, window, q
     assert shown.args[0].error
 
 
+def test_origins_that_are_only_estimated_say_so(chat, explore):
+    assert "estimate" not in summary(explore())
+    chat.template.setPlainText("{% for m in messages %}<{{ m.content[:3] }}>{% endfor %}")
+    assert "an estimate, as the template rewrites" in summary(explore())
+
+
 def test_tiles_selected_with_shift_are_tried_on_their_own(chat, explore, qtbot):
     tab = explore()
     tab.session.select(0)

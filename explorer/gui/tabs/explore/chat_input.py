@@ -155,6 +155,8 @@ def _rendered(tokenizer: Tokenizer, written: str, template: str, generation_prom
             "about {count:,} is trained on", "about {count:,} are trained on", trained
         )
     parts = [origin.format(count=count)]
+    if not chat.traced:
+        parts.append(_("that is an estimate, as the template rewrites the messages"))
     if trained:
         parts.append(training.format(count=trained))
     publish(offer := Offer(tokens, summary=" · ".join(parts)))
