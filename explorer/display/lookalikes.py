@@ -2,13 +2,14 @@
 
 import unicodedata
 
+from explorer.display.characters import code_point
 from explorer.display.text import quoted, shortened, visible
 
 _MOST = 6  # code points
 
 
 def code_points(text: str) -> str:
-    shown = " ".join(f"U+{ord(character):04X}" for character in text[:_MOST])
+    shown = " ".join(map(code_point, text[:_MOST]))
     return f"{shown}…" if len(text) > _MOST else shown
 
 

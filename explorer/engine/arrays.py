@@ -48,6 +48,17 @@ def changes(values: NDArray[Any]) -> Mask:
     return result
 
 
+def runs_of(mask: Mask) -> list[tuple[int, int]]:
+    """Where each stretch of True starts and stops.
+
+    >>> runs_of(np.array([True, False, True, True]))
+    [(0, 1), (2, 4)]
+    """
+    padded = np.concatenate(([False], mask, [False]))
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
 def present(values: Ints) -> Ints:
     """The distinct values among small, non-negative ones. Far quicker than `np.unique`."""
     return np.flatnonzero(np.bincount(values))

@@ -16,9 +16,6 @@ from explorer.translation import _
 if TYPE_CHECKING:
     from explorer.engine.tokenizer import Tokenizer
 
-OUTPUT_NAMES = tuple(name for format in FORMATS for name in format.saved_as)
-"""The names that ask for another format than tokenizer.json."""
-
 
 class SavedFiles(NamedTuple):
     paths: list[Path]

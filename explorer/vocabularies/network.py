@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from explorer.errors import ExplorerError
 from explorer.progress import report
@@ -61,16 +61,19 @@ def run(name: str, request: Callable[[Transfer], T], title: str = "") -> T:
         if not (error := outcome.exception()) or isinstance(error, ExplorerError):
             return outcome.result()
         response = response_of(error)
-        failure = explained(error, name, transfer.from_hub, transfer.started)
-        if response is None or response.status_code != 429 or not waits:
-            raise failure from error
-        asked, usual = response.headers.get("retry-after", ""), waits.pop(0)
-        if (seconds := int(asked) if asked.isdecimal() else usual) > _LONGEST_WAIT:
-            raise failure from error
+        is_busy = response is not None and response.status_code == 429
+        seconds = _wait_asked(response, usual=waits.pop(0)) if is_busy and waits else None
+        if seconds is None or seconds > _LONGEST_WAIT:
+            raise explained(error, name, transfer.from_hub, transfer.started) from error
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             report(_("The server is busy. Waiting to ask again for {name}").format(name=name))
             time.sleep(_POLL_SECONDS)
+
+
+def _wait_asked(response: Any, usual: int) -> int:
+    asked = response.headers.get("retry-after", "")
+    return int(asked) if asked.isdecimal() else usual
 
 
 def _attempt(request: Callable[[Transfer], T], transfer: Transfer, title: str) -> Future[T]:

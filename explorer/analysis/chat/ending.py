@@ -8,6 +8,7 @@ import numpy as np
 from explorer.analysis.chat.mask import assistant_mask, marks_generation
 from explorer.analysis.chat.origins import Chat
 from explorer.analysis.chat.sample import ANSWER, FOLLOW_UP, QUESTION, fitted_renderer, is_whole
+from explorer.engine.arrays import runs_of
 from explorer.engine.deployment import MODEL_CONFIG, Stops
 from explorer.engine.tokenizer import Tokenizer
 from explorer.engine.vocabulary import Kind
@@ -78,11 +79,8 @@ def unmasked_ends(chat: Chat) -> list[int]:
     ids, mask = encoding.id_array, assistant_mask(chat, encoding).tokens
     ends = np.isin(ids, list(_usual_ends(tokenizer)))
     closes = ends | (tokenizer.vocabulary.kinds[ids] == Kind.SPECIAL)
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     places = []
-    for (start, next_start), stop in zip(
-        pairwise([*edges[::2], len(ids)]), edges[1::2], strict=True
-    ):
+    for (start, stop), (next_start, _stop) in pairwise([*runs_of(mask), (len(ids), len(ids))]):
         closed = ends[start:stop].any()
         following = stop + np.flatnonzero(closes[stop:next_start])
         if not closed and len(following) and (ends[following[0]] or not closes[start:stop].any()):

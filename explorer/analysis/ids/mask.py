@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from explorer.analysis.ids.listed import Listed
 from explorer.analysis.ids.roles import Role, words_of
 from explorer.analysis.ids.spellings import Row
 from explorer.analysis.warnings.note import Note
+from explorer.engine.arrays import runs_of
 from explorer.engine.tokenizer import Tokenizer
 from explorer.progress import checkpoint
 from explorer.translation import _, join_list, ngettext
@@ -117,10 +117,8 @@ def _owner(listed: Listed) -> str:
 
 
 def _ranges(trained: list[bool]) -> str:
-    ranges, start = [], 0
-    for counted, run in groupby(trained):
-        end = start + len(list(run))
-        if counted:
-            ranges.append(f"#{start}" if end == start + 1 else f"#{start}–{end - 1}")
-        start = end
+    ranges = [
+        f"#{start}" if stop == start + 1 else f"#{start}–{stop - 1}"
+        for start, stop in runs_of(np.array(trained, np.bool_))
+    ]
     return join_list(ranges, _MOST_RANGES)

@@ -9,7 +9,7 @@ from explorer.analysis.audit.auditor import Auditor
 from explorer.analysis.audit.faults import FaultKind, SequenceFault
 from explorer.analysis.stats.conversations import ConversationCounter
 from explorer.analysis.stats.counting import TokenCounter
-from explorer.analysis.stats.counts import Counts, runs_of
+from explorer.analysis.stats.counts import Counts
 from explorer.analysis.stats.estimate import estimated
 from explorer.analysis.stats.long_runs import LONG_ROW, costly_run
 from explorer.analysis.stats.row_notes import NoteKind, RowNote
@@ -23,6 +23,7 @@ from explorer.corpus.content import (
     parts_of,
     texts_in,
 )
+from explorer.engine.arrays import runs_of
 from explorer.engine.tokenizer import Tokenizer, well_formed
 
 

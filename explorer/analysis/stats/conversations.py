@@ -17,10 +17,10 @@ from explorer.analysis.chat.rows import RenderedRow, render_row
 from explorer.analysis.chat.turns import turn_changes
 from explorer.analysis.chat.unused import unused_in_messages, unused_keys
 from explorer.analysis.stats.counting import TokenCounter
-from explorer.analysis.stats.counts import Counts, runs_of
+from explorer.analysis.stats.counts import Counts
 from explorer.analysis.stats.row_notes import NoteKind, RowNote
 from explorer.corpus.content import IGNORED, Conversation
-from explorer.engine.arrays import Ints
+from explorer.engine.arrays import Ints, runs_of
 from explorer.engine.document import Document
 from explorer.engine.encoding import Encoding
 from explorer.engine.vocabulary import Kind

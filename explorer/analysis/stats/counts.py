@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.analysis.audit.faults import FaultKind, SequenceFault
 from explorer.analysis.stats.row_notes import RowNote
-from explorer.engine.arrays import Ints, Mask
+from explorer.engine.arrays import Ints
 
 Runs = list[tuple[int, int]]
 """Where each stretch of trained tokens starts and stops."""
@@ -52,16 +52,6 @@ class Counts:
             else:
                 kinds = [FaultKind.NOTHING_KEPT, FaultKind.CUT_OFF]
             self.faults.setdefault(place, []).extend(SequenceFault(kind, limit) for kind in kinds)
-
-
-def runs_of(mask: Mask) -> Runs:
-    """
-    >>> runs_of(np.array([True, False, True, True]))
-    [(0, 1), (2, 4)]
-    """
-    padded = np.concatenate(([False], mask, [False]))
-    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def reach(runs: Runs) -> tuple[int, int]:
